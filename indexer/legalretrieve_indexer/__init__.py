@@ -1,0 +1,1 @@
+"""Readers, precomputation and the search backends."""

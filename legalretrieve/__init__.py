@@ -1,0 +1,1 @@
+"""Explainable search for similar legal cases, in Chinese and English."""

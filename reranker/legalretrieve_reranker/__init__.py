@@ -1,0 +1,1 @@
+"""Two texts in, an explained comparison out."""

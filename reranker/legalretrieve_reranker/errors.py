@@ -1,0 +1,9 @@
+"""Errors that a user can cause. Messages are one line, name the cause and never quote case text."""
+
+
+class Error(Exception):
+    """Base of every error that a user can cause."""
+
+
+class TextError(Error):
+    """A text that cannot be analysed: blank, too long, or in an unsupported language."""

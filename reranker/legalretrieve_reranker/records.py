@@ -1,0 +1,96 @@
+"""The records that cross the public interface."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Rationale = Literal["circumstance", "element", "dispute"]
+Verdict = Literal["match", "partial", "mismatch"]
+BasisKind = Literal["charge", "cause", "statute", "case"]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A judgment as the user supplied it. `metadata` holds anything that JSON can."""
+
+    id: str
+    text: str = field(repr=False)
+    title: str = ""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """A charge, cause of action, statute or cited case, under one name however the text spells it."""
+
+    kind: BasisKind
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """An exact quotation: `original[start:end] == text`."""
+
+    start: int
+    end: int
+    text: str
+    rationale: Rationale | None
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """Positions of two sentences that make the same point, and what they add to the score's logit."""
+
+    a: int
+    b: int
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class SharedBasis:
+    """A legal basis that case B states and that text A states too or, if `predicted`, only suggests."""
+
+    kind: BasisKind
+    name: str
+    predicted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """Why B is or is not like A.
+
+    `parts` holds `baseline`, `words`, `legal_basis`, `whole_case` and `alignments`, and
+    `score == sigmoid(sum(parts.values()))`. The weights of `alignments` add up to the part of that name.
+    """
+
+    language: str
+    verdict: Verdict
+    score: float
+    parts: dict[str, float]
+    summary: str
+    shared_basis: list[SharedBasis]
+    a: list[Sentence]
+    b: list[Sentence]
+    alignments: list[Alignment]
+
+    @property
+    def only_a(self) -> list[int]:
+        """Positions of A's rationales with no counterpart in B."""
+        return _unaligned(self.a, {alignment.a for alignment in self.alignments})
+
+    @property
+    def only_b(self) -> list[int]:
+        """Positions of B's rationales with no counterpart in A."""
+        return _unaligned(self.b, {alignment.b for alignment in self.alignments})
+
+
+def _unaligned(sentences: list[Sentence], aligned: set[int]) -> list[int]:
+    return [at for at, sentence in enumerate(sentences) if sentence.rationale and at not in aligned]
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """A document's position in the input, and its score."""
+
+    index: int
+    score: float

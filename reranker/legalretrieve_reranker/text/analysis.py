@@ -1,0 +1,57 @@
+"""One way from a text to its sentences, sections, words and legal basis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import accumulate
+from typing import cast
+
+from legalretrieve_reranker.errors import TextError
+from legalretrieve_reranker.records import Basis
+from legalretrieve_reranker.text.detection import detect_language
+from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.language import Language, Section, Span
+
+# Raise it with any change to the output: indexes record it, and `reindex` brings them up to date.
+ANALYSER_VERSION = 1
+LANGUAGE_NAMES = {"zh": "Chinese", "en": "English"}
+MAX_CHARACTERS = 5_000_000
+
+Text = str | Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """`spans`, `sections` and `words` have one item a sentence."""
+
+    language: str
+    spans: list[Span]
+    sections: list[Section]
+    words: list[list[str]]
+    basis: list[Basis]
+
+
+def joined(text: Text) -> str:
+    """The string that offsets refer to."""
+    return text if isinstance(text, str) else "\n".join(text)
+
+
+def analyse(text: Text) -> Analysis:
+    """Analyse a text, or a list of sentences that is kept as given."""
+    original = joined(text)
+    if len(original) > MAX_CHARACTERS:
+        raise TextError(f"the text has {len(original):,} characters; the limit is {MAX_CHARACTERS:,}")
+    folded = fold(original)
+    if not folded.strip():
+        raise TextError("the text is blank")
+    code = detect_language(folded)
+    language = cast(Language, import_module(f"{__package__}.{LANGUAGE_NAMES[code].lower()}"))
+    spans = language.sentences(folded) if isinstance(text, str) else _given_spans(text)
+    sections = language.sections(folded, spans)
+    words = language.words(folded, spans)
+    return Analysis(code, spans, sections, words, language.basis(folded, spans, sections))
+
+
+def _given_spans(sentences: Sequence[str]) -> list[Span]:
+    starts = accumulate((len(sentence) + 1 for sentence in sentences), initial=0)
+    return [(start, start + len(sentence)) for start, sentence in zip(starts, sentences, strict=False)]
