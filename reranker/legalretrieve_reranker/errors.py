@@ -7,3 +7,7 @@ class Error(Exception):
 
 class TextError(Error):
     """A text that cannot be analysed: blank, too long, or in an unsupported language."""
+
+
+class TooLongError(TextError):
+    """A text past a stated limit. Unlike other unusable documents, it is never just scored 0."""

@@ -6,7 +6,7 @@ from importlib import import_module
 from itertools import accumulate
 from typing import cast
 
-from legalretrieve_reranker.errors import TextError
+from legalretrieve_reranker.errors import TextError, TooLongError
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.folding import fold
@@ -15,7 +15,7 @@ from legalretrieve_reranker.text.language import Language, Section, Span
 # Raise it with any change to the output: indexes record it, and `reindex` brings them up to date.
 ANALYSER_VERSION = 1
 LANGUAGE_NAMES = {"zh": "Chinese", "en": "English"}
-MAX_CHARACTERS = 5_000_000
+MAX_CHARACTERS = 2_000_000
 
 Text = str | Sequence[str]
 
@@ -36,15 +36,20 @@ def joined(text: Text) -> str:
     return text if isinstance(text, str) else "\n".join(text)
 
 
-def analyse(text: Text) -> Analysis:
-    """Analyse a text, or a list of sentences that is kept as given."""
+def analyse(text: Text, name: str = "the text") -> Analysis:
+    """Analyse a text, or a list of sentences that is kept as given. Errors call it by `name`."""
+    if not isinstance(text, str | list | tuple) or not all(isinstance(part, str) for part in text[:1]):
+        raise TextError(f"{name} must be a string or a list of sentences, not {type(text).__name__}")
     original = joined(text)
     if len(original) > MAX_CHARACTERS:
-        raise TextError(f"the text has {len(original):,} characters; the limit is {MAX_CHARACTERS:,}")
+        raise TooLongError(f"{name} has {len(original):,} characters; the limit is {MAX_CHARACTERS:,}")
     folded = fold(original)
     if not folded.strip():
-        raise TextError("the text is blank")
-    code = detect_language(folded)
+        raise TextError(f"{name} is blank")
+    try:
+        code = detect_language(folded)
+    except TextError as cause:
+        raise TextError(f"cannot read {name}: {cause}") from None
     language = cast(Language, import_module(f"{__package__}.{LANGUAGE_NAMES[code].lower()}"))
     spans = language.sentences(folded) if isinstance(text, str) else _given_spans(text)
     sections = language.sections(folded, spans)

@@ -1,0 +1,61 @@
+"""Turn a match into quotations and a short summary. Nothing is generated, so nothing can be invented."""
+
+from legalretrieve_reranker.matching import Match
+from legalretrieve_reranker.networks import PARTS, Head, Networks
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis, Verdict
+from legalretrieve_reranker.summary import summarise
+from legalretrieve_reranker.tagger import RATIONALES
+from legalretrieve_reranker.terms import hash_basis
+
+KIND_ORDER = ("charge", "cause", "statute", "case")
+# A predicted basis is named only if it carries this much of the query's basis vector.
+MIN_PREDICTED_WEIGHT = 0.25
+
+
+def explain(networks: Networks, found: Match, query_text: str, candidate_text: str) -> Comparison:
+    head, query, candidate = networks.head, found.query, found.candidate
+    parts = {"baseline": head.baseline} | dict(zip(PARTS, (found.signals * head.weights).tolist(), strict=True))
+    [rationales_a], [rationales_b] = query.labels.nonzero(), candidate.labels.nonzero()
+    alignments = [
+        Alignment(int(rationales_a[row]), int(rationales_b[found.targets[row]]), float(found.gains[row]) * head.weights[-1])
+        for row in (-found.gains).argsort(kind="stable")
+        if found.gains[row] > 0
+    ]
+    verdict, shared = _verdict(head, found.score), _shared_basis(query, candidate)
+    return Comparison(
+        language=query.language,
+        verdict=verdict,
+        score=found.score,
+        parts=parts,
+        summary=summarise(query.language, verdict, shared, len(alignments), len(rationales_a)),
+        shared_basis=shared,
+        a=_sentences(query, query_text),
+        b=_sentences(candidate, candidate_text),
+        alignments=alignments,
+    )
+
+
+def _verdict(head: Head, score: float) -> Verdict:
+    if score >= head.match_from:
+        return "match"
+    return "partial" if score >= head.partial_from else "mismatch"
+
+
+def _sentences(profile: Profile, text: str) -> list[Sentence]:
+    return [
+        Sentence(start, end, text[start:end], RATIONALES[label])
+        for (start, end), label in zip(profile.spans.tolist(), profile.labels.tolist(), strict=True)
+    ]
+
+
+def _shared_basis(query: Profile, candidate: Profile) -> list[SharedBasis]:
+    """Only what the candidate itself states is named: by kind, then the most telling first."""
+    weights = dict(zip(query.basis_terms.tolist(), query.basis_weights.tolist(), strict=True))
+    stated, offered = set(query.basis), candidate.basis
+    shared = [
+        (KIND_ORDER.index(item.kind), -weights.get(term, 0), SharedBasis(item.kind, item.name, item not in stated))
+        for item, term in zip(offered, hash_basis(offered).tolist(), strict=True)
+        if item in stated or weights.get(term, 0) >= MIN_PREDICTED_WEIGHT
+    ]
+    return [item for *_, item in sorted(shared, key=lambda entry: entry[:2])]

@@ -1,0 +1,70 @@
+"""A loaded model bundle: the one door to profiles, scores and explanations."""
+
+from collections.abc import Sequence
+from os import PathLike
+from threading import Lock
+
+import torch
+
+from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.explanation import explain
+from legalretrieve_reranker.matching import Match, match
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.profiling import build_profiles, query_terms
+from legalretrieve_reranker.records import Comparison
+from legalretrieve_reranker.terms import WeightedTerms
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis
+
+
+def choose_device(name: str) -> torch.device:
+    if name not in ("auto", "cpu", "cuda"):
+        raise Error(f"unknown device {name!r}: choose auto, cpu or cuda")
+    if name != "cpu" and torch.cuda.is_available():
+        return torch.device("cuda")
+    if name == "cuda":
+        raise Error("device 'cuda' was asked for, but torch finds no CUDA device")
+    return torch.device("cpu")
+
+
+class Model:
+    """Safe across threads. Each language's weights load when first needed."""
+
+    def __init__(self, folder: str | PathLike[str] | None = None, device: str = "auto") -> None:
+        self.bundle = Bundle(folder)
+        self.device = choose_device(device)
+        self._networks: dict[str, Networks] = {}
+        self._loading = Lock()
+
+    def networks(self, language: str) -> Networks:
+        with self._loading:
+            if language not in self._networks:
+                if language not in self.bundle.languages:
+                    raise TextError(f"the model was not trained for {LANGUAGE_NAMES[language]}")
+                self._networks[language] = Networks.load(self.bundle.folder, language).to(self.device)
+            return self._networks[language]
+
+    def profiles(self, analyses: Sequence[Analysis]) -> list[Profile]:
+        """One profile for each analysis, in order. Languages may mix; a few dozen texts make a good batch."""
+        built = {}
+        for language in {analysis.language for analysis in analyses}:
+            same = [analysis for analysis in analyses if analysis.language == language]
+            built[language] = iter(build_profiles(self.networks(language), same))
+        return [next(built[analysis.language]) for analysis in analyses]
+
+    def query_terms(self, query: Profile) -> WeightedTerms:
+        """The query's weightiest terms, at most `MAX_QUERY_TERMS`, each with the boost for its BM25 score."""
+        return query_terms(self.networks(query.language), query)
+
+    def match(self, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
+        """One match for each candidate, in order. None depends on the other candidates."""
+        for candidate in candidates:
+            if candidate.language != query.language:
+                a, b = LANGUAGE_NAMES[query.language], LANGUAGE_NAMES[candidate.language]
+                raise Error(f"cannot compare across languages: one text is {a} and the other {b}")
+        return match(self.networks(query.language), query, candidates) if candidates else []
+
+    def explain(self, found: Match, query_text: str, candidate_text: str) -> Comparison:
+        """Quote a match from the two texts that its profiles were made of."""
+        return explain(self.networks(found.query.language), found, query_text, candidate_text)

@@ -1,0 +1,75 @@
+"""Compare and rerank texts without an index."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from os import PathLike
+from threading import Lock
+
+from cachetools import LRUCache
+
+from legalretrieve_reranker.errors import Error, TextError, TooLongError
+from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.records import Comparison, Ranked
+from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
+
+CACHE_BYTES = 256 << 20
+PROFILE_OVERHEAD_BYTES = 2048
+BATCH_SIZE = 32
+
+
+class Reranker:
+    """Safe across threads. Analysed documents are cached by content, within `CACHE_BYTES`."""
+
+    def __init__(self, model: str | PathLike[str] | Model | None = None, device: str = "auto") -> None:
+        self.model = model if isinstance(model, Model) else Model(model, device)
+        self._cache: LRUCache[bytes, Profile] = LRUCache(
+            CACHE_BYTES, lambda profile: profile.nbytes + PROFILE_OVERHEAD_BYTES
+        )
+        self._cache_lock = Lock()
+
+    def compare(self, a: Text, b: Text) -> Comparison:
+        """Explain how far B supports A. Each is a text, or a list of sentences."""
+        query, candidate = self.model.profiles([analyse(a, "text A"), analyse(b, "text B")])
+        return self.model.explain(self.model.match(query, [candidate])[0], joined(a), joined(b))
+
+    def rerank(self, query: Text, documents: Sequence[str]) -> list[Ranked]:
+        """Score every document, best first. One that is blank or in another language scores 0."""
+        if isinstance(documents, str):
+            raise Error("documents must be a list of texts, not one text")
+        [profile] = self.model.profiles([analyse(query, "the query")])
+        comparable: dict[int, Profile] = {}
+        for start in range(0, len(documents), BATCH_SIZE):
+            comparable |= self._profiles(documents[start : start + BATCH_SIZE], start, profile.language)
+        matches = self.model.match(profile, list(comparable.values()))
+        scores = {at: found.score for at, found in zip(comparable, matches, strict=True)}
+        ranking = [Ranked(at, scores.get(at, 0.0)) for at in range(len(documents))]
+        return sorted(ranking, key=lambda ranked: -ranked.score)
+
+    def _profiles(self, documents: Sequence[str], first: int, language: str) -> dict[int, Profile]:
+        """The profiles of the documents in `language`, by position."""
+        profiles: dict[int, Profile] = {}
+        unseen: list[tuple[int, bytes, Analysis]] = []
+        for at, document in enumerate(documents, first):
+            if not isinstance(document, str):
+                raise Error(f"document {at} must be a string, not {type(document).__name__}")
+            key = sha256(document.encode(errors="surrogatepass")).digest()
+            with self._cache_lock:
+                cached = self._cache.get(key)
+            if cached is not None:
+                if cached.language == language:
+                    profiles[at] = cached
+                continue
+            try:
+                analysis = analyse(document, f"document {at}")
+            except TooLongError:
+                raise
+            except TextError:
+                continue
+            if analysis.language == language:
+                unseen.append((at, key, analysis))
+        built = self.model.profiles([analysis for _, _, analysis in unseen])
+        with self._cache_lock:
+            for (at, key, _), profile in zip(unseen, built, strict=True):
+                profiles[at] = self._cache[key] = profile
+        return profiles

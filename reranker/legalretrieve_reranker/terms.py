@@ -1,0 +1,69 @@
+"""Search terms: 32-bit hashes of words and word pairs, shared by the score and by every search engine."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legalretrieve_reranker.records import Basis
+from legalretrieve_reranker.text.analysis import Analysis
+
+Hashes = NDArray[np.uint32]
+Floats = NDArray[np.float32]
+
+LANGUAGES_WITH_PAIRS = frozenset({"en"})
+MAX_COUNT = 255
+RARITY_STEPS = 16
+
+
+class WeightedTerms(NamedTuple):
+    terms: Hashes
+    weights: Floats
+
+
+def hash_words(words: Iterable[str]) -> Hashes:
+    return np.fromiter(map(crc32, map(str.encode, words)), np.uint32)
+
+
+def hash_basis(items: Iterable[Basis]) -> Hashes:
+    return hash_words(f"{item.kind}:{item.name}" for item in items)
+
+
+def word_hashes(analysis: Analysis) -> tuple[Hashes, NDArray[np.int64]]:
+    """All words in order, and the number of them in each sentence."""
+    return hash_words(chain.from_iterable(analysis.words)), np.fromiter(map(len, analysis.words), np.int64)
+
+
+def count_terms(language: str, words: Hashes, lengths: NDArray[np.int64]) -> tuple[Hashes, NDArray[np.uint8]]:
+    """A text's distinct terms, sorted, and how often each occurs."""
+    if language in LANGUAGES_WITH_PAIRS:
+        sentence = np.repeat(np.arange(len(lengths)), lengths)
+        pairs = words[:-1] * np.uint32(0x9E3779B1) + words[1:]
+        words = np.concatenate([words, pairs[sentence[:-1] == sentence[1:]]])
+    terms, counts = np.unique(words, return_counts=True)
+    return terms, counts.clip(max=MAX_COUNT).astype(np.uint8)
+
+
+def term_tokens(terms: Hashes) -> str:
+    """Terms as space-separated hexadecimal tokens, which no engine reads as query syntax."""
+    return terms.astype(">u4").tobytes().hex(" ", 4)
+
+
+def rarity(table: NDArray[np.uint8], terms: Hashes) -> Floats:
+    """Inverse document frequencies from a model's frozen table, which holds buckets and no words."""
+    return table.take(terms & np.uint32(len(table) - 1)) * np.float32(1 / RARITY_STEPS)
+
+
+def overlaps(query: WeightedTerms, candidates: Sequence[Hashes]) -> tuple[NDArray[np.intp], Floats]:
+    """Where the candidates' terms, laid end to end, meet the query's sorted terms, and its weights there."""
+    terms = np.concatenate(candidates)
+    # Few terms are shared, so a small sieve spares most of them the binary search.
+    sieve = np.zeros(1 << 18, np.bool_)
+    sieve[query.terms >> 14] = True
+    maybe = np.flatnonzero(sieve.take(terms >> 14))
+    place = np.searchsorted(query.terms, terms[maybe]).clip(max=len(query.terms) - 1)
+    shared = query.terms[place] == terms[maybe]
+    return maybe[shared], query.weights[place[shared]]
