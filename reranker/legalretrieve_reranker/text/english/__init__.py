@@ -1,0 +1,8 @@
+"""English judgments from the United States, the United Kingdom and India."""
+
+from legalretrieve_reranker.text.english.legal_basis import basis
+from legalretrieve_reranker.text.english.sectioning import sections
+from legalretrieve_reranker.text.english.splitting import sentences
+from legalretrieve_reranker.text.english.stemming import words
+
+__all__ = ["basis", "sections", "sentences", "words"]

@@ -1,0 +1,172 @@
+"""Sections of a judgment, from its headings where it has them and otherwise from the court's phrases."""
+
+import re
+from collections.abc import Sequence
+
+from legalretrieve_reranker.text.english import cues
+from legalretrieve_reranker.text.language import Section, Span
+
+# In sentences.
+_LONGEST_CAPTION = 80
+_LONGEST_FRONT_MATTER = 120  # with a headnote
+_LONGEST_RULING = 12
+_RULING_REACH = 30  # how far before the end of an opinion its disposition is looked for
+_LONGEST_DESCRIPTION = 60  # a longer text in which a court reasons is a judgment, even with no other sign
+# In characters.
+_LONGEST_HEADING = 80
+_LONGEST_CAPTION_LINE = 400
+
+_CAPTION_SIGNS = [re.compile(sign) for sign in cues.CAPTION_SIGNS]
+_LOWER_CASE_WORD = re.compile(r" ([a-z]{2,})\b")
+_FRONT_MATTER = re.compile(cues.FRONT_MATTER)
+_AUTHOR = re.compile(cues.AUTHOR)
+_SEPARATE_OPINION = re.compile(cues.SEPARATE_OPINION)
+_HEADING = re.compile(
+    rf"(?:\(?(?:\d+|[ivx]+|[a-z])\\?[.)]?\s+)?(?:(?P<FACTS>{cues.FACTS_HEADING})"
+    rf"|(?P<REASONING>{cues.REASONING_HEADING})|(?P<RULING>{cues.RULING_HEADING})|(?P<CLOSING>(?:foot)?notes))[.:]?"
+)
+_TURN = re.compile(" " + cues.TURN)
+_DISPOSITION = re.compile(" " + cues.DISPOSITION)
+_SIGNATURE = re.compile(cues.SIGNATURE)
+_FIRST_FOOTNOTE = re.compile(r"1\s\.\s")
+
+
+def sections(text: str, spans: Sequence[Span]) -> list[Section]:
+    """The section of each sentence. A text that shows no sign of being a judgment is all facts."""
+    written = [text[start:end] for start, end in spans]
+    lower = [sentence.lower() for sentence in written]
+    headings = _headings(text, spans, lower)
+    caption = _caption_length(text, spans, written)
+    start = _opinion_start(lower, caption)
+    ends = [*_separate_opinions(lower, start), len(spans)]
+    end = _footnotes_start(lower, headings, start, ends[0])
+    ruling = _ruling(lower, headings, start, end)
+    headed = Section.REASONING in headings.values()
+    if not (caption or headed or len(spans) > _LONGEST_DESCRIPTION):
+        if not ruling or _turn(lower, start, ruling.start) is None:
+            return [Section.FACTS] * len(spans)
+
+    found = [Section.FACTS] * len(spans)
+
+    def mark(section: Section, first: int, last: int) -> None:
+        found[first:last] = [section] * (last - first)
+
+    reasoning = _reasoning_start(lower, headings, start, ruling.start, known=bool(ruling or caption))
+    mark(Section.REASONING, reasoning, len(spans))
+    for at, heading in headings.items():
+        if heading is Section.FACTS and reasoning < at < ruling.start:
+            resumes = min((after for after in headings if after > at), default=None)
+            mark(Section.FACTS, at, min(resumes or _turn(lower, at, end) or at, ruling.start))
+    mark(Section.RULING, ruling.start, ruling.stop)
+    if ruling:
+        mark(Section.CLOSING, end, ends[0])
+        for at in range(ruling.start + 1, ruling.stop):
+            if len(lower[at]) < _LONGEST_CAPTION_LINE and _SIGNATURE.match(lower[at]):
+                found[at] = Section.CLOSING
+    mark(Section.PARTIES, 0, caption)
+    for at in range(caption, start):
+        if _is_front_matter(lower[at]):
+            found[at] = Section.PARTIES
+    return found
+
+
+def _headings(text: str, spans: Sequence[Span], lower: list[str]) -> dict[int, Section]:
+    """The section that each known heading opens, by position. A heading has its line to itself."""
+    return {
+        at: Section[str(match.lastgroup)]
+        for at, (start, end) in enumerate(spans)
+        if end - start <= _LONGEST_HEADING
+        and (match := _HEADING.fullmatch(lower[at]))
+        and "\n" in text[end : end + 4]
+        and not text[start:end].islower()
+    }
+
+
+def _caption_length(text: str, spans: Sequence[Span], written: list[str]) -> int:
+    """How many sentences precede the first prose, if they are set in lines and look like a caption."""
+    length = next((at for at, line in enumerate(written[:_LONGEST_CAPTION]) if _is_prose(line)), 0)
+    caption = text[: spans[length][0]].lower() if length else ""
+    if "\n" not in caption or sum(bool(sign.search(caption)) for sign in _CAPTION_SIGNS) < 2:
+        return 0
+    return next((at for at in range(length) if _is_story_heading(written[at])), length)
+
+
+def _is_story_heading(sentence: str) -> bool:
+    match = _HEADING.fullmatch(sentence.lower())
+    return bool(match and match["FACTS"])
+
+
+def _is_prose(sentence: str) -> bool:
+    ordinary = sum(word not in cues.CAPTION_WORDS for word in _LOWER_CASE_WORD.findall(sentence))
+    if len(sentence) > _LONGEST_CAPTION_LINE or ordinary >= 2:
+        return not _is_front_matter(sentence.lower())
+    return False
+
+
+def _is_front_matter(sentence: str) -> bool:
+    tail = sentence[-_LONGEST_CAPTION_LINE // 2 :]
+    return bool(_FRONT_MATTER.search(tail)) and len(_LOWER_CASE_WORD.findall(sentence)) < 80
+
+
+def _opinion_start(lower: list[str], caption: int) -> int:
+    """Where the court starts to speak, which is after the headnote if there is one."""
+    for at, sentence in enumerate(
+        lower[: min(_LONGEST_FRONT_MATTER, len(lower) * 2 // 3)] if caption else ()
+    ):
+        if ("deliver" in sentence or len(sentence) < _LONGEST_HEADING) and _AUTHOR.search(sentence):
+            return max(at, caption)
+    return caption
+
+
+def _separate_opinions(lower: list[str], start: int) -> list[int]:
+    return [
+        at
+        for at, sentence in enumerate(lower)
+        if ("dissenting" in sentence or "concurring" in sentence)
+        and at > start + 3
+        and len(sentence) < _LONGEST_CAPTION_LINE // 2
+        and _SEPARATE_OPINION.search(sentence)
+        and sentence.count("(") == sentence.count(")")
+        and not any(map(str.isdigit, sentence))  # a citation of another case's dissent
+    ]
+
+
+def _footnotes_start(lower: list[str], headings: dict[int, Section], start: int, end: int) -> int:
+    for at in range(start + 1, end):
+        if headings.get(at) is Section.CLOSING or _FIRST_FOOTNOTE.match(lower[at]):
+            return at
+    return end
+
+
+def _ruling(lower: list[str], headings: dict[int, Section], start: int, end: int) -> range:
+    """The last run of disposing sentences before `end`; empty, at `end`, if there is none."""
+    first = last = None
+    for at in range(end - 1, max(start, end - _RULING_REACH), -1):
+        if first is not None and first - at > 2:
+            break
+        if headings.get(at) is Section.RULING and end - at <= _LONGEST_RULING:
+            return range(at, end)
+        if _DISPOSITION.search(" " + lower[at]):
+            first, last = at, last or at
+    if first is None or last is None:
+        return range(end, end)
+    return range(first, end if end - last <= _LONGEST_RULING else last + 1)
+
+
+def _turn(lower: list[str], start: int, end: int) -> int | None:
+    return next((at for at in range(start, end) if _TURN.search(" " + lower[at])), None)
+
+
+def _reasoning_start(
+    lower: list[str], headings: dict[int, Section], start: int, end: int, known: bool
+) -> int:
+    story = next((at for at in headings if headings[at] is Section.FACTS and start <= at < end), None)
+    for at, heading in headings.items():
+        if heading is Section.REASONING and (story or start) <= at < (start + 2 * end) // 3:
+            return at
+    # An opening summary often argues before the story is told.
+    earliest = story if story is not None and story < (start + end) // 2 else start + (end - start) // 12
+    turn = _turn(lower, earliest + 1, end)
+    if not known:
+        return len(lower) if turn is None else turn
+    return min(end if turn is None else turn, max(start + (end - start + 1) // 2, min(start + 10, end)))

@@ -1,0 +1,61 @@
+"""Search words."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Sequence
+from itertools import chain
+
+from Stemmer import Stemmer
+
+from legalretrieve_reranker.text.english.cues import STOP_WORDS
+from legalretrieve_reranker.text.language import Span
+
+_CACHED_TOKENS = 100_000
+_LONGEST_CACHED_TOKEN = 40
+
+# Bytes translate many times faster than strings. What may belong to a word is left for `_stems`.
+_SEPARATORS = b'!"#$%&()*+/:;<=>?@[\\]^_`{|}~'
+_CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
+_LOWER_AND_SEPARATE = bytes.maketrans(_CAPITALS + _SEPARATORS, _CAPITALS.lower() + b" " * len(_SEPARATORS))
+
+_NEGATION = re.compile(r"\b(?:[a-z]{2,6}n['’]t|cannot)\b")
+_SILENT = re.compile(
+    r"[\u0300-\u036f\u00ad\u200b-\u200d]"  # accents, soft hyphens, zero-width characters
+    r"|['’](?:s|d|m|ll|re|ve)\b|(?<=[a-z])['’]"
+    r"|(?<=\d),(?=\d{2,3}\b)"  # 5,000 and 1,00,000
+    r"|(?<=\d)-(?=[a-z]\b)"  # 304-B
+    r"|(?<=\b[a-z])\.(?=[a-z]\b)"  # I.P.C.
+)
+# A Chinese character is a word, so that word pairs are its bigrams.
+_HAN = "\u3400-\u9fff\U00020000-\U000323af"
+_WORD = re.compile(rf"[{_HAN}]|[^\W{_HAN}]+")
+
+
+class _Stems(dict[bytes, tuple[str, ...]]):
+    """The words of a token, remembered. A hit costs half of what it does in `lru_cache`."""
+
+    _stemmer = Stemmer("english", 0)
+    _lock = threading.Lock()
+
+    def __missing__(self, token: bytes) -> tuple[str, ...]:
+        plain = token.decode()
+        if not token.isalnum() or token == b"cannot":
+            plain = _SILENT.sub("", _NEGATION.sub("not", unicodedata.normalize("NFKD", plain).casefold()))
+        kept = [word for word in _WORD.findall(plain) if word not in STOP_WORDS]
+        with self._lock:
+            stems = tuple(self._stemmer.stemWords(kept))
+        if len(token) <= _LONGEST_CACHED_TOKEN:
+            if len(self) >= _CACHED_TOKENS:
+                self.clear()
+            self[token] = stems
+        return stems
+
+
+_stems = _Stems().__getitem__
+
+
+def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
+    """Each sentence's stems in order, without accents, punctuation or function words."""
+    lines = (text[start:end].encode(errors="replace").translate(_LOWER_AND_SEPARATE) for start, end in spans)
+    return [list(chain.from_iterable(map(_stems, line.split()))) for line in lines]
