@@ -1,0 +1,8 @@
+"""Judgments of the courts of mainland China."""
+
+from legalretrieve_reranker.text.chinese.legal_basis import basis
+from legalretrieve_reranker.text.chinese.sectioning import sections
+from legalretrieve_reranker.text.chinese.segmentation import words
+from legalretrieve_reranker.text.chinese.splitting import sentences
+
+__all__ = ["basis", "sections", "sentences", "words"]

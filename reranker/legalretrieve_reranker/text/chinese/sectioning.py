@@ -1,0 +1,123 @@
+"""The sections of a judgment, found from the set phrases that open them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from legalretrieve_reranker.text.chinese.preamble import is_captioned, preamble_length
+from legalretrieve_reranker.text.language import Section, Span
+
+_HEADINGS = {
+    "裁判要点": Section.REASONING,
+    "裁判要旨": Section.REASONING,
+    "裁判摘要": Section.REASONING,
+    "案例要旨": Section.REASONING,
+    "执行实施要点": Section.REASONING,
+    "相关法条": Section.REASONING,
+    "基本案情": Section.FACTS,
+    "裁判结果": Section.RULING,
+    "执行结果": Section.RULING,
+    "裁判理由": Section.REASONING,
+    "执行理由": Section.REASONING,
+}
+_HEADING = re.compile(rf"[#*【\[ ]{{0,8}}({'|'.join(_HEADINGS)})(?:[*】\]:]|$)")
+_REPORT_OPENING = re.compile(
+    r"[^,。:]{0,14}(?:原告|上诉人|被告人?|机关|申请\w{0,3}人|申诉人)(?:\(.{1,30}\))?:"
+)
+_OWN_VIEW = re.compile(r"本院(?:经过?)?(?:再审|二审|重审)?(?:审理|审查|复核|评议)?后?认为")
+_NAMED_VIEW = re.compile(r"(?:法院|该院|裁判|合议庭)[^,。:\s]{0,10}认为")
+_FINDINGS = re.compile(r"经(?:本院)?(?:二审|再审)?审理查明[,:]")
+_LOWER_COURT = re.compile(r"原审|原判|一审|法院")
+RULING_CUE = re.compile(r"[判裁](?:(?<=判)决|(?<=裁)定)(?:如下|:)|之规定,(?:处理)?意见如下")
+_CLOSING = re.compile(
+    r"(?:如果?|当事人如)?不服本|本(?:判决|裁定)书?(?:为|系|是)终审|本(?:判决|裁定)书?(?:送达后|自宣告)"
+    r"|(?:代理?)?(?:审 *判 *[长员]|书 *记 *员)|人民陪审员|\(?此页无正文|附(?!带|加)"
+    r"|[^,]{0,10}宣判后|[^,]{0,8}判决(?:作出|送达|宣告)后,(?:双方|原|被告|各方)"
+)
+_SIGNATURE = re.compile(r"书 *记 *员")
+
+
+def sections(text: str, spans: Sequence[Span]) -> list[Section]:
+    """The section of each sentence. A text that shows no sign of being a judgment is all facts."""
+    headings = {
+        at: _HEADINGS[heading[1]] for at, span in enumerate(spans) if (heading := _HEADING.match(text, *span))
+    }
+    if Section.FACTS in headings.values():
+        return _under_headings(text, spans, headings)
+    # The gazette prints a title and a headnote above the report.
+    title = min(headings, default=0)
+    report = _headnote_end(text, spans, title) if headings and title < 8 else 0
+    front = [Section.PARTIES] * title + [Section.REASONING] * (report - title) if report else []
+    return front + _judgment(text, spans[report:], captioned=bool(report) or is_captioned(text, spans))
+
+
+def _under_headings(text: str, spans: Sequence[Span], headings: dict[int, Section]) -> list[Section]:
+    found = []
+    section = Section.PARTIES if is_captioned(text, spans) else Section.FACTS
+    for at, span in enumerate(spans):
+        section = (
+            Section.CLOSING if text.startswith("(生效裁判审判人员", *span) else headings.get(at, section)
+        )
+        found.append(section)
+    return found
+
+
+def _headnote_end(text: str, spans: Sequence[Span], heading: int) -> int:
+    for at in range(heading + 1, min(heading + 40, len(spans))):
+        if _REPORT_OPENING.match(text, *spans[at]) or is_captioned(text, spans[at : at + 1]):
+            return at
+    return min(heading + 2, len(spans))
+
+
+def _judgment(text: str, spans: Sequence[Span], captioned: bool) -> list[Section]:
+    if not spans:
+        return []
+    facts = preamble_length(text, spans, captioned)
+    reasoning, ruling = _decision(text, spans, facts)
+    closing = next(
+        (at for at in range(ruling + 1, len(spans)) if _CLOSING.match(text, *spans[at])), len(spans)
+    )
+    bounds = [0, min(facts, reasoning), reasoning, ruling, closing, len(spans)]
+    return [section for section in Section for _ in range(bounds[section], bounds[section + 1])]
+
+
+def _decision(text: str, spans: Sequence[Span], facts: int) -> tuple[int, int]:
+    """The first sentences of the deciding court's reasoning and ruling; `len(spans)` for one that is absent."""
+    starts = [start for start, _ in spans]
+
+    def sentences_with(cue: re.Pattern[str]) -> list[int]:
+        return [bisect_right(starts, match.start()) - 1 for match in cue.finditer(text, starts[0])]
+
+    views = [at for at in sentences_with(_OWN_VIEW) if at >= facts]
+    rulings = sentences_with(RULING_CUE)
+    # Reports name the court instead. Without a preamble, that is somebody's account of a case.
+    if not views and facts:
+        views = sentences_with(_NAMED_VIEW)
+    if not views:
+        if rulings and (facts or _is_own_order(text, spans[rulings[-1]])):
+            return rulings[-1], rulings[-1] + 1
+        return len(spans), len(spans)
+
+    rulings = [at for at in rulings if at >= views[0]]
+    if rulings and (signature := _SIGNATURE.search(text, starts[rulings[0]])):
+        # Other decisions may be appended below the signatures.
+        rulings = [at for at in rulings if starts[at] <= signature.start()]
+    explicit = [at for at in rulings if text.endswith(("如下:", "如下"), *spans[at])]
+    if explicit and explicit[-1] >= views[-1]:
+        rulings = explicit
+    ruling = rulings[-1] if rulings else len(spans) - 1
+    views = views[: bisect_right(views, ruling)]
+    # What comes up to an earlier ruling or to the court's findings of fact is not yet its decision.
+    history = max((at for at in rulings if at < views[-1] and _cites_law(text, spans[at])), default=-1)
+    findings = [at for at in sentences_with(_FINDINGS) if at < views[-1]]
+    views = views[bisect_right(views, max([history, *findings])) :]
+    opening = next((at for at in views if _OWN_VIEW.match(text, *spans[at])), views[0])
+    return opening, ruling + 1
+
+
+def _cites_law(text: str, span: Span) -> bool:
+    return "条" in text[span[0] : span[1]] or "规定" in text[span[0] : span[1]]
+
+
+def _is_own_order(text: str, span: Span) -> bool:
+    return _cites_law(text, span) and text.endswith("如下:", *span) and not _LOWER_COURT.search(text, *span)
