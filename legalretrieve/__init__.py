@@ -1,1 +1,39 @@
 """Explainable search for similar legal cases, in Chinese and English."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from legalretrieve_indexer import Added as Added
+    from legalretrieve_indexer import CaseIndex as CaseIndex
+    from legalretrieve_indexer import ExistingIndex as ExistingIndex
+    from legalretrieve_indexer import Hit as Hit
+    from legalretrieve_indexer import Info as Info
+    from legalretrieve_indexer import Results as Results
+    from legalretrieve_indexer import read_cases as read_cases
+    from legalretrieve_reranker.errors import Error as Error
+    from legalretrieve_reranker.records import Alignment as Alignment
+    from legalretrieve_reranker.records import Case as Case
+    from legalretrieve_reranker.records import Comparison as Comparison
+    from legalretrieve_reranker.records import Ranked as Ranked
+    from legalretrieve_reranker.records import Sentence as Sentence
+    from legalretrieve_reranker.records import SharedBasis as SharedBasis
+    from legalretrieve_reranker.reranker import Reranker as Reranker
+else:
+    # Names load on first use, because torch takes over a second to import.
+    _EXPORTS = {
+        "legalretrieve_indexer": "Added CaseIndex ExistingIndex Hit Info Results read_cases",
+        "legalretrieve_reranker.errors": "Error",
+        "legalretrieve_reranker.records": "Alignment Case Comparison Ranked Sentence SharedBasis",
+        "legalretrieve_reranker.reranker": "Reranker",
+    }
+    _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__():
+        return __all__

@@ -1,0 +1,5 @@
+"""The `legalretrieve` command."""
+
+from legalretrieve.cli.group import main
+
+__all__ = ["main"]

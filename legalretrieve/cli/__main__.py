@@ -1,0 +1,3 @@
+from legalretrieve.cli import main
+
+main(prog_name="legalretrieve")

@@ -1,0 +1,87 @@
+"""The command group: it loads one command, and turns each failure into one line and an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from legalretrieve.cli.output import note
+from legalretrieve_reranker.errors import Error
+
+# Each command's module, and its line in `--help`, which so needs to import none of them.
+COMMANDS = {
+    "demo": ("demo", "Search a small fictional collection."),
+    "index": ("index", "Add judgments to an index."),
+    "search": ("search", "Find similar cases, and say why they are similar."),
+    "compare": ("compare", "Explain how two cases are alike and how they differ."),
+    "remove": ("remove", "Remove cases from an index."),
+    "info": ("info", "Describe an index."),
+    "reindex": ("reindex", "Rebuild an index from its stored cases."),
+    "serve": ("serve", "Serve search and reranking over HTTP."),
+    "endpoint": ("serve", "Make the service a reranker for Elasticsearch."),
+    "evaluate": ("evaluate", "Measure the rankers beside BM25 on a benchmark."),
+    "train": ("train", "Train the models."),
+}
+# As a shell reports death by SIGINT and by SIGPIPE.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+@contextmanager
+def _failures_reported() -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except Error as error:
+        _fail(str(error))
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(PIPE_CLOSED)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+    except KeyboardInterrupt:
+        _fail("interrupted", INTERRUPTED)
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    note(f"Error: {message}")
+    sys.exit(status)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__package__}.{COMMANDS[cmd_name][0]}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _failures_reported():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _failures_reported():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="legalretrieve")
+def main() -> None:
+    """Explainable search for similar legal cases, in Chinese and English."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

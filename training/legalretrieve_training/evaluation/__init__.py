@@ -1,0 +1,1 @@
+"""Measure rankers on retrieval benchmarks, beside an independent BM25."""

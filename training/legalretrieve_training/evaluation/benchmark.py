@@ -1,0 +1,37 @@
+"""A retrieval benchmark, whatever layout it came in."""
+
+from dataclasses import dataclass, field
+
+from legalretrieve_reranker.records import Case
+
+# Query id to case id to grade.
+Qrels = dict[str, dict[str, int]]
+# Query id to case ids, best first.
+Run = dict[str, list[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Protocol:
+    """Which queries are asked, what a ranker may return for each, and what is measured.
+
+    With `candidates`, a ranker reorders exactly those. Without, it searches the whole corpus, and each
+    query's `excluded` cases are dropped from the answer.
+    """
+
+    name: str
+    description: str
+    measures: tuple[str, ...]
+    queries: list[str]
+    candidates: dict[str, list[str]] | None = None
+    excluded: dict[str, set[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Benchmark:
+    """A ranker sees the texts of `cases` and `queries`, and nothing else. Every query has judgments."""
+
+    name: str
+    cases: list[Case] = field(repr=False)
+    queries: dict[str, str] = field(repr=False)
+    qrels: Qrels = field(repr=False)
+    protocols: list[Protocol] = field(repr=False)

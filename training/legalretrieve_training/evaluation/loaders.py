@@ -1,0 +1,165 @@
+"""Read benchmarks in their publishers' layouts."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.records import Case
+from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qrels
+
+CORPUS_MEASURES = ("AP", "nDCG@10", "R@100")
+AILA_TRAINING_QUERIES = {f"AILA_Q{number}" for number in range(1, 11)}
+_LONG_CLAUSE = re.compile(r"\w{8,}")
+
+
+def load_lecard(folder: Path) -> Benchmark:
+    """Only the full text (`qw`) and the query's facts (`q`) are read: users have no sections or charges."""
+    data = folder / "data" if (folder / "data").is_dir() else folder
+    path = data / "query" / "query.json"
+    with _layout(path):
+        rows = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+        queries = {str(row["ridx"]): row["q"] for row in rows}
+    path = data / "label" / "label_top30_dict.json"
+    with _layout(path):
+        qrels = {query: dict(grades) for query, grades in json.loads(path.read_bytes()).items()}
+    queries, qrels = _judged(queries, qrels, path)
+
+    cases: dict[str, Case] = {}
+    pools: dict[str, list[str]] = defaultdict(list)
+    # The full release nests the pools one level deeper, in candidates1 and candidates2.
+    for path in _files(data / "candidates", "*.json"):
+        pools[path.parent.name].append(path.stem)
+        if path.stem not in cases:
+            with _layout(path):
+                cases[path.stem] = Case(path.stem, json.loads(path.read_bytes())["qw"])
+    for query in queries:
+        if missing := qrels[query].keys() - pools[query]:
+            raise Error(f"{data / 'candidates'} lacks {len(missing)} of the cases judged for query {query}")
+
+    asked, graded = list(queries), ("nDCG@10", "AP(rel=3)")
+    own = _own_judgments(queries, cases.values())
+    protocols = [
+        Protocol(
+            "judged",
+            "reorder each query's judged cases",
+            graded,
+            asked,
+            candidates={query: list(qrels[query]) for query in asked},
+        ),
+        Protocol(
+            "pool",
+            "reorder each query's whole pool; unjudged cases count as grade 0",
+            graded,
+            asked,
+            candidates={query: pools[query] for query in asked},
+        ),
+        Protocol(
+            "corpus",
+            "search all cases but the query's own judgment, unless that is judged. Unjudged cases count as "
+            "grade 0, which favours BM25: lexical rankers chose the cases to judge",
+            ("nDCG@10", "R(rel=2)@100", "Judged@10"),
+            asked,
+            excluded={query: own[query] - qrels[query].keys() for query in asked},
+        ),
+    ]
+    return Benchmark("LeCaRD", list(cases.values()), queries, qrels, protocols)
+
+
+def load_irled(folder: Path) -> Benchmark:
+    # The publisher's marks stand where a citation of an answer was cut out.
+    queries = {case.id: case.text.replace("[?CITATION?]", "") for case in _texts(folder / "Current_Cases")}
+    return _searched("IRLeD", _texts(folder / "Prior_Cases"), queries, folder / "irled-qrel.txt")
+
+
+def load_aila(folder: Path) -> Benchmark:
+    path = folder / "Query_doc.txt"
+    with _layout(path):
+        queries = dict(line.split("||", 1) for line in _read(path).split("\n") if line.strip())
+    cases = _texts(folder / "Object_casedocs")
+    whole = _searched("AILA", cases, queries, folder / "relevance_judgments_priorcases.txt")
+    test = [query for query in whole.queries if query not in AILA_TRAINING_QUERIES]
+    training = [query for query in whole.queries if query in AILA_TRAINING_QUERIES]
+    protocols = [
+        Protocol("test", "search all cases with the track's test queries", CORPUS_MEASURES, test),
+        Protocol("training", "search all cases with queries 1 to 10", CORPUS_MEASURES, training),
+    ]
+    return Benchmark(whole.name, cases, whole.queries, whole.qrels, [p for p in protocols if p.queries])
+
+
+def load_trec(corpus: Path, queries: Path, qrels: Path) -> Benchmark:
+    """Cases and queries in any form that `index` reads, with TREC qrels."""
+    from legalretrieve_indexer import read_cases
+
+    # As in an index, a later case replaces an earlier one of the same id.
+    cases = {case.id: case for case in read_cases(corpus)}
+    asked = {query.id: query.text for query in read_cases(queries)}
+    return _searched(corpus.resolve().name, list(cases.values()), asked, qrels)
+
+
+def read_qrels(path: Path) -> Qrels:
+    qrels: Qrels = defaultdict(dict)
+    for number, line in enumerate(_read(path).splitlines(), 1):
+        if line.strip():
+            try:
+                query, _, case, grade = line.split()
+                qrels[query][case] = int(grade)
+            except ValueError:
+                raise Error(f"{path}, line {number}: expected QUERY 0 CASE GRADE") from None
+    return dict(qrels)
+
+
+def _searched(name: str, cases: list[Case], queries: dict[str, str], qrels_path: Path) -> Benchmark:
+    queries, qrels = _judged(queries, read_qrels(qrels_path), qrels_path)
+    if not any(case.id in grades for grades in qrels.values() for case in cases):
+        raise Error(f"no case id in {qrels_path} is the id of a case in the corpus")
+    protocol = Protocol("corpus", "search all cases", CORPUS_MEASURES, list(queries))
+    return Benchmark(name, cases, queries, qrels, [protocol])
+
+
+def _judged(queries: dict[str, str], qrels: Qrels, qrels_path: Path) -> tuple[dict[str, str], Qrels]:
+    """The queries that have judgments, and their judgments."""
+    judged = {query: text for query, text in queries.items() if query in qrels}
+    if not judged:
+        raise Error(f"no query id in {qrels_path} is the id of a query")
+    return judged, {query: qrels[query] for query in judged}
+
+
+def _own_judgments(queries: dict[str, str], cases: Iterable[Case]) -> dict[str, set[str]]:
+    """The cases that hold most of a query's long clauses word for word. LeCaRD's ids do not tell."""
+    clauses = {query: set(_LONG_CLAUSE.findall(text)) for query, text in queries.items()}
+    wanted: set[str] = set().union(*clauses.values())
+    own: dict[str, set[str]] = {query: set() for query in queries}
+    for case in cases:
+        if held := wanted.intersection(_LONG_CLAUSE.findall(case.text)):
+            for query in queries:
+                if 2 * len(held & clauses[query]) > len(clauses[query]):
+                    own[query].add(case.id)
+    return own
+
+
+def _texts(folder: Path) -> list[Case]:
+    return [Case(path.stem, _read(path)) for path in _files(folder, "*.txt")]
+
+
+def _files(folder: Path, pattern: str) -> list[Path]:
+    paths = sorted(path for path in folder.rglob(pattern) if not path.name.startswith("."))
+    if not paths:
+        raise Error(f"found no {pattern} files in {folder}")
+    return paths
+
+
+def _read(path: Path) -> str:
+    # One IRLeD query has a few Windows punctuation marks.
+    return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+@contextmanager
+def _layout(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise Error(f"{path} is not in the publisher's format") from None
