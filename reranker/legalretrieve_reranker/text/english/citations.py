@@ -5,29 +5,30 @@ from collections.abc import Iterator
 
 from legalretrieve_reranker.text.english import cues
 
-_REPORTER = r"[A-Z][A-Za-z.'’]{0,7}+(?:\s?[A-Z][A-Za-z.'’]{0,7}+){0,3}+"
+_REPORTER = r"[A-Z][A-Za-z.']{0,7}+(?:\s?[A-Z][A-Za-z.']{0,7}+){0,3}+"
 _PAGE = r"(?P<page>\d{1,8})\b"
-# The first digit stands alone so that the search can skip to it.
 _BY_VOLUME = re.compile(
-    rf"(?P<volume>[1-9](?<![\w.][1-9])\d{{0,2}}+)\s{{1,3}}"
-    rf"(?P<reporter>{_REPORTER}(?:\s?(?:[23]d|4th))?+)\s{{1,3}}{_PAGE}"
+    rf"(?P<volume>[1-9]\d{{0,2}})\s{{1,3}}(?P<reporter>{_REPORTER}(?:\s?(?:[23]d|4th))?+)\s{{1,3}}{_PAGE}"
 )
 _BY_YEAR = re.compile(
-    r"(?P<year>[12](?<!\d[12])[089]\d\d)[)\]]?\s{0,3}(?P<supplement>\(?Supp?l?\.?\)?\s?)?"
+    r"(?P<year>[12][089]\d\d)[)\]]?\s{0,3}(?P<supplement>\(?Supp?l?\.?\)?\s?)?"
     rf"(?:[(\[]?(?P<volume>\d{{1,2}})[)\]]?\s{{0,3}})?(?P<reporter>{_REPORTER})"
     rf"\s{{0,3}}(?:\((?P<late_volume>\d{{1,2}}|SC)\)\s{{0,3}})?{_PAGE}"
 )
+# Where either may start. The first digit stands alone so that the search can skip to it.
+_START = re.compile(r"[1-9](?<![\w.][1-9])\d{0,3}+(?=[\s()\[\]\d]{1,12}+[A-Z])")
 _AIR_BEFORE = re.compile(r"\bA\.?\s?I\.?\s?R\.?\s{0,3}[(\[]?$")
 
 
 def citations(text: str) -> Iterator[tuple[int, str]]:
     """Each citation of a known reporter, with its offset, in no order."""
-    for match in _BY_VOLUME.finditer(text):
-        if reporter := cues.VOLUME_REPORTERS.get(cues.key(match["reporter"])):
-            yield match.start(), f"{match['volume']} {reporter} {match['page']}"
-    for match in _BY_YEAR.finditer(text):
-        if name := _dated_name(text, match):
-            yield match.start(), name
+    for number in _START.finditer(text):
+        at = number.start()
+        if match := _BY_VOLUME.match(text, at):
+            if reporter := cues.VOLUME_REPORTERS.get(cues.key(match["reporter"])):
+                yield at, f"{match['volume']} {reporter} {match['page']}"
+        elif (match := _BY_YEAR.match(text, at)) and (name := _dated_name(text, match)):
+            yield at, name
 
 
 def _dated_name(text: str, match: re.Match[str]) -> str | None:

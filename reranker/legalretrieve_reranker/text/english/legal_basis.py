@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from legalretrieve_reranker.records import Basis, BasisKind
 from legalretrieve_reranker.text.english import cues
@@ -24,6 +25,7 @@ _DOUBTFUL = re.compile(rf"\b{cues.DOUBTFUL_CONVICTION}")
 _UNDER_REVIEW = re.compile(cues.UNDER_REVIEW)
 _ACTION = re.compile(rf" {cues.ACTION_FOR}\s+")
 _FURTHER_CAUSE = re.compile(r"(?:,?\s+and|,)\s+(?:for\s+)?")
+_OPENING_SENTENCES = 25
 _PENAL_CODE = "Indian Penal Code s. "
 
 
@@ -42,20 +44,20 @@ def basis(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list
 
 def _charges(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> Iterator[tuple[int, str]]:
     """Offences in the ruling, and in the story's first conviction if an appeal is spoken of beside it."""
-    if "onvict" not in text and "guilty" not in text:
-        return
     told = False
     for at, ((start, end), section) in enumerate(zip(spans, sections, strict=True)):
         if section is not Section.RULING and (told or section is not Section.FACTS):
             continue
         sentence = text[start:end]
         lower = sentence.lower()
+        if "convict" not in lower and "guilty" not in lower:  # much faster than the pattern
+            continue
         if not (conviction := _CONVICTION.search(lower)) or _DOUBTFUL.search(lower):
             continue
         offences = [
             _OFFENCES[(match.lastindex or 0) - 1] for match in _OFFENCE.finditer(lower, conviction.end())
         ]
-        for _, name in statutes(sentence):
+        for _, name in statutes(sentence[conviction.end() :]):
             offences.append(cues.PENAL_CODE_OFFENCES.get(name.removeprefix(_PENAL_CODE), ""))
         told = told or any(offences)
         nearby = text[start : spans[min(at + 1, len(spans) - 1)][1]].lower()
@@ -63,14 +65,17 @@ def _charges(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> I
             yield from ((start, offence) for offence in offences if offence)
 
 
-def _causes(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> Iterator[tuple[int, str]]:
-    """What the story says that the action is for. The reasoning speaks of other actions too."""
-    for (start, end), section in zip(spans, sections, strict=True):
-        if section is not Section.FACTS:
-            continue
+def _causes(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[tuple[int, str]]:
+    """What the opening of the story first says that the action is for. Later on, other actions turn up."""
+    story = (span for span, section in zip(spans, sections, strict=True) if section is Section.FACTS)
+    found = []
+    for start, end in islice(story, _OPENING_SENTENCES):
         sentence = " " + text[start:end].lower()
         for action in _ACTION.finditer(sentence):
             link: re.Match[str] | None = action
             while link and (cause := _CAUSE.match(sentence, link.end())):
-                yield start + cause.start(), _CAUSES[(cause.lastindex or 0) - 1]
+                found.append((start + cause.start(), _CAUSES[(cause.lastindex or 0) - 1]))
                 link = _FURTHER_CAUSE.match(sentence, cause.end())
+        if found:
+            break
+    return found

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from legalretrieve_reranker.text.english import cues
 from legalretrieve_reranker.text.language import Section, Span
@@ -12,14 +13,18 @@ _LONGEST_FRONT_MATTER = 120  # with a headnote
 _LONGEST_RULING = 12
 _RULING_REACH = 30  # how far before the end of an opinion its disposition is looked for
 _LONGEST_DESCRIPTION = 60  # a longer text in which a court reasons is a judgment, even with no other sign
+_MOST_FACTS = 0.4  # the share of an opinion after which it is taken to be reasoning, cue or none
 # In characters.
 _LONGEST_HEADING = 80
 _LONGEST_CAPTION_LINE = 400
 
 _CAPTION_SIGNS = [re.compile(sign) for sign in cues.CAPTION_SIGNS]
 _LOWER_CASE_WORD = re.compile(r" ([a-z]{2,})\b")
+_CAPITAL = re.compile(r"\b[A-Z]")
 _FRONT_MATTER = re.compile(cues.FRONT_MATTER)
 _AUTHOR = re.compile(cues.AUTHOR)
+_TITLE = re.compile(cues.TITLE)
+_HEADNOTE = re.compile(cues.HEADNOTE)
 _SEPARATE_OPINION = re.compile(cues.SEPARATE_OPINION)
 _HEADING = re.compile(
     rf"(?:\(?(?:\d+|[ivx]+|[a-z])\\?[.)]?\s+)?(?:(?P<FACTS>{cues.FACTS_HEADING})"
@@ -27,6 +32,7 @@ _HEADING = re.compile(
 )
 _TURN = re.compile(" " + cues.TURN)
 _DISPOSITION = re.compile(" " + cues.DISPOSITION)
+_DISPOSED = re.compile(cues.DISPOSED)
 _SIGNATURE = re.compile(cues.SIGNATURE)
 _FIRST_FOOTNOTE = re.compile(r"1\s\.\s")
 
@@ -42,21 +48,19 @@ def sections(text: str, spans: Sequence[Span]) -> list[Section]:
     end = _footnotes_start(lower, headings, start, ends[0])
     ruling = _ruling(lower, headings, start, end)
     headed = Section.REASONING in headings.values()
-    if not (caption or headed or len(spans) > _LONGEST_DESCRIPTION):
-        if not ruling or _turn(lower, start, ruling.start) is None:
-            return [Section.FACTS] * len(spans)
-
     found = [Section.FACTS] * len(spans)
+    may_be_judgment = bool(ruling) or len(spans) > _LONGEST_DESCRIPTION
+    if not (caption or headed or (may_be_judgment and _turn(lower, start, ruling.start) is not None)):
+        return found
 
     def mark(section: Section, first: int, last: int) -> None:
         found[first:last] = [section] * (last - first)
 
     reasoning = _reasoning_start(lower, headings, start, ruling.start, known=bool(ruling or caption))
     mark(Section.REASONING, reasoning, len(spans))
-    for at, heading in headings.items():
-        if heading is Section.FACTS and reasoning < at < ruling.start:
-            resumes = min((after for after in headings if after > at), default=None)
-            mark(Section.FACTS, at, min(resumes or _turn(lower, at, end) or at, ruling.start))
+    for at, following in pairwise([*headings, None]):
+        if at and headings[at] is Section.FACTS and reasoning < at < ruling.start:
+            mark(Section.FACTS, at, min(following or _turn(lower, at, end) or at, ruling.start))
     mark(Section.RULING, ruling.start, ruling.stop)
     if ruling:
         mark(Section.CLOSING, end, ends[0])
@@ -65,7 +69,7 @@ def sections(text: str, spans: Sequence[Span]) -> list[Section]:
                 found[at] = Section.CLOSING
     mark(Section.PARTIES, 0, caption)
     for at in range(caption, start):
-        if _is_front_matter(lower[at]):
+        if _is_front_matter(written[at]):
             found[at] = Section.PARTIES
     return found
 
@@ -83,29 +87,42 @@ def _headings(text: str, spans: Sequence[Span], lower: list[str]) -> dict[int, S
 
 
 def _caption_length(text: str, spans: Sequence[Span], written: list[str]) -> int:
-    """How many sentences precede the first prose, if they are set in lines and look like a caption."""
-    length = next((at for at, line in enumerate(written[:_LONGEST_CAPTION]) if _is_prose(line)), 0)
+    """How many sentences precede the story, if they are set in lines and look like a caption."""
+    front = written[:_LONGEST_CAPTION]
+    title = _title_position(front)
+    length = next((at for at in range(title, len(front)) if _starts_story(front[at])), 0)
     caption = text[: spans[length][0]].lower() if length else ""
     if "\n" not in caption or sum(bool(sign.search(caption)) for sign in _CAPTION_SIGNS) < 2:
         return 0
-    return next((at for at in range(length) if _is_story_heading(written[at])), length)
+    return length
 
 
-def _is_story_heading(sentence: str) -> bool:
-    match = _HEADING.fullmatch(sentence.lower())
-    return bool(match and match["FACTS"])
+def _title_position(front: list[str]) -> int:
+    """Where a line such as "JUDGMENT" stands after a caption with little prose and no headnote, or 0."""
+    for at, line in enumerate(front):
+        if len(line) < _LONGEST_HEADING // 2 and _TITLE.fullmatch(line.lower().replace(" ", "")):
+            before = " ".join(front[:at]).lower()
+            prose = sum(map(len, filter(_starts_story, front[:at])))
+            return at if prose < len(before) // 2 and not _HEADNOTE.search(before) else 0
+    return 0
 
 
-def _is_prose(sentence: str) -> bool:
-    ordinary = sum(word not in cues.CAPTION_WORDS for word in _LOWER_CASE_WORD.findall(sentence))
-    if len(sentence) > _LONGEST_CAPTION_LINE or ordinary >= 2:
-        return not _is_front_matter(sentence.lower())
-    return False
+def _starts_story(sentence: str) -> bool:
+    if heading := _HEADING.fullmatch(sentence.lower()):
+        return bool(heading["FACTS"])
+    prose = len(sentence) > _LONGEST_CAPTION_LINE or _ordinary_words(sentence) >= 2
+    return prose and not _is_front_matter(sentence)
+
+
+def _ordinary_words(sentence: str) -> int:
+    return sum(word not in cues.CAPTION_WORDS for word in _LOWER_CASE_WORD.findall(sentence))
 
 
 def _is_front_matter(sentence: str) -> bool:
-    tail = sentence[-_LONGEST_CAPTION_LINE // 2 :]
-    return bool(_FRONT_MATTER.search(tail)) and len(_LOWER_CASE_WORD.findall(sentence)) < 80
+    """A list of counsel or the like: it has a cue, and more names than ordinary words."""
+    return bool(_FRONT_MATTER.search(sentence.lower())) and 3 * _ordinary_words(sentence) < len(
+        _CAPITAL.findall(sentence)
+    )
 
 
 def _opinion_start(lower: list[str], caption: int) -> int:
@@ -146,7 +163,8 @@ def _ruling(lower: list[str], headings: dict[int, Section], start: int, end: int
             break
         if headings.get(at) is Section.RULING and end - at <= _LONGEST_RULING:
             return range(at, end)
-        if _DISPOSITION.search(" " + lower[at]):
+        sentence = " " + lower[at]
+        if _DISPOSITION.search(sentence) and (len(sentence) < _LONGEST_HEADING or _DISPOSED.search(sentence)):
             first, last = at, last or at
     if first is None or last is None:
         return range(end, end)
@@ -169,4 +187,6 @@ def _reasoning_start(
     turn = _turn(lower, earliest + 1, end)
     if not known:
         return len(lower) if turn is None else turn
-    return min(end if turn is None else turn, max(start + (end - start + 1) // 2, min(start + 10, end)))
+    return min(
+        end if turn is None else turn, max(start + int((end - start) * _MOST_FACTS), min(start + 10, end))
+    )

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
+from typing import Literal
 
 from legalretrieve_reranker.text.english import cues
 from legalretrieve_reranker.text.language import Span
@@ -15,28 +15,25 @@ _LONGEST_ABBREVIATION = 16
 
 # After a stop: closing marks, a footnote mark, and the next word. One pattern a stop, since a pattern that
 # starts with a literal is searched for several times faster.
-_AFTER_STOP = r"""(["'”’)\]]{0,4})(?:\[\d{1,3}\]|(?<=[a-z][."”])\d{1,2})?()\s+(?=(\S{1,16}))"""
-_STOPS = {stop: re.compile(re.escape(stop) + _AFTER_STOP) for stop in ".?!"}
+_AFTER_STOP = r"""(["'”)\]]{0,4})(?:\[\d{1,3}\]|\*\d{1,4}|(?<=[a-z][."”])\d{1,2})?()\s+(?=(\S{1,16}))"""
+# The commonest stops that end nothing are passed over in the pattern already.
+_NO_END = r"(?<! v\.)(?!(?<=[ .][A-Z]\.) [\d§(a-z])"
+_STOPS = {stop: re.compile(re.escape(stop) + _NO_END + _AFTER_STOP) for stop in ".?!"}
 _LINE_END = re.compile(r"\n\s*(?=(\S{1,16}))")
 _NUMBER = r"(?:\d{1,3}(?:\.\d{1,2}){0,3}|[IVX]{1,5}|[ivx]{1,5}|[A-Za-z])"
 _MARKER = re.compile(rf"""["“]?(?:{_NUMBER} ?\\?\.|\(?{_NUMBER}\)\.?|\[¶ ?\d+\]|[•*-])""")
 _FOOTNOTE_MARK = re.compile(r"\d{1,3}\n[a-z,;(]")
-_WORD_BEFORE = re.compile(r"(?:[^\W_]|[./'’](?=\w))*$")
+_WORD_BEFORE = re.compile(r"(?:[^\W_]|[./'](?=\w))*$")
 _INITIALS = re.compile(r"(?:[A-Za-z][a-z]{0,3}\.)*[A-Za-z]")
 _CONSONANTS = re.compile(r"[B-DF-HJ-NP-TV-Z]?[b-df-hj-np-tv-xz]+")
 _ENDS_WITH_JUDGE = re.compile(r", ?(?:C\.? ?)?J?J\.$")
 _VISIBLE = re.compile(r"\S")
+_VERSUS = {"v.", "vs.", "Vs."}
 _PAUSES = ("; ", "。", ": ", ", ", "\n", " ")
 
 
-class _Word(Enum):
-    """What the word before a full stop says about it."""
-
-    PLAIN = auto()
-    LEADING = auto()
-    INITIALS = auto()
-    ABBREVIATION = auto()
-    NUMBERING = auto()
+# What the word before a full stop says about it. Looking up an enum's members would slow the splitter.
+_Word = Literal["plain", "leading", "initials", "abbreviation", "numbering", "ellipsis"]
 
 
 def sentences(text: str) -> list[Span]:
@@ -47,14 +44,20 @@ def sentences(text: str) -> list[Span]:
         piece = text[start:cut].lstrip()
         start = cut - len(piece)
         piece = piece.rstrip()
-        if len(piece) < _LONGEST_ABBREVIATION and cut < len(text) and _MARKER.fullmatch(piece):
-            continue  # a paragraph number stays with its sentence
+        if len(piece) < _LONGEST_ABBREVIATION and cut < len(text) and _leads_on(text, start, piece):
+            continue
         if len(piece) > LONGEST_SENTENCE:
             spans += _pieces(text, start, start + len(piece))
         elif piece:
             spans.append((start, start + len(piece)))
         start = cut
     return spans
+
+
+def _leads_on(text: str, start: int, piece: str) -> bool:
+    """A paragraph number stays with its sentence, while "II." on a line of its own is a heading."""
+    heading = piece.isupper() and text.startswith(("\n", "\r"), start + len(piece))
+    return not heading and bool(_MARKER.fullmatch(piece))
 
 
 def _stops(text: str) -> Iterator[int]:
@@ -70,12 +73,16 @@ def _stops(text: str) -> Iterator[int]:
 
 def _ends_sentence(word: _Word, closers: str, following: str) -> bool:
     first = following[0]
-    if word is _Word.LEADING or first in ".,;:)&":
+    if word == "leading" or first in ".,;:)&" or following == "”":
         return False
-    if word is _Word.PLAIN or (word is _Word.NUMBERING and first.isupper() and following[1:2].islower()):
+    if word == "ellipsis" and closers:
+        return not first.islower()
+    if word == "plain" or (word == "numbering" and first.isupper() and following[1:2].islower()):
         if first.islower():  # a question typed without capitals
-            return not closers and word is _Word.PLAIN and following.capitalize() in cues.OPENERS
+            return not closers and word == "plain" and following.capitalize() in cues.OPENERS
         return not (closers and first == "(" and following[1:2].islower())
+    if word == "numbering" and following.rstrip(",") in {"I", "A"}:
+        return False
     return following.lstrip('"“').rstrip(",") in cues.OPENERS or following == "Id."
 
 
@@ -87,30 +94,34 @@ def _word_before(text: str, stop: int) -> _Word:
 def _classify(token: str) -> _Word:
     word = next(_WORD_BEFORE.finditer(token))[0]
     if not token or token.endswith(".."):
-        return _Word.ABBREVIATION  # an ellipsis
+        return "ellipsis"
     lower = word.lower()
     if lower in cues.LEADING_ABBREVIATIONS and word != "V":
-        return _Word.LEADING
+        return "leading"
     if _INITIALS.fullmatch(word):
-        return _Word.INITIALS
+        return "initials"
     word = word.rpartition(".")[2]
-    lower = word.lower().replace("'", "").replace("’", "")
+    lower = word.lower().replace("'", "")
     if lower in cues.NUMBERING_ABBREVIATIONS:
-        return _Word.NUMBERING
+        return "numbering"
     if lower in cues.ABBREVIATIONS or _CONSONANTS.fullmatch(word):
-        return _Word.ABBREVIATION
-    return _Word.ABBREVIATION if word.istitle() and lower in cues.CAPITALISED_ABBREVIATIONS else _Word.PLAIN
+        return "abbreviation"
+    return "abbreviation" if word.istitle() and lower in cues.CAPITALISED_ABBREVIATIONS else "plain"
 
 
 def _line_ends(text: str) -> Iterator[int]:
-    breaks = list(_LINE_END.finditer(text))
+    breaks = list(_LINE_END.finditer(text.rstrip()))
     full = _full_line(breaks)
     start = 0
     for match in breaks:
         line = text[start : match.start()].rstrip()
         start = match.end()
         following = match[1]
-        if following[0].islower() and not _MARKER.fullmatch(following):
+        if (
+            following in _VERSUS
+            or line in _VERSUS
+            or (following[0].islower() and not _MARKER.fullmatch(following))
+        ):
             continue
         if match[0].count("\n") > 1 or not (
             _runs_on(line, following, len(line) >= full) or _FOOTNOTE_MARK.match(text, start)
@@ -130,17 +141,15 @@ def _full_line(breaks: list[re.Match[str]]) -> float:
 def _runs_on(line: str, following: str, full: bool) -> bool:
     if line.endswith("."):
         word = _word_before(line, len(line) - 1)
-        if word is _Word.LEADING:
+        if word == "leading":
             return True
-        if word is _Word.PLAIN or _ENDS_WITH_JUDGE.search(line[-8:]):
+        if word == "plain" or _ENDS_WITH_JUDGE.search(line[-8:]):
             return False
-        return full or (
-            (word is _Word.INITIALS or following[0].isdigit()) and not _MARKER.fullmatch(following)
-        )
+        return full or ((word == "initials" or following[0].isdigit()) and not _MARKER.fullmatch(following))
     if full:
         return not (line.endswith((":", ";")) and _MARKER.fullmatch(following))
     last = line[-8:].rpartition(" ")[2]
-    return last.endswith(",") or last in cues.CONTINUING_WORDS or following in {"v.", "v"}
+    return last.endswith(",") or last in cues.CONTINUING_WORDS
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:

@@ -18,13 +18,19 @@ _TITLES = [
 _ACRONYMS = [re.compile(rf"{name}\b") for name in cues.ACRONYMS]
 _YEAR = r"(?:,?\s{0,3}\(?(1[789]\d\d|20\d\d)\b\)?)?"
 _AFTER_TITLE = re.compile(_YEAR)
+_TITLE_WORD = re.compile(r"[A-Z][A-Za-z']+(?:-[A-Za-z']+)*|(?:[A-Z]r?\.)+[A-Z]?")
+_INITIAL = re.compile(r"[A-Z]\.")
+_STATE_INITIALS = re.compile(r"^[A-Z]\.? ?P\b\.?")
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]+\b")
+_OPENING_MARKS = "\"'“(["
+_SMALL = cues.NAME_LINKS | {"the", "in", "or"}
 
 _NUMBER = r"\d{1,4}(?:-?[A-Z]{1,2}(?![A-Za-z.])|-?[A-Z](?![A-Za-z]|\.\s?[A-Z]\.))?+(?!\d|\.\d)"
 _SUBDIVISION = r"\s?\(\w{1,5}\)|,?\s+[Pp]art[\s-]I{1,2}\b"
 _PROVISION = rf"{_NUMBER}(?:{_SUBDIVISION})*+"
 _LABEL = r"(?:[Ss]ections?|[Ss]ecs?\b\.?|[Uu]/[Ss]s?\.?|[Ss][Ss]?\b\.?|§§?|[Aa]rticles?|[Aa]rts?\b\.?)\s{0,3}"
 _LINK = r"\s{0,3}(?:,\s{0,3}and|,|/|&|and|or|read\s+with|r/w\.?)\s{0,3}"
-_PROVISIONS = rf"(?<![\w.'’-]){_LABEL}(?P<list>{_PROVISION}(?:{_LINK}(?:{_LABEL})?{_PROVISION})*+)"
+_PROVISIONS = rf"(?<![\w.'-]){_LABEL}(?P<list>{_PROVISION}(?:{_LINK}(?:{_LABEL})?{_PROVISION})*+)"
 _BEFORE = re.compile(rf"{_PROVISIONS},?\s*(?:of\s+)?(?:the\s+)?$")
 _MAY_PRECEDE = re.compile(r"[\d)A-Z],?\s*(?:of\s+)?(?:the\s+)?$")
 # What is followed by "of" or a name belongs to another statute.
@@ -75,53 +81,59 @@ def _instruments(text: str) -> Iterator[tuple[int, int, str]]:
             words = _title_words(before)
             year = next(_AFTER_TITLE.finditer(text, match.end()))[1]
             if name := _name((*words, *match[0].split()), year):
-                rest = before.rsplit(maxsplit=len(words))
-                head = len(rest[0]) if len(rest) > len(words) else 0
-                yield start - len(before) + head if words else start, match.end(), name
+                for word in reversed(words):
+                    start = text.rfind(word, 0, start)
+                yield start, match.end(), name
 
 
 def _title_words(before: str) -> list[str]:
     """The capitalised words, and the links between them, with which `before` ends."""
     title: list[str] = []
-    depth = 0
-    if before[-1:].strip() or "\n\n" in before[-3:]:
-        return title
-    for word in reversed(before.rpartition("\n\n")[2].split()):
-        depth += word.endswith(")")
-        bare = word.strip("(),") if depth else word.lstrip("\"'“‘([")
-        if not (_is_title_word(bare) or bare in cues.NAME_LINKS or (depth and bare.islower())):
-            if bare != "the" or not title or title[-1] not in cues.AFTER_INNER_THE:
-                break
+    bracketed = False
+    for word in reversed(before.rpartition("\n\n")[2].split() if before[-1:].isspace() else ()):
+        bracketed = bracketed or word.endswith(")")
+        bare = word.strip("(),") if bracketed else word.lstrip(_OPENING_MARKS)
+        if not (_belongs(bare, title) or (bracketed and bare.islower())):
+            break
         title.append(word)
-        if depth:
-            depth -= word.startswith("(")
+        if bracketed:
+            bracketed = not word.startswith("(")
         elif bare != word:
             break
-    while title and (title[-1].islower() or title[-1] == "&" or title[-1].endswith(")")):
+    while title and (title[-1].islower() or title[-1] == "&"):
         title.pop()
-    return [] if depth or (title and title[0].islower() and title[0][-1] != ")") else title[::-1]
+    if len(title) > 1 and _INITIAL.fullmatch(title[-1]) and not _INITIAL.fullmatch(title[-2]):
+        title.pop()  # a heading's letter
+    spelt = " ".join(reversed(title))
+    if bracketed or (title and title[0] in cues.NAME_LINKS) or (spelt.startswith("(") and ")" in spelt):
+        return []
+    return title[::-1]
 
 
-_TITLE_WORD = re.compile(r"[A-Z][A-Za-z'’-]+|(?:[A-Z]r?\.)+[A-Z]?")
-
-
-def _is_title_word(word: str) -> bool:
-    return bool(_TITLE_WORD.fullmatch(word)) and cues.key(word) not in cues.BEFORE_NAMES
+def _belongs(word: str, title: list[str]) -> bool:
+    """Whether a word may stand before `title`, which is in reverse."""
+    if word == "the":
+        return bool(title) and title[-1] in cues.AFTER_INNER_THE
+    if word.endswith(",") and "and" in title:  # Food, Drug, and Cosmetic Act
+        word = word[:-1]
+    if word in cues.NAME_LINKS:
+        return True
+    return bool(_TITLE_WORD.fullmatch(word)) and cues.BEFORE_NAMES.isdisjoint(
+        word.lower().replace(".", "").split("-")
+    )
 
 
 @lru_cache(maxsize=10_000)
 def _name(words: tuple[str, ...], year: str | None) -> str | None:
-    spelt = " ".join(words).lstrip("\"'“‘([")
+    spelt = " ".join(words).lstrip(_OPENING_MARKS)
     if known := cues.STATUTES.get(cues.key(f"{spelt} {year}")) or cues.STATUTES.get(cues.key(spelt)):
         return known
     title = spelt.rpartition(" ")[0]
     if not title or title.isupper() or cues.key(title) in cues.POINTERS:
         return None
-    parts = re.sub("['’,]", "", spelt).replace("-", " ").replace("&", "and").split()
-    return " ".join(part.capitalize() if part.islower() and part not in _SMALL else part for part in parts)
-
-
-_SMALL = cues.NAME_LINKS | {"the", "in", "or"}
+    spelt = _STATE_INITIALS.sub(lambda match: cues.STATE_INITIALS.get(cues.key(match[0]), match[0]), spelt)
+    spelt = " ".join(re.sub("[',]", "", spelt).replace("-", " ").replace("&", "and").split())
+    return _LOWER_CASE_WORD.sub(lambda match: match[0] if match[0] in _SMALL else match[0].title(), spelt)
 
 
 def _provisions(text: str, start: int, end: int) -> list[str]:

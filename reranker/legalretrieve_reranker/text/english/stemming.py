@@ -1,6 +1,7 @@
 """Search words."""
 
 import re
+import sys
 import threading
 import unicodedata
 from collections.abc import Sequence
@@ -19,10 +20,10 @@ _SEPARATORS = b'!"#$%&()*+/:;<=>?@[\\]^_`{|}~'
 _CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
 _LOWER_AND_SEPARATE = bytes.maketrans(_CAPITALS + _SEPARATORS, _CAPITALS.lower() + b" " * len(_SEPARATORS))
 
-_NEGATION = re.compile(r"\b(?:[a-z]{2,6}n['’]t|cannot)\b")
+_NEGATION = re.compile(r"\b(?:[a-z]{2,6}n't|cannot)\b")
 _SILENT = re.compile(
-    r"[\u0300-\u036f\u00ad\u200b-\u200d]"  # accents, soft hyphens, zero-width characters
-    r"|['’](?:s|d|m|ll|re|ve)\b|(?<=[a-z])['’]"
+    r"[\u0300-\u036f]"  # accents
+    r"|'(?:s|d|m|ll|re|ve)\b|(?<=[a-z])'"
     r"|(?<=\d),(?=\d{2,3}\b)"  # 5,000 and 1,00,000
     r"|(?<=\d)-(?=[a-z]\b)"  # 304-B
     r"|(?<=\b[a-z])\.(?=[a-z]\b)"  # I.P.C.
@@ -40,11 +41,13 @@ class _Stems(dict[bytes, tuple[str, ...]]):
 
     def __missing__(self, token: bytes) -> tuple[str, ...]:
         plain = token.decode()
+        if not token.isascii():  # singly, as normalising a long run of accents takes quadratic time
+            plain = "".join(unicodedata.normalize("NFKD", character) for character in plain).casefold()
         if not token.isalnum() or token == b"cannot":
-            plain = _SILENT.sub("", _NEGATION.sub("not", unicodedata.normalize("NFKD", plain).casefold()))
+            plain = _SILENT.sub("", _NEGATION.sub("not", plain))
         kept = [word for word in _WORD.findall(plain) if word not in STOP_WORDS]
         with self._lock:
-            stems = tuple(self._stemmer.stemWords(kept))
+            stems = tuple(map(sys.intern, self._stemmer.stemWords(kept)))
         if len(token) <= _LONGEST_CACHED_TOKEN:
             if len(self) >= _CACHED_TOKENS:
                 self.clear()
@@ -58,4 +61,6 @@ _stems = _Stems().__getitem__
 def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
     """Each sentence's stems in order, without accents, punctuation or function words."""
     lines = (text[start:end].encode(errors="replace").translate(_LOWER_AND_SEPARATE) for start, end in spans)
-    return [list(chain.from_iterable(map(_stems, line.split()))) for line in lines]
+    # Without the commonest punctuation, a word is remembered once instead of three times.
+    tokens = (line.rstrip(b".").replace(b", ", b" ").split() for line in lines)
+    return [list(chain.from_iterable(map(_stems, line))) for line in tokens]
