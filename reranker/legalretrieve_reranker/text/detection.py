@@ -21,7 +21,7 @@ _FUNCTION_WORDS = {
     " have are were at who under any their they been shall would",
     "French": "le les une est dans pour qui que pas sur aux avec cette été sont elle ses à des du au",
     "German": "der das und ist nicht dem den ein eine einen einer mit für von zu auf wird wurde dass im sich",
-    "Spanish": "el los las una que por con para del fue se sus como más y",
+    "Spanish": "una que por con para fue se sus como más es su lo sobre según",
     "Portuguese": "os uma que não para com foi pelo pela ao dos da em é um",
     "Italian": "il che della delle di è una con sono nel alla gli dei ha",
     "Dutch": "het een dat niet voor zijn aan wordt heeft op te ook bij",
@@ -30,6 +30,7 @@ _FUNCTION_WORDS = {
     "Polish": "się nie że na przez jest oraz od dla został",
 }
 _FUNCTION_WORD_SETS = {language: frozenset(words.split()) for language, words in _FUNCTION_WORDS.items()}
+_ALL_FUNCTION_WORDS = frozenset().union(*_FUNCTION_WORD_SETS.values())
 
 
 def detect_language(folded: str) -> str:
@@ -39,11 +40,14 @@ def detect_language(folded: str) -> str:
     latin = _LATIN.findall(sample)
     others = [] if sample.isascii() else _OTHER_LETTER.findall(sample)
     # Japanese is up to two thirds Han, so a modest share of another script settles it.
-    if 3 * len(others) > han + sum(map(len, latin)):
+    # A single foreign letter is a symbol.
+    if 3 * len(others) > han + sum(map(len, latin)) and (len(others) > 1 or not (han or latin)):
         scripts = Counter(unicodedata.name(letter, "unknown").split()[0].title() for letter in others)
         script = scripts.most_common(1)[0][0]
         raise _unsupported(_SCRIPT_NAMES.get(script, f"{script} script"))
-    if han and 2 * han >= len(latin):
+    # Latin words without the grammar of a sentence are names or codes in a Chinese text.
+    grammar = sum(word in _ALL_FUNCTION_WORDS for word in latin)
+    if han and (han >= len(latin) or (han > 2 * grammar and 4 * han >= len(latin))):
         return "zh"
     if not latin:
         raise TextError("the text has no words, only digits or punctuation")

@@ -18,7 +18,7 @@ _CONTRACTS = """
     技术 技术服务 技术转让 技术委托开发 计算机软件开发 商标使用许可 著作权许可使用 专利实施许可
 """
 _OTHERS = """
-    合同 民间借贷 企业借贷 借贷 信用卡 借记卡 银行卡 追偿权 不当得利 无因管理 合伙协议 典当 缔约过失责任
+    合同 保险 民间借贷 企业借贷 借贷 信用卡 借记卡 银行卡 追偿权 不当得利 无因管理 合伙协议 典当 缔约过失责任
     确认合同效力 确认合同无效 确认合同有效 债权人撤销权 债权人代位权 保险人代位求偿权
     离婚 离婚后财产 离婚后损害责任 婚约财产 婚姻无效 同居关系 同居关系析产 同居关系子女抚养 抚养 抚养费
     变更抚养关系 扶养 扶养费 赡养 赡养费 收养关系 解除收养关系 监护权 探望权 分家析产
@@ -30,7 +30,7 @@ _OTHERS = """
     侵权责任 机动车交通事故责任 道路交通事故人身损害赔偿 人身损害赔偿 医疗损害责任 医疗损害赔偿 产品责任
     产品销售者责任 提供劳务者受害责任 提供劳务者致害责任 义务帮工人受害责任 教育机构责任 网络侵权责任
     违反安全保障义务责任 饲养动物损害责任 物件损害责任 触电人身损害责任 环境污染责任 船舶碰撞损害责任
-    劳动争议 人事争议 确认劳动关系 追索劳动报酬 经济补偿金 竞业限制 社会保险 工伤保险待遇 养老保险待遇 福利待遇
+    劳动争议 人事争议 确认劳动关系 追索劳动报酬 经济补偿金 竞业限制 社会保险 工伤保险待遇 养老保险待遇
     著作权权属、侵权 著作权侵权 侵害著作权 侵害作品信息网络传播权 侵害作品放映权 侵害作品发行权
     侵害计算机软件著作权 侵害商标权 商标侵权 专利侵权 侵害发明专利权 侵害实用新型专利权 侵害外观设计专利权
     专利权权属 侵害植物新品种权 不正当竞争 侵害商业秘密 侵害技术秘密 虚假宣传 商业诋毁 垄断 滥用市场支配地位
@@ -42,12 +42,13 @@ _SELF_CONTAINED = ("争议", "之诉")
 _CAUSES = frozenset(_OTHERS.split()) | {f"{kind}合同" for kind in _CONTRACTS.split()}
 _LONGEST = max(map(len, _CAUSES))
 _IN_PREAMBLE = re.compile(r"(?:纠纷|争议|之诉)(?=\)?[一二两]?案|,向|一审|二审)")
+_IN_OPENING = re.compile(r"(?:纠纷|争议|之诉)(?=一案)")
 _IN_REASONING = re.compile(r"本案(?:的?案由)?应?(?:系|属于?|为|是|确?定为)[^,。;]{2,20}?(?:纠纷|争议)")
 
 
-def cause(preamble: str, reasoning: str) -> list[str]:
-    """The cause that the preamble names, or else the reasoning; none if it is unknown."""
-    for pattern, text in (_IN_PREAMBLE, preamble), (_IN_REASONING, reasoning):
+def cause(preamble: str, facts: str, reasoning: str) -> list[str]:
+    """The cause that the opening names, or else the reasoning; none if it is unknown."""
+    for pattern, text in (_IN_PREAMBLE, preamble), (_IN_OPENING, facts[:200]), (_IN_REASONING, reasoning):
         for match in pattern.finditer(text):
             end = match.end() - 2 * match[0].endswith("纠纷")
             for start in range(max(end - _LONGEST, 0), end):

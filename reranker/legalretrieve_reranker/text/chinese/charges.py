@@ -7,29 +7,36 @@ from legalretrieve_reranker.text.chinese.splitting import LIST_MARK
 
 # Inside a name, 犯 and 罪 occur only as 侵犯 and 犯罪; the other characters barred here occur in none.
 _NAME = (
-    r"(?![的、(数本此两二新前后漏原何上下])"
-    r"(?:侵犯|犯罪(?=所得|活动|分子|方法|行为|证据|、[恐极])|\(边\)|、|(?![犯罪且系其该了是但均已并又被或])[一-鿿]|被[拐收监看押骗]|系统|系列){2,40}+(?<![的、之定])罪(?![名行])"
+    r"(?![的、(数本此两二新前后漏原何上下构])"
+    r"(?:侵犯|犯罪(?=所得|活动|分子|方法|行为|证据|、[恐极])|\(边\)|、|(?![犯罪且系其该了是但均已并又被或条]|(?<!、)以(?!.{0,6}危险方法)|法院(?!判决|裁定))[一-鿿]|被[拐收监看押骗]|系统|系列){2,40}+(?<![的、之无])(?<![^裁]定)罪(?![名行])"
 )
 _NAMES = rf"(?P<names>{_NAME}(?:(?:\(\w{{2,4}}\))?[、和及与]{_NAME}){{0,20}})"
 _LISTED_NAME = re.compile(rf"(?:\(\w{{2,4}}\))?[、和及与]?({_NAME})")
 _RULING_TOKEN = re.compile(
-    rf"(?:犯(?<!侵犯)有?|以(?!危险方法)|构成){_NAMES}(?P<rejected>[^,;。]{{0,8}}(?:不成立|不能成立|无罪|证据不足))?"
+    rf"(?:犯(?<!侵犯)有?+|以(?!危险方法)|构成){_NAMES}(?P<rejected>[^,;。]{{0,8}}(?:不成立|不能成立|无罪|证据不足))?"
     r"|(?P<quashed>撤销)|(?P<earlier>前罪|原犯|前犯|曾(?=[因犯于被])|原因|因(?=犯)|[与和同合加](?:其|之)?(?:原|前|先前)|连同|原判(?=[处刑有])|指控|不构成"
     r"|与(?=[^,;。]{2,40}(?:判决|法院|判处)))|(?P<quoted>即(?![自从日时]))"
     rf"|(?P<fresh>维持|改判)|(?P<item>(?<![第、\d一二三四五六七八九十]){LIST_MARK}(?![一二三四五六七八九十(项]))"
     r"|(?P<stop>[;。](?!\s*即)|,(?=被告人|上诉人))"
 )
-_FINDING = re.compile(rf"(?:构成了?|应当?以|应当?认定为){_NAMES}")
-_DOUBT = re.compile(r"[不未否如若]|难以|无法|辩|提出|上诉(?!人)|所提|可能|才")
-_REJECTION = re.compile(
-    r"[^,;。]{0,12}(?:意见|理由|辩解|主张|指控|要件|不当|有误|错误|不能成立|不成立|证据不足)"
+_FINDING = re.compile(
+    rf"(?:构成了?(?:[^,;。]{{2,30}}规定的)?|已构(?!成)|应当?以|应当?认定为|(?P<indicted>犯有?+)){_NAMES}"
 )
+_UPHELD = re.compile(
+    r"[^。;不]{0,40}?(?:罪名成立|指控成立|事实清楚|定性准确)(?![^。]{0,40}(?:不当|有误|不能成立))|成立"
+)
+_DOUBT = re.compile(r"[不未否如若]|难以|无法|辩|提出|上诉(?!人)|所提|可能|才")
+_REJECTION = re.compile(r"[^,;。]{0,12}(?:意见|理由|辩解|主张|要件|不当|有误|错误|不能成立|不成立|证据不足)")
 
 
 def charges(facts: str, reasoning: str, ruling: str) -> list[str]:
     """Charges as the judgment names them, given the text of its sections."""
     if not ruling:
         return _found(reasoning)
+    # A guiding case reports the outcome of every instance in one passage.
+    earlier, _, latest = ruling.rpartition("宣判后")
+    if earlier and "撤销" in latest and (_convicted(latest) or "无罪" in latest):
+        facts, ruling = earlier, latest
     convicted = _convicted(ruling)
     if "维持" not in ruling and "驳回上诉" not in ruling:
         return convicted
@@ -82,6 +89,8 @@ def _found(reasoning: str) -> list[str]:
     names = []
     for finding in _FINDING.finditer(reasoning):
         clause = re.split("[,;。:]", reasoning[max(finding.start() - 40, 0) : finding.start()])[-1]
-        if not _DOUBT.search(clause) and not _REJECTION.match(reasoning, finding.end()):
+        if _DOUBT.search(clause) or _REJECTION.match(reasoning, finding.end()):
+            continue
+        if not finding["indicted"] or _UPHELD.match(reasoning, finding.end()):
             names += _names(finding)
     return names

@@ -5,12 +5,16 @@ import re
 _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _UNITS = {"十": 10, "百": 100, "千": 1000}
 _NUMBER = r"(?:[零〇一二两三四五六七八九十百千]{1,8}|[0-9]{1,4})"
-_BARE_LAWS = "刑法|刑事诉讼法|刑诉法|民事诉讼法|民诉法|行政诉讼法|民法典|民法通则|民法总则|劳动合同法|合同法|婚姻法|物权法|担保法|侵权责任法|公司法|劳动法"
+_BARE_LAWS = (
+    "刑法|刑事诉讼法|刑诉法|民事诉讼法|民诉法|行政诉讼法|民法典|民法通则|民法总则"
+    "|劳动合同法|合同法|婚姻法|物权法|担保法|侵权责任法|公司法|劳动法"
+)
 _ABBREVIATIONS = {"刑诉法": "刑事诉讼法", "民诉法": "民事诉讼法"}
 _LAW = re.compile(
     rf"(?:《(?P<title>(?:[^《》\n]|《[^《》\n]{{1,40}}》){{2,100}}+)》|(?P<bare>{_BARE_LAWS}))"
     r"(?:\([^()]{1,40}\))?[ 的之]?"
-    rf"(?P<articles>第?{_NUMBER}[条、](?:[第条款项之的和及与以、,; ()零〇一二两三四五六七八九十百千0-9]|[前后]段|规定(?=[、,]第))*+)"
+    rf"(?P<articles>第?{_NUMBER}[条、]"
+    r"(?:[第条款项之的和及与以、,; ()零〇一二两三四五六七八九十百千0-9]|[前后]段|规定(?=[、,]第))*+)"
 )
 _ARTICLE = re.compile(rf"({_NUMBER}(?:、第?{_NUMBER}){{0,12}})条(?:之([一二三四五六七八九]))?")
 _TITLE_NOISE = re.compile(
@@ -18,7 +22,7 @@ _TITLE_NOISE = re.compile(
 )
 _CASE_NUMBER = re.compile(
     r"[(\[〔【]((?:19|20)\d\d)[)\]〕】] ?"
-    r"((?:(?![检诉鉴第号])[一-鿿\d]){0,12}?[刑民行执商知赔经海破](?:(?![检诉鉴第号字])[一-鿿()]){0,7}?)"
+    r"((?:(?![检诉鉴证第号])[一-鿿\d]){0,12}?[刑民行执商知赔经海破](?:(?![检诉鉴证第号字])[一-鿿()]){0,7}?)"
     r"字?第? ?0*(\d{1,6}) ?号"
 )
 _GUIDING_CASE = re.compile(rf"指导性?案例第?({_NUMBER})号|第?(\d{{1,3}})号指导性?案例")
@@ -29,8 +33,12 @@ def statutes(text: str) -> list[str]:
     names = []
     for citation in _LAW.finditer(text):
         law = _TITLE_NOISE.sub("", citation["title"] or citation["bare"])
-        # Contracts have titles and articles too.
-        if not law or law.endswith(("合同", "协议", "书", "章程", "条款", "合约", "单")):
+        # Contracts have titles and articles too, and 《解释》 stands for a different text in each judgment.
+        if (
+            (len(law) < 3 and not law.endswith("法"))
+            or law == "办法"
+            or law.endswith(("合同", "协议", "书", "章程", "条款", "合约", "单"))
+        ):
             continue
         law = _ABBREVIATIONS.get(law, law)
         for numbers, insertion in _ARTICLE.findall(citation["articles"]):

@@ -11,13 +11,13 @@ from legalretrieve_reranker.text.language import Section, Span
 
 
 def basis(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Basis]:
-    """Charges or cause of action, statutes and cited cases, each once, in order of appearance within its kind."""
+    """Charges or cause of action, statutes and cited cases, each once, kind by kind."""
     preamble, facts, reasoning, ruling, _ = _section_texts(text, spans, sections)
     convictions = charges(facts, reasoning, ruling)
     # A case gives its own number in the caption, above the first full sentence.
     own = cases(preamble.partition("。")[0].partition(",")[0])
     names: dict[BasisKind, list[str]] = {
-        "cause": [] if convictions else cause(preamble, reasoning),
+        "cause": [] if convictions else cause(preamble, facts, reasoning),
         "charge": convictions,
         # Those in the facts are a party's or a lower court's.
         "statute": statutes(f"{reasoning}\n{ruling}") or statutes(facts),

@@ -20,15 +20,28 @@ _HEADINGS = {
     "裁判理由": Section.REASONING,
     "执行理由": Section.REASONING,
 }
-_HEADING = re.compile(rf"[#*【\[ ]{{0,8}}({'|'.join(_HEADINGS)})(?:[*】\]:]|$)")
+_HEADING = re.compile(rf"[-#*【\[ ]{{0,8}}({'|'.join(_HEADINGS)})(?:[*】\]:]|$)")
 _REPORT_OPENING = re.compile(
-    r"[^,。:]{0,14}(?:原告|上诉人|被告人?|机关|申请\w{0,3}人|申诉人)(?:\(.{1,30}\))?:"
+    r"[^,。:]{0,14}(?:原告|上诉人|被告人?|机关|申请\w{0,3}人|申诉人|请求人)(?:\(.{1,30}\))?:"
 )
 _OWN_VIEW = re.compile(r"本院(?:经过?)?(?:再审|二审|重审)?(?:审理|审查|复核|评议)?后?认为")
-_NAMED_VIEW = re.compile(r"(?:法院|该院|裁判|合议庭)[^,。:\s]{0,10}认为")
+_RETRIAL_VIEW = re.compile(r"本院经?再审(?:审理)?后?认为")
+_ANY_VIEW = re.compile(r"认为")
+_REPORTED_VIEW = re.compile(
+    r"[^,:]{0,25}(?:法院|该院|裁判|合议庭)(?:[^,]{0,14}|[^,]{0,20},[^,人方]{0,8}|.{0,60}[审理查后],)认为"
+)
+_CITATION = re.compile("条|规定")
+_EXPLICIT_RULING = re.compile("(?:判决|裁定)如下")
 _FINDINGS = re.compile(r"经(?:本院)?(?:二审|再审)?审理查明[,:]")
 _LOWER_COURT = re.compile(r"原审|原判|一审|法院")
-RULING_CUE = re.compile(r"[判裁](?:(?<=判)决|(?<=裁)定)(?:如下|:)|之规定,(?:处理)?意见如下")
+# Not a party's prayer: 请求(法院)(依法)判决.
+RULING_CUE = re.compile(
+    r"(?:判决|裁定)(?<![求请]..)(?<![求请]依法..|[求请][法贵]院..)(?<![求请]法院依法..|[求请]人民法院..)(?<![求请]人民法院依法..)"
+    r"(?:如下|:)|改判如下"
+)
+_ON_EVIDENCE = re.compile(
+    r"(?![^罪]*罪).{0,200}(?:真实性|关联性|质证|证明效?力|证据.{0,60}(?:采信|予以确认))"
+)
 _CLOSING = re.compile(
     r"(?:如果?|当事人如)?不服本|本(?:判决|裁定)书?(?:为|系|是)终审|本(?:判决|裁定)书?(?:送达后|自宣告)"
     r"|(?:代理?)?(?:审 *判 *[长员]|书 *记 *员)|人民陪审员|\(?此页无正文|附(?!带|加)"
@@ -82,42 +95,39 @@ def _judgment(text: str, spans: Sequence[Span], captioned: bool) -> list[Section
 
 
 def _decision(text: str, spans: Sequence[Span], facts: int) -> tuple[int, int]:
-    """The first sentences of the deciding court's reasoning and ruling; `len(spans)` for one that is absent."""
+    """The first sentences of the deciding court's reasoning and ruling; `len(spans)` if absent."""
+    if facts == len(spans):
+        return facts, facts
     starts = [start for start, _ in spans]
 
-    def sentences_with(cue: re.Pattern[str]) -> list[int]:
-        return [bisect_right(starts, match.start()) - 1 for match in cue.finditer(text, starts[0])]
+    def sentences_with(cue: re.Pattern[str], end: int) -> list[int]:
+        matches = cue.finditer(text, starts[facts], end)
+        return list(dict.fromkeys(bisect_right(starts, match.start()) - 1 for match in matches))
 
-    views = [at for at in sentences_with(_OWN_VIEW) if at >= facts]
-    rulings = sentences_with(RULING_CUE)
+    # Statutes and other decisions may be appended below the signatures.
+    explicit = _EXPLICIT_RULING.search(text, starts[facts])
+    signature = _SIGNATURE.search(text, explicit.end()) if explicit else None
+    end = signature.start() if signature else len(text)
+    rulings = sentences_with(RULING_CUE, end)
+    views = sentences_with(_OWN_VIEW, end)
+    # Courts also give their view of the evidence, in the midst of the facts.
+    views = [at for at in views if not _ON_EVIDENCE.match(text, *spans[at])] or (views if rulings else [])
     # Reports name the court instead. Without a preamble, that is somebody's account of a case.
     if not views and facts:
-        views = sentences_with(_NAMED_VIEW)
+        views = [at for at in sentences_with(_ANY_VIEW, end) if _REPORTED_VIEW.match(text, *spans[at])]
+        views = [at for at in views if rulings or not text.startswith(("原审", "一审"), *spans[at])]
+    orders = [at for at in rulings if _CITATION.search(text, *spans[at])]
     if not views:
-        if rulings and (facts or _is_own_order(text, spans[rulings[-1]])):
-            return rulings[-1], rulings[-1] + 1
+        if orders and (facts or not _LOWER_COURT.search(text, *spans[orders[-1]])):
+            return orders[-1], orders[-1] + 1
         return len(spans), len(spans)
 
-    rulings = [at for at in rulings if at >= views[0]]
-    if rulings and (signature := _SIGNATURE.search(text, starts[rulings[0]])):
-        # Other decisions may be appended below the signatures.
-        rulings = [at for at in rulings if starts[at] <= signature.start()]
-    explicit = [at for at in rulings if text.endswith(("如下:", "如下"), *spans[at])]
-    if explicit and explicit[-1] >= views[-1]:
-        rulings = explicit
-    ruling = rulings[-1] if rulings else len(spans) - 1
-    views = views[: bisect_right(views, ruling)]
-    # What comes up to an earlier ruling or to the court's findings of fact is not yet its decision.
-    history = max((at for at in rulings if at < views[-1] and _cites_law(text, spans[at])), default=-1)
-    findings = [at for at in sentences_with(_FINDINGS) if at < views[-1]]
-    views = views[bisect_right(views, max([history, *findings])) :]
-    opening = next((at for at in views if _OWN_VIEW.match(text, *spans[at])), views[0])
-    return opening, ruling + 1
-
-
-def _cites_law(text: str, span: Span) -> bool:
-    return "条" in text[span[0] : span[1]] or "规定" in text[span[0] : span[1]]
-
-
-def _is_own_order(text: str, span: Span) -> bool:
-    return _cites_law(text, span) and text.endswith("如下:", *span) and not _LOWER_COURT.search(text, *span)
+    last = views[-1]
+    final = [at for at in orders if at >= last] or [at for at in rulings if at >= last]
+    # What leads up to an earlier order, or to the findings of fact, is not yet the decision.
+    history = max((at for at in orders + sentences_with(_FINDINGS, end) if at < last), default=-1)
+    views = views[bisect_right(views, history) :]
+    # A retrial recounts the same court's earlier views. Otherwise, one that opens a sentence is the surest.
+    retrial = [at for at in views if _RETRIAL_VIEW.match(text, *spans[at])]
+    opening = (retrial or [at for at in views if _OWN_VIEW.match(text, *spans[at])] or views)[0]
+    return opening, final[-1] + 1 if final else len(spans)

@@ -7,10 +7,10 @@ import rjieba
 from legalretrieve_reranker.text.language import Span
 
 # Negations (不, 未, 无, 没有, 非) decide cases, so they stay.
-_FUNCTION_WORDS = frozenset(
-    "的 地 得 了 着 之 是 在 于 和 与 及 以及 或 或者 并 并且 而 而且 且 也 又 都 就 即 则 其 该 此 这 那"
-    " 这个 那个 等 所 以 为 对 对于 关于 由 从 向 把 将 但 但是 吗 呢 吧 啊".split()
-)
+_FUNCTION_WORDS = {
+    *"的地得了着之是在于和与及或并而且也又都就即则其该此这那等所以为对由从向把将但吗呢吧啊",
+    *("以及", "或者", "并且", "而且", "这个", "那个", "对于", "关于", "但是"),
+}
 
 
 def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
