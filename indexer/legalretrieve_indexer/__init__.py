@@ -1,1 +1,20 @@
-"""Readers, precomputation and the search backends."""
+"""Readers, precomputation, and the embedded and cluster backends."""
+
+from legalretrieve_indexer.index import CaseIndex
+from legalretrieve_indexer.readers.files import read_cases, read_text
+from legalretrieve_indexer.records import shard_of
+from legalretrieve_indexer.results import Added, Hit, Info, Results
+from legalretrieve_indexer.search import MAX_DEPTH, RANKERS
+
+__all__ = [
+    "MAX_DEPTH",
+    "RANKERS",
+    "Added",
+    "CaseIndex",
+    "Hit",
+    "Info",
+    "Results",
+    "read_cases",
+    "read_text",
+    "shard_of",
+]

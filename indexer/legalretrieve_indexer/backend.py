@@ -1,0 +1,120 @@
+"""What `CaseIndex` asks of a storage engine. Engines store and nominate; they never decide a score."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from legalretrieve_indexer.records import Record
+from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.terms import Floats, WeightedTerms, term_tokens
+
+FORMAT = 1
+
+Entry = tuple[Record, Profile]
+Scored = list[tuple[str, float]]  # digests of texts, each with a score
+
+
+class Generation(NamedTuple):
+    """The model digest and analyser version that everything derived was made with."""
+
+    number: int
+    model: str
+    analyser: int
+
+
+class Totals(NamedTuple):
+    cases: int
+    sentences: int
+    rationales: int
+
+
+class Nominations(NamedTuple):
+    """Distinct texts in `best_first` order by BM25 and by inner product, and the cases in each language."""
+
+    words: Scored
+    dense: Scored
+    languages: dict[str, int]
+
+
+class SupersededError(Error):
+    """A view's generation was replaced while it was in use. A new view will work."""
+
+    def __init__(self) -> None:
+        super().__init__("the index was rebuilt or deleted meanwhile; try again")
+
+
+class View(Protocol):
+    """One generation of an index. Ids and digests that it does not hold are left out of answers."""
+
+    @property
+    def generation(self) -> Generation: ...
+
+    def model_folder(self) -> Path: ...
+
+    def totals(self) -> dict[str, Totals]:
+        """By language."""
+
+    def cases(self, ids: Sequence[str]) -> dict[str, Case]: ...
+
+    def page(self, after: str) -> list[Case]:
+        """The next few cases in the order of their ids."""
+
+    def nominate(
+        self, language: str, terms: WeightedTerms | None, vector: Floats | None, limit: int
+    ) -> Nominations: ...
+
+    def profiles(self, digests: Sequence[str]) -> dict[str, Profile]: ...
+
+    def copies(self, digests: Sequence[str]) -> dict[str, tuple[Case, list[str]]]:
+        """For each text, the case with the first id, and the ids of the others."""
+
+
+class Writer(View, Protocol):
+    def fingerprints(self, ids: Sequence[str]) -> dict[str, str]: ...
+
+    def put(self, entries: Sequence[Entry]) -> None:
+        """Add or replace cases with distinct ids, durably."""
+
+    def delete(self, ids: Sequence[str]) -> int: ...
+
+
+class Backend(Protocol):
+    name: str
+    where: str
+
+    def reading(self) -> AbstractContextManager[View]: ...
+
+    def writing(self) -> AbstractContextManager[Writer]:
+        """Changes are searchable once the block is left, however it is left."""
+
+    def rebuilding(self, bundle: Bundle) -> AbstractContextManager[Callable[[Sequence[Entry]], None]]:
+        """Shut writers out, take every case's new profile, and switch atomically if the block succeeds."""
+
+    def close(self) -> None: ...
+
+
+def best_first(scored: Iterable[tuple[str, float]]) -> Scored:
+    """Ties fall by digest, so that neither ids nor the order of insertion can move a result."""
+    return sorted(scored, key=lambda item: (-item[1], item[0]))
+
+
+def document_tokens(profile: Profile) -> str:
+    """What a BM25 engine indexes: each term as often as the text has it."""
+    return term_tokens(np.repeat(profile.terms, profile.counts))
+
+
+def check_format(where: str, found: int) -> None:
+    if found != FORMAT:
+        raise Error(
+            f"the index at {where} has format {found}, and this release reads {FORMAT}; upgrade legalretrieve"
+        )
+
+
+def no_index(where: str) -> Error:
+    return Error(f"there is no index at {where}; create one with `legalretrieve index`")

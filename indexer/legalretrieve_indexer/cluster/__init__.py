@@ -1,0 +1,1 @@
+"""An index on Elasticsearch or OpenSearch, through the plain REST API."""

@@ -1,0 +1,1 @@
+"""An index in a folder: SQLite holds the truth, and tantivy and FAISS follow it."""

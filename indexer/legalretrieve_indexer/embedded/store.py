@@ -1,0 +1,200 @@
+"""The SQLite database: the cases, and each generation's profiles and log of changes."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from legalretrieve_indexer.backend import FORMAT, Entry, Generation, Totals
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.records import Case
+
+DATABASE = "legalretrieve.sqlite"
+PAGE_CASES = 64
+MAX_PARAMETERS = 999
+
+# Identical texts share one key. Keys are never reused, so a stale one can only find nothing.
+_SOURCE_TABLES = (
+    "manifest (generation INTEGER NOT NULL, model TEXT NOT NULL, analyser INTEGER NOT NULL)",
+    "digests (key INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE)",
+    "texts (key INTEGER PRIMARY KEY, text TEXT NOT NULL)",
+    "cases (id TEXT PRIMARY KEY, key INTEGER NOT NULL, fingerprint TEXT, title TEXT, metadata TEXT)",
+)
+# `changes` keeps the last event of each key: its arrival, or with no vector its removal.
+_GENERATION_TABLES = {
+    "profiles": "(key INTEGER PRIMARY KEY, profile BLOB NOT NULL)",
+    "changes": "(sequence INTEGER PRIMARY KEY AUTOINCREMENT, key INTEGER NOT NULL UNIQUE,"
+    " language TEXT NOT NULL, sentences INTEGER, rationales INTEGER, vector BLOB)",
+    "totals": "(language TEXT PRIMARY KEY, cases INTEGER, sentences INTEGER, rationales INTEGER)",
+}
+_CASES = "SELECT id, text, title, metadata FROM cases JOIN texts USING (key)"
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    uri = f"{(folder / DATABASE).as_uri()}?mode=rw"
+    database = sqlite3.connect(uri, timeout=30, isolation_level=None, check_same_thread=False, uri=True)
+    database.execute("PRAGMA synchronous = FULL")
+    database.execute("PRAGMA journal_size_limit = 67108864")
+    return database
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iterator[None]:
+    database.execute(f"BEGIN {kind}")
+    with database:
+        yield
+
+
+def format_of(database: sqlite3.Connection) -> int:
+    """0 until `initialise` has finished."""
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def initialise(database: sqlite3.Connection, generation: Generation) -> None:
+    database.execute("PRAGMA journal_mode = WAL")
+    with transaction(database):
+        for table in _SOURCE_TABLES:
+            database.execute(f"CREATE TABLE {table}")
+        database.execute("CREATE INDEX cases_by_key ON cases (key, id)")
+        database.execute("INSERT INTO manifest VALUES (?, ?, ?)", generation)
+        Store(database, generation).create_tables()
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def current_generation(database: sqlite3.Connection) -> Generation:
+    return Generation(*database.execute("SELECT generation, model, analyser FROM manifest").fetchone())
+
+
+class Store:
+    """One generation, through one connection."""
+
+    def __init__(self, database: sqlite3.Connection, generation: Generation) -> None:
+        self.generation = generation
+        self._database = database
+        self._run = database.execute
+        self._tables = [f"{name}_{generation.number:d}" for name in _GENERATION_TABLES]
+        self._profiles, self._changes, self._totals = self._tables
+
+    def create_tables(self) -> None:
+        self.drop_tables()
+        for table, columns in zip(self._tables, _GENERATION_TABLES.values(), strict=True):
+            self._run(f"CREATE TABLE {table} {columns}")
+
+    def drop_tables(self) -> None:
+        for table in self._tables:
+            self._run(f"DROP TABLE IF EXISTS {table}")
+
+    def take_over_from(self, old: "Store") -> None:
+        with transaction(self._database):
+            self._run("UPDATE manifest SET generation = ?, model = ?, analyser = ?", self.generation)
+            old.drop_tables()
+
+    def totals(self) -> dict[str, Totals]:
+        rows = self._run(f"SELECT * FROM {self._totals} WHERE cases > 0")
+        return {language: Totals(*counts) for language, *counts in rows}
+
+    def cases(self, ids: Sequence[str]) -> dict[str, Case]:
+        return {row[0]: _case(*row) for row in self._among(f"{_CASES} WHERE id", ids)}
+
+    def page(self, after: str) -> list[Case]:
+        rows = self._run(f"{_CASES} WHERE id > ? ORDER BY id LIMIT {PAGE_CASES}", (after,))
+        return [_case(*row) for row in rows]
+
+    def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
+        return dict(self._among("SELECT id, fingerprint FROM cases WHERE id", ids))
+
+    def digests(self, keys: Sequence[int]) -> dict[int, str]:
+        return dict(self._among("SELECT key, digest FROM digests WHERE key", keys))
+
+    def profiles(self, digests: Sequence[str]) -> dict[str, Profile]:
+        query = f"SELECT digest, profile FROM digests JOIN {self._profiles} USING (key) WHERE digest"
+        return {digest: Profile.from_bytes(data) for digest, data in self._among(query, digests)}
+
+    def copies(self, digests: Sequence[str]) -> dict[str, tuple[Case, list[str]]]:
+        ids: dict[str, list[str]] = {}
+        query = "SELECT digest, id FROM digests JOIN cases USING (key) WHERE digest"
+        for digest, id in sorted(self._among(query, digests)):
+            ids.setdefault(digest, []).append(id)
+        cases = self.cases([first for first, *_ in ids.values()])
+        return {digest: (cases[first], others) for digest, (first, *others) in ids.items()}
+
+    def sequence(self) -> int:
+        """The number of the last change."""
+        return int(self._run(f"SELECT ifnull(max(sequence), 0) FROM {self._changes}").fetchone()[0])
+
+    def changed_vectors(self, language: str, after: int) -> sqlite3.Cursor:
+        """Rows of sequence, key and vector, which is None for a removal."""
+        query = f"SELECT sequence, key, vector FROM {self._changes} WHERE sequence > ? AND language = ?"
+        return self._run(f"{query} ORDER BY sequence", (after, language))
+
+    def changed_profiles(self, language: str, after: int) -> sqlite3.Cursor:
+        """Rows of sequence, key and profile, which is None for a removal."""
+        query = f"SELECT sequence, key, profile FROM {self._changes} LEFT JOIN {self._profiles} USING (key)"
+        return self._run(f"{query} WHERE sequence > ? AND language = ? ORDER BY sequence", (after, language))
+
+    def put(self, entries: Sequence[Entry]) -> None:
+        with transaction(self._database):
+            for record, profile in entries:
+                case = record.case
+                self._delete(case.id)
+                self._run("INSERT OR IGNORE INTO digests (digest) VALUES (?)", (record.digest,))
+                key = self._key(record.digest)
+                self._run("INSERT OR IGNORE INTO texts VALUES (?, ?)", (key, case.text))
+                row = case.id, key, record.fingerprint, case.title, record.metadata
+                self._run("INSERT INTO cases VALUES (?, ?, ?, ?, ?)", row)
+                self._put_profile(key, profile)
+
+    def put_profiles(self, entries: Sequence[Entry]) -> None:
+        """Fill a new generation with cases that are stored already."""
+        with transaction(self._database):
+            for record, profile in entries:
+                self._put_profile(self._key(record.digest), profile)
+
+    def delete(self, ids: Sequence[str]) -> int:
+        with transaction(self._database):
+            return sum(map(self._delete, ids))
+
+    def _key(self, digest: str) -> int:
+        return int(self._run("SELECT key FROM digests WHERE digest = ?", (digest,)).fetchone()[0])
+
+    def _put_profile(self, key: int, profile: Profile) -> None:
+        if self._run(
+            f"INSERT OR IGNORE INTO {self._profiles} VALUES (?, ?)", (key, profile.to_bytes())
+        ).rowcount:
+            sizes = len(profile.spans), int((profile.labels > 0).sum())
+            row = key, profile.language, *sizes, profile.vector.astype("<f4").tobytes()
+            self._run(f"INSERT INTO {self._changes} VALUES (NULL, ?, ?, ?, ?, ?)", row)
+        self._tally(key, 1)
+
+    def _delete(self, id: str) -> bool:
+        key = self._run("SELECT key FROM cases WHERE id = ?", (id,)).fetchone()
+        if key is None:
+            return False
+        self._run("DELETE FROM cases WHERE id = ?", (id,))
+        self._tally(key[0], -1)
+        if not self._run("SELECT 1 FROM cases WHERE key = ?", key).fetchone():
+            for table in ("digests", "texts", self._profiles):
+                self._run(f"DELETE FROM {table} WHERE key = ?", key)
+            last = f"SELECT key, language FROM {self._changes} WHERE key = ?"
+            self._run(f"REPLACE INTO {self._changes} (key, language) {last}", key)
+        return True
+
+    def _tally(self, key: int, sign: int) -> None:
+        self._run(
+            f"INSERT INTO {self._totals} SELECT language, :sign, :sign * sentences, :sign * rationales"
+            f" FROM {self._changes} WHERE key = :key ON CONFLICT (language) DO UPDATE SET"
+            " cases = cases + excluded.cases, sentences = sentences + excluded.sentences,"
+            " rationales = rationales + excluded.rationales",
+            {"key": key, "sign": sign},
+        )
+
+    def _among(self, query: str, values: Sequence[object]) -> Iterator[Any]:
+        for start in range(0, len(values), MAX_PARAMETERS):
+            some = values[start : start + MAX_PARAMETERS]
+            yield from self._run(f"{query} IN ({','.join('?' * len(some))})", some).fetchall()
+
+
+def _case(id: str, text: str, title: str, metadata: str) -> Case:
+    return Case(id, text, title, json.loads(metadata))

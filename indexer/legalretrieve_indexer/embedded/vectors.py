@@ -1,0 +1,37 @@
+"""One language's case vectors, in FAISS, read from the store and kept in memory."""
+
+from threading import Lock
+
+import faiss
+import numpy as np
+
+from legalretrieve_indexer.embedded.store import Store
+from legalretrieve_reranker.terms import Floats
+
+ROWS_AT_ONCE = 8192
+
+
+class VectorIndex:
+    def __init__(self, language: str, dimensions: int) -> None:
+        self._language = language
+        self._index = faiss.IndexIDMap(faiss.IndexFlatIP(dimensions))
+        self._applied = 0
+        self._lock = Lock()  # FAISS must not be searched while it changes
+
+    def catch_up(self, store: Store) -> None:
+        with self._lock:
+            changes = store.changed_vectors(self._language, self._applied)
+            while rows := changes.fetchmany(ROWS_AT_ONCE):
+                if removed := [key for _, key, vector in rows if vector is None]:
+                    self._index.remove_ids(np.array(removed, np.int64))
+                if added := {key: vector for _, key, vector in rows if vector is not None}:
+                    vectors = np.frombuffer(b"".join(added.values()), "<f4").reshape(len(added), -1)
+                    self._index.add_with_ids(vectors, np.array(list(added), np.int64))
+                self._applied = rows[-1][0]
+            self._applied = max(self._applied, store.sequence())
+
+    def best(self, vector: Floats, limit: int) -> list[tuple[int, float]]:
+        with self._lock:
+            scores, keys = self._index.search(vector[None], limit)
+        found = keys >= 0  # -1 pads an answer that is short
+        return list(zip(keys[found].tolist(), scores[found].tolist(), strict=True))

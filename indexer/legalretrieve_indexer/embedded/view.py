@@ -1,0 +1,86 @@
+"""A generation's store together with the indexes derived from it."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from legalretrieve_indexer.backend import Entry, Generation, Nominations, Scored, best_first
+from legalretrieve_indexer.embedded.store import Store
+from legalretrieve_indexer.embedded.words import WordIndex, best_by_words
+from legalretrieve_reranker.terms import Floats, WeightedTerms
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+
+if TYPE_CHECKING:
+    from legalretrieve_indexer.embedded.vectors import VectorIndex
+
+# A long write commits to tantivy this often, which bounds what a crash leaves to catch up on.
+MAX_LAG = 2000
+SPARE_NOMINEES = 16
+
+
+class Derived:
+    """A generation's folder and indexes, shared by all its views."""
+
+    def __init__(self, root: Path, generation: Generation, writer_at_work: Callable[[], bool]) -> None:
+        self.generation = generation
+        self.writer_at_work = writer_at_work
+        self.folder = root / f"generation-{generation.number}"
+        self.model = self.folder / "model"
+        self.words = {code: WordIndex(self.folder / f"words-{code}", code) for code in LANGUAGE_NAMES}
+        self._vectors: dict[str, VectorIndex] = {}
+
+    def vectors(self, language: str, dimensions: int) -> "VectorIndex":
+        from legalretrieve_indexer.embedded.vectors import VectorIndex
+
+        if language not in self._vectors:
+            self._vectors.setdefault(language, VectorIndex(language, dimensions))
+        return self._vectors[language]
+
+
+class EmbeddedView(Store):
+    def __init__(self, database: sqlite3.Connection, derived: Derived) -> None:
+        super().__init__(database, derived.generation)
+        self._derived = derived
+
+    def model_folder(self) -> Path:
+        return self._derived.model
+
+    def nominate(
+        self, language: str, terms: WeightedTerms | None, vector: Floats | None, limit: int
+    ) -> Nominations:
+        languages = {code: total.cases for code, total in self.totals().items()}
+        words, dense = [], []
+        if language in languages and terms is not None:
+            searcher = self._derived.words[language].searcher(self, self._derived.writer_at_work)
+            words = self._best(partial(best_by_words, searcher, terms), limit) if searcher else []
+        if language in languages and vector is not None:
+            vectors = self._derived.vectors(language, len(vector))
+            vectors.catch_up(self)
+            dense = self._best(partial(vectors.best, vector), limit)
+        return Nominations(words, dense, languages)
+
+    def put(self, entries: Sequence[Entry]) -> None:
+        super().put(entries)
+        self.catch_up(MAX_LAG)
+
+    def put_profiles(self, entries: Sequence[Entry]) -> None:
+        super().put_profiles(entries)
+        self.catch_up(MAX_LAG)
+
+    def catch_up(self, allowed_lag: int = 0) -> None:
+        for words in self._derived.words.values():
+            if self.sequence() - words.applied() > allowed_lag:
+                words.catch_up(self)
+
+    def _best(self, search: Callable[[int], list[tuple[int, float]]], limit: int) -> Scored:
+        """Engines cut a tie by order of insertion, so ask for more until the cut is clear of one."""
+        asked = limit + SPARE_NOMINEES
+        while True:
+            found = search(asked)
+            digests = self.digests([key for key, _ in found])
+            best = best_first((digests[key], score) for key, score in found if key in digests)[:limit]
+            if len(found) < asked or (len(best) == limit and found[-1][1] < best[-1][1]):
+                return best
+            asked *= 4

@@ -1,0 +1,195 @@
+"""A collection of cases that can be searched, in a folder or on a cluster."""
+
+import shlex
+from collections.abc import Callable, Iterable, Iterator
+from os import PathLike, fspath
+from threading import Lock
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from legalretrieve_indexer.backend import FORMAT, Backend, SupersededError, View
+from legalretrieve_indexer.ingest import OnError, Progress, add_cases, analyse_case, batches, entries_of
+from legalretrieve_indexer.records import id_list, record_of
+from legalretrieve_indexer.results import Added, Info, Results
+from legalretrieve_indexer.search import MAX_DEPTH, RANKERS, Search, checked_depth
+from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.records import Case
+
+if TYPE_CHECKING:
+    from legalretrieve_reranker.model import Model
+
+T = TypeVar("T")
+Folder = str | PathLike[str]
+
+
+class CaseIndex:
+    """Safe across threads. Get one from `CaseIndex.open`."""
+
+    def __init__(self, backend: Backend, device: str) -> None:
+        self._backend, self._device = backend, device
+        self._loaded: tuple[tuple[int, str], Model] | None = None
+        self._loading = Lock()
+        self._closed = False
+
+    @classmethod
+    def open(
+        cls,
+        where: Folder,
+        *,
+        create: bool = False,
+        model: Folder | None = None,
+        device: str = "auto",
+        client: Any = None,
+    ) -> Self:
+        """Open the index in a folder, or at a URL such as `https://host:9200/index-name`.
+
+        With `create`, a missing index is made, and keeps a copy of `model` or of the shipped one.
+        With `client`, an `elasticsearch.Elasticsearch`, `where` is the index's name.
+        """
+        where = fspath(where)
+        given = None if model is None else Bundle(model)
+        first = (lambda: given or Bundle()) if create else None
+        backend: Backend
+        if client is not None or ":/" in where[2:]:
+            from legalretrieve_indexer.cluster.backend import ClusterBackend
+
+            backend = ClusterBackend(where, first, client)
+        else:
+            from legalretrieve_indexer.embedded.backend import EmbeddedBackend
+
+            backend = EmbeddedBackend(where, first)
+        index = cls(backend, device)
+        if given and given.digest != index._read(lambda view: view.generation.model):
+            index.close()
+            command = ["legalretrieve", "reindex", "--index", backend.where, "--model", str(given.folder)]
+            raise Error(f"the index was made with another model; to change it, run `{shlex.join(command)}`")
+        return index
+
+    @property
+    def model(self) -> "Model":
+        """The index's own model, loaded when first needed."""
+        return self._read(self._model_of)
+
+    def add(self, cases: Iterable[Case], *, on_error: OnError = None, progress: Progress = None) -> Added:
+        """Add cases, replacing those with the same id. They are durable and searchable on return.
+
+        A case that cannot be indexed raises, or goes to `on_error` and is skipped; those before it are kept.
+        `progress` is called with the number of cases just handled.
+        """
+        if isinstance(cases, str | bytes) or not isinstance(cases, Iterable):
+            raise Error(f"cases must be an iterable of Case, not {type(cases).__name__}")
+        with self._open().writing() as writer:
+            return add_cases(writer, self._model_of(writer), cases, on_error, progress)
+
+    def remove(self, ids: Iterable[str]) -> int:
+        """Remove cases, and return how many of them there were."""
+        distinct = list(dict.fromkeys(id_list(ids)))
+        with self._open().writing() as writer:
+            return writer.delete(distinct)
+
+    def search(
+        self, text: str, k: int = 10, depth: int = 100, ranker: str = "iot", explain: bool = True
+    ) -> Results:
+        """The `k` cases most like `text`, out of `depth` candidates in its language."""
+        depth = checked_depth(k, depth)
+        if ranker not in RANKERS:
+            raise Error(f"unknown ranker {ranker!r}: choose one of {', '.join(RANKERS)}")
+        return self._read(
+            lambda view: Search(view, self._model_of(view), text, explain).top(k, depth, ranker)
+        )
+
+    def rerank(self, text: str, ids: Iterable[str], explain: bool = True) -> Results:
+        """A hit for every id, best first."""
+        listed = id_list(ids)
+        if len(listed) > MAX_DEPTH:
+            raise Error(f"cannot rerank {len(listed):,} cases at once; the limit is {MAX_DEPTH:,}")
+        return self._read(
+            lambda view: Search(view, self._model_of(view), text, explain).among(_required(view, listed))
+        )
+
+    def get(self, id: str) -> Case:
+        return self._read(lambda view: _required(view, id_list([id])))[0]
+
+    def cases(self) -> Iterator[Case]:
+        """Every case, in the order of the ids."""
+        page = self._page("")
+        while page:
+            yield from page
+            page = self._page(page[-1].id)
+
+    def info(self) -> Info:
+        generation, totals = self._read(lambda view: (view.generation, view.totals()))
+        return Info(
+            where=self._backend.where,
+            backend=self._backend.name,
+            format=FORMAT,
+            cases=sum(total.cases for total in totals.values()),
+            languages={language: totals[language].cases for language in sorted(totals)},
+            sentences=sum(total.sentences for total in totals.values()),
+            rationales=sum(total.rationales for total in totals.values()),
+            model=generation.model,
+            analyser=generation.analyser,
+        )
+
+    def reindex(self, model: Folder | None = None, progress: Progress = None) -> None:
+        """Analyse every case again, with `model` or the shipped one, and switch to the result atomically."""
+        from legalretrieve_reranker.model import Model
+
+        new = Model(model, self._device)
+        with self._open().rebuilding(new.bundle) as put:
+            for batch in batches(map(record_of, self.cases())):
+                put(entries_of([(record, analyse_case(record.case, new)) for record in batch], new))
+                if progress:
+                    progress(len(batch))
+
+    def close(self) -> None:
+        self._closed = True
+        self._backend.close()
+
+    def __contains__(self, id: object) -> bool:
+        return isinstance(id, str) and bool(self._read(lambda view: view.cases(id_list([id]))))
+
+    def __len__(self) -> int:
+        return self.info().cases
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"CaseIndex({self._backend.where!r})"
+
+    def _open(self) -> Backend:
+        if self._closed:
+            raise Error(f"the index at {self._backend.where} has been closed")
+        return self._backend
+
+    def _read(self, action: Callable[[View], T]) -> T:
+        try:
+            with self._open().reading() as view:
+                return action(view)
+        except SupersededError:
+            with self._open().reading() as view:
+                return action(view)
+
+    def _page(self, after: str) -> list[Case]:
+        return self._read(lambda view: view.page(after))
+
+    def _model_of(self, view: View) -> "Model":
+        from legalretrieve_reranker.model import Model
+
+        wanted = view.generation.number, view.generation.model
+        with self._loading:
+            if self._loaded is None or self._loaded[0] != wanted:
+                self._loaded = wanted, Model(view.model_folder(), self._device)
+            return self._loaded[1]
+
+
+def _required(view: View, ids: list[str]) -> list[Case]:
+    cases = view.cases(ids)
+    for id in ids:
+        if id not in cases:
+            raise Error(f"there is no case {id!r} in the index")
+    return [cases[id] for id in ids]

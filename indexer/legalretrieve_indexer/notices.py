@@ -1,0 +1,48 @@
+"""The lines that tell a user what to know about an answer."""
+
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+
+WEAK = "no case comes closer than unrelated texts do"
+EMPTY = "the index is empty"
+OTHER_ANALYSER = "This index was made by another analyser version; `legalretrieve reindex` updates it."
+
+
+def nothing_similar(reason: str) -> str:
+    return f"Nothing similar was found: {reason}."
+
+
+def none_in(language: str) -> str:
+    return f"there is no {LANGUAGE_NAMES[language]} case to compare with"
+
+
+def no_known_word(language: str) -> str:
+    return f"no word of the query leads to any {LANGUAGE_NAMES[language]} case"
+
+
+def left_out(count: int, other: str, language: str) -> str:
+    return f"{counted(count, f'{LANGUAGE_NAMES[other]} case')} left out: {_query_is(language)}."
+
+
+def scored_zero(count: int, language: str) -> str:
+    return f"{counted(count, 'case')} in another language scored 0: {_query_is(language)}."
+
+
+def literal_matches(count: int, language: str) -> str:
+    return (
+        f"No {LANGUAGE_NAMES[language]} case has a word of the query. Listed at score 0, without comparison: "
+        f"{counted(count, 'case')} in another language with one."
+    )
+
+
+def long_query(chosen: int, total: int) -> str:
+    return (
+        f"The query is long: candidates were found with {chosen:,} of its {total:,} terms, chosen by weight."
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _query_is(language: str) -> str:
+    return f"the query is in {LANGUAGE_NAMES[language]}"

@@ -1,0 +1,71 @@
+"""Cases checked and hashed for storage."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import sha256
+from typing import NamedTuple
+
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.records import Case
+
+MAX_ID_BYTES = 512  # a cluster's limit, kept everywhere so that any collection can move to one
+
+
+class Record(NamedTuple):
+    case: Case
+    metadata: str  # as JSON
+    digest: str  # of the text alone
+    fingerprint: str  # of all but the id
+
+
+def digest_of(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def record_of(case: Case) -> Record:
+    if not isinstance(case, Case):
+        raise Error(f"expected a Case, not {type(case).__name__}")
+    _check_string(case.id, "the id of a case")
+    if not case.id.strip():
+        raise Error("the id of a case is blank")
+    if len(case.id.encode()) > MAX_ID_BYTES:
+        raise Error(f"the id that starts {case.id[:40]!r} is longer than {MAX_ID_BYTES} bytes")
+    _check_string(case.text, f"the text of case {case.id!r}")
+    _check_string(case.title, f"the title of case {case.id!r}")
+    if not isinstance(case.metadata, Mapping) or not all(isinstance(key, str) for key in case.metadata):
+        raise Error(f"the metadata of case {case.id!r} must be a mapping whose keys are strings")
+    try:
+        metadata = json.dumps(dict(case.metadata), ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError, RecursionError) as cause:
+        raise Error(f"the metadata of case {case.id!r} cannot be stored as JSON: {cause}") from None
+    _check_string(metadata, f"the metadata of case {case.id!r}")
+    # A copy, since the caller may go on to change the mapping while the case waits in a batch.
+    case = Case(case.id, case.text, case.title, json.loads(metadata))
+    digest = digest_of(case.text)
+    fingerprint = digest_of(json.dumps([digest, case.title, case.metadata], sort_keys=True))
+    return Record(case, metadata, digest, fingerprint)
+
+
+def id_list(ids: Iterable[str]) -> list[str]:
+    if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
+        raise Error(f"ids must be a list of strings, not {type(ids).__name__}")
+    listed = list(ids)
+    for item in listed:
+        _check_string(item, "an id")
+    return listed
+
+
+def shard_of(cases: Iterable[Case], i: int, n: int) -> Iterator[Case]:
+    """Worker `i`'s share of the cases, from 1 to `n`. It depends on ids alone, on any machine."""
+    if not 1 <= i <= n:
+        raise Error(f"there is no shard {i}/{n}: shards are numbered from 1 to N")
+    return (case for case in cases if int(digest_of(str(case.id)), 16) % n == i - 1)
+
+
+def _check_string(value: object, name: str) -> None:
+    if not isinstance(value, str):
+        raise Error(f"{name} must be a string, not {type(value).__name__}")
+    try:
+        value.encode()
+    except UnicodeEncodeError as cause:
+        raise Error(f"{name} is not valid Unicode: character {cause.start + 1:,} is half a pair") from None
