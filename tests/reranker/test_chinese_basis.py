@@ -1,6 +1,7 @@
 import pytest
 
 from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_reranker.text.folding import fold
 
 
 def names(text, kind):
@@ -124,3 +125,9 @@ def test_cited_cases_leave_out_its_own_number_and_other_documents():
     facts = "有青检刑诉（2019）3号起诉书、〔2018〕青民初字第0012号判决、（2019）青证民字第5号公证书。"
     text = judgment(facts=facts, reasoning="本案（2020）青01刑终7号参照指导性案例第24号。")
     assert names(text, "case") == ["(2018)青民初12号", "指导案例24号"]
+
+
+def test_every_official_charge_is_read_whole(public_data):
+    official = fold((public_data / "lecard/data/others/criminal charges.txt").read_text(encoding="utf-8"))
+    for charge in official.split():
+        assert names(judgment(f"被告人甲某犯{charge}，判处拘役三个月。"), "charge") == [charge]

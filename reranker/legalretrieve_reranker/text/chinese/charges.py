@@ -5,22 +5,30 @@ import re
 from legalretrieve_reranker.text.chinese.sectioning import RULING_CUE
 from legalretrieve_reranker.text.chinese.splitting import LIST_MARK
 
-# Inside a name, 犯 and 罪 occur only as 侵犯 and 犯罪; the other characters barred here occur in none.
+# Characters that mark running prose end a name, except within the few words of real names that hold them.
+_NAME_WORD = r"侵犯|犯罪(?=所得|活动|分子|方法|行为|证据|、[恐极])|被[拐收监看押骗]|系统|并传播|\(边\)|、"
+_PROSE = r"[犯罪且系其该了是但均已并又被或条]|(?<!、)以(?!.{0,6}危险方法)|法院(?!判决|裁定)"
 _NAME = (
     r"(?![的、(数本此两二新前后漏原何上下构])"
-    r"(?:侵犯|犯罪(?=所得|活动|分子|方法|行为|证据|、[恐极])|\(边\)|、|(?![犯罪且系其该了是但均已并又被或条]|(?<!、)以(?!.{0,6}危险方法)|法院(?!判决|裁定))[一-鿿]|被[拐收监看押骗]|系统|系列){2,40}+(?<![的、之无])(?<![^裁]定)罪(?![名行])"
+    rf"(?:{_NAME_WORD}|(?!{_PROSE})[一-鿿]){{2,40}}+"
+    r"(?<![的、之无])(?<![^裁]定)罪(?![名行])"
 )
 _NAMES = rf"(?P<names>{_NAME}(?:(?:\(\w{{2,4}}\))?[、和及与]{_NAME}){{0,20}})"
 _LISTED_NAME = re.compile(rf"(?:\(\w{{2,4}}\))?[、和及与]?({_NAME})")
 _RULING_TOKEN = re.compile(
-    rf"(?:犯(?<!侵犯)有?+|以(?!危险方法)|构成){_NAMES}(?P<rejected>[^,;。]{{0,8}}(?:不成立|不能成立|无罪|证据不足))?"
-    r"|(?P<quashed>撤销)|(?P<earlier>前罪|原犯|前犯|曾(?=[因犯于被])|原因|因(?=犯)|[与和同合加](?:其|之)?(?:原|前|先前)|连同|原判(?=[处刑有])|指控|不构成"
-    r"|与(?=[^,;。]{2,40}(?:判决|法院|判处)))|(?P<quoted>即(?![自从日时]))"
-    rf"|(?P<fresh>维持|改判)|(?P<item>(?<![第、\d一二三四五六七八九十]){LIST_MARK}(?![一二三四五六七八九十(项]))"
-    r"|(?P<stop>[;。](?!\s*即)|,(?=被告人|上诉人))"
+    rf"""(?:犯(?<!侵犯)(?:有(?!价))?+|以(?!危险方法)|构成) {_NAMES}
+        (?P<rejected> [^,;。]{{0,8}}(?:不成立|不能成立|无罪|证据不足) )?
+    | (?P<quashed> 撤销 )
+    | (?P<quoted> 即(?![自从日时]) )
+    | (?P<earlier> 前罪|原犯|前犯|曾(?=[因犯于被])|原因|因(?=犯)|连同|原判(?=[处刑有])|指控|不构成
+        | [与和同合加](?:其|之)?(?:原|前|先前) | 与(?=[^,;。]{{2,40}}(?:判决|法院|判处)) )
+    | (?P<fresh> 维持|改判 )
+    | (?P<item> (?<![第、\d一二三四五六七八九十]){LIST_MARK}(?![一二三四五六七八九十(项]) )
+    | (?P<stop> [;。](?!\s*即) | ,(?=被告人|上诉人) )""",
+    re.VERBOSE,
 )
 _FINDING = re.compile(
-    rf"(?:构成了?(?:[^,;。]{{2,30}}规定的)?|已构(?!成)|应当?以|应当?认定为|(?P<indicted>犯有?+)){_NAMES}"
+    rf"(?:构成了?(?:[^,;。]{{2,30}}规定的)?|已构(?!成)|应当?以|应当?认定为|(?P<indicted>犯(?:有(?!价))?+)){_NAMES}"
 )
 _UPHELD = re.compile(
     r"[^。;不]{0,40}?(?:罪名成立|指控成立|事实清楚|定性准确)(?![^。]{0,40}(?:不当|有误|不能成立))|成立"
