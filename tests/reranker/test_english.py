@@ -189,9 +189,13 @@ P Hearing dates: 3 and 4 March
 P Approved Judgment
 F 1. The claimant slipped on a wet stair and brought a claim in negligence.
 F 2. The judge found for the shop.
+F The stair had been mopped an hour before.
+F No sign had been put out.
+F An appeal tribunal agreed with the judge (Moss J. dissenting).
 R 3. In my judgment the judge asked the wrong question.
 R 4. The risk was obvious to the staff.
-U 5. I would allow the appeal."""
+U 5. I would, for those reasons, allow the appeal.
+C Handed down on 9 May."""
 
 LETTERS = dict(zip("PFRUC", Section, strict=True))
 

@@ -78,9 +78,9 @@ CONTINUING_WORDS = _set("a an and as at by for from in is of on or that the to u
 
 CAPTION_WORDS = _set("""
     al amici amicus and another appellant appellants appellee appellees argued as at behalf brief briefs by
-    claimant counsel curiae decided defendant defendants delivered et ex for from given heard him in
-    instructed judgment of on others petitioner petitioners plaintiff plaintiffs re rel respondent
-    respondents the to versus vs was were whom with
+    claimant concurring counsel curiae decided defendant defendants delivered dissenting et ex for from
+    given heard him in instructed join joined joins judgment of on others part petitioner petitioners
+    plaintiff plaintiffs re rel respondent respondents result specially the to versus vs was were whom with
 """)
 CAPTION_SIGNS = [
     r"\bcourt\b|\btribunal\b|\bjurisdiction\b|\bboard of\b",
@@ -149,9 +149,11 @@ _ADVERBS = r"(?:(?:[a-z]+ly|therefore|thus|hereby|also),? ){0,2}"
 _OUTCOMES = "affirmed|reversed|vacated|allowed|dismissed|disposed|granted|denied|remanded|set aside|quashed"
 _DISPOSES = "affirm|reverse|vacate|remand|dismiss|allow|set aside|quash|grant|deny"
 DISPOSITION = _any(rf"""
-    (?:we|i would) (?:[a-z]+,? ){{0,3}}?(?:{_DISPOSES})\b
+    (?:we|would),? (?:[a-z]+,? ){{0,4}}?(?:{_DISPOSES})\b
     (?:is|are|be|stands?),? {_ADVERBS}(?:{_OUTCOMES})
-    (?:appeals?|petitions?|judgment) (?:part[a-z]+ )?(?:{_OUTCOMES}|fails?|succeeds?)\b
+    (?:appeals?|petitions?|judgment) (?:part[a-z]+ )?(?:{_OUTCOMES}|fails?)\b
+    (?:claim|complaint|action|suit|appeal) (?:[a-z]+ ){{0,4}}?(?:fails|succeeds|succeed|decreed)\b
+    judgment (?:is |will be |shall be )?entered for|(?:give|enter) judgment for
     no orders? as to costs|so ordered|ordered accordingly|hereby ordered|will be entered|in the result
     (?:affirmed|reversed|vacated|remanded)(?: in part)?\.?$
 """)
@@ -165,6 +167,7 @@ SIGNATURE = _any(r"""
     [.…_\s]{5,}\(?(?:c\.?)?j\b
     /?s/
     (?:signed|dated)\s*:
+    (?:handed down|pronounced|judgment sent to the parties) (?:on|in)\b
     [^\n]{0,120}\bjj?\W{1,3} concur(?:red)?\.$
 """)
 
@@ -172,7 +175,7 @@ SIGNATURE = _any(r"""
 
 STATUTES = _names("""
     Indian Penal Code = IPC = Penal Code 1860;
-    Code of Criminal Procedure = CrPC = Criminal Procedure Code = Cr. Procedure Code = Cr.P. Code = Criminal P.C.;
+    Code of Criminal Procedure = CrPC = Criminal Procedure Code = Cr. Procedure Code = Cr.P. Code;
     Code of Civil Procedure = CPC = Civil Procedure Code; Constitution;
     European Convention on Human Rights = ECHR; Evidence Act = Indian Evidence Act;
     Contract Act = Indian Contract Act; Income Tax Act = Indian Income Tax Act = IT Act 1961;
@@ -297,12 +300,13 @@ PENAL_CODE_OFFENCES = {
 DOUBTFUL_CONVICTION = _any(r"""
     prior|previous|earlier|former|past\b|predicate|already|history|criminal record
     had (?:[a-z]+ )?(?:been|pleaded|pled)|having been|has been convicted
-    acquit|not guilty|not (?:be )?convicted|cannot|if\b|whether|instead|alter|co-?(?:defendant|accused)|witness
+    acquit|not guilty|not (?:be )?convicted|cannot|if\b|whether|instead|alter
+    co-?(?:defendant|accused)|witness
     in (?:[a-z]+ )?\d{4}|\d{4} conviction|years (?:ago|before)
 """)
 UNDER_REVIEW = r"appeal|appellant|affirm|uph[eo]ld|certiorari"
 ACTION_FOR = _any(r"""
-    (?:action|suit|lawsuit|claims?|petition) (?:(?:for|to recover) damages )?(?:for|in|alleging|seeking)
+    (?:action|suit|lawsuit|claims?|petition) (?:(?:for|to recover) damages )?(?:for|in|of|alleging|seeking)
     su(?:ed|es|ing) (?:[\w.,]+ ){0,5}?(?:for|in|alleging)
 """)
 CAUSES = {

@@ -13,7 +13,10 @@ _LONGEST_FRONT_MATTER = 120  # with a headnote
 _LONGEST_RULING = 12
 _RULING_REACH = 30  # how far before the end of an opinion its disposition is looked for
 _LONGEST_DESCRIPTION = 60  # a longer text in which a court reasons is a judgment, even with no other sign
-_MOST_FACTS = 0.4  # the share of an opinion after which it is taken to be reasoning, cue or none
+_SHORTEST_STORY = 10  # where no cue ends it
+# As shares of an opinion: with no cue up to the latest, reasoning is taken to start at the usual.
+_LATEST_TURN = 0.55
+_USUAL_TURN = 0.3
 # In characters.
 _LONGEST_HEADING = 80
 _LONGEST_CAPTION_LINE = 400
@@ -44,7 +47,7 @@ def sections(text: str, spans: Sequence[Span]) -> list[Section]:
     headings = _headings(text, spans, lower)
     caption = _caption_length(text, spans, written)
     start = _opinion_start(lower, caption)
-    ends = [*_separate_opinions(lower, start), len(spans)]
+    ends = [*_separate_opinions(written, lower, start), len(spans)]
     end = _footnotes_start(lower, headings, start, ends[0])
     ruling = _ruling(lower, headings, start, end)
     headed = Section.REASONING in headings.values()
@@ -91,6 +94,8 @@ def _caption_length(text: str, spans: Sequence[Span], written: list[str]) -> int
     front = written[:_LONGEST_CAPTION]
     title = _title_position(front)
     length = next((at for at in range(title, len(front)) if _starts_story(front[at])), 0)
+    while length and _ordinary_words(front[length - 1]) and not _is_front_matter(front[length - 1]):
+        length -= 1  # in doubt, a sentence belongs to the story
     caption = text[: spans[length][0]].lower() if length else ""
     if "\n" not in caption or sum(bool(sign.search(caption)) for sign in _CAPTION_SIGNS) < 2:
         return 0
@@ -135,7 +140,8 @@ def _opinion_start(lower: list[str], caption: int) -> int:
     return caption
 
 
-def _separate_opinions(lower: list[str], start: int) -> list[int]:
+def _separate_opinions(written: list[str], lower: list[str], start: int) -> list[int]:
+    """The lines that open a dissent or concurrence, as against mentions of one in prose or citations."""
     return [
         at
         for at, sentence in enumerate(lower)
@@ -144,7 +150,8 @@ def _separate_opinions(lower: list[str], start: int) -> list[int]:
         and len(sentence) < _LONGEST_CAPTION_LINE // 2
         and _SEPARATE_OPINION.search(sentence)
         and sentence.count("(") == sentence.count(")")
-        and not any(map(str.isdigit, sentence))  # a citation of another case's dissent
+        and not any(map(str.isdigit, sentence))
+        and not _ordinary_words(written[at])
     ]
 
 
@@ -187,6 +194,6 @@ def _reasoning_start(
     turn = _turn(lower, earliest + 1, end)
     if not known:
         return len(lower) if turn is None else turn
-    return min(
-        end if turn is None else turn, max(start + int((end - start) * _MOST_FACTS), min(start + 10, end))
-    )
+    if turn is not None and turn - start <= max(_LATEST_TURN * (end - start), _SHORTEST_STORY):
+        return turn
+    return min(start + max(int(_USUAL_TURN * (end - start)), _SHORTEST_STORY), end)

@@ -1,7 +1,6 @@
 """Search words."""
 
 import re
-import sys
 import threading
 import unicodedata
 from collections.abc import Sequence
@@ -33,6 +32,15 @@ _HAN = "\u3400-\u9fff\U00020000-\U000323af"
 _WORD = re.compile(rf"[{_HAN}]|[^\W{_HAN}]+")
 
 
+def _plain_words(token: bytes) -> list[str]:
+    plain = token.decode()
+    if token.isalnum() and token != b"cannot":
+        return [plain]
+    if not token.isascii():  # singly, as normalising a long run of accents takes quadratic time
+        plain = "".join([unicodedata.normalize("NFKD", character) for character in plain]).casefold()
+    return _WORD.findall(_SILENT.sub("", _NEGATION.sub("not", plain)))
+
+
 class _Stems(dict[bytes, tuple[str, ...]]):
     """The words of a token, remembered. A hit costs half of what it does in `lru_cache`."""
 
@@ -40,14 +48,9 @@ class _Stems(dict[bytes, tuple[str, ...]]):
     _lock = threading.Lock()
 
     def __missing__(self, token: bytes) -> tuple[str, ...]:
-        plain = token.decode()
-        if not token.isascii():  # singly, as normalising a long run of accents takes quadratic time
-            plain = "".join(unicodedata.normalize("NFKD", character) for character in plain).casefold()
-        if not token.isalnum() or token == b"cannot":
-            plain = _SILENT.sub("", _NEGATION.sub("not", plain))
-        kept = [word for word in _WORD.findall(plain) if word not in STOP_WORDS]
+        kept = [word for word in _plain_words(token.strip(b".,-")) if word not in STOP_WORDS]
         with self._lock:
-            stems = tuple(map(sys.intern, self._stemmer.stemWords(kept)))
+            stems = tuple(self._stemmer.stemWords(kept))
         if len(token) <= _LONGEST_CACHED_TOKEN:
             if len(self) >= _CACHED_TOKENS:
                 self.clear()
@@ -60,7 +63,7 @@ _stems = _Stems().__getitem__
 
 def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
     """Each sentence's stems in order, without accents, punctuation or function words."""
-    lines = (text[start:end].encode(errors="replace").translate(_LOWER_AND_SEPARATE) for start, end in spans)
+    lines = [text[start:end].encode().translate(_LOWER_AND_SEPARATE) for start, end in spans]
     # Without the commonest punctuation, a word is remembered once instead of three times.
     tokens = (line.rstrip(b".").replace(b", ", b" ").split() for line in lines)
     return [list(chain.from_iterable(map(_stems, line))) for line in tokens]
