@@ -1,11 +1,26 @@
 """Options that several commands share."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import click
 
 INDEX_VARIABLE = "LEGALRETRIEVE_INDEX"
 DEFAULT_INDEX = "cases.idx"
+
+
+def _json_object(context: click.Context, option: click.Parameter, path: Path | None) -> dict[str, Any] | None:
+    if path is None:
+        return None
+    try:
+        found = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as cause:
+        raise click.BadParameter(f"{path} is not JSON: {cause}") from None
+    if not isinstance(found, dict):
+        raise click.BadParameter(f"{path} must hold a JSON object")
+    return found
+
 
 index_option = click.option(
     "--index",
@@ -23,6 +38,12 @@ model_option = click.option(
     "--model",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A model folder made by `train`, instead of the one that ships.",
+)
+query_dsl_option = click.option(
+    "--query-dsl",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_json_object,
+    help="With --field: a JSON file with the query that finds the candidates.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the whole answer as JSON.")
 all_option = click.option(

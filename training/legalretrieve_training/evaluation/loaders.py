@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from legalretrieve_indexer import read_cases
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qrels
@@ -92,8 +93,6 @@ def load_aila(folder: Path) -> Benchmark:
 
 def load_trec(corpus: Path, queries: Path, qrels: Path) -> Benchmark:
     """Cases and queries in any form that `index` reads, with TREC qrels."""
-    from legalretrieve_indexer import read_cases
-
     # As in an index, a later case replaces an earlier one of the same id.
     cases = {case.id: case for case in read_cases(corpus)}
     asked = {query.id: query.text for query in read_cases(queries)}

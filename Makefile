@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV ?= .venv
+# The release that the project is tested with. `make demo TORCH=torch` takes the newest.
+TORCH ?= torch==2.13.0
+
+BIN := $(VENV)/bin
+
+.PHONY: demo install test lint
+
+demo: $(VENV)/.product
+	$(BIN)/legalretrieve demo
+
+install: $(VENV)/.development
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/.product: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: set PYTHON" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet '$(TORCH)'
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.development: $(VENV)/.product
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,83 @@
+"""Run the baseline and our rankers under each protocol of a benchmark."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from legalretrieve_indexer import MAX_DEPTH, CaseIndex, Results
+from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_training.evaluation.baseline import Baseline
+from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qrels, Run
+from legalretrieve_training.evaluation.measures import measure, paired_interval, ranking
+from legalretrieve_training.evaluation.report import BASELINE, Figure, Report, Table
+
+# The one ranker that can reorder given cases; the others only search.
+RERANKER = "iot"
+
+
+def fill(index: CaseIndex, benchmark: Benchmark, progress: Callable[[int], None]) -> list[str]:
+    """Add the corpus, and return why any case was skipped. An index of other cases is left untouched."""
+    if len(index) and (others := len(index) - sum(case.id in index for case in benchmark.cases)):
+        raise Error(f"{others:,} of the index's cases are not in {benchmark.name}: name a new index")
+    skipped: list[str] = []
+    index.add(benchmark.cases, on_error=lambda error: skipped.append(str(error)), progress=progress)
+    return skipped
+
+
+def evaluate(
+    index: CaseIndex,
+    benchmark: Benchmark,
+    rankers: Sequence[str],
+    depth: int,
+    progress: Callable[[int], None],
+) -> Report:
+    """`index` holds the corpus. Searches return `depth` cases. `progress` counts each protocol's queries."""
+    baseline = Baseline(benchmark.cases)
+    tables, notices = [], {}
+    for protocol in benchmark.protocols:
+        ours = [ranker for ranker in rankers if protocol.candidates is None or ranker == RERANKER]
+        runs: dict[str, Run] = {name: {} for name in (BASELINE, *ours)}
+        for query in protocol.queries:
+            text = benchmark.queries[query]
+            runs[BASELINE][query] = _answer(protocol, query, baseline.scores(text), depth)
+            for ranker in ours:
+                try:
+                    scores = _scores(_ask(index, protocol, query, text, ranker, depth))
+                    runs[ranker][query] = _answer(protocol, query, scores, depth)
+                except TextError as error:
+                    runs[ranker][query] = []
+                    notices[query] = f"Query {query} scores 0: {error}"
+            progress(1)
+        cut = depth if protocol.candidates is None else None
+        figures = _figures(protocol, benchmark.qrels, runs)
+        tables.append(Table(protocol.name, protocol.description, len(protocol.queries), cut, figures))
+    return Report(benchmark.name, len(benchmark.cases), index.info().model, tables, list(notices.values()))
+
+
+def _ask(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: str, depth: int) -> Results:
+    if protocol.candidates is not None:
+        return index.rerank(
+            text, [case for case in protocol.candidates[query] if case in index], explain=False
+        )
+    k = min(depth + len(protocol.excluded.get(query, ())), MAX_DEPTH)
+    return index.search(text, k=k, depth=k, ranker=ranker, explain=False)
+
+
+def _scores(results: Results) -> dict[str, float]:
+    return {case: hit.score for hit in results.hits for case in (hit.id, *hit.duplicates)}
+
+
+def _answer(protocol: Protocol, query: str, scores: dict[str, float], depth: int) -> list[str]:
+    if protocol.candidates is not None:
+        return ranking(query, {case: scores.get(case, -math.inf) for case in protocol.candidates[query]})
+    excluded = protocol.excluded.get(query, ())
+    return [case for case in ranking(query, scores) if case not in excluded][:depth]
+
+
+def _figures(protocol: Protocol, qrels: Qrels, runs: dict[str, Run]) -> dict[str, dict[str, Figure]]:
+    figures: dict[str, dict[str, Figure]] = {ranker: {} for ranker in runs}
+    for name in protocol.measures:
+        values = {ranker: measure(name, qrels, run) for ranker, run in runs.items()}
+        for ranker, own in values.items():
+            lead = None if ranker == BASELINE else paired_interval(own - values[BASELINE])
+            figures[ranker][name] = Figure(float(own.mean()), lead)
+    return figures

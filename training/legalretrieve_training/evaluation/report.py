@@ -1,0 +1,33 @@
+"""What an evaluation found."""
+
+from dataclasses import dataclass
+
+BASELINE = "BM25 baseline"
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A mean over queries, and the 95% paired bootstrap interval of its lead over the baseline."""
+
+    mean: float
+    lead: tuple[float, float] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """One protocol's figures, by ranker and measure. `depth` is None where all candidates are ranked."""
+
+    protocol: str
+    description: str
+    queries: int
+    depth: int | None
+    rankers: dict[str, dict[str, Figure]]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    benchmark: str
+    cases: int
+    model: str
+    tables: list[Table]
+    notices: list[str]
