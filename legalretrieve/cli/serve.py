@@ -1,0 +1,104 @@
+"""`serve` and `endpoint`."""
+
+import json
+import os
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from legalretrieve.cli.options import INDEX_VARIABLE, device_option, model_option
+from legalretrieve.cli.output import note, print_lines
+from legalretrieve.service.address import TOKEN_VARIABLE, check_access
+from legalretrieve.service.inference import endpoint_definition
+
+
+def _token() -> str | None:
+    """Never an option, since other users of the machine can read a command line."""
+    return os.environ.get(TOKEN_VARIABLE) or None
+
+
+@click.command()
+@click.option(
+    "--index",
+    "where",
+    metavar="WHERE",
+    envvar=INDEX_VARIABLE,
+    show_envvar=True,
+    help="A folder or a cluster URL to search. Without one, the service only reranks and compares.",
+)
+@click.option("--create", is_flag=True, help="Make an empty index if there is none.")
+@click.option("--field", help="Search an index of your own, whose text is in this field.")
+@click.option("--query-dsl", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--host", default="127.0.0.1", help=f"Any address but loopback needs {TOKEN_VARIABLE}.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="With 0, any free port.")
+@click.option("--threads", type=click.IntRange(min=1), default=4, help="Requests worked on at once.")
+@click.option("--queue", type=click.IntRange(min=0), default=32, help="Requests that may wait; more get 429.")
+@model_option
+@device_option
+def serve(
+    where: str | None,
+    create: bool,
+    field: str | None,
+    query_dsl: Path | None,
+    host: str,
+    port: int,
+    threads: int,
+    queue: int,
+    model: Path | None,
+    device: str,
+) -> None:
+    """Serve search and reranking over HTTP. If LEGALRETRIEVE_TOKEN is set, callers must send it."""
+    token = _token()
+    check_access(host, token)
+    if where is None and (field or create):
+        raise click.UsageError("--field and --create need --index")
+    if field and create:
+        raise click.UsageError("--create cannot go with --field: an index of your own is never written to")
+    if query_dsl and not field:
+        raise click.UsageError("--query-dsl needs --field")
+
+    from legalretrieve.service.engine import Engine
+    from legalretrieve.service.server import run
+    from legalretrieve.service.workload import Workers
+    from legalretrieve_indexer import CaseIndex
+    from legalretrieve_reranker.model import Model
+
+    with ExitStack() as opened:
+        if where is None:
+            engine = Engine(Model(model, device))
+        elif field:
+            from legalretrieve_indexer import ExistingIndex
+
+            query = json.loads(query_dsl.read_bytes()) if query_dsl else None
+            engine = Engine(
+                opened.enter_context(ExistingIndex.open(where, field=field, model=model, device=device)),
+                query,
+            )
+        else:
+            engine = Engine(
+                opened.enter_context(CaseIndex.open(where, create=create, model=model, device=device))
+            )
+        run(engine, Workers(threads, queue), host, port, token)
+
+
+@click.command()
+@click.argument("service_url")
+@click.option("--name", default="legalretrieve", help="The inference id that queries will use.")
+@click.option("--install", "cluster", metavar="CLUSTER_URL", help="Create it there instead of printing it.")
+def endpoint(service_url: str, name: str, cluster: str | None) -> None:
+    """Make the service a reranker for Elasticsearch, which needs Elastic's paid licence.
+
+    SERVICE_URL is the address of `legalretrieve serve` as the cluster sees it.
+    """
+    # Elasticsearch insists on a key, even for a service that asks for none.
+    key = _token() or "unused"
+    if cluster is None:
+        print_lines([json.dumps(endpoint_definition(service_url, f"<{TOKEN_VARIABLE}>"), indent=2)])
+        note(f"Fill in the token, and send this to Elasticsearch with PUT _inference/rerank/{name}")
+        return
+
+    from legalretrieve_indexer import install_inference_endpoint
+
+    install_inference_endpoint(cluster, name, endpoint_definition(service_url, key))
+    note(f"Created the inference endpoint {name}.")

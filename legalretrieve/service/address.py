@@ -1,0 +1,44 @@
+"""Where the service may listen. Nothing heavy is imported, so a refusal is immediate."""
+
+import re
+import socket
+from ipaddress import ip_address
+
+from legalretrieve_reranker.errors import Error
+
+TOKEN_VARIABLE = "LEGALRETRIEVE_TOKEN"
+MIN_TOKEN_LENGTH = 16
+
+
+def is_loopback(host: str) -> bool:
+    """Judged by spelling alone: any other name could be made to resolve elsewhere."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def check_access(host: str, token: str | None) -> None:
+    if token is None:
+        if not is_loopback(host):
+            raise Error(f"other machines could reach {host!r}: set {TOKEN_VARIABLE} to a secret first")
+    elif len(token) < MIN_TOKEN_LENGTH or not re.fullmatch("[!-~]+", token):
+        raise Error(f"{TOKEN_VARIABLE} must be {MIN_TOKEN_LENGTH} or more ASCII characters, with no spaces")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as cause:
+        reason = (cause.strerror or str(cause)).partition(" (while")[0]
+        raise Error(f"cannot listen on {host} port {port}: {reason}") from None
+    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,8 @@
+"""What one request may ask for."""
+
+MAX_BODY_BYTES = 32 << 20
+MAX_DOCUMENTS = 1000
+MAX_SENTENCES = 20_000
+MAX_HITS = 100
+MAX_DEPTH = 1000
+UPLOAD_SECONDS = 60

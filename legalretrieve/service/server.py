@@ -1,0 +1,37 @@
+"""Run the application until a signal stops it."""
+
+import logging
+import signal
+from contextlib import suppress
+
+import uvicorn
+
+from legalretrieve.service.address import is_loopback, listen, url_of
+from legalretrieve.service.app import create_app
+from legalretrieve.service.engine import Engine
+from legalretrieve.service.monitoring import log
+from legalretrieve.service.workload import Workers
+
+SHUTDOWN_SECONDS = 30
+# Longer than callers' pools keep an idle connection, so that none sends on one that we are closing.
+KEEP_ALIVE_SECONDS = 75
+
+
+def run(engine: Engine, workers: Workers, host: str, port: int, token: str | None) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    log.setLevel(logging.INFO)
+    engine.warm_up()
+    config = uvicorn.Config(
+        create_app(engine, workers, token=token, check_host=is_loopback(host)),
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    # Having drained, uvicorn raises the signal again. As an exception, it lets the index be closed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with listen(host, port) as listener, suppress(KeyboardInterrupt):
+        log.info("Listening on %s", url_of(listener))
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,81 @@
+"""Bounds on the work and memory that requests can take, and the threads that do the work."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from fastapi import Request
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from legalretrieve.service.limits import MAX_BODY_BYTES, UPLOAD_SECONDS
+from legalretrieve.service.responses import Answer, failure
+
+
+class Workers:
+    def __init__(self, threads: int, queue: int) -> None:
+        self.capacity = threads + queue
+        self.admitted = 0
+        self._free = asyncio.Semaphore(threads)
+        self._pool = ThreadPoolExecutor(threads, "worker")
+
+    async def run(self, request: Request, job: Callable[[], Answer]) -> Answer:
+        async with self._free:
+            # Callers that time out and retry would otherwise fill the queue with work that nobody awaits.
+            if await request.is_disconnected():
+                return failure(499, "the client left")
+            return await asyncio.wrap_future(self._pool.submit(job))
+
+
+@dataclass
+class Admission:
+    """A POST holds its place from its headers on, so the bodies in memory are bounded too."""
+
+    app: ASGIApp
+    workers: Workers
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "POST":
+            await self.app(scope, receive, send)
+        elif self.workers.admitted >= self.workers.capacity:
+            busy = failure(429, "the service is busy: try again shortly", {"Retry-After": "1"})
+            await busy(scope, receive, send)
+        else:
+            self.workers.admitted += 1
+            try:
+                await self.app(scope, _limited(scope, receive), send)
+            finally:
+                self.workers.admitted -= 1
+
+
+def _limited(scope: Scope, receive: Receive) -> Receive:
+    """Stops a body at the limits of size and time, whether or not its length was declared."""
+    declared = int(Headers(scope=scope).get("content-length", 0))
+    deadline = asyncio.get_running_loop().time() + UPLOAD_SECONDS
+    received = 0
+    complete = False
+
+    async def receive_within_limits() -> Message:
+        nonlocal received, complete
+        if complete:
+            return await receive()
+        _check_size(declared)
+        try:
+            async with asyncio.timeout_at(deadline):
+                message = await receive()
+        except TimeoutError:
+            late = f"the body did not arrive within {UPLOAD_SECONDS} seconds"
+            raise HTTPException(408, late, {"Connection": "close"}) from None
+        received += len(message.get("body", b""))
+        _check_size(received)
+        complete = not message.get("more_body")
+        return message
+
+    return receive_within_limits
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:
+        raise HTTPException(413, f"the body is larger than {MAX_BODY_BYTES >> 20} MiB")
