@@ -1,5 +1,7 @@
 """Readers, precomputation, and the embedded and cluster backends."""
 
+from legalretrieve_indexer.cluster.existing import ExistingIndex
+from legalretrieve_indexer.cluster.inference import install_inference_endpoint
 from legalretrieve_indexer.index import CaseIndex
 from legalretrieve_indexer.readers.files import read_cases, read_text
 from legalretrieve_indexer.records import shard_of
@@ -11,9 +13,11 @@ __all__ = [
     "RANKERS",
     "Added",
     "CaseIndex",
+    "ExistingIndex",
     "Hit",
     "Info",
     "Results",
+    "install_inference_endpoint",
     "read_cases",
     "read_text",
     "shard_of",

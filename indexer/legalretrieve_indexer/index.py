@@ -1,5 +1,6 @@
 """A collection of cases that can be searched, in a folder or on a cluster."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from os import PathLike, fspath
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Folder = str | PathLike[str]
+# Also host:9200/name, which is a URL without its scheme and no folder. C:/cases is a folder.
+_URL = re.compile(r"..:\d*/")
 
 
 class CaseIndex:
@@ -50,7 +53,7 @@ class CaseIndex:
         given = None if model is None else Bundle(model)
         first = (lambda: given or Bundle()) if create else None
         backend: Backend
-        if client is not None or ":/" in where[2:]:
+        if client is not None or _URL.search(where):
             from legalretrieve_indexer.cluster.backend import ClusterBackend
 
             backend = ClusterBackend(where, first, client)

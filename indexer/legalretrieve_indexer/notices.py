@@ -4,6 +4,7 @@ from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 WEAK = "no case comes closer than unrelated texts do"
 EMPTY = "the index is empty"
+NO_CANDIDATE = "the cluster returned no candidate"
 OTHER_ANALYSER = "This index was made by another analyser version; `legalretrieve reindex` updates it."
 
 
@@ -25,6 +26,16 @@ def left_out(count: int, other: str, language: str) -> str:
 
 def scored_zero(count: int, language: str) -> str:
     return f"{counted(count, 'case')} in another language scored 0: {_query_is(language)}."
+
+
+def without_text(count: int, field: str) -> str:
+    return f"{counted(count, 'candidate')} left out: no text in the field {field!r}."
+
+
+def not_comparable(count: int, language: str) -> str:
+    return (
+        f"{counted(count, 'candidate')} left out as too long or in another language: {_query_is(language)}."
+    )
 
 
 def literal_matches(count: int, language: str) -> str:

@@ -8,6 +8,7 @@ from threading import Lock
 from cachetools import LRUCache
 
 from legalretrieve_reranker.errors import Error, TextError, TooLongError
+from legalretrieve_reranker.matching import Match
 from legalretrieve_reranker.model import Model
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Comparison, Ranked
@@ -38,13 +39,16 @@ class Reranker:
         if isinstance(documents, str):
             raise Error("documents must be a list of texts, not one text")
         [profile] = self.model.profiles([analyse(query, "the query")])
-        comparable: dict[int, Profile] = {}
-        for start in range(0, len(documents), BATCH_SIZE):
-            comparable |= self._profiles(documents[start : start + BATCH_SIZE], start, profile.language)
-        matches = self.model.match(profile, list(comparable.values()))
-        scores = {at: found.score for at, found in zip(comparable, matches, strict=True)}
+        scores = {at: found.score for at, found in self.match(profile, documents).items()}
         ranking = [Ranked(at, scores.get(at, 0.0)) for at in range(len(documents))]
         return sorted(ranking, key=lambda ranked: -ranked.score)
+
+    def match(self, query: Profile, documents: Sequence[str]) -> dict[int, Match]:
+        """The match of each document that is in the query's language, by position."""
+        comparable: dict[int, Profile] = {}
+        for start in range(0, len(documents), BATCH_SIZE):
+            comparable |= self._profiles(documents[start : start + BATCH_SIZE], start, query.language)
+        return dict(zip(comparable, self.model.match(query, list(comparable.values())), strict=True))
 
     def _profiles(self, documents: Sequence[str], first: int, language: str) -> dict[int, Profile]:
         """The profiles of the documents in `language`, by position."""

@@ -1,0 +1,96 @@
+"""The few things that differ between servers: how a vector is mapped, written and searched."""
+
+import base64
+from typing import Any, ClassVar
+
+from legalretrieve_reranker.terms import Floats
+
+Json = dict[str, Any]
+
+MAX_NEIGHBOURS = 10_000
+
+_INNER_PRODUCT = """
+BytesRef stored = doc[params.field].value;
+byte[] bytes = stored.bytes;
+List query = params.query;
+int at = stored.offset;
+double sum = 1;
+for (int i = 0; i < query.size(); i++) {
+  int bits = (bytes[at] & 255) | (bytes[at + 1] & 255) << 8
+    | (bytes[at + 2] & 255) << 16 | bytes[at + 3] << 24;
+  sum += Float.intBitsToFloat(bits) * (double) query.get(i);
+  at += 4;
+}
+return Math.max(sum, 0);
+"""
+
+
+class Dialect:
+    """In all of them, a positive inner product scores 1 more than itself, and a negative one under 1."""
+
+    name: str
+    approximate = True
+    flat_type = "flat_object"
+    settings: ClassVar[Json] = {}
+
+    def mapping(self, dimensions: int) -> Json:
+        raise NotImplementedError
+
+    def value(self, vector: Floats) -> object:
+        return vector.tolist()
+
+    def search(self, field: str, language: str, vector: Floats, neighbours: int) -> Json:
+        raise NotImplementedError
+
+
+class Elasticsearch(Dialect):
+    name = "elasticsearch"
+    flat_type = "flattened"
+
+    def mapping(self, dimensions: int) -> Json:
+        # The default index type changes with the version, and the later ones keep one bit a dimension.
+        options = {"index": True, "similarity": "max_inner_product", "index_options": {"type": "hnsw"}}
+        return {"type": "dense_vector", "dims": dimensions} | options
+
+    def search(self, field: str, language: str, vector: Floats, neighbours: int) -> Json:
+        sizes = {"k": neighbours, "num_candidates": min(2 * neighbours, MAX_NEIGHBOURS)}
+        return {"knn": {"field": field, "query_vector": vector.tolist()} | sizes}
+
+
+class OpenSearchKnn(Dialect):
+    name = "opensearch-knn"
+    settings: ClassVar[Json] = {"index.knn": True}
+
+    def mapping(self, dimensions: int) -> Json:
+        method = {"name": "hnsw", "engine": "faiss", "space_type": "innerproduct"}
+        return {"type": "knn_vector", "dimension": dimensions, "method": method}
+
+    def search(self, field: str, language: str, vector: Floats, neighbours: int) -> Json:
+        return {"query": {"knn": {field: {"vector": vector.tolist(), "k": neighbours}}}}
+
+
+class OpenSearchScript(Dialect):
+    """Exact search, for a server without the k-NN plugin. Its cost grows with the collection."""
+
+    name = "opensearch-script"
+    approximate = False
+
+    def mapping(self, dimensions: int) -> Json:
+        return {"type": "binary", "doc_values": True}
+
+    def value(self, vector: Floats) -> object:
+        return base64.b64encode(vector.astype("<f4").tobytes()).decode()
+
+    def search(self, field: str, language: str, vector: Floats, neighbours: int) -> Json:
+        script = {"source": _INNER_PRODUCT, "params": {"field": field, "query": vector.tolist()}}
+        return {"query": {"script_score": {"query": {"term": {"language": language}}, "script": script}}}
+
+
+DIALECTS = {dialect.name: dialect for dialect in (Elasticsearch(), OpenSearchKnn(), OpenSearchScript())}
+
+
+def dialects_for(server: Json) -> list[Dialect]:
+    """Those to try, best first, given the answer to `GET /`."""
+    if server.get("version", {}).get("distribution") == "opensearch":
+        return [OpenSearchKnn(), OpenSearchScript()]
+    return [Elasticsearch()]
