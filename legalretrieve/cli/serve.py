@@ -4,10 +4,11 @@ import json
 import os
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 
-from legalretrieve.cli.options import INDEX_VARIABLE, device_option, model_option
+from legalretrieve.cli.options import INDEX_VARIABLE, device_option, model_option, query_dsl_option
 from legalretrieve.cli.output import note, print_lines
 from legalretrieve.service.address import TOKEN_VARIABLE, check_access
 from legalretrieve.service.inference import endpoint_definition
@@ -28,8 +29,8 @@ def _token() -> str | None:
     help="A folder or a cluster URL to search. Without one, the service only reranks and compares.",
 )
 @click.option("--create", is_flag=True, help="Make an empty index if there is none.")
-@click.option("--field", help="Search an index of your own, whose text is in this field.")
-@click.option("--query-dsl", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--field", help="Search a cluster index of your own, which has its text in this field.")
+@query_dsl_option
 @click.option("--host", default="127.0.0.1", help=f"Any address but loopback needs {TOKEN_VARIABLE}.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="With 0, any free port.")
 @click.option("--threads", type=click.IntRange(min=1), default=4, help="Requests worked on at once.")
@@ -40,7 +41,7 @@ def serve(
     where: str | None,
     create: bool,
     field: str | None,
-    query_dsl: Path | None,
+    query_dsl: dict[str, Any] | None,
     host: str,
     port: int,
     threads: int,
@@ -55,30 +56,24 @@ def serve(
         raise click.UsageError("--field and --create need --index")
     if field and create:
         raise click.UsageError("--create cannot go with --field: an index of your own is never written to")
-    if query_dsl and not field:
+    if query_dsl is not None and not field:
         raise click.UsageError("--query-dsl needs --field")
 
     from legalretrieve.service.engine import Engine
     from legalretrieve.service.server import run
     from legalretrieve.service.workload import Workers
-    from legalretrieve_indexer import CaseIndex
+    from legalretrieve_indexer import CaseIndex, ExistingIndex
     from legalretrieve_reranker.model import Model
 
     with ExitStack() as opened:
         if where is None:
             engine = Engine(Model(model, device))
         elif field:
-            from legalretrieve_indexer import ExistingIndex
-
-            query = json.loads(query_dsl.read_bytes()) if query_dsl else None
-            engine = Engine(
-                opened.enter_context(ExistingIndex.open(where, field=field, model=model, device=device)),
-                query,
-            )
+            existing = ExistingIndex.open(where, field=field, model=model, device=device)
+            engine = Engine(opened.enter_context(existing), query_dsl)
         else:
-            engine = Engine(
-                opened.enter_context(CaseIndex.open(where, create=create, model=model, device=device))
-            )
+            index = CaseIndex.open(where, create=create, model=model, device=device)
+            engine = Engine(opened.enter_context(index))
         run(engine, Workers(threads, queue), host, port, token)
 
 

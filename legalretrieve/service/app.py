@@ -20,7 +20,7 @@ from legalretrieve.service.workload import Admission, Workers
 
 FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "The request is refused, or with 429 the service is busy."},
-    "5XX": {"model": Failure, "description": "The cluster behind the index failed."},
+    "5XX": {"model": Failure, "description": "The index or its cluster failed."},
 }
 
 

@@ -6,10 +6,11 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from legalretrieve.service.engine import BackendError
 from legalretrieve.service.responses import Answer, failure
+from legalretrieve_indexer.cluster.failures import RefusedError
 from legalretrieve_reranker.errors import Error, TooLongError
 
-STATUSES: dict[type[Error], int] = {TooLongError: 413, Error: 422}
 # Anything else in a key's place may be case text.
 FIELD_NAME = re.compile(r"[A-Za-z_][\w-]{0,39}", re.ASCII)
 
@@ -25,7 +26,13 @@ def add_error_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(Error)
     async def failed(_: Request, cause: Error) -> Answer:
-        return failure(next(code for kind, code in STATUSES.items() if isinstance(cause, kind)), str(cause))
+        return failure(_status(cause), str(cause))
+
+
+def _status(error: Error) -> int:
+    if isinstance(error, BackendError):
+        return 502 if isinstance(error.__cause__, RefusedError) else 503
+    return 413 if isinstance(error, TooLongError) else 422
 
 
 def _describe(cause: RequestValidationError) -> str:

@@ -1,6 +1,8 @@
 """What one request may ask for."""
 
 MAX_BODY_BYTES = 32 << 20
+# Commas and opening brackets bound the number of JSON values. Millions take seconds and gigabytes to parse.
+MAX_BODY_SEPARATORS = 1_000_000
 MAX_DOCUMENTS = 1000
 MAX_SENTENCES = 20_000
 MAX_HITS = 100

@@ -22,7 +22,7 @@ class OwnRequest(BaseModel, strict=True, extra="forbid"):
     @model_validator(mode="before")
     @classmethod
     def _keep_first_keys(cls, body: Any) -> Any:
-        # Enough to hold an unknown key if there is one, without building an error for each of millions.
+        # Enough to hold an unknown key if there is one, without building an error for each of thousands.
         return dict(islice(body.items(), len(cls.model_fields) + 1)) if isinstance(body, dict) else body
 
 

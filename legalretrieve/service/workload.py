@@ -10,7 +10,7 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from legalretrieve.service.limits import MAX_BODY_BYTES, UPLOAD_SECONDS
+from legalretrieve.service.limits import MAX_BODY_BYTES, MAX_BODY_SEPARATORS, UPLOAD_SECONDS
 from legalretrieve.service.responses import Answer, failure
 
 
@@ -54,11 +54,11 @@ def _limited(scope: Scope, receive: Receive) -> Receive:
     """Stops a body at the limits of size and time, whether or not its length was declared."""
     declared = int(Headers(scope=scope).get("content-length", 0))
     deadline = asyncio.get_running_loop().time() + UPLOAD_SECONDS
-    received = 0
+    received = separators = 0
     complete = False
 
     async def receive_within_limits() -> Message:
-        nonlocal received, complete
+        nonlocal received, separators, complete
         if complete:
             return await receive()
         _check_size(declared)
@@ -68,8 +68,12 @@ def _limited(scope: Scope, receive: Receive) -> Receive:
         except TimeoutError:
             late = f"the body did not arrive within {UPLOAD_SECONDS} seconds"
             raise HTTPException(408, late, {"Connection": "close"}) from None
-        received += len(message.get("body", b""))
+        chunk = message.get("body", b"")
+        received += len(chunk)
         _check_size(received)
+        separators += len(chunk) - len(chunk.translate(None, b",[{"))
+        if separators > MAX_BODY_SEPARATORS:
+            raise HTTPException(413, f"the body has more than {MAX_BODY_SEPARATORS:,} commas and brackets")
         complete = not message.get("more_body")
         return message
 

@@ -1,5 +1,6 @@
 """`legalretrieve serve` as its callers meet it: real processes, the real model, real sockets."""
 
+import asyncio
 import json
 import math
 import os
@@ -7,11 +8,14 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.resources import files
 from pathlib import Path
 
@@ -235,6 +239,15 @@ class TestSearchAndCompare:
         expected = asdict(ComparisonPayload.of(reranker.compare(a, b)))
         assert bare.answer("/v1/compare", {"a": a, "b": b}) == close_to(expected)
 
+    def test_cases_added_by_another_process_are_found(self, tmp_path):
+        where = tmp_path / "new.idx"
+        with serving(tmp_path, "--index", where, "--create") as service:
+            assert service.answer("/v1/search", {"query": QUERIES["en"]})["hits"] == []
+            with CaseIndex.open(where) as index:
+                index.add(CASES["en"][:1])
+            [hit] = service.answer("/v1/search", {"query": TEXTS["en"][0]})["hits"]
+        assert hit["id"] == CASES["en"][0].id
+
     def test_search_without_an_index_says_so(self, bare):
         response = bare.post("/v1/search", {"query": "rent"})
         assert (response.status_code, "--index" in response.json()["error"]) == (404, True)
@@ -288,6 +301,25 @@ class TestRefusals:
         for query, texts, name in (("rent", ["rent", long], "document 1"), (long, ["rent"], "the query")):
             response = bare.post("/rerank", {"query": query, "texts": texts})
             assert (response.status_code, response.json()["error"].startswith(name)) == (413, True)
+
+    def test_a_flood_of_values_is_refused_unparsed(self, bare):
+        response = bare.post("/rerank", {"query": "a", "texts": [[]] * limits.MAX_BODY_SEPARATORS})
+        assert (response.status_code, "commas" in response.text) == (413, True)
+
+    def test_a_stalled_upload_gives_up_its_place(self, reranker, monkeypatch):
+        monkeypatch.setattr("legalretrieve.service.workload.UPLOAD_SECONDS", 0.01)
+        workers = Workers(1, 0)
+        app = create_app(Engine(reranker.model), workers, token=None, check_host=False)
+
+        async def stalled():
+            yield b"{"
+            await asyncio.Event().wait()
+
+        async def post():
+            async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as http:
+                return await http.post("http://localhost/rerank", content=stalled(), headers=JSON)
+
+        assert (asyncio.run(post()).status_code, workers.admitted) == (408, 0)
 
     def test_a_declared_oversized_body_is_refused_unread(self, bare):
         with bare.begin({"Content-Length": limits.MAX_BODY_BYTES + 1}) as connection:
@@ -438,3 +470,69 @@ class TestOperation:
         port = bare.http.base_url.port
         done = subprocess.run(command("--port", port), env=environment(None), capture_output=True, text=True)
         assert done.stderr == f"Error: cannot listen on 127.0.0.1 port {port}: Address already in use\n"
+
+
+class Relay(BaseHTTPRequestHandler):
+    """Passes requests on to the test cluster, or fails them with `server.fault`."""
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        if self.server.fault == "hang up":
+            return
+        answer = httpx.Response(self.server.fault or 200, json={})
+        if not self.server.fault:
+            headers = {"Content-Type": self.headers["Content-Type"] or "application/json"}
+            answer = self.server.cluster.request(self.command, self.path, content=body, headers=headers)
+        self.send_response(answer.status_code)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(answer.content)
+
+    do_GET = do_PUT = do_POST  # noqa: N815
+
+
+@pytest.fixture
+def relay():
+    url = os.environ.get("LEGALRETRIEVE_TEST_CLUSTER") or pytest.skip("LEGALRETRIEVE_TEST_CLUSTER is not set")
+    with HTTPServer(("127.0.0.1", 0), Relay) as server, httpx.Client(base_url=url, timeout=180) as cluster:
+        server.cluster, server.fault, server.index = cluster, None, f"service-{uuid.uuid4().hex}"
+        server.where = f"http://127.0.0.1:{server.server_port}/{server.index}"
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+        for name in cluster.get(f"/{server.index}*").json():
+            cluster.delete(f"/{name}")
+
+
+class TestCluster:
+    def test_a_failing_cluster_is_a_5xx_that_passes_and_spares_reranking(self, relay, tmp_path):
+        query = {"query": TEXTS["en"][0], "k": 1}
+        with serving(tmp_path, "--index", relay.where, "--create") as service:
+            with CaseIndex.open(relay.where) as index:
+                index.add(CASES["en"])
+            for relay.fault, status, cause in (("hang up", 503, "connect"), (401, 502, "credentials")):
+                response = service.post("/v1/search", query)
+                assert (response.status_code, cause in response.json()["error"]) == (status, True)
+                assert service.post("/v1/rerank", SMALL).status_code == 200
+            relay.fault = None
+            assert service.answer("/v1/search", query)["hits"][0]["id"] == CASES["en"][0].id
+        assert "Traceback" not in service.log.read_text()
+
+    def test_an_existing_index_is_searched_with_the_operators_query(self, relay, tmp_path, reranker):
+        for number, case in enumerate(CASES["en"][:6]):
+            document = {"body": case.text, "year": 2000 + number}
+            relay.cluster.put(f"/{relay.index}/_doc/{case.id}?refresh", json=document).raise_for_status()
+        dsl = tmp_path / "query.json"
+        arguments = ("--index", relay.where, "--field", "body", "--query-dsl", dsl)
+        dsl.write_text(json.dumps({"range": {"year": {"lt": 2003}}}))
+        with serving(tmp_path, *arguments) as service:
+            hits = service.answer("/v1/search", {"query": QUERIES["en"]})["hits"]
+            assert service.post("/v1/search", {"query": "rent", "ranker": "bm25"}).status_code == 422
+        expected = [
+            [CASES["en"][r.index].id, r.score] for r in reranker.rerank(QUERIES["en"], TEXTS["en"][:3])
+        ]
+        assert [[hit["id"], hit["explanation"]["score"]] for hit in hits] == close_to(expected)
+
+        dsl.write_text(json.dumps({"no_such_clause": {}}))
+        with pytest.raises(AssertionError, match=r"Error: .*no_such_clause"), serving(tmp_path, *arguments):
+            pass
