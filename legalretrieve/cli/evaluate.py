@@ -99,9 +99,8 @@ def _lines(report: Report) -> Iterator[str]:
     yield printable(f"{report.benchmark}: {report.cases:,} cases, model {report.model}")
     for table in report.tables:
         depth = "all candidates" if table.depth is None else f"the top {table.depth:,}"
-        heading = (
-            f"Protocol {table.protocol}: {table.description}. {table.queries:,} queries, measured on {depth}."
-        )
+        queries = "1 query" if table.queries == 1 else f"{table.queries:,} queries"
+        heading = f"Protocol {table.protocol}: {table.description}. {queries}, measured on {depth}."
         yield from ("", *wrapped(heading, "", terminal_width()), *_rows(table))
     yield from ("", *wrapped(LEGEND, "", terminal_width()))
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -29,7 +30,8 @@ def without_credentials(text: str) -> str:
 
 def note(message: str) -> None:
     """Tell the user something, on one line of standard error."""
-    click.echo(printable(without_credentials(message)), err=True)
+    # click.echo would go round a progress bar, and write over it.
+    print(printable(without_credentials(message)), file=sys.stderr, flush=True)
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -49,7 +51,7 @@ def progress_bar(label: str, total: int | None = None) -> Iterator[Callable[[int
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    console = Console(stderr=True)
+    console = Console(stderr=True, soft_wrap=True)
     count = MofNCompleteColumn() if total else "{task.completed:,}"
     columns = (label, BarColumn(), count, TimeElapsedColumn())
     with Progress(

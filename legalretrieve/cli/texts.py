@@ -1,9 +1,8 @@
 """Case texts from the command line: typed, in a file, or on standard input."""
 
 import re
+import sys
 from pathlib import Path
-
-import click
 
 from legalretrieve_indexer.readers.text import MAX_TEXT_BYTES, decode
 from legalretrieve_reranker.errors import Error
@@ -17,7 +16,7 @@ def looks_like_a_file(argument: str) -> bool:
 
 
 def read_standard_input() -> str:
-    data = click.get_binary_stream("stdin").read(MAX_TEXT_BYTES + 1)
+    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise Error(f"standard input is too long; the limit is {MAX_TEXT_BYTES:,} bytes")
     return decode(data, Path("standard input"))

@@ -71,7 +71,7 @@ class View:
                 # Several sentences of A may rest on one of B, which is then quoted once.
                 for b in dict.fromkeys(pair.b for pair in pairs):
                     for at, a in enumerate(sorted(pair.a for pair in pairs if pair.b == b)):
-                        yield from self._quoted(found.a[a], indent + ("  " if at else "= "), self.sides[0])
+                        yield from self._quoted(found.a[a], indent + ("  " if at else "* "), self.sides[0])
                     yield from self._quoted(found.b[b], indent + "  ", self.sides[1])
         if rest := len(weightiest) - len(shown):
             yield from self._styled(self._label("more pairs", rest), indent + "  ", dim=True)

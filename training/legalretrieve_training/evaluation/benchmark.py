@@ -35,3 +35,5 @@ class Benchmark:
     queries: dict[str, str] = field(repr=False)
     qrels: Qrels = field(repr=False)
     protocols: list[Protocol] = field(repr=False)
+    # Why any part of the corpus is missing from `cases`.
+    unread: list[str] = field(default_factory=list)

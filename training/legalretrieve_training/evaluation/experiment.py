@@ -18,7 +18,7 @@ def fill(index: CaseIndex, benchmark: Benchmark, progress: Callable[[int], None]
     """Add the corpus, and return why any case was skipped. An index of other cases is left untouched."""
     if len(index) and (others := len(index) - sum(case.id in index for case in benchmark.cases)):
         raise Error(f"{others:,} of the index's cases are not in {benchmark.name}: name a new index")
-    skipped: list[str] = []
+    skipped = list(benchmark.unread)
     index.add(benchmark.cases, on_error=lambda error: skipped.append(str(error)), progress=progress)
     return skipped
 

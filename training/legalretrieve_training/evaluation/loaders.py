@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from legalretrieve_indexer import read_cases
@@ -88,15 +89,17 @@ def load_aila(folder: Path) -> Benchmark:
         Protocol("test", "search all cases with the track's test queries", CORPUS_MEASURES, test),
         Protocol("training", "search all cases with queries 1 to 10", CORPUS_MEASURES, training),
     ]
-    return Benchmark(whole.name, cases, whole.queries, whole.qrels, [p for p in protocols if p.queries])
+    return replace(whole, protocols=[protocol for protocol in protocols if protocol.queries])
 
 
 def load_trec(corpus: Path, queries: Path, qrels: Path) -> Benchmark:
     """Cases and queries in any form that `index` reads, with TREC qrels."""
-    # As in an index, a later case replaces an earlier one of the same id.
-    cases = {case.id: case for case in read_cases(corpus)}
+    unread: list[Error] = []
+    cases = list(read_cases(corpus, on_error=unread.append))
+    if unread and not cases:
+        raise unread[0]
     asked = {query.id: query.text for query in read_cases(queries)}
-    return _searched(corpus.resolve().name, list(cases.values()), asked, qrels)
+    return replace(_searched(corpus.resolve().name, cases, asked, qrels), unread=list(map(str, unread)))
 
 
 def read_qrels(path: Path) -> Qrels:

@@ -1,0 +1,373 @@
+import json
+import math
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from rich.cells import cell_len
+
+import legalretrieve
+from legalretrieve import CaseIndex
+from legalretrieve.cli import main
+from legalretrieve.cli.group import COMMANDS
+from legalretrieve_indexer import RANKERS
+from legalretrieve_indexer.cluster.connection import Connection
+
+SAMPLES = Path(legalretrieve.__file__).parent / "samples"
+QUERIES = {query["topic"]: query["text"] for query in json.loads((SAMPLES / "queries.json").read_bytes())}
+THEFT, CHEQUE = QUERIES["theft"], QUERIES["dishonoured cheque"]
+PROGRAM = [sys.executable, "-m", "legalretrieve.cli"]
+
+
+def run(*arguments, status=0, **options):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def answer(*arguments, **options):
+    return json.loads(run(*arguments, "--json", **options).stdout)
+
+
+def found(*arguments, **options):
+    return [hit["id"] for hit in answer("search", *arguments, **options)["hits"]]
+
+
+def refusal(*arguments, status=1):
+    result = run(*arguments, status=status)
+    [line] = result.stderr.splitlines()
+    assert line.startswith("Error: ")
+    assert not result.stdout
+    return line
+
+
+def write_cases(name="cases.jsonl", **texts):
+    Path(name).write_text("".join(json.dumps({"id": id, "text": text}) + "\n" for id, text in texts.items()))
+    return name
+
+
+def process(*arguments, **environment):
+    return subprocess.run(
+        [*PROGRAM, *arguments], capture_output=True, env=os.environ | environment, check=False
+    )
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("LEGALRETRIEVE_INDEX", raising=False)
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.fixture(scope="module")
+def sample_index(tmp_path_factory):
+    where = tmp_path_factory.mktemp("samples")
+    run("index", *SAMPLES.glob("*.jsonl"), "--index", where)
+    return where
+
+
+@pytest.fixture
+def samples(sample_index, monkeypatch):
+    monkeypatch.setenv("LEGALRETRIEVE_INDEX", str(sample_index))
+    return sample_index
+
+
+@pytest.fixture
+def two_cases():
+    run("index", write_cases(bicycle="theft of a bicycle", rent="unpaid rent"))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help(name):
+    assert f"  {name} " in run("--help").stdout
+    assert "Usage:" in run(name, "--help").stdout
+
+
+@pytest.mark.parametrize("arguments", ["--help", "--version", "info", "search --help", "evaluate --help"])
+def test_light_commands_do_not_import_torch(samples, arguments):
+    done = process(*arguments.split(), PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.split(b"|")[-1].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0
+    assert b"click" in imported
+    assert b"torch" not in imported
+
+
+def test_the_demo_explains_in_both_languages_and_leaves_nothing():
+    text = run("demo").stdout
+    for part in "zh-theft", "该案：", "不构成法律意见", "en-premises", "Case:", "not legal advice":
+        assert part in text
+    assert not list(Path().iterdir())
+
+
+def test_index_counts_what_it_did():
+    run("index", write_cases(a="The rent was unpaid.", b="A bicycle was stolen."))
+    result = run("index", write_cases(a="The rent was unpaid.", b="A car was stolen.", c="被告人窃取手机。"))
+    assert result.stdout == "1 added, 1 replaced, 1 unchanged, 0 skipped. cases.idx holds 3 cases.\n"
+    assert not result.stderr
+    assert answer("info")["languages"] == {"en": 2, "zh": 1}
+    assert "3 (2 English, 1 Chinese)" in run("info").stdout
+
+
+def test_bad_input_is_named_and_the_rest_is_indexed():
+    path = Path(write_cases(empty="", space=" ", good="A fraud on the bank."))
+    path.write_text(path.read_text() + "{secret words\n")
+    result = run("index", "missing.txt", path, status=1)
+    lines = result.stderr.splitlines()
+    assert len(lines) == 4
+    assert all(
+        any(place in line for line in lines) for place in ("missing.txt", "line 1", "line 2", "line 4")
+    )
+    assert "secret" not in result.stderr
+    assert result.stdout.startswith("1 added, 0 replaced, 0 unchanged, 4 skipped.")
+    assert found("fraud") == ["good"]
+
+
+def test_shards_add_each_case_once():
+    path = write_cases(**{f"c{number}": f"The rent for month {number} was unpaid." for number in range(20)})
+    added = [int(run("index", path, "--shard", f"{i}/3").stdout.split()[0]) for i in (1, 2, 3)]
+    assert all(added)
+    assert sum(added) == answer("info")["cases"] == 20
+
+
+@pytest.mark.parametrize("ranker", RANKERS)
+def test_asking_for_more_than_there_are_gives_distinct_finite_hits(two_cases, ranker):
+    hits = answer("search", "bicycle", "-k", 10, "--ranker", ranker)["hits"]
+    assert [hit["id"] for hit in hits] in (["bicycle"], ["bicycle", "rent"])
+    assert hits[0]["score"] > 0
+    assert all(0 <= hit["score"] < math.inf for hit in hits)
+
+
+def test_an_unknown_word_gets_a_reason(two_cases):
+    result = run("search", "zeppelin", "--ranker", "bm25")
+    assert result.stderr.startswith("Nothing similar")
+    assert not result.stdout
+
+
+def test_nothing_similar_is_the_first_notice(samples):
+    result = run("search", "Whisk the eggs with sugar and bake the sponge until golden.")
+    assert result.stderr.startswith("Nothing similar")
+    assert "Nothing similar" not in result.stdout
+
+
+@pytest.mark.parametrize("query", ["窃取", "iphone"])
+def test_words_of_mixed_text_are_found(query):
+    run("index", write_cases(phone="被告人窃取iPhone一部"))
+    assert found(query) == ["phone"]
+
+
+def test_a_very_long_query_is_answered_with_a_notice(two_cases):
+    words = (f"x{''.join(chr(97 + int(digit)) for digit in str(number))}x" for number in range(5000))
+    results = answer("search", "-", input=f"The bicycle of the {' '.join(words)}")
+    assert any("query is long" in notice for notice in results["notices"])
+
+
+def test_removed_cases_are_gone_and_unknown_ids_are_named(two_cases):
+    result = run("remove", "bicycle", "nope", status=1)
+    assert (result.stdout, result.stderr) == ("1 case removed.\n", "Error: not in the index: 'nope'\n")
+    assert all("bicycle" not in found("theft of a bicycle", "--ranker", ranker) for ranker in RANKERS)
+
+
+def test_reindex_keeps_the_answers(two_cases):
+    before = answer("search", "unpaid rent")
+    assert run("reindex").stdout.startswith("2 cases reindexed")
+    assert answer("search", "unpaid rent") == before
+
+
+def test_a_query_comes_as_text_file_or_standard_input(samples):
+    Path("query.txt").write_bytes(THEFT.encode("gbk"))
+    assert (
+        answer("search", THEFT)
+        == answer("search", "--file", "query.txt")
+        == answer("search", "-", input=THEFT)
+    )
+
+
+def test_json_is_the_whole_answer_with_exact_quotations(samples):
+    results = answer("search", CHEQUE, "-k", 3)
+    with CaseIndex.open(samples) as index:
+        expected = index.search(CHEQUE, k=3)
+    assert results["notices"] == expected.notices
+    assert results["hits"][0]["id"].startswith("en-cheque")
+    for hit, own in zip(results["hits"], expected.hits, strict=True):
+        explanation = hit.pop("explanation")
+        case = own.case
+        assert hit == {
+            "id": own.id,
+            "score": own.score,
+            "title": case.title,
+            "metadata": case.metadata,
+            "duplicates": [],
+        }
+        assert (explanation["only_a"], explanation["only_b"]) == (
+            own.explanation.only_a,
+            own.explanation.only_b,
+        )
+        assert len(explanation["alignments"]) == len(own.explanation.alignments)
+        assert [case.text[one["start"] : one["end"]] for one in explanation["b"]] == [
+            s.text for s in own.explanation.b
+        ]
+
+
+@pytest.mark.parametrize("flags", [[], ["--all"]])
+@pytest.mark.parametrize(
+    ("query", "caveat"), [(THEFT, "不构成法律意见"), (CHEQUE, "not legal advice")], ids=["zh", "en"]
+)
+def test_ten_hits_fit_80_columns_in_the_querys_language(samples, query, caveat, flags):
+    result = run("search", query, *flags)
+    assert max(map(cell_len, result.stdout.splitlines())) <= 80
+    assert "\n10. " in result.stdout
+    assert result.stdout.count(caveat) == 1
+    assert "left out" in result.stderr
+
+
+def test_case_text_cannot_steer_the_terminal():
+    odd = "[red]The rent\x1b[2J was \u202eunpaid\x9b by the tenant."
+    Path("odd.jsonl").write_text(json.dumps({"id": "odd\u202e", "title": odd, "text": odd}))
+    run("index", "odd.jsonl")
+    for flags in [], ["--json"]:
+        output = run("search", odd, *flags, color=True, env={"NO_COLOR": "1"}).output
+        assert "[red]The rent" in output
+        assert not set(output) & set("\x1b\u202e\x9b")
+    assert json.loads(output)["hits"][0]["title"] == odd
+
+
+@pytest.mark.parametrize("encoding", ["", "ascii", "latin-1"])
+def test_any_locale_and_undecodable_bytes_work(samples, encoding):
+    query = THEFT.encode().replace("现金".encode(), b"\xff")
+    text, data = (
+        process("search", query, *flag, LC_ALL="C", PYTHONIOENCODING=encoding) for flag in ([], ["--json"])
+    )
+    assert (text.returncode, data.returncode) == (0, 0)
+    assert b"zh-theft" in text.stdout
+    quoted = "".join(one["text"] for one in json.loads(data.stdout)["hits"][0]["explanation"]["a"])
+    assert quoted == THEFT.replace("现金", "\udcff")
+
+
+def test_chinese_is_indexed_without_a_temporary_folder():
+    done = process("index", write_cases(a="被告人窃取手机。"), TMPDIR=str(Path("missing").resolve()))
+    assert (done.stdout, done.stderr) == (
+        b"1 added, 0 replaced, 0 unchanged, 0 skipped. cases.idx holds 1 case.\n",
+        b"",
+    )
+
+
+def test_compare_takes_files_and_texts_alike():
+    Path("a").write_text(CHEQUE)
+    comparison = answer("compare", CHEQUE, CHEQUE)
+    assert comparison == answer("compare", "a", "-", input=CHEQUE)
+    assert comparison["score"] == pytest.approx(
+        1 / (1 + math.exp(-sum(comparison["parts"].values()))), abs=1e-5
+    )
+    assert "* A: " in run("compare", "a", "a").stdout
+    assert run("compare", "判决书甲", THEFT).stderr == "A names no file, so it is compared as text.\n"
+
+
+@pytest.mark.parametrize("name", ["judgment", "my judgment.txt", "判决.docx", "cases/a.text", "./判决"])
+def test_compare_takes_no_mistyped_file_name_for_a_text(name):
+    assert "No such file" in refusal("compare", name, CHEQUE)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        (["search", " "], 1, "the query is blank"),
+        (["search", "-"], 1, "the query is blank"),
+        (["search", "rent", "--index", "missing.idx"], 1, "missing.idx"),
+        (["search", "--file", "missing.txt"], 1, "missing.txt"),
+        (["search", "facts.txt"], 2, "use --file"),
+        (["search"], 2, "give one query"),
+        (["search", "rent", "--file", "facts.txt"], 2, "give one query"),
+        (["search", "rent", "-k", "0"], 2, "-k"),
+        (["search", "rent", "--field", "text", "--ranker", "bm25"], 2, "--ranker"),
+        (["search", "rent", "--field", "text", "--query-dsl", SAMPLES / "README.md"], 2, "is not JSON"),
+        (["search", "rent", "--field", "text", "--query-dsl", "missing.json"], 1, "missing.json"),
+        (["compare", THEFT, CHEQUE], 1, "across languages"),
+        (["index", "cases.jsonl", "--shard", "0/2"], 2, "I from 1 to N"),
+        (["evaluate", "lecard", "."], 1, "query.json"),
+        (["evaluate", "trec", "."], 2, "--qrels"),
+        (["serach"], 2, "No such command"),
+        (["--nope"], 2, "--nope"),
+    ],
+)
+def test_bad_input_gets_one_line(samples, arguments, status, cause):
+    assert cause in refusal(*arguments, status=status)
+    assert not list(Path().iterdir())
+
+
+def test_a_users_own_cluster_index_is_reranked():
+    url = os.environ.get("LEGALRETRIEVE_TEST_CLUSTER") or pytest.skip("LEGALRETRIEVE_TEST_CLUSTER is not set")
+    name = f"legalretrieve-test-{secrets.token_hex(4)}"
+    own = CHEQUE, "--index", f"{url.rstrip('/')}/{name}", "--field", "body"
+    Path("query.json").write_text('{"ids": {"values": ["rent"]}}')
+    with closing(Connection(url, with_index=False)) as cluster:
+        try:
+            for id, text in {"cheque": CHEQUE, "rent": QUERIES["tenancy"]}.items():
+                cluster.request("PUT", name, "_doc", id, body={"body": text}, refresh="true")
+            assert found(*own)[0] == "cheque"
+            assert found(*own, "--query-dsl", "query.json") == ["rent"]
+        finally:
+            cluster.request("DELETE", name)
+
+
+def test_credentials_are_never_printed():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://ann:hunter2@127.0.0.1:{deaf.getsockname()[1]}/cases"
+        assert "hunter2" not in refusal("info", "--index", url)
+    assert "hunter2" not in refusal("info", url, status=2)
+    assert "hunter2" not in run("info", "--help", env={"LEGALRETRIEVE_INDEX": url}).output
+
+
+def test_a_closed_pipe_ends_quietly(samples):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*PROGRAM, "info"], stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_ctrl_c_gets_one_line():
+    os.mkfifo("query")
+    with subprocess.Popen(
+        [*PROGRAM, "search", "--file", "query"],
+        stderr=subprocess.PIPE,
+        # A test run in the background would otherwise pass on that it ignores the signal.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as waiting:
+        with Path("query").open("w"):
+            waiting.send_signal(signal.SIGINT)
+        assert (waiting.stderr.read(), waiting.wait()) == (b"Error: interrupted\n", 130)
+
+
+@pytest.fixture
+def trec():
+    Path("qrels").write_text("q 0 rent 1\n")
+    write_cases("queries.jsonl", q="unpaid rent")
+    corpus = write_cases(bicycle="theft of a bicycle", rent="unpaid rent", blank="")
+    return "evaluate", "trec", corpus, "--queries", "queries.jsonl", "--qrels", "qrels"
+
+
+def test_evaluate_names_its_protocol_and_leaves_the_users_index_alone(samples, trec):
+    result = run(*trec)
+    text = result.stdout
+    assert result.stderr.startswith("Skipped: cases.jsonl, line 3")
+    assert "Protocol corpus: search all cases. 1 query, measured on the top 100." in text
+    assert max(map(len, text.splitlines())) <= 80
+    [table] = answer(*trec, "--ranker", "bm25", "--index", "kept.idx")["tables"]
+    assert list(table["rankers"]) == ["BM25 baseline", "bm25"]
+    assert table["rankers"]["bm25"]["AP"] == {"mean": 1, "lead": [0, 0]}
+    assert (answer("info")["cases"], answer("info", "--index", "kept.idx")["cases"]) == (40, 2)
+
+
+def test_a_missing_extra_is_named(trec):
+    Path("hidden").mkdir()
+    Path("hidden/sitecustomize.py").write_text("import sys; sys.modules['bm25s'] = None")
+    done = process(*trec, PYTHONPATH="hidden")
+    assert done.stderr == b"Error: evaluate needs bm25s: run pip install 'legalretrieve[evaluate]'\n"
