@@ -13,6 +13,7 @@ from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.terms import Floats, WeightedTerms, term_tokens
+from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 FORMAT = 1
 
@@ -97,6 +98,10 @@ class Backend(Protocol):
         """Shut writers out, take every case's new profile, and switch atomically if the block succeeds."""
 
     def close(self) -> None: ...
+
+
+def generation_of(number: int, bundle: Bundle) -> Generation:
+    return Generation(number, bundle.digest, ANALYSER_VERSION)
 
 
 def best_first(scored: Iterable[tuple[str, float]]) -> Scored:

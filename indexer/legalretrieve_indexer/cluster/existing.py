@@ -65,7 +65,7 @@ class ExistingIndex:
 
         Without `query`, the cluster picks candidates by the weightiest words of `text`.
         """
-        from legalretrieve_reranker.profiling import MAX_QUERY_TERMS
+        from legalretrieve_reranker.terms import MAX_QUERY_TERMS
 
         depth = checked_depth(k, depth)
         if query is not None and not isinstance(query, Mapping):

@@ -13,14 +13,13 @@ import secrets
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from legalretrieve_indexer.backend import FORMAT, Generation, check_format
+from legalretrieve_indexer.backend import FORMAT, Generation, check_format, generation_of
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, dialects_for
 from legalretrieve_indexer.cluster.documents import case_mapping
 from legalretrieve_indexer.cluster.failures import RefusedError
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 MARK = "legalretrieve"
 PART_BYTES = 4 << 20
@@ -35,8 +34,8 @@ class Layout:
     dialect: str
     number: int
     model: str
-    model_parts: int
     analyser: int
+    model_parts: int
 
     @property
     def generation(self) -> Generation:
@@ -121,7 +120,7 @@ def _create(connection: Connection, index: str, number: int, bundle: Bundle, ali
     dialects = dialects_for(connection.request("GET"))
     while True:
         dialect = dialects.pop(0)
-        layout = Layout(index, alias, dialect.name, number, bundle.digest, parts, ANALYSER_VERSION)
+        layout = Layout(index, alias, dialect.name, *generation_of(number, bundle), parts)
         body = {"settings": dialect.settings, "mappings": case_mapping(dialect, bundle)}
         try:
             _create_index(connection, index, body, [alias, *aliases], {"layout": asdict(layout)})

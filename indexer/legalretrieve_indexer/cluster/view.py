@@ -8,6 +8,7 @@ from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
 from legalretrieve_indexer.cluster.documents import CASE_FIELDS, case_from, document_of, profile_from
 from legalretrieve_indexer.cluster.layout import Layout
+from legalretrieve_indexer.records import MAX_ID_BYTES
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.terms import Floats, WeightedTerms, term_tokens
@@ -16,9 +17,10 @@ DOCUMENTS_AT_ONCE = 250
 IDS_AT_ONCE = 2000
 
 _NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_", "track_total_hits": False}
+_CASE: Json = {"_source": {"includes": CASE_FIELDS}}
 _ONE_A_TEXT: Json = {"collapse": {"field": "digest"}}
-_BY_ID: Json = {"sort": [{"id": {"order": "asc"}}]}
-_BY_SCORE: Json = {"sort": [{"_score": {"order": "desc"}}, {"digest": {"order": "asc"}}]}
+_BY_ID: Json = {"sort": ["id"]}
+_BY_SCORE: Json = {"sort": ["_score", "digest"]}
 _LANGUAGES: Json = {"terms": {"field": "language"}}
 
 
@@ -80,7 +82,7 @@ class ClusterView:
     def copies(self, digests: Sequence[str]) -> dict[str, tuple[Case, list[str]]]:
         copies: dict[str, tuple[Case, list[str]]] = {}
         for some in _chunks(digests):
-            firsts = _texts(some) | _ONE_A_TEXT | _BY_ID | {"_source": CASE_FIELDS}
+            firsts = _texts(some) | _ONE_A_TEXT | _BY_ID | _CASE
             ids = _texts(some) | _NO_SOURCE | _BY_ID | {"docvalue_fields": [{"field": "digest"}]}
             ids["size"] = IDS_AT_ONCE
             cases, named = self._search(
@@ -102,14 +104,16 @@ class ClusterView:
         self._connection.bulk(self._alias, operations)
 
     def delete(self, ids: Sequence[str]) -> int:
-        batches = ([("delete", id, None) for id in some] for some in _chunks(ids))
+        # An id that no document can have would fail the whole request.
+        possible = [id for id in ids if 0 < len(id.encode()) <= MAX_ID_BYTES]
+        batches = ([("delete", id, None) for id in some] for some in _chunks(possible))
         return sum(self._connection.bulk(self._alias, batch).count("deleted") for batch in batches)
 
     def _search(self, bodies: list[Json], *keep: str) -> list[Json]:
         return self._connection.search(self._alias, bodies, keep)
 
     def _cases(self, query: Json) -> list[Case]:
-        body = {"query": query, "size": DOCUMENTS_AT_ONCE, "_source": CASE_FIELDS, "track_total_hits": False}
+        body = {"query": query, "size": DOCUMENTS_AT_ONCE, "track_total_hits": False} | _CASE
         return [
             case_from(hit["_source"]) for hit in _hits(*self._search([body | _BY_ID], "hits.hits._source"))
         ]

@@ -11,12 +11,11 @@ from threading import Lock, RLock
 
 from filelock import FileLock, Timeout
 
-from legalretrieve_indexer.backend import Entry, Generation, SupersededError, check_format, no_index
+from legalretrieve_indexer.backend import Entry, SupersededError, check_format, generation_of, no_index
 from legalretrieve_indexer.embedded import store
 from legalretrieve_indexer.embedded.view import Derived, EmbeddedView
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 WRITER_WAIT_SECONDS = 30.0
 _SYSTEM_FILES = {".DS_Store", "lost+found"}
@@ -111,9 +110,7 @@ class EmbeddedBackend:
 
     def _prepare(self, number: int, bundle: Bundle) -> Derived:
         """A fresh folder for a generation, with its model safely on disk."""
-        derived = Derived(
-            self._root, Generation(number, bundle.digest, ANALYSER_VERSION), self._writer_at_work
-        )
+        derived = Derived(self._root, generation_of(number, bundle), self._writer_at_work)
         shutil.rmtree(derived.folder, ignore_errors=True)
         bundle.copy_to(derived.model)
         for path in derived.model.iterdir():

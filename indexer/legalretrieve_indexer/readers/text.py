@@ -11,15 +11,16 @@ from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
 # A case with its line, if the file holds several, or the reason why one could not be read.
 Found = tuple[Case, int | None] | Error
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "big5", "cp1252"]
+# Each further candidate, such as UTF-16 with no byte-order mark, is one that a short file can be taken for.
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
 MAX_TEXT_BYTES = 4 * MAX_CHARACTERS
 
 
 def decode(data: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if best is None:
+    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
+    if best is None or "\0" in str(best):
         raise Error(f"{path} is not text in a known encoding; save it as UTF-8")
     return str(best)
 

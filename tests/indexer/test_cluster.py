@@ -1,0 +1,198 @@
+"""What only a cluster can suffer: rejections, missing shards, and other people's indices."""
+
+from dataclasses import replace
+
+import pytest
+from elasticsearch import Elasticsearch
+
+from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer.cluster import failures
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.records import Case
+
+from .proxy import Request, failure
+
+BICYCLE = Case("bicycle", "Theft of a bicycle.")
+RENT = Case("rent", "Unpaid rent.")
+
+
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    monkeypatch.setattr(failures, "FIRST_PAUSE_SECONDS", 0.001)
+
+
+@pytest.fixture
+def name(new_name):
+    return new_name()
+
+
+@pytest.fixture
+def where(proxy, name):
+    return f"{proxy.url}/{name}"
+
+
+def test_kibana_can_show_and_filter_ordinary_fields(index, admin, name, samples):
+    case = replace(samples["en-cheque-1"], metadata={"court": "High Court", "year": 2019})
+    index.add([case, replace(RENT, metadata={"court": {"level": 2}, "year": "unknown"})])
+    query = {"bool": {"filter": [{"term": {"metadata.court": "High Court"}}, {"term": {"language": "en"}}]}}
+    [hit] = admin.request("POST", name, "_search", body={"query": query})["hits"]["hits"]
+    source = hit["_source"]
+    assert (hit["_id"], source["title"], source["text"]) == (case.id, case.title, case.text)
+    sentences = index.rerank("cheque", [case.id]).hits[0].explanation.b
+    stored = sorted((kind, text) for kind, texts in source["rationales"].items() for text in texts)
+    assert stored == sorted((item.rationale, item.text) for item in sentences if item.rationale)
+    assert not source.keys() & {"profile", "terms_en", "vector_en"}
+
+
+def test_a_warm_search_takes_three_round_trips(index, proxy):
+    index.add([BICYCLE, RENT])
+    proxy.requests.clear()
+    index.search("bicycle")
+    assert len(proxy.requests) == 3
+
+
+def test_only_rejected_items_are_sent_again(index, proxy):
+    sent = []
+
+    def answer(request):
+        if not request.path.endswith("_bulk"):
+            return proxy.forward(request)
+        sent.append([line["index"]["_id"] for line in request.body[::2]])
+        if len(sent) == 1:
+            return failure(429, "circuit_breaking_exception")
+        status, body = proxy.forward(replace(request, body=request.body[:2]))
+        rejection = {"index": failure(429, "es_rejected_execution_exception")[1]}
+        return status, {"items": body["items"] + [rejection] * (len(sent[-1]) - 1)}
+
+    proxy.answer = answer
+    assert index.add([BICYCLE, RENT]).added == 2
+    assert sent == [["bicycle", "rent"], ["bicycle", "rent"], ["rent"]]
+    assert list(index.cases()) == [BICYCLE, RENT]
+
+
+@pytest.mark.parametrize(("status", "message"), [(400, "cannot write 'rent'"), (429, "is overloaded")])
+def test_a_failed_item_is_an_error_without_its_text(index, proxy, status, message):
+    item = {"index": failure(status, "some_exception", f"Preview: {RENT.text}")[1]}
+    proxy.answer = lambda sent: (200, {"items": [item]}) if "_bulk" in sent.path else proxy.forward(sent)
+    with pytest.raises(Error, match=message) as raised:
+        index.add([RENT])
+    assert RENT.text not in str(raised.value)
+
+
+def test_a_missing_shard_is_an_error_never_a_shorter_answer(index, proxy):
+    index.add([BICYCLE])
+
+    def answer(request):
+        status, body = proxy.forward(request)
+        body["responses"][-1]["_shards"]["total"] += 1
+        return status, body
+
+    proxy.answer = answer
+    for ask in (
+        lambda: index.search("bicycle"),
+        index.info,
+        lambda: "x" in index,
+        lambda: list(index.cases()),
+    ):
+        with pytest.raises(Error, match=r"shard .* missing"):
+            ask()
+    proxy.answer = proxy.forward
+    assert len(index) == 1
+
+
+@pytest.mark.parametrize("suffix", ["", "-g1", "-g1-model"])
+def test_an_index_that_we_did_not_create_is_left_alone(where, proxy, admin, name, small_model, suffix):
+    admin.request("PUT", name + suffix)
+    with pytest.raises(Error, match=r"did not create|is taken"):
+        CaseIndex.open(where, create=True, model=small_model)
+    assert list(admin.request("GET", f"{name}*")) == [name + suffix]
+    assert not any("_bulk" in request.path or request.method == "DELETE" for request in proxy.requests)
+
+
+def test_reindex_keeps_the_users_aliases_and_indices(index, admin, name, small_model):
+    index.add([BICYCLE])
+    admin.request("PUT", f"{name}-g1", "_alias", f"{name}-mine")
+    mappings = admin.request("GET", name)[f"{name}-g1"]["mappings"]
+    admin.request("PUT", f"{name}-g1-clone", body={"mappings": {"_meta": mappings["_meta"]}})
+    index.reindex(small_model)
+    [current] = admin.request("GET", f"{name}-mine")
+    assert set(admin.request("GET", f"{name}*")) == {current, f"{current}-model", f"{name}-g1-clone"}
+
+
+def test_writers_are_told_during_a_rebuild_and_after_a_killed_one(
+    index, where, proxy, admin, name, small_model
+):
+    def kill(_):
+        with CaseIndex.open(where) as other, pytest.raises(Error, match="legalretrieve reindex"):
+            other.add([RENT])
+        proxy.answer = lambda _: failure(500, "cut_off")
+
+    index.add([BICYCLE])
+    with pytest.raises(Error):
+        index.reindex(small_model, progress=kill)
+    proxy.answer = proxy.forward
+    assert list(index.cases()) == [BICYCLE]
+    with pytest.raises(Error, match="run it again"):
+        index.add([RENT])
+    index.reindex(small_model)
+    assert index.add([RENT]).added == 1
+    assert len(admin.request("GET", f"{name}*")) == 2
+
+
+def test_a_write_never_recreates_a_deleted_index(index, admin, name):
+    def cases():
+        yield BICYCLE
+        admin.request("DELETE", f"{name}-g1")
+
+    with pytest.raises(Error, match="rebuilt or deleted"):
+        index.add(cases())
+    with pytest.raises(Error, match="no index"):
+        len(index)
+    assert list(admin.request("GET", f"{name}*")) == [f"{name}-g1-model"]
+
+
+def test_a_newer_format_is_refused(index, where, admin, name):
+    meta = admin.request("GET", name)[f"{name}-g1"]["mappings"]["_meta"]
+    meta["legalretrieve"]["format"] = 2
+    admin.request("PUT", name, "_mapping", body={"_meta": meta})
+    with pytest.raises(Error, match="has format 2"):
+        CaseIndex.open(where, create=True)
+
+
+def test_a_damaged_model_is_named(index, admin, name):
+    admin.bulk(f"{name}-g1-model-parts", [("delete", f"{index.info().model}-1", None)])
+    with pytest.raises(Error, match=r"model .* is damaged"):
+        index.search("bicycle")
+
+
+def test_the_users_own_client(elastic, name, small_model):
+    with Elasticsearch(elastic.url, api_key="their-key") as client:
+        with pytest.raises(Error, match="no index"):
+            CaseIndex.open(name, client=client)
+        with CaseIndex.open(name, create=True, model=small_model, client=client) as index:
+            index.add([BICYCLE, RENT])
+            assert index.search("bicycle").hits[0].case == BICYCLE
+        assert client.info()["version"]
+    assert {request.headers["authorization"] for request in elastic.requests} == {"ApiKey their-key"}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"sise": 1},
+        {"query": {"mach": {}}},
+        {"query": {"bool": {"should": [{"match": {"f": {"query": "x", "bost": 2}}}]}}},
+        {"knn": {"field": "v", "query_vector": [1.0], "k": "ten"}},
+        {"mappings": {"properties": {"v": {"type": "dense_vector", "dimension": 3}}}},
+        {"mappings": {"properties": {"v": {"type": "dense_vector", "similarity": "innerproduct"}}}},
+        {"mappings": {"properties": {"m": {"type": "flat_object"}}}},
+    ],
+)
+def test_the_specification_check_refuses_mistakes(specification, body):
+    request = (
+        Request("PUT", "/x", {}, body)
+        if "mappings" in body
+        else Request("POST", "/x/_msearch", {}, [{}, body])
+    )
+    with pytest.raises(AssertionError):
+        specification.check(request)

@@ -1,0 +1,177 @@
+"""What every backend answers to a query."""
+
+import json
+import math
+from itertools import islice, product
+
+import numpy as np
+import pytest
+
+from legalretrieve_indexer import RANKERS, CaseIndex
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.reranker import Reranker
+from legalretrieve_reranker.text.analysis import analyse
+
+from .conftest import SAMPLES
+
+QUERIES = json.loads((SAMPLES / "queries.json").read_bytes())
+THEFT = next(query["text"] for query in QUERIES if query["language"] == "zh" and query["topic"] == "theft")
+
+
+def ids(results):
+    return [hit.id for hit in results.hits]
+
+
+def profiles_of(index, texts):
+    return index.model.profiles([analyse(text) for text in texts])
+
+
+@pytest.mark.parametrize("id", ["zh-fraud-1", "en-tenancy-2"])
+def test_a_stored_text_finds_itself_in_its_own_language(library, samples, id):
+    for ranker in RANKERS:
+        results = library.search(samples[id].text, k=50, depth=1, ranker=ranker)
+        scores = [hit.score for hit in results.hits]
+        assert results.hits[0].case == samples[id]
+        assert sorted(ids(results)) == sorted(other for other in samples if other[:2] == id[:2])
+        assert scores == sorted(scores, reverse=True)
+        assert all(math.isfinite(score) and score >= 0 for score in scores)
+        other, own = ("English", "Chinese") if id.startswith("zh") else ("Chinese", "English")
+        assert results.notices == [f"20 {other} cases left out: the query is in {own}."]
+
+
+def test_scores_and_explanations_are_those_of_compare(library):
+    reranker = Reranker(library.model)
+    hits = library.search(THEFT, k=3).hits
+    assert hits[0].id.startswith("zh-theft")
+    for hit in hits:
+        expected = reranker.compare(THEFT, hit.case.text)
+        assert hit.score == hit.explanation.score == pytest.approx(expected.score, abs=1e-3)
+        assert hit.explanation.b == expected.b
+    plain = library.search(THEFT, k=3, explain=False).hits
+    assert [(hit.id, hit.score, None) for hit in hits] == [
+        (hit.id, hit.score, hit.explanation) for hit in plain
+    ]
+
+
+def test_first_stage_scores_follow_their_formulas(library, samples):
+    cases = [case for case in samples.values() if case.id.startswith("zh")]
+    query, *profiles = profiles_of(library, [THEFT, *(case.text for case in cases)])
+    found = {
+        ranker: {hit.id: hit.score for hit in library.search(THEFT, 20, ranker=ranker, explain=False).hits}
+        for ranker in RANKERS
+    }
+    cosines = {
+        case.id: max(item.vector @ query.vector, 0) for case, item in zip(cases, profiles, strict=True)
+    }
+    assert found["dense"] == pytest.approx(cosines, abs=1e-5)
+
+    terms, boosts = library.model.query_terms(query)
+    tables = [dict(zip(item.terms.tolist(), item.counts.tolist(), strict=True)) for item in profiles]
+    counts = np.array([[table.get(term, 0) for term in terms.tolist()] for table in tables])
+    lengths = np.array([sum(table.values()) for table in tables])
+    frequency = (counts > 0).sum(0)
+    rarity = np.log(1 + (len(cases) - frequency + 0.5) / (frequency + 0.5))
+    bm25 = counts / (counts + 1.2 * (0.25 + 0.75 * lengths / lengths.mean())[:, None]) @ (rarity * boosts)
+    # Engines differ by a constant factor, and round a document's length to one byte.
+    scores = np.array([found["bm25"].get(case.id, 0) for case in cases])
+    assert scores / scores.max() == pytest.approx(bm25 / bm25.max(), rel=0.06)
+
+    for id, score in found["hybrid"].items():
+        ranks = [list(found[name]).index(id) + 1 for name in ("bm25", "dense") if id in found[name]]
+        assert score == pytest.approx(sum(1 / (60 + rank) for rank in ranks))
+
+
+def test_depth_limits_what_is_reranked(library):
+    assert set(ids(library.search(THEFT, k=3, depth=3))) == set(ids(library.search(THEFT, 3, 3, "hybrid")))
+
+
+def test_a_query_of_unknown_words_gets_no_hits_and_the_reason(library):
+    for ranker in RANKERS:
+        results = library.search("zqxjv wkpfh", ranker=ranker)
+        assert results.hits == []
+        assert results.notices[0].startswith("Nothing similar was found: no word of the query")
+
+
+def test_nothing_similar_follows_the_model(library):
+    query = "Whisk the eggs with sugar, fold in the flour and bake the cake until golden."
+    for ranker in RANKERS:
+        results = library.search(query, k=20, ranker=ranker)
+        asked, *found = profiles_of(library, [query, *(hit.case.text for hit in results.hits)])
+        similar = any(match.similar for match in library.model.match(asked, found))
+        assert results.notices[0].startswith("Nothing similar") != similar
+
+
+def test_a_long_query_stays_within_the_clause_limit(library, samples):
+    words = " ".join("".join(letters) for letters in islice(product("bcdfghjklm", repeat=5), 5000))
+    results = library.search(f"{samples['en-cheque-1'].text} {words}", k=1, ranker="bm25")
+    assert any("900 of its" in notice and "chosen by weight" in notice for notice in results.notices)
+
+
+def test_rerank_answers_for_every_id(library):
+    results = library.rerank(THEFT, ["en-cheque-1", "zh-lease-1", "zh-theft-1"])
+    assert ids(results) == ["zh-theft-1", "zh-lease-1", "en-cheque-1"]
+    searched = {hit.id: hit.score for hit in library.search(THEFT, k=20, explain=False).hits}
+    assert results.hits[1].score == pytest.approx(searched["zh-lease-1"], abs=1e-3)
+    assert (results.hits[2].score, results.hits[2].explanation) == (0, None)
+    assert results.notices[-1] == "1 case in another language scored 0: the query is in Chinese."
+    assert library.rerank(THEFT, []).hits == []
+    with pytest.raises(Error, match="no case 'absent'"):
+        library.rerank(THEFT, ["zh-theft-1", "absent"])
+
+
+def test_bad_queries_are_refused(library):
+    for arguments, message in [
+        ((" ",), "the query is blank"),
+        ((None,), "the query must be a string"),
+        (("Подсудимый похитил велосипед",), "Cyrillic"),
+        (("theft", 0), "k must be"),
+        (("theft", 2.5), "k must be"),
+        (("theft", 1, 10_001), "depth must be"),
+        (("theft", 1, 1, "best"), "unknown ranker 'best'"),
+    ]:
+        with pytest.raises(Error, match=message):
+            library.search(*arguments)
+
+
+def test_a_word_in_most_cases_still_counts(index):
+    index.add([Case("bicycle", "theft of a bicycle"), Case("rent", "unpaid rent")])
+    for edition in range(3):
+        [hit] = index.search("bicycle", ranker="bm25").hits
+        assert (hit.id, hit.score > 0) == ("bicycle", True)
+        index.add([Case("bicycle", f"theft of bicycle {edition}"), Case(f"r{edition}", f"rent {edition}")])
+
+
+def test_a_latin_word_finds_a_chinese_case(index):
+    index.add([Case("phone", "被告人窃取iPhone一部"), Case("loan", "被告未归还借款")])
+    assert ids(index.search("窃取", ranker="bm25")) == ["phone"]
+    for _ in range(2):
+        results = index.search("iphone")
+        assert [(hit.id, hit.score, hit.explanation) for hit in results.hits] == [("phone", 0, None)]
+        assert "1 case in another language" in results.notices[-1]
+        index.add([Case("rent", "Unpaid rent.")])
+    index.add([Case("english", "He stole an iPhone.")])
+    assert ids(index.search("iphone")) == ["english"]
+
+
+def test_copies_fold_into_one_hit_and_leave_room_for_others(index):
+    copies = [Case(f"copy{number:04}", "Theft of a bicycle.") for number in reversed(range(2100))]
+    index.add([*copies, Case("other", "Theft of a bicycle and unpaid rent.")])
+    for ranker in RANKERS:
+        first, second = index.search("Theft of a bicycle.", k=2, depth=2, ranker=ranker).hits
+        assert (first.id, second.id, second.duplicates) == ("copy0000", "other", [])
+        assert first.duplicates == sorted(case.id for case in copies)[1:]
+    assert ids(index.rerank("bicycle", ["copy0002", "copy0001"])) == ["copy0002", "copy0001"]
+    index.remove(["copy0000"])
+    assert ids(index.search("Theft of a bicycle.", k=1)) == ["copy0001"]
+
+
+def test_ties_depend_on_neither_ids_nor_order(new_place, small_model):
+    texts = [f"Theft of a bicycle.{' ' * spaces}" for spaces in range(60)]
+    answers = []
+    for ordered in (texts, texts[::-1]):
+        with CaseIndex.open(new_place(), create=True, model=small_model) as index:
+            index.add(Case(f"c{number:02}", text) for number, text in enumerate(ordered))
+            found = (index.search("bicycle", k=3, depth=3, ranker=ranker).hits for ranker in RANKERS)
+            answers.append([[hit.case.text for hit in hits] for hits in found])
+    assert answers[0] == answers[1]
