@@ -52,16 +52,15 @@ class Connection:
         """For requests that can safely be repeated."""
         return retrying(lambda: self._send(method, path, body, params, WRITE_TIMEOUT_SECONDS), READ_RETRIES)
 
-    def search(self, index: str, bodies: Sequence[Json], keep: Sequence[str] = ("hits",)) -> list[Json]:
-        """Several searches in one round trip. Only the parts named in `keep` come back."""
+    def search(self, index: str, bodies: Sequence[Json], keep: Sequence[str] = ()) -> list[Json]:
+        """Several searches in one round trip. With `keep`, only the parts that it names come back."""
         header = {"allow_partial_search_results": False, "search_type": "dfs_query_then_fetch"}
         lines = [line for body in bodies for line in (header, body)]
         wanted = ",".join(f"responses.{part}" for part in ("status", "error", *_WHOLE, *keep))
+        params = {"filter_path": wanted} if keep else {}
 
         def attempt() -> list[Json]:
-            answers: list[Json] = self._send("POST", (index, "_msearch"), lines, {"filter_path": wanted})[
-                "responses"
-            ]
+            answers: list[Json] = self._send("POST", (index, "_msearch"), lines, params)["responses"]
             for answer in answers:
                 if "error" in answer:
                     raise refusal(self.where, answer.get("status", 500), answer)

@@ -1,9 +1,10 @@
 """A case as a document in a cluster, and the mapping of its fields."""
 
-import base64
 import json
 from collections.abc import Mapping
 from typing import Any, get_args
+
+import pybase64
 
 from legalretrieve_indexer.backend import Entry, document_tokens
 from legalretrieve_indexer.cluster.dialects import Dialect, Json
@@ -11,7 +12,6 @@ from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Case, Rationale
 
-CASE_FIELDS = ["id", "text", "title", "metadata_json"]
 MAX_FILTER_CHARACTERS = 2000  # key and value together stay within Lucene's longest term
 
 
@@ -57,7 +57,7 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
         "rationales": rationales,
         "sentence_count": len(profile.spans),
         "rationale_count": sum(map(len, rationales.values())),
-        "profile": base64.b64encode(profile.to_bytes()).decode(),
+        "profile": pybase64.b64encode_as_string(profile.to_bytes()),
         f"terms_{profile.language}": document_tokens(profile),
         f"vector_{profile.language}": dialect.value(profile.vector),
     }
@@ -68,8 +68,8 @@ def case_from(source: Json) -> Case:
 
 
 def profile_from(value: str) -> Profile:
-    # Some servers leave the padding off, and more than is needed does no harm.
-    return Profile.from_bytes(base64.b64decode(f"{value}=="))
+    # Some servers leave the padding off. Validating is what selects the fast decoder.
+    return Profile.from_bytes(pybase64.b64decode(value + "=" * (-len(value) % 4), validate=True))
 
 
 def _filterable(metadata: Mapping[str, Any]) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from legalretrieve_indexer.backend import Entry, Nominations, Scored, Totals
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
-from legalretrieve_indexer.cluster.documents import CASE_FIELDS, case_from, document_of, profile_from
+from legalretrieve_indexer.cluster.documents import case_from, document_of, profile_from
 from legalretrieve_indexer.cluster.layout import Layout
 from legalretrieve_indexer.records import MAX_ID_BYTES
 from legalretrieve_reranker.profile import Profile
@@ -17,7 +17,6 @@ DOCUMENTS_AT_ONCE = 250
 IDS_AT_ONCE = 2000
 
 _NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_", "track_total_hits": False}
-_CASE: Json = {"_source": {"includes": CASE_FIELDS}}
 _ONE_A_TEXT: Json = {"collapse": {"field": "digest"}}
 _BY_ID: Json = {"sort": ["id"]}
 _BY_SCORE: Json = {"sort": ["_score", "digest"]}
@@ -59,9 +58,8 @@ class ClusterView:
             bodies["words"] = _ranking(_words_query(language, terms), limit)
         if vector is not None:
             bodies["dense"] = self._dense(language, vector, neighbours, limit)
-        answers = dict(
-            zip(bodies, self._search(list(bodies.values()), "hits.hits.sort", "aggregations"), strict=True)
-        )
+        found = self._search(list(bodies.values()), "hits.hits.sort", "aggregations")
+        answers = dict(zip(bodies, found, strict=True))
         languages = {bucket["key"]: bucket["doc_count"] for bucket in _buckets(answers["languages"])}
         words, dense = _scored(answers.get("words", {})), _scored(answers.get("dense", {}))
         # Native kNN counts copies of a text among its neighbours, so they may have crowded others out.
@@ -82,12 +80,11 @@ class ClusterView:
     def copies(self, digests: Sequence[str]) -> dict[str, tuple[Case, list[str]]]:
         copies: dict[str, tuple[Case, list[str]]] = {}
         for some in _chunks(digests):
-            firsts = _texts(some) | _ONE_A_TEXT | _BY_ID | _CASE
+            # Unfiltered, the source is copied; filtered, the server must parse it, which takes longer.
+            firsts = _texts(some) | _ONE_A_TEXT | _BY_ID
             ids = _texts(some) | _NO_SOURCE | _BY_ID | {"docvalue_fields": [{"field": "digest"}]}
             ids["size"] = IDS_AT_ONCE
-            cases, named = self._search(
-                [firsts, ids], "hits.hits._source", "hits.hits.fields", "hits.hits.sort"
-            )
+            cases, named = self._search([firsts, ids])
             copies |= {hit["fields"]["digest"][0]: (case_from(hit["_source"]), []) for hit in _hits(cases)}
             for hit in self._all_pages(ids, _hits(named)):
                 copy = copies.get(hit["fields"]["digest"][0])
@@ -113,10 +110,8 @@ class ClusterView:
         return self._connection.search(self._alias, bodies, keep)
 
     def _cases(self, query: Json) -> list[Case]:
-        body = {"query": query, "size": DOCUMENTS_AT_ONCE, "track_total_hits": False} | _CASE
-        return [
-            case_from(hit["_source"]) for hit in _hits(*self._search([body | _BY_ID], "hits.hits._source"))
-        ]
+        body = {"query": query, "size": DOCUMENTS_AT_ONCE, "track_total_hits": False} | _BY_ID
+        return [case_from(hit["_source"]) for hit in _hits(*self._search([body]))]
 
     def _dense(self, language: str, vector: Floats, neighbours: int, limit: int) -> Json:
         return _ranking(self._dialect.search(f"vector_{language}", language, vector, neighbours), limit)
@@ -125,7 +120,7 @@ class ClusterView:
         yield from page
         while len(page) == body["size"]:
             after = {"search_after": page[-1]["sort"]}
-            page = _hits(*self._search([body | after], "hits.hits.fields", "hits.hits.sort"))
+            page = _hits(*self._search([body | after]))
             yield from page
 
 

@@ -53,6 +53,7 @@ def format_of(database: sqlite3.Connection) -> int:
 
 
 def initialise(database: sqlite3.Connection, generation: Generation) -> None:
+    database.execute("PRAGMA page_size = 16384")  # a profile is read a page at a time
     database.execute("PRAGMA journal_mode = WAL")
     with transaction(database):
         for table in _SOURCE_TABLES:

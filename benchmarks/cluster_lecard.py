@@ -1,0 +1,72 @@
+"""LeCaRD on a cluster beside the embedded backend: overlap, NDCG@10 and warm search time.
+
+    python benchmarks/cluster_lecard.py DATA/lecard lecard.idx http://127.0.0.1:19200/lecard
+
+Both indexes are filled if need be, and kept. Searches use the default settings and the corpus protocol.
+"""
+
+import argparse
+from pathlib import Path
+from statistics import mean, median
+from time import perf_counter
+
+from legalretrieve_indexer import CaseIndex
+from legalretrieve_training.evaluation.loaders import load_lecard
+from legalretrieve_training.evaluation.measures import measure
+
+ROUNDS = 5
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("lecard", type=Path)
+    parser.add_argument("folder")
+    parser.add_argument("url")
+    parser.add_argument("--queries", type=int, help="a sample: only this many queries, and their pools")
+    arguments = parser.parse_args()
+
+    benchmark = load_lecard(arguments.lecard)
+    protocols = {protocol.name: protocol for protocol in benchmark.protocols}
+    queries, cases = dict(list(benchmark.queries.items())[: arguments.queries]), benchmark.cases
+    if arguments.queries:
+        pooled = {id for query in queries for id in (protocols["pool"].candidates or {})[query]}
+        cases = [case for case in cases if case.id in pooled]
+
+    with (
+        CaseIndex.open(arguments.folder, create=True) as embedded,
+        CaseIndex.open(arguments.url, create=True) as cluster,
+    ):
+        indexes = {"embedded": embedded, "cluster": cluster}
+        if embedded.info().model != cluster.info().model:
+            parser.error("the two indexes have different models: reindex them")
+        for name, index in indexes.items():
+            start = perf_counter()
+            print(f"{name}: {index.add(cases)} in {perf_counter() - start:.0f} s; {len(index):,} cases")
+
+        runs: dict[str, dict[str, list[str]]] = {name: {} for name in indexes}
+        for query, text in queries.items():
+            own = protocols["corpus"].excluded[query]
+            for name, index in indexes.items():
+                hits = index.search(text, k=10 + len(own), explain=False).hits
+                ids = (id for hit in hits for id in (hit.id, *hit.duplicates))
+                runs[name][query] = [id for id in ids if id not in own][:10]
+
+        # The backends take turns, so that both meet the same load. The first rounds only warm them up.
+        times: dict[str, list[float]] = {name: [] for name in indexes}
+        for text in list(queries.values()) * 2 * ROUNDS:
+            for name, index in indexes.items():
+                start = perf_counter()
+                index.search(text)
+                times[name].append(perf_counter() - start)
+
+    warm = {name: 1000 * median(spent[len(spent) // 2 :]) for name, spent in times.items()}
+    for name, run in runs.items():
+        ndcg = measure("nDCG@10", benchmark.qrels, run).mean()
+        print(f"{name}: NDCG@10 {ndcg:.3f}, median warm search {warm[name]:.1f} ms")
+    overlap = mean(len(set(top) & set(runs["cluster"][q])) / len(top) for q, top in runs["embedded"].items())
+    ratio = warm["cluster"] / warm["embedded"]
+    print(f"{len(queries)} queries: top-10 overlap {overlap:.1%}, time ratio {ratio:.2f}")
+
+
+if __name__ == "__main__":
+    main()
