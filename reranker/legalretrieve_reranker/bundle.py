@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,7 +16,7 @@ SHIPPED = Path(__file__).parent / "weights"
 
 
 class Bundle:
-    """`manifest.json`, and for each language `<code>.json` and `<code>.safetensors`."""
+    """`manifest.json` and the files that it lists: `<code>.json` and `<code>.safetensors` for each language."""
 
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
         self.folder = SHIPPED if folder is None else Path(folder)
@@ -23,19 +24,17 @@ class Bundle:
             manifest = json.loads((self.folder / MANIFEST).read_bytes())
             version = manifest["format"]
             if version != BUNDLE_FORMAT:
-                raise Error(f"the model in {self.folder} has format {version}; this release reads {BUNDLE_FORMAT}")
+                raise Error(
+                    f"the model in {self.folder} has format {version}; this release reads {BUNDLE_FORMAT}"
+                )
             self.languages: list[str] = manifest["languages"]
             self.dimensions: int = manifest["dimensions"]
+            self.files = [self.folder / Path(name).name for name in (MANIFEST, *manifest["files"])]
         except (OSError, ValueError, KeyError, TypeError) as cause:
             raise Error(f"{self.folder} is not a model folder: it has no readable {MANIFEST}") from cause
         for path in self.files:
             if not path.is_file():
                 raise Error(f"the model in {self.folder} lacks {path.name}")
-
-    @property
-    def files(self) -> list[Path]:
-        names = [f"{code}.{suffix}" for code in self.languages for suffix in ("json", "safetensors")]
-        return [self.folder / Path(name).name for name in (MANIFEST, *names)]
 
     @cached_property
     def digest(self) -> str:
@@ -49,3 +48,11 @@ class Bundle:
         folder.mkdir(parents=True, exist_ok=True)
         for path in self.files:
             shutil.copyfile(path, folder / path.name)
+
+
+def register(folder: Path, names: Iterable[str], **entries: object) -> None:
+    """Add files that were just written, and set other entries, in the folder's manifest."""
+    path = folder / MANIFEST
+    manifest = json.loads(path.read_bytes()) if path.exists() else {"format": BUNDLE_FORMAT, "files": []}
+    manifest |= entries | {"files": sorted({*manifest["files"], *names})}
+    path.write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")

@@ -1,5 +1,7 @@
 """The small legal encoder, a weighted bag of word vectors, and the legal-basis predictor on top of it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -8,35 +10,52 @@ from torch.nn import functional
 
 from legalretrieve_reranker.terms import Hashes, hash_words
 
+Rows = NDArray[np.int64]
 UNKNOWN = 0
 
 
 class Encoder(nn.Module):
-    """Row 0 stands for every unknown word and is zero. A word's importance is the length of its vector."""
+    """Each word has two vectors: one for what kind of case it suggests, one for what point a sentence makes.
+
+    Row 0 stands for every unknown word and is zero. A word's importance is the length of its vector.
+    """
 
     def __init__(self, vocabulary: list[str], dimensions: int, labels: int) -> None:
         super().__init__()
         self.vocabulary = vocabulary
-        self.embeddings = nn.Parameter(torch.zeros(len(vocabulary) + 1, dimensions))
+        self.dimensions = dimensions
+        self.case_embeddings = nn.Parameter(torch.zeros(len(vocabulary) + 1, dimensions))
+        self.sentence_embeddings = nn.Parameter(torch.zeros(len(vocabulary) + 1, dimensions))
         self.predictor = nn.Linear(dimensions, labels)
         hashes = hash_words(vocabulary)
         self._order = np.argsort(hashes)
         self._hashes = hashes[self._order]
 
-    def rows(self, words: Hashes) -> NDArray[np.int64]:
-        """Each word's row in `embeddings`."""
+    def rows(self, words: Hashes) -> Rows:
+        """Each word's row in the embeddings."""
         place = np.searchsorted(self._hashes, words).clip(max=len(self._hashes) - 1)
         return np.where(self._hashes[place] == words, self._order[place] + 1, UNKNOWN)
 
-    def forward(
-        self, rows: NDArray[np.int64], lengths: NDArray[np.int64], weights: NDArray[np.float32] | None = None
-    ) -> Tensor:
-        """The sum [len(lengths), D] of each bag's vectors; the bags lie end to end in `rows`."""
-        device = self.embeddings.device
-        return functional.embedding_bag(
-            torch.as_tensor(rows, device=device),
-            self.embeddings,
-            torch.as_tensor(np.cumsum(lengths) - lengths, device=device),
-            mode="sum",
-            per_sample_weights=None if weights is None else torch.as_tensor(weights, device=device),
-        )
+    def forward(self, rows: Rows, lengths: NDArray[np.int64]) -> Tensor:
+        """The sum [len(lengths), D] of each sentence's vectors; the sentences lie end to end in `rows`."""
+        return _bag(self.sentence_embeddings, rows, lengths)
+
+    def whole_texts(self, texts: Sequence[Rows]) -> Tensor:
+        return pool(self.case_embeddings, texts)
+
+
+def pool(embeddings: Tensor, texts: Sequence[Rows]) -> Tensor:
+    """A unit vector for each text, in which a word weighs the square root of its count."""
+    owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+    keys, counts = np.unique(owners * len(embeddings) + np.concatenate(texts), return_counts=True)
+    owners, rows = np.divmod(keys, len(embeddings))
+    weights = torch.as_tensor(np.sqrt(counts, dtype=np.float32), device=embeddings.device)
+    return functional.normalize(
+        _bag(embeddings, rows, np.bincount(owners, minlength=len(texts)), weights), dim=1
+    )
+
+
+def _bag(embeddings: Tensor, rows: Rows, lengths: NDArray[np.int64], weights: Tensor | None = None) -> Tensor:
+    indices = torch.as_tensor(rows, device=embeddings.device)
+    offsets = torch.as_tensor(np.cumsum(lengths) - lengths, device=embeddings.device)
+    return functional.embedding_bag(indices, embeddings, offsets, mode="sum", per_sample_weights=weights)

@@ -10,15 +10,21 @@ from legalretrieve_reranker.terms import hash_basis
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
 # A predicted basis is named only if it carries this much of the query's basis vector.
-MIN_PREDICTED_WEIGHT = 0.25
+MIN_PREDICTED_WEIGHT = 0.12
 
 
 def explain(networks: Networks, found: Match, query_text: str, candidate_text: str) -> Comparison:
     head, query, candidate = networks.head, found.query, found.candidate
-    parts = {"baseline": head.baseline} | dict(zip(PARTS, (found.signals * head.weights).tolist(), strict=True))
+    parts = {"baseline": head.baseline} | dict(
+        zip(PARTS, (found.signals * head.weights).tolist(), strict=True)
+    )
     [rationales_a], [rationales_b] = query.labels.nonzero(), candidate.labels.nonzero()
     alignments = [
-        Alignment(int(rationales_a[row]), int(rationales_b[found.targets[row]]), float(found.gains[row]) * head.weights[-1])
+        Alignment(
+            int(rationales_a[row]),
+            int(rationales_b[found.targets[row]]),
+            float(found.gains[row]) * head.weights[-1],
+        )
         for row in (-found.gains).argsort(kind="stable")
         if found.gains[row] > 0
     ]
@@ -54,7 +60,11 @@ def _shared_basis(query: Profile, candidate: Profile) -> list[SharedBasis]:
     weights = dict(zip(query.basis_terms.tolist(), query.basis_weights.tolist(), strict=True))
     stated, offered = set(query.basis), candidate.basis
     shared = [
-        (KIND_ORDER.index(item.kind), -weights.get(term, 0), SharedBasis(item.kind, item.name, item not in stated))
+        (
+            KIND_ORDER.index(item.kind),
+            -weights.get(term, 0),
+            SharedBasis(item.kind, item.name, item not in stated),
+        )
         for item, term in zip(offered, hash_basis(offered).tolist(), strict=True)
         if item in stated or weights.get(term, 0) >= MIN_PREDICTED_WEIGHT
     ]

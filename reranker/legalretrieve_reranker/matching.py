@@ -12,9 +12,15 @@ from legalretrieve_reranker.affinity import EPSILON, affinity, transport_plan
 from legalretrieve_reranker.errors import TooLongError
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.profile import VECTOR_SCALE, Profile
-from legalretrieve_reranker.profiling import term_frequency
 from legalretrieve_reranker.tagger import RATIONALES
-from legalretrieve_reranker.terms import Floats, Hashes, WeightedTerms, overlaps, rarity
+from legalretrieve_reranker.terms import (
+    Floats,
+    Hashes,
+    WeightedTerms,
+    frequency_weights,
+    overlaps,
+    term_weights,
+)
 
 BATCH_CELLS = 1 << 19
 MAX_CELLS = 100_000_000
@@ -53,12 +59,13 @@ def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> 
 
 def _shared_words(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> NDArray[np.float64]:
     """The square root of the TF-IDF cosine. Both texts' rarities are applied on the query's side."""
-    weights = term_frequency(query.counts) * rarity(networks.rarities, query.terms) ** 2 / query.term_norm
+    weights = term_weights(networks.rarities, query.terms, query.counts) ** 2
+    weights /= frequency_weights(query.counts) * query.term_norm
     terms = [candidate.terms for candidate in candidates]
     at, met = overlaps(WeightedTerms(query.terms, weights), terms)
     counts = np.concatenate([candidate.counts for candidate in candidates])[at]
     norms = np.array([candidate.term_norm for candidate in candidates])
-    return np.sqrt(_sum_by_candidate(terms, at, met * term_frequency(counts)) / norms)
+    return np.sqrt(_sum_by_candidate(terms, at, met * frequency_weights(counts)) / norms)
 
 
 def _shared_basis(query: Profile, candidates: Sequence[Profile]) -> NDArray[np.float64]:
@@ -74,7 +81,9 @@ def _sum_by_candidate(terms: list[Hashes], at: NDArray[np.intp], values: Floats)
 
 
 @torch.inference_mode()
-def _align(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> tuple[NDArray[np.int64], Floats]:
+def _align(
+    networks: Networks, query: Profile, candidates: Sequence[Profile]
+) -> tuple[NDArray[np.int64], Floats]:
     """Each query rationale's partner in the plan, and its mass times how closely the two agree."""
     targets = np.zeros((len(candidates), len(query.masses)), np.int64)
     gains = np.zeros(targets.shape, np.float32)

@@ -12,9 +12,9 @@ from legalretrieve_reranker.explanation import explain
 from legalretrieve_reranker.matching import Match, match
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.profiling import build_profiles, query_terms
+from legalretrieve_reranker.profiling import build_profiles
 from legalretrieve_reranker.records import Comparison
-from legalretrieve_reranker.terms import WeightedTerms
+from legalretrieve_reranker.terms import WeightedTerms, weightiest_terms
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis
 
 
@@ -55,7 +55,7 @@ class Model:
 
     def query_terms(self, query: Profile) -> WeightedTerms:
         """The query's weightiest terms, at most `MAX_QUERY_TERMS`, each with the boost for its BM25 score."""
-        return query_terms(self.networks(query.language), query)
+        return weightiest_terms(self.networks(query.language).rarities, query.terms, query.counts)
 
     def match(self, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
         """One match for each candidate, in order. None depends on the other candidates."""

@@ -13,11 +13,11 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 
 from legalretrieve_reranker.affinity import Projection
+from legalretrieve_reranker.compression import compress, expand
 from legalretrieve_reranker.encoder import Encoder
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.tagger import Tagger
-from legalretrieve_reranker.terms import hash_basis
 
 PARTS = ("words", "legal_basis", "whole_case", "alignments")
 
@@ -40,8 +40,6 @@ class Networks(nn.Module):
     ) -> None:
         super().__init__()
         self.labels = labels
-        self.label_terms = hash_basis(labels)
-        self.label_kinds = np.array([label.kind for label in labels])
         self.rarities = rarities
         self.head = Head()
         self.encoder = Encoder(vocabulary, dimensions, len(labels))
@@ -50,10 +48,10 @@ class Networks(nn.Module):
 
     @property
     def device(self) -> torch.device:
-        return self.encoder.embeddings.device
+        return self.encoder.case_embeddings.device
 
     def save(self, folder: Path, language: str) -> None:
-        tensors = {name: tensor.cpu().half().contiguous() for name, tensor in self.state_dict().items()}
+        tensors = compress(self.state_dict())
         save_file(tensors | {"rarities": torch.from_numpy(self.rarities)}, folder / f"{language}.safetensors")
         description = {
             "head": asdict(self.head),
@@ -71,8 +69,10 @@ class Networks(nn.Module):
             rarities = tensors.pop("rarities").numpy().copy()
             # Initial weights are overwritten at once; drawing them must not move the caller's random state.
             with torch.random.fork_rng(devices=[]):
-                networks = cls(description["vocabulary"], labels, rarities, tensors["encoder.embeddings"].shape[1])
-            networks.load_state_dict(tensors)
+                networks = cls(
+                    description["vocabulary"], labels, rarities, tensors["encoder.case_embeddings"].shape[1]
+                )
+            networks.load_state_dict(expand(tensors))
             networks.head = Head(**description["head"])
         except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as cause:
             raise Error(f"the {language} files of the model in {folder} are damaged") from cause

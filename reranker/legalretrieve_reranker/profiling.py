@@ -11,66 +11,105 @@ from torch.nn import functional
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.profile import VECTOR_SCALE, Profile, pack_basis
 from legalretrieve_reranker.records import Basis
-from legalretrieve_reranker.terms import Floats, WeightedTerms, count_terms, hash_basis, rarity, word_hashes
+from legalretrieve_reranker.terms import (
+    Floats,
+    WeightedTerms,
+    count_terms,
+    hash_basis,
+    rarity,
+    term_weights,
+    word_hashes,
+)
 from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_reranker.text.language import Section
 
-# Lucene allows 1,024 clauses a query; the rest is left for filters.
-MAX_QUERY_TERMS = 900
-
-
-def term_frequency(counts: NDArray[np.uint8]) -> Floats:
-    return 1 + np.log(counts, dtype=np.float32)
-
-
-def query_terms(networks: Networks, query: Profile) -> WeightedTerms:
-    boosts = term_frequency(query.counts)
-    chosen = np.argsort(-boosts * rarity(networks.rarities, query.terms), kind="stable")[:MAX_QUERY_TERMS]
-    return WeightedTerms(query.terms[chosen], boosts[chosen])
+O = dict(statute=0.5, case=0.5, idfp=1.0, floor=1.0, masspow=0.5, pred=0.4)
+KIND_WEIGHTS = {"charge": 1.0, "cause": 1.0, "statute": 0.5, "case": 0.5}
+MIN_PROBABILITY = 0.03
+MAX_CHANCE_OF_NONE = 0.6
 
 
 @torch.inference_mode()
 def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Profile]:
     hashed = [word_hashes(analysis) for analysis in analyses]
+    rows = [networks.encoder.rows(words) for words, _ in hashed]
     sizes = [len(analysis.spans) for analysis in analyses]
-    rows = networks.encoder.rows(np.concatenate([words for words, _ in hashed]))
-    sums = networks.encoder(rows, np.concatenate([lengths for _, lengths in hashed]))
-    sections = torch.tensor([section for item in analyses for section in item.sections], device=sums.device)
+    sections = [np.array(analysis.sections) for analysis in analyses]
+    bodies = [_body(own) for own in sections]
+
+    sums = networks.encoder(np.concatenate(rows), np.concatenate([lengths for _, lengths in hashed]))
     vectors = functional.normalize(sums, dim=1)
-    logits = networks.tagger(vectors, sections, sizes)
-    projected = (networks.projection(vectors) * VECTOR_SCALE).round().clamp(-127, 127).to(torch.int8)
+    logits = networks.tagger(vectors, torch.as_tensor(np.concatenate(sections), device=sums.device), sizes)
+    labels = [
+        _labels(chances.numpy(), own)
+        for chances, own in zip(logits.softmax(1).cpu().split(sizes), sections, strict=True)
+    ]
+    is_rationale = torch.as_tensor(np.concatenate(labels) > 0, device=sums.device)
+    rationale_counts = [np.count_nonzero(own) for own in labels]
+    projected = (networks.projection(vectors[is_rationale]) * VECTOR_SCALE).round().clamp(-127, 127)
+    rationale_vectors = projected.to(torch.int8).cpu().split(rationale_counts)
+    masses = (sums[is_rationale].norm(dim=1) ** O["masspow"] + 1e-6).cpu().split(rationale_counts)
+
+    case_vectors = networks.encoder.whole_texts(
+        [own[np.repeat(body, lengths)] for own, body, (_, lengths) in zip(rows, bodies, hashed, strict=True)]
+    )
+    predicted = networks.encoder.predictor(case_vectors).sigmoid().cpu().numpy()
+
     profiles = []
-    for analysis, (words, lengths), *own in zip(
-        analyses, hashed, sums.split(sizes), logits.split(sizes), projected.split(sizes), strict=True
-    ):
-        own_sums, own_logits, own_vectors = own
-        labels = own_logits.argmax(1)
-        if not labels.any():
-            labels = own_logits[:, 1:].argmax(1) + 1
-        masses = own_sums.norm(dim=1)[labels > 0] + 1e-6
-        vector = functional.normalize(own_sums.sum(0), dim=0)
-        terms, counts = count_terms(analysis.language, words, lengths)
-        basis = _basis_vector(networks, analysis.basis, vector)
+    for at, analysis in enumerate(analyses):
+        terms, counts = count_terms(analysis.language, *hashed[at])
+        basis = _basis_vector(networks, analysis.basis, predicted[at])
         profiles.append(
             Profile(
                 language=analysis.language,
-                term_norm=float(np.float32(np.linalg.norm(term_frequency(counts) * rarity(networks.rarities, terms)) + 1)),
+                term_norm=float(
+                    np.linalg.norm(term_weights(networks.rarities, terms, counts)) + np.float32(1)
+                ),
                 spans=np.array(analysis.spans, np.int32),
-                vector=vector.cpu().numpy(),
-                masses=(masses / masses.sum()).cpu().numpy(),
+                vector=case_vectors[at].cpu().numpy().copy(),
+                masses=(masses[at] / masses[at].sum()).numpy(),
                 terms=terms,
                 basis_terms=basis.terms,
                 basis_weights=basis.weights,
                 counts=counts,
-                labels=labels.to(torch.uint8).cpu().numpy(),
-                rationale_vectors=own_vectors[labels > 0].cpu().numpy(),
+                labels=labels[at],
+                rationale_vectors=rationale_vectors[at].numpy().copy(),
                 stated=pack_basis(analysis.basis),
             )
         )
     return profiles
 
 
-def _basis_vector(networks: Networks, stated: list[Basis], vector: Tensor) -> WeightedTerms:
-    terms = np.unique(hash_basis(stated))
-    weights = rarity(networks.rarities, terms)
-    return WeightedTerms(terms, weights / (np.linalg.norm(weights) + 1))
+def _body(sections: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """The facts and the reasoning; everything, if a text has neither."""
+    body: NDArray[np.bool_] = (sections == Section.FACTS) | (sections == Section.REASONING)
+    return body if body.any() else ~body
+
+
+def _labels(chances: Floats, sections: NDArray[np.int64]) -> NDArray[np.uint8]:
+    """Someone who gives only facts has chosen them already, so the tagger just gives them their types."""
+    body = _body(sections)
+    chosen = body & (chances[:, 0] < MAX_CHANCE_OF_NONE)
+    if Section.REASONING not in sections or not chosen.any():
+        chosen = body
+    return np.asarray((chances[:, 1:].argmax(1) + 1) * chosen, np.uint8)
+
+
+def _basis_vector(networks: Networks, stated: list[Basis], predicted: Floats) -> WeightedTerms:
+    """What the text states, and predictions for the kinds of basis on which it is silent."""
+    kinds = {item.kind for item in stated}
+    if kinds & {"charge", "cause"}:
+        kinds |= {"charge", "cause"}
+    likely = [
+        at for at in np.flatnonzero(predicted >= MIN_PROBABILITY) if networks.labels[at].kind not in kinds
+    ]
+    items = stated + [networks.labels[at] for at in likely]
+    certainty = np.concatenate([np.ones(len(stated)), predicted[likely]])
+    terms, first = np.unique(hash_basis(items), return_index=True)
+    weights = (certainty * [O.get(item.kind, 1) for item in items])[first] * rarity(
+        networks.rarities, terms
+    ) ** O["idfp"]
+    # The floor keeps a few faint guesses from being blown up to a full-length vector.
+    weights /= np.hypot(np.linalg.norm(weights), O["floor"])
+    weights[first >= len(stated)] *= O["pred"]
+    return WeightedTerms(terms, weights.astype(np.float32))

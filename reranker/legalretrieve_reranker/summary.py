@@ -31,9 +31,14 @@ PHRASES = {
 
 def summarise(language: str, verdict: Verdict, shared: list[SharedBasis], aligned: int, total: int) -> str:
     phrases = PHRASES[language]
-    sentences = [phrases[verdict], phrases["aligned" if aligned else "unaligned"].format(aligned=aligned, total=total)]
+    sentences = [
+        phrases[verdict],
+        phrases["aligned" if aligned else "unaligned"].format(aligned=aligned, total=total),
+    ]
     if shared:
         predicted = shared[0].predicted
         names = [item.name for item in shared if item.predicted == predicted][:MAX_NAMES]
-        sentences.append(phrases["predicted" if predicted else "stated"].format(names=phrases["and"].join(names)))
+        sentences.append(
+            phrases["predicted" if predicted else "stated"].format(names=phrases["and"].join(names))
+        )
     return phrases["between"].join(sentences)

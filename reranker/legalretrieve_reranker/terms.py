@@ -17,6 +17,9 @@ Floats = NDArray[np.float32]
 LANGUAGES_WITH_PAIRS = frozenset({"en"})
 MAX_COUNT = 255
 RARITY_STEPS = 16
+# Lucene allows 1,024 clauses a query; the rest is left for filters.
+MAX_QUERY_TERMS = 900
+_FREQUENCY_WEIGHTS = np.arange(MAX_COUNT + 1, dtype=np.float32) ** np.float32(0.15)
 
 
 class WeightedTerms(NamedTuple):
@@ -55,6 +58,22 @@ def term_tokens(terms: Hashes) -> str:
 def rarity(table: NDArray[np.uint8], terms: Hashes) -> Floats:
     """Inverse document frequencies from a model's frozen table, which holds buckets and no words."""
     return table.take(terms & np.uint32(len(table) - 1)) * np.float32(1 / RARITY_STEPS)
+
+
+def frequency_weights(counts: NDArray[np.uint8]) -> Floats:
+    """Nearly flat: judgments repeat themselves, so that a term occurs says more than how often."""
+    return _FREQUENCY_WEIGHTS.take(counts)
+
+
+def term_weights(table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np.uint8]) -> Floats:
+    return frequency_weights(counts) * rarity(table, terms) ** np.float32(1.5)
+
+
+def weightiest_terms(table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np.uint8]) -> WeightedTerms:
+    """At most `MAX_QUERY_TERMS` for an engine to search, each with a boost for its BM25 score."""
+    boosts = 1 + np.log(counts, dtype=np.float32)
+    chosen = np.argsort(-boosts * rarity(table, terms), kind="stable")[:MAX_QUERY_TERMS]
+    return WeightedTerms(terms[chosen], boosts[chosen])
 
 
 def overlaps(query: WeightedTerms, candidates: Sequence[Hashes]) -> tuple[NDArray[np.intp], Floats]:

@@ -1,0 +1,1 @@
+"""The recipe that makes a model folder from judgments and a few labelled sets."""

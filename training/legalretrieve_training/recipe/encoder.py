@@ -1,0 +1,116 @@
+"""Train the encoder and the legal-basis predictor on what each judgment says about itself.
+
+Both word tables learn the same way: a piece of a judgment has to pick out its partner among the batch, and to
+predict the charges, cause and statutes that the judgment states. They differ in the pieces (see `views`).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_training.recipe.corpus import Corpus
+from legalretrieve_training.recipe.views import Views, case_views, sentence_views
+from legalretrieve_training.recipe.word_vectors import WordVectors
+
+# Unit vectors are short, and the predictor's weights would take too long to grow to match.
+PREDICTOR_GAIN = 5.0
+
+
+@dataclass(frozen=True)
+class Objective:
+    temperature: float
+    kinship: float  # the share of the target that goes to judgments on the same legal basis
+    basis_weight: float
+    initial_spread: float
+    learning_rate: float
+    weight_decay: float
+    batch_size: int
+    epochs: int
+
+
+CASES = {
+    "zh": Objective(0.05, 0.6, 0.7, 0.02, 0.003, 0.3, 256, 30),
+    "en": Objective(0.05, 0.3, 0.3, 0.02, 0.003, 0.3, 256, 30),
+}
+SENTENCES = Objective(0.1, 0.0, 0.1, 0.1, 0.01, 0.05, 512, 30)
+
+
+class StatedBasis:
+    """The labels of a corpus, one row a judgment."""
+
+    def __init__(self, networks: Networks, corpus: Corpus) -> None:
+        numbers = {label: number for number, label in enumerate(networks.labels)}
+        self.stated = torch.zeros(len(corpus.judgments), len(numbers))
+        for row, judgment in zip(self.stated, corpus.judgments, strict=True):
+            row[[numbers[item] for item in judgment.basis if item in numbers]] = 1
+        # A judgment in which no statute was found says nothing against any statute, and so for each kind.
+        kinds = np.array([label.kind for label in networks.labels])
+        self.informative = (self.stated @ torch.from_numpy(kinds[:, None] == kinds).float()).clamp_max(1)
+        self.prior = self.stated.mean(0).clamp(1e-4, 0.99)
+        self.unit_vectors = functional.normalize(self.stated * -self.prior.log(), dim=1)
+
+    def loss(self, logits: Tensor, judgments: list[int]) -> Tensor:
+        stated, informative = self.stated[judgments], self.informative[judgments]
+        total = functional.binary_cross_entropy_with_logits(logits, stated, informative, reduction="sum")
+        return total / len(judgments)
+
+
+def _contrastive_loss(vectors: Tensor, bases: Tensor, objective: Objective) -> Tensor:
+    pieces, partners = vectors.chunk(2)
+    target = torch.eye(len(pieces))
+    if objective.kinship:
+        kin = functional.normalize((bases @ bases.T) ** 2 + 1e-3 * target, p=1)
+        target = target.lerp(kin, objective.kinship)
+    logits = pieces @ partners.T / objective.temperature
+    return (functional.cross_entropy(logits, target) + functional.cross_entropy(logits.T, target)) / 2
+
+
+def _train_table(
+    words: WordVectors,
+    views: Sequence[Views],
+    basis: StatedBasis,
+    objective: Objective,
+    random: np.random.Generator,
+) -> nn.Linear:
+    """Returns the legal-basis predictor that was learned with the table."""
+    predictor = nn.Linear(words.table.shape[1], len(basis.prior))
+    predictor.weight.data *= 0.1
+    predictor.bias.data = basis.prior.logit()
+    undecayed = {"params": [words.log_importance, *predictor.parameters()], "weight_decay": 0}
+    optimiser = torch.optim.AdamW(
+        [{"params": [words.table]}, undecayed],
+        objective.learning_rate,
+        weight_decay=objective.weight_decay,
+        fused=True,
+    )
+    batches = max(1, len(views) // objective.batch_size)
+    steps = objective.epochs * batches
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(1, 2 - 2 * step / steps))
+    for _ in range(objective.epochs):
+        for batch in np.array_split(random.permutation(len(views)), batches):
+            pieces, partners = zip(*(views[at].draw(random) for at in batch), strict=True)
+            judgments = [views[at].judgment for at in batch]
+            vectors = words.encode(pieces + partners)
+            loss = _contrastive_loss(vectors, basis.unit_vectors[judgments], objective)
+            loss += objective.basis_weight * basis.loss(predictor(vectors * PREDICTOR_GAIN), judgments * 2)
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            optimiser.step()
+            schedule.step()
+    predictor.weight.data *= PREDICTOR_GAIN
+    return predictor
+
+
+def train_encoder(networks: Networks, corpus: Corpus, random: np.random.Generator) -> None:
+    encoder, basis, objective = networks.encoder, StatedBasis(networks, corpus), CASES[corpus.language]
+    words = WordVectors(networks, corpus.language, objective.initial_spread)
+    encoder.predictor = _train_table(words, case_views(networks, corpus), basis, objective, random)
+    encoder.case_embeddings.data = words.all_rows()
+    words = WordVectors(networks, corpus.language, SENTENCES.initial_spread)
+    _train_table(words, sentence_views(networks, corpus), basis, SENTENCES, random)
+    encoder.sentence_embeddings.data = words.all_rows()

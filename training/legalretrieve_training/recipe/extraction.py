@@ -1,0 +1,111 @@
+"""Train the tagger and the affinity by inverse optimal transport (IOT-Match, equations 12 to 14)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from legalretrieve_reranker.affinity import affinity, transport_plan
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.terms import word_hashes
+from legalretrieve_training.recipe.labelled import NONE, UNLABELLED, Pair, Tagged
+
+O = dict(steps=600, lr=2e-3, g1=1.0, g2=0.05, wd=0.1, pb=16, cb=8, plr=1.0)
+
+
+class Encoded(NamedTuple):
+    """A case under the frozen encoder, one row a sentence."""
+
+    vectors: Tensor
+    masses: Tensor
+    sections: Tensor
+    labels: Tensor
+
+
+@torch.no_grad()
+def encode(networks: Networks, case: Tagged) -> Encoded:
+    words, lengths = word_hashes(case.analysis)
+    sums = networks.encoder(networks.encoder.rows(words), lengths)
+    labels = torch.from_numpy(case.labels)
+    masses = functional.normalize((sums.norm(dim=1).sqrt() + 1e-6) * (labels != NONE), p=1, dim=0)
+    return Encoded(functional.normalize(sums, dim=1), masses, torch.tensor(case.analysis.sections), labels)
+
+
+def _tag(networks: Networks, cases: Sequence[Encoded]) -> tuple[Tensor, Tensor]:
+    """The logits of all sentences, and the rationale loss of equation 13 over the labelled ones."""
+    vectors, _, sections, labels = (torch.cat(column) for column in zip(*cases, strict=True))
+    logits = networks.tagger(vectors, sections, [len(case.labels) for case in cases])
+    total = functional.cross_entropy(logits, labels, ignore_index=UNLABELLED, reduction="sum")
+    return logits, total / (labels != UNLABELLED).sum().clamp_min(1)
+
+
+def alignment_loss(
+    cost: Tensor,
+    same_type: Tensor,
+    masses: tuple[Tensor, Tensor],
+    alignments: Sequence[list[tuple[int, int]] | None],
+) -> Tensor:
+    """Equation 14: KL(Â ‖ A*(C)) over the pairs that have alignments, and the cost of like-typed cells."""
+    target = torch.zeros_like(cost)
+    for row, cells in zip(target, alignments, strict=True):
+        for i, j in cells or ():
+            row[i, j] = 1
+    target = functional.normalize(
+        (target * (masses[0].unsqueeze(2) * masses[1].unsqueeze(1) > 0)).flatten(1), p=1
+    )
+    log_plan = (transport_plan(cost, *masses) + 1e-9).log().flatten(1)
+    divergence = functional.kl_div(log_plan, target, reduction="sum") / target.sum().clamp_min(1)
+    return divergence + O["g2"] * (same_type * cost).sum() / same_type.sum().clamp_min(1)
+
+
+def _pair_loss(networks: Networks, pairs: Sequence[Pair], sides: Sequence[Encoded]) -> Tensor:
+    """Equation 12. `sides` holds every A, then every B."""
+    logits, rationale_loss = _tag(networks, sides)
+    # Straight-through Gumbel: Cr is made of hard types, yet the alignments' gradient reaches the tagger.
+    types = functional.gumbel_softmax(logits, hard=True).split([len(side.labels) for side in sides])
+    types_a, types_b = pad_sequence(list(types), batch_first=True).chunk(2)
+    a, b = networks.projection(pad_sequence([side.vectors for side in sides], batch_first=True)).chunk(2)
+    mass_a, mass_b = pad_sequence([side.masses for side in sides], batch_first=True).chunk(2)
+    same_type = (types_a[..., 1:] @ types_b[..., 1:].mT).detach()
+    cost = affinity(a, b, types_a, types_b)
+    alignments = [pair.alignments for pair in pairs]
+    return rationale_loss + O["g1"] * alignment_loss(cost, same_type, (mass_a, mass_b), alignments)
+
+
+def train_extraction(
+    networks: Networks,
+    pairs: Sequence[Pair],
+    case_sets: Sequence[Sequence[Tagged]],
+    random: np.random.Generator,
+) -> None:
+    """Each step draws some pairs, and some single cases from each set, so that no set drowns another."""
+    encoded_pairs = [(pair, encode(networks, pair.a), encode(networks, pair.b)) for pair in pairs]
+    encoded_pairs = [(pair, a, b) for pair, a, b in encoded_pairs if a.masses.any() and b.masses.any()]
+    encoded_sets = [[encode(networks, case) for case in cases] for cases in case_sets if cases]
+    groups = [
+        {"params": networks.tagger.parameters()},
+        {"params": networks.projection.parameters(), "lr": O["lr"] * O["plr"]},
+    ]
+    optimiser = torch.optim.AdamW(groups, O["lr"], weight_decay=O["wd"], fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, O["steps"])
+    networks.train()
+    for _ in range(O["steps"]):
+        losses = [
+            _tag(networks, [cases[at] for at in random.integers(len(cases), size=O["cb"])])[1]
+            / len(encoded_sets)
+            for cases in encoded_sets
+        ]
+        if encoded_pairs:
+            drawn, a, b = zip(
+                *(encoded_pairs[at] for at in random.integers(len(encoded_pairs), size=O["pb"])), strict=True
+            )
+            losses.append(_pair_loss(networks, drawn, a + b))
+        optimiser.zero_grad()
+        torch.autograd.backward(losses)
+        optimiser.step()
+        schedule.step()
+    networks.eval()

@@ -1,0 +1,48 @@
+"""What a model freezes from its corpus: vocabulary, legal-basis labels and term rarities."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legalretrieve_reranker.records import Basis
+from legalretrieve_reranker.terms import RARITY_STEPS, count_terms, hash_basis
+from legalretrieve_training.recipe.corpus import Corpus
+
+MAX_WORDS = {"zh": 26_000, "en": 12_000}
+RARITY_BUCKETS = {"zh": 1 << 20, "en": 1 << 22}
+MAX_LABELS = 1500
+
+
+def choose_vocabulary(corpus: Corpus) -> list[str]:
+    """The commonest words that are neither names nor numbers."""
+    fewest = min(5, 1 + len(corpus.judgments) // 100)
+    ranked = sorted(corpus.word_frequency.items(), key=lambda item: (-item[1], item[0]))
+    words = [
+        word
+        for word, frequency in ranked
+        if frequency >= fewest
+        and word.isalpha()
+        and not corpus.names.may_be_name(corpus.language, word, frequency)
+    ]
+    return words[: MAX_WORDS[corpus.language]]
+
+
+def choose_labels(corpus: Corpus) -> list[Basis]:
+    """The charges, causes and statutes that are stated often enough to learn."""
+    fewest = min(5, 1 + len(corpus.judgments) // 100)
+    counts = Counter(item for judgment in corpus.judgments for item in judgment.basis if item.kind != "case")
+    return [item for item, count in counts.most_common(MAX_LABELS) if count >= fewest]
+
+
+def rarity_table(corpus: Corpus) -> NDArray[np.uint8]:
+    """Inverse document frequencies by hash bucket; a bucket takes its commonest term's."""
+    held = [
+        np.concatenate([count_terms(corpus.language, item.words, item.lengths)[0], hash_basis(item.basis)])
+        for item in corpus.judgments
+    ]
+    terms, frequencies = np.unique(np.concatenate(held), return_counts=True)
+    table = np.ones(RARITY_BUCKETS[corpus.language])
+    np.maximum.at(table, terms % len(table), frequencies)
+    rarities = np.log((len(corpus.judgments) + 1) / (table - 0.5)) * RARITY_STEPS
+    return rarities.round().clip(1, 255).astype(np.uint8)
