@@ -23,9 +23,9 @@ from legalretrieve_reranker.terms import (
 from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_reranker.text.language import Section
 
-O = dict(statute=0.5, case=0.5, idfp=1.0, floor=1.0, masspow=0.5, pred=0.4)
 KIND_WEIGHTS = {"charge": 1.0, "cause": 1.0, "statute": 0.5, "case": 0.5}
 MIN_PROBABILITY = 0.03
+PREDICTED_WEIGHT = 0.4
 MAX_CHANCE_OF_NONE = 0.6
 
 
@@ -48,7 +48,7 @@ def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Pro
     rationale_counts = [np.count_nonzero(own) for own in labels]
     projected = (networks.projection(vectors[is_rationale]) * VECTOR_SCALE).round().clamp(-127, 127)
     rationale_vectors = projected.to(torch.int8).cpu().split(rationale_counts)
-    masses = (sums[is_rationale].norm(dim=1) ** O["masspow"] + 1e-6).cpu().split(rationale_counts)
+    masses = (sums[is_rationale].norm(dim=1).sqrt() + 1e-6).cpu().split(rationale_counts)
 
     case_vectors = networks.encoder.whole_texts(
         [own[np.repeat(body, lengths)] for own, body, (_, lengths) in zip(rows, bodies, hashed, strict=True)]
@@ -106,10 +106,9 @@ def _basis_vector(networks: Networks, stated: list[Basis], predicted: Floats) ->
     items = stated + [networks.labels[at] for at in likely]
     certainty = np.concatenate([np.ones(len(stated)), predicted[likely]])
     terms, first = np.unique(hash_basis(items), return_index=True)
-    weights = (certainty * [O.get(item.kind, 1) for item in items])[first] * rarity(
-        networks.rarities, terms
-    ) ** O["idfp"]
+    weights = (certainty * [KIND_WEIGHTS[item.kind] for item in items])[first]
+    weights *= rarity(networks.rarities, terms)
     # The floor keeps a few faint guesses from being blown up to a full-length vector.
-    weights /= np.hypot(np.linalg.norm(weights), O["floor"])
-    weights[first >= len(stated)] *= O["pred"]
+    weights /= np.hypot(np.linalg.norm(weights), 1)
+    weights[first >= len(stated)] *= PREDICTED_WEIGHT
     return WeightedTerms(terms, weights.astype(np.float32))

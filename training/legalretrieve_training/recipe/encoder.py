@@ -4,7 +4,7 @@ Both word tables learn the same way: a piece of a judgment has to pick out its p
 predict the charges, cause and statutes that the judgment states. They differ in the pieces (see `views`).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from legalretrieve_reranker.networks import Networks
+from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.recipe.corpus import Corpus
 from legalretrieve_training.recipe.views import Views, case_views, sentence_views
 from legalretrieve_training.recipe.word_vectors import WordVectors
@@ -71,11 +72,7 @@ def _contrastive_loss(vectors: Tensor, bases: Tensor, objective: Objective) -> T
 
 
 def _train_table(
-    words: WordVectors,
-    views: Sequence[Views],
-    basis: StatedBasis,
-    objective: Objective,
-    random: np.random.Generator,
+    run: Run, name: str, words: WordVectors, views: Sequence[Views], basis: StatedBasis, objective: Objective
 ) -> nn.Linear:
     """Returns the legal-basis predictor that was learned with the table."""
     predictor = nn.Linear(words.table.shape[1], len(basis.prior))
@@ -88,29 +85,32 @@ def _train_table(
         weight_decay=objective.weight_decay,
         fused=True,
     )
-    batches = max(1, len(views) // objective.batch_size)
-    steps = objective.epochs * batches
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(1, 2 - 2 * step / steps))
-    for _ in range(objective.epochs):
+
+    def losses(random: np.random.Generator) -> Iterator[Tensor]:
+        batches = max(1, len(views) // objective.batch_size)
         for batch in np.array_split(random.permutation(len(views)), batches):
             pieces, partners = zip(*(views[at].draw(random) for at in batch), strict=True)
             judgments = [views[at].judgment for at in batch]
             vectors = words.encode(pieces + partners)
-            loss = _contrastive_loss(vectors, basis.unit_vectors[judgments], objective)
-            loss += objective.basis_weight * basis.loss(predictor(vectors * PREDICTOR_GAIN), judgments * 2)
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            optimiser.step()
-            schedule.step()
+            prediction = basis.loss(predictor(vectors * PREDICTOR_GAIN), judgments * 2)
+            contrast = _contrastive_loss(vectors, basis.unit_vectors[judgments], objective)
+            yield contrast + objective.basis_weight * prediction
+
+    fit(run, name, nn.ModuleList([words, predictor]), optimiser, losses, objective.epochs if views else 0)
     predictor.weight.data *= PREDICTOR_GAIN
     return predictor
 
 
-def train_encoder(networks: Networks, corpus: Corpus, random: np.random.Generator) -> None:
-    encoder, basis, objective = networks.encoder, StatedBasis(networks, corpus), CASES[corpus.language]
-    words = WordVectors(networks, corpus.language, objective.initial_spread)
-    encoder.predictor = _train_table(words, case_views(networks, corpus), basis, objective, random)
+def train_encoder(networks: Networks, corpus: Corpus, run: Run) -> None:
+    encoder, basis, language = networks.encoder, StatedBasis(networks, corpus), corpus.language
+    name = f"{language} case vectors"
+    run.random(name)
+    words = WordVectors(networks, language, CASES[language].initial_spread)
+    encoder.predictor = _train_table(run, name, words, case_views(networks, corpus), basis, CASES[language])
     encoder.case_embeddings.data = words.all_rows()
-    words = WordVectors(networks, corpus.language, SENTENCES.initial_spread)
-    _train_table(words, sentence_views(networks, corpus), basis, SENTENCES, random)
+
+    name = f"{language} sentence vectors"
+    run.random(name)
+    words = WordVectors(networks, language, SENTENCES.initial_spread)
+    _train_table(run, name, words, sentence_views(networks, corpus), basis, SENTENCES)
     encoder.sentence_embeddings.data = words.all_rows()

@@ -1,20 +1,27 @@
 """Train the tagger and the affinity by inverse optimal transport (IOT-Match, equations 12 to 14)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from legalretrieve_reranker.affinity import affinity, transport_plan
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.terms import word_hashes
+from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.recipe.labelled import NONE, UNLABELLED, Pair, Tagged
 
-O = dict(steps=600, lr=2e-3, g1=1.0, g2=0.05, wd=0.1, pb=16, cb=8, plr=1.0)
+EPOCHS, STEPS_AN_EPOCH = 10, 50
+PAIRS_A_STEP, CASES_A_STEP = 16, 4
+TAGGER_RATE = 2e-3
+# A few hundred aligned pairs are soon learned by heart.
+PROJECTION_RATE = 2e-4
+UNSUPERVISED_WEIGHT = 0.05
 
 
 class Encoded(NamedTuple):
@@ -59,7 +66,7 @@ def alignment_loss(
     )
     log_plan = (transport_plan(cost, *masses) + 1e-9).log().flatten(1)
     divergence = functional.kl_div(log_plan, target, reduction="sum") / target.sum().clamp_min(1)
-    return divergence + O["g2"] * (same_type * cost).sum() / same_type.sum().clamp_min(1)
+    return divergence + UNSUPERVISED_WEIGHT * (same_type * cost).sum() / same_type.sum().clamp_min(1)
 
 
 def _pair_loss(networks: Networks, pairs: Sequence[Pair], sides: Sequence[Encoded]) -> Tensor:
@@ -73,39 +80,36 @@ def _pair_loss(networks: Networks, pairs: Sequence[Pair], sides: Sequence[Encode
     same_type = (types_a[..., 1:] @ types_b[..., 1:].mT).detach()
     cost = affinity(a, b, types_a, types_b)
     alignments = [pair.alignments for pair in pairs]
-    return rationale_loss + O["g1"] * alignment_loss(cost, same_type, (mass_a, mass_b), alignments)
+    return rationale_loss + alignment_loss(cost, same_type, (mass_a, mass_b), alignments)
 
 
 def train_extraction(
-    networks: Networks,
-    pairs: Sequence[Pair],
-    case_sets: Sequence[Sequence[Tagged]],
-    random: np.random.Generator,
+    networks: Networks, pairs: Sequence[Pair], case_sets: Sequence[Sequence[Tagged]], run: Run
 ) -> None:
     """Each step draws some pairs, and some single cases from each set, so that no set drowns another."""
     encoded_pairs = [(pair, encode(networks, pair.a), encode(networks, pair.b)) for pair in pairs]
     encoded_pairs = [(pair, a, b) for pair, a, b in encoded_pairs if a.masses.any() and b.masses.any()]
     encoded_sets = [[encode(networks, case) for case in cases] for cases in case_sets if cases]
+    if not encoded_pairs and not encoded_sets:
+        return
     groups = [
         {"params": networks.tagger.parameters()},
-        {"params": networks.projection.parameters(), "lr": O["lr"] * O["plr"]},
+        {"params": networks.projection.parameters(), "lr": PROJECTION_RATE},
     ]
-    optimiser = torch.optim.AdamW(groups, O["lr"], weight_decay=O["wd"], fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, O["steps"])
-    networks.train()
-    for _ in range(O["steps"]):
-        losses = [
-            _tag(networks, [cases[at] for at in random.integers(len(cases), size=O["cb"])])[1]
-            / len(encoded_sets)
-            for cases in encoded_sets
-        ]
-        if encoded_pairs:
-            drawn, a, b = zip(
-                *(encoded_pairs[at] for at in random.integers(len(encoded_pairs), size=O["pb"])), strict=True
-            )
-            losses.append(_pair_loss(networks, drawn, a + b))
-        optimiser.zero_grad()
-        torch.autograd.backward(losses)
-        optimiser.step()
-        schedule.step()
-    networks.eval()
+    optimiser = torch.optim.AdamW(groups, TAGGER_RATE, weight_decay=0.1, fused=True)
+
+    def losses(random: np.random.Generator) -> Iterator[Tensor]:
+        for _ in range(STEPS_AN_EPOCH):
+            loss = torch.zeros(())
+            for cases in encoded_sets:
+                drawn = [cases[at] for at in random.integers(len(cases), size=CASES_A_STEP)]
+                loss = loss + _tag(networks, drawn)[1] / len(encoded_sets)
+            if encoded_pairs:
+                chosen = random.integers(len(encoded_pairs), size=PAIRS_A_STEP)
+                own, a, b = zip(*(encoded_pairs[at] for at in chosen), strict=True)
+                loss = loss + _pair_loss(networks, own, a + b)
+            yield loss
+
+    language = (pairs[0].a if pairs else next(chain(*case_sets))).analysis.language
+    trained = nn.ModuleList([networks.tagger, networks.projection])
+    fit(run, f"{language} rationales", trained, optimiser, losses, EPOCHS)
