@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from itertools import accumulate
 from typing import cast
@@ -10,7 +11,7 @@ from legalretrieve_reranker.errors import TextError, TooLongError
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.folding import fold
-from legalretrieve_reranker.text.language import Language, Section, Span
+from legalretrieve_reranker.text.language import Language, Section, Span, Voice
 
 # Raise it with any change to the output: indexes record it, and `reindex` brings them up to date.
 ANALYSER_VERSION = 1
@@ -20,15 +21,24 @@ MAX_CHARACTERS = 2_000_000
 Text = str | Sequence[str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Analysis:
-    """`spans`, `sections` and `words` have one item a sentence."""
+    """`spans`, `sections`, `words` and `voices` have one item a sentence. `folded` is the whole text."""
 
     language: str
     spans: list[Span]
     sections: list[Section]
     words: list[list[str]]
     basis: list[Basis]
+    folded: str = ""
+
+    @cached_property
+    def voices(self) -> list[Voice | None]:
+        return language_module(self.language).voices(self.folded, self.spans, self.sections)
+
+
+def language_module(code: str) -> Language:
+    return cast(Language, import_module(f"{__package__}.{LANGUAGE_NAMES[code].lower()}"))
 
 
 def joined(text: Text) -> str:
@@ -50,11 +60,11 @@ def analyse(text: Text, name: str = "the text") -> Analysis:
         code = detect_language(folded)
     except TextError as cause:
         raise TextError(f"cannot read {name}: {cause}") from None
-    language = cast(Language, import_module(f"{__package__}.{LANGUAGE_NAMES[code].lower()}"))
+    language = language_module(code)
     spans = language.sentences(folded) if isinstance(text, str) else _given_spans(text)
     sections = language.sections(folded, spans)
     words = language.words(folded, spans)
-    return Analysis(code, spans, sections, words, language.basis(folded, spans, sections))
+    return Analysis(code, spans, sections, words, language.basis(folded, spans, sections), folded)
 
 
 def _given_spans(sentences: Sequence[str]) -> list[Span]:

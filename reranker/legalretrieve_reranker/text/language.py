@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Protocol
+from typing import Literal, Protocol, get_args
 
 from legalretrieve_reranker.records import Basis
 
 Span = tuple[int, int]
+Voice = Literal["court", "party", "evidence", "lower_court", "separate_opinion"]
+# The positions are stored in indexes. None means that the text does not show who speaks.
+VOICES: tuple[Voice | None, ...] = (None, *get_args(Voice))
 
 
 class Section(IntEnum):
@@ -32,4 +35,7 @@ class Language(Protocol):
         """Each sentence's search words in order: lower case, stemmed, without punctuation or stop words."""
 
     def basis(self, text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Basis]:
-        """The legal basis that the text states, each item once, in order of appearance."""
+        """The legal basis that the text states, each item once, kind by kind."""
+
+    def voices(self, text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Voice | None]:
+        """Whose statement each sentence is: "court" only for the deciding majority, None if unknown."""

@@ -4,5 +4,6 @@ from legalretrieve_reranker.text.chinese.legal_basis import basis
 from legalretrieve_reranker.text.chinese.sectioning import sections
 from legalretrieve_reranker.text.chinese.segmentation import words
 from legalretrieve_reranker.text.chinese.splitting import sentences
+from legalretrieve_reranker.text.chinese.voicing import voices
 
-__all__ = ["basis", "sections", "sentences", "words"]
+__all__ = ["basis", "sections", "sentences", "voices", "words"]
