@@ -1,14 +1,14 @@
-"""Labelled cases and pairs, and the rule that gives an untyped rationale its type."""
+"""Read labelled pairs of cases, in our format or a publisher's, and split them with cases kept apart."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_reranker.tagger import RATIONALES
-from legalretrieve_reranker.text.analysis import Analysis, analyse
+from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
 from legalretrieve_reranker.text.language import Section
 
 UNLABELLED = -100
@@ -24,6 +24,11 @@ class Tagged:
 
     analysis: Analysis
     labels: NDArray[np.int64]
+    text: str = field(default="", repr=False)  # what the spans refer to; cases made by the recipe omit it
+
+    @property
+    def sentences(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.analysis.spans]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +40,26 @@ class Pair:
     alignments: list[tuple[int, int]] | None = None
     grade: int | None = None
     ids: tuple[str, ...] = ()
+    explanation: str | None = field(default=None, repr=False)
 
 
-def typed(sentences: list[str], rationales: Collection[int] | None) -> Tagged:
-    """A dispute if its words say so, else an element in the reasoning and a circumstance elsewhere."""
-    analysis = analyse(sentences)
-    labels = np.full(len(sentences), UNLABELLED if rationales is None else NONE)
+def typed(
+    text: Text,
+    rationales: Collection[int] | None,
+    types: Mapping[int, int] | None = None,
+    name: str = "the text",
+) -> Tagged:
+    """Rationales missing from `types` are typed by rule.
+
+    A dispute if its words say so, else an element in the reasoning and a circumstance elsewhere.
+    """
+    analysis = analyse(text, name)
+    labels = np.full(len(analysis.spans), UNLABELLED if rationales is None else NONE)
     for at in rationales or ():
-        if DISPUTE_CUE.search(sentences[at]):
+        if types and at in types:
+            labels[at] = types[at]
+        elif DISPUTE_CUE.search(text[at]):
             labels[at] = DISPUTE
         else:
             labels[at] = ELEMENT if analysis.sections[at] == Section.REASONING else CIRCUMSTANCE
-    return Tagged(analysis, labels)
+    return Tagged(analysis, labels, joined(text))
