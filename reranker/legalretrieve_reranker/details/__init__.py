@@ -1,0 +1,29 @@
+"""A case's identifiers, court, outcome, authority and standing. Nothing here imports torch."""
+
+from legalretrieve_reranker.details.authority import authority, authority_rank, users_court
+from legalretrieve_reranker.details.description import describe
+from legalretrieve_reranker.details.location import locate
+from legalretrieve_reranker.details.records import Defendant, Details, Flag, Group, Location, Review
+from legalretrieve_reranker.details.references import reference_keys
+from legalretrieve_reranker.details.standing import set_aside_flag, standing_flags, standing_notice
+from legalretrieve_reranker.details.vocabulary import label, term
+
+__all__ = [
+    "Defendant",
+    "Details",
+    "Flag",
+    "Group",
+    "Location",
+    "Review",
+    "authority",
+    "authority_rank",
+    "describe",
+    "label",
+    "locate",
+    "reference_keys",
+    "set_aside_flag",
+    "standing_flags",
+    "standing_notice",
+    "term",
+    "users_court",
+]

@@ -1,0 +1,5 @@
+"""Details of judgments in Chinese."""
+
+from legalretrieve_reranker.details.chinese.reading import read
+
+__all__ = ["read"]

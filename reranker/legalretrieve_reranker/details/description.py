@@ -1,0 +1,55 @@
+"""From a case and its analysis to its details."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from legalretrieve_reranker.details import chinese, english
+from legalretrieve_reranker.details.courts import find_court
+from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.records import Details
+from legalretrieve_reranker.details.references import guiding_key, reference_keys
+from legalretrieve_reranker.details.supplied import supplied
+from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.text.analysis import Analysis
+from legalretrieve_reranker.text.folding import fold
+
+_LONGEST_TITLE = 300
+
+
+def describe(case: Case, analysis: Analysis) -> Details:
+    """What the case's metadata says, and for the rest what its text says. `analysis` is of `case.text`."""
+    judgment = Judgment(fold(case.text), fold(str(case.title)[:_LONGEST_TITLE]), analysis)
+    given = supplied(case.metadata)
+    read = chinese.read if analysis.language == "zh" else english.read
+    found: dict[str, Any] = {
+        "causes": _basis(analysis, "charge", "cause"),
+        "statutes": _basis(analysis, "statute"),
+        **read(judgment, given),
+        **given,
+    }
+    if "court" in found and found["court"]:
+        court = find_court(found["court"], found.get("number"))
+        found |= {"level": court.level, "region": court.region}
+        found["jurisdiction"] = court.jurisdiction or found.get("jurisdiction")
+    keys = _keys([found.get("number") or "", *found.get("citations", ())])
+    if number := found.get("guiding_number"):
+        keys = (guiding_key(number), *keys)
+    found["reviews"] = tuple(review for review in found.get("reviews", ()) if review.key not in keys)
+    history = {*keys, *(review.key for review in found["reviews"])}
+    cited = {name: key for name in _basis(analysis, "case") for key in reference_keys(name)}
+    cited = {name: key for name, key in cited.items() if key not in history}
+    return Details(
+        analysis.language,
+        **found,
+        keys=keys,
+        cited_cases=tuple(cited),
+        cited_keys=tuple(dict.fromkeys(cited.values())),
+    )
+
+
+def _basis(analysis: Analysis, *kinds: str) -> tuple[str, ...]:
+    return tuple(item.name for item in analysis.basis if item.kind in kinds)
+
+
+def _keys(references: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(key for reference in references for key in reference_keys(reference)))

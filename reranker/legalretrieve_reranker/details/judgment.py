@@ -1,0 +1,29 @@
+"""A judgment as the extractors read it."""
+
+from dataclasses import dataclass
+
+from legalretrieve_reranker.text.analysis import Analysis
+from legalretrieve_reranker.text.language import Section, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Judgment:
+    """`text` and `title` are folded."""
+
+    text: str
+    title: str
+    analysis: Analysis
+
+    def runs(self, section: Section) -> list[range]:
+        """The positions of the section's sentences, one range for each unbroken stretch."""
+        sections = bytes(self.analysis.sections)
+        runs = []
+        start = sections.find(section)
+        while start >= 0:
+            stop = len(sections) - len(sections[start:].lstrip(bytes([section])))
+            runs.append(range(start, stop))
+            start = sections.find(section, stop)
+        return runs
+
+    def span(self, sentences: range) -> Span:
+        return self.analysis.spans[sentences[0]][0], self.analysis.spans[sentences[-1]][1]

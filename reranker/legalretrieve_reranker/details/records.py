@@ -1,0 +1,126 @@
+"""What is known of one case. `None` or an empty tuple means unknown."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Self
+
+from legalretrieve_reranker.text.language import Span
+
+# China has the first four; elsewhere a court is "supreme", "appellate" or "trial".
+Level = Literal["supreme", "high", "intermediate", "basic", "appellate", "trial"]
+CaseType = Literal["civil", "criminal", "administrative", "enforcement", "compensation"]
+DocumentType = Literal["judgment", "order", "mediation", "decision", "notice"]
+Procedure = Literal["first_instance", "appeal", "retrial", "sentence_review", "enforcement"]
+Publication = Literal["guiding", "gazette", "typical", "reference", "published", "unpublished"]
+# What became of the decision under review. "varied" is any outcome between the first two.
+Disposition = Literal["affirmed", "reversed", "varied", "withdrawn"]
+Extent = Literal["wholly", "partly"]
+
+
+@dataclass(frozen=True, slots=True)
+class Court:
+    """A court's place in its hierarchy. `region` is a Chinese province or a US federal circuit."""
+
+    name: str
+    level: Level | None = None
+    jurisdiction: str | None = None
+    region: str | None = None
+    country: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Defendant:
+    """A person convicted by this ruling. `sentence` spans the order against them, and no one else's."""
+
+    name: str
+    charges: tuple[str, ...]
+    sentence: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """An earlier instance of the same dispute. `set_aside` is None unless the ruling plainly does so."""
+
+    number: str
+    key: str
+    set_aside: Extent | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """Spans are offsets into the case's text. `date` is ISO and may lack the day or the month.
+
+    `keys` find this case, and `cited_keys` the cases it cites; compare them with `reference_keys`.
+    `upheld` spans the order below when the ruling affirms it without repeating it.
+    """
+
+    language: str
+    number: str | None = None
+    guiding_number: int | None = None
+    citations: tuple[str, ...] = ()
+    court: str | None = None
+    level: Level | None = None
+    jurisdiction: str | None = None
+    region: str | None = None
+    date: str | None = None
+    case_type: CaseType | None = None
+    document_type: DocumentType | None = None
+    procedure: Procedure | None = None
+    causes: tuple[str, ...] = ()
+    statutes: tuple[str, ...] = ()
+    cited_cases: tuple[str, ...] = ()
+    publication: Publication | None = None
+    source: str | None = None
+    holding: Span | None = None
+    ruling: Span | None = None
+    disposition: Disposition | None = None
+    upheld: Span | None = None
+    defendants: tuple[Defendant, ...] = ()
+    reviews: tuple[Review, ...] = ()
+    keys: tuple[str, ...] = ()
+    cited_keys: tuple[str, ...] = ()
+
+    @property
+    def reviewed_keys(self) -> tuple[str, ...]:
+        return tuple(review.key for review in self.reviews)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Values that JSON can hold."""
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Self:
+        """The inverse of `to_dict`, also after a passage through JSON."""
+        fields = _with_tuples(values)
+        fields["defendants"] = tuple(Defendant(**_with_tuples(one)) for one in values["defendants"])
+        fields["reviews"] = tuple(Review(**one) for one in values["reviews"])
+        return cls(**fields)
+
+
+def _with_tuples(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Group:
+    """A heading under which hits are listed, lowest `order` first. `label` is by language code."""
+
+    order: int
+    name: str
+    label: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """A reason to doubt that a case still stands. `message` is by language code."""
+
+    kind: Literal["withdrawn", "replaced_statute", "set_aside"]
+    message: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """Where a quotation stands in its source, by the source's own numbers."""
+
+    paragraph: str | None = None
+    page: str | None = None

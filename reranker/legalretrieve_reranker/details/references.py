@@ -1,0 +1,85 @@
+"""One key for each case number or citation, however it is punctuated."""
+
+import re
+
+from legalretrieve_reranker.text.chinese.citations import cases
+from legalretrieve_reranker.text.english.citations import citations
+from legalretrieve_reranker.text.folding import fold
+
+_LONGEST = 200
+_PUNCTUATION = re.compile(r"[\W_]+")
+_CHINESE_NUMBER = re.compile(
+    r"(?:案号)?((?:19|20)\d\d)年?度?((?=\d*[一-鿿])\w{0,19}?[一-鿿])字?第?0*(\d{1,6})号?(之[一二三四五六七八九十]+)?"
+    r"(?:[民刑行执]\w{0,7}(?:判决|裁定|调解|决定)书?)?"
+)
+_CHINESE_KIND = re.compile("[刑民行执商知赔经海破初终再辖财]")
+_SUFFIX = re.compile(r"(?<=\d)-\d{1,2}(?=\s*号)")
+_GUIDING = re.compile(
+    r"(?:最高(?:人民)?法院?)?(?:指导性?案例第?(\w{1,6}?)号?|第?(\w{1,6}?)号指导性?案例)|guidingcase(?:no)?(\d{1,3})"
+)
+_TOKEN = re.compile(r"[2-5](?:d|nd|rd|th)\b|[a-z]+|\d+")
+_CITATION = re.compile(
+    r"(?:air )?\d{1,4}(?: \d{1,2})? (?P<reporter>[a-z][a-z0-9]{0,19})(?: \d{1,2})? \d{1,8}"
+)
+_NO_REPORTER = re.compile(
+    r"jan|feb|march|apr|may$|june?$|july?$|aug|sept?(?:ember)?$|oct|nov|dec|(?:usc|cfr|to|and|or|of)$"
+)
+_CASE_NAME = re.compile(r"^(?:.{1,80}? v(?:s|ersus)?\.? |in re )\D{1,80}", re.IGNORECASE)
+_TRAILER = re.compile(r"(?<=\d)(?:,? at \d+|, \d{1,5}(?:-\d+)?)?(?: ?\([^()]{2,40}\))?\.?$")
+_DOCKET = re.compile(
+    r"(?P<kind>[a-z .()]{0,40}?)\bnos?\b[.: ]*(?P<number>[a-z]{0,4}[- ]?\d[\w:/.-]{0,24}(?: of \d{4})?)"
+    r"|(?P<bare>(?:\d:)?\d\d-(?:[a-z]{2,3}-)?\d{3,5})"
+)
+
+
+def reference_keys(text: str) -> list[str]:
+    """The keys of a text that is just a case number, a guiding-case number or citations; else none."""
+    if len(text) > _LONGEST:
+        return []
+    plain = " ".join(fold(text).split())
+    if key := _chinese_key(plain) or _docket_key(plain):
+        return [key]
+    plain = _TRAILER.sub("", _CASE_NAME.sub("", plain))
+    keys = [_citation_key(part) for part in re.split("[;,:]", plain) if part.strip()]
+    if not all(keys):
+        keys = [_citation_key(plain)]
+    return list(dict.fromkeys(filter(None, keys)))
+
+
+def guiding_key(number: int) -> str:
+    return f"指导案例{number}号"
+
+
+def _chinese_key(text: str) -> str | None:
+    bare = _PUNCTUATION.sub("", _SUFFIX.sub("", text)).lower()
+    if guiding := _GUIDING.fullmatch(bare):
+        return next(iter(cases(f"指导案例{guiding[guiding.lastindex or 0]}号")), None)
+    if (number := _CHINESE_NUMBER.fullmatch(bare)) and _CHINESE_KIND.search(number[2]):
+        return f"({number[1]}){number[2]}{number[3]}号"
+    return None
+
+
+def _docket_key(text: str) -> str | None:
+    """Docket numbers repeat from court to court, so these keys serve for look-up alone."""
+    if docket := _DOCKET.fullmatch(text.lower().rstrip(".")):
+        tokens = re.findall(r"[a-z]+|\d+", docket["number"] or docket["bare"])
+        return " ".join(["no", *(token for token in tokens if token != "of")])
+    return None
+
+
+def _citation_key(text: str) -> str | None:
+    key = _spelt(text)
+    citation = _CITATION.fullmatch(key)
+    if not (citation and text.isascii()) or _NO_REPORTER.match(citation["reporter"]):
+        return None
+    # Known reporters have several spellings, and several places for the volume.
+    for _, name in citations(text.upper()):
+        return _spelt(name)
+    abbreviated = "." in text or not text.islower() or len(citation["reporter"]) <= 4
+    return key if abbreviated else None
+
+
+def _spelt(text: str) -> str:
+    """Numbers apart, and the letters between them run together."""
+    tokens = _TOKEN.findall(text.lower())
+    return " ".join("".join(f" {token} " if token.isdigit() else token for token in tokens).split())

@@ -1,0 +1,38 @@
+"""What a case's metadata says, in our terms. A value that cannot be understood counts as absent."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from legalretrieve_reranker.details.dates import iso_date
+from legalretrieve_reranker.details.vocabulary import term
+
+_LONGEST_VALUE = 1000
+
+
+def supplied(metadata: object) -> dict[str, Any]:
+    """Values for fields of `Details`, without the unknown ones."""
+    if not isinstance(metadata, Mapping):
+        return {}
+    given = {name: _text(metadata.get(name)) for name in ("source", "number", "court", "jurisdiction")}
+    fields: dict[str, Any] = given | {
+        "date": iso_date(_text(metadata.get("date"))),
+        "citations": _texts(metadata.get("citations")),
+        "causes": _texts(metadata.get("cause")),
+        # Exports write 民事一审 for the procedure.
+        "case_type": term("case_type", _text(metadata.get("case_type")) or _text(metadata.get("procedure"))),
+    }
+    for name in "procedure", "document_type", "publication":
+        fields[name] = term(name, _text(metadata.get(name)))
+    return {name: value for name, value in fields.items() if value}
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | date):
+        return ""
+    return " ".join(str(value)[:_LONGEST_VALUE].split())
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    values = value if isinstance(value, list | tuple) else _text(value).replace("；", ";").split(";")
+    return tuple(dict.fromkeys(filter(None, map(_text, values))))
