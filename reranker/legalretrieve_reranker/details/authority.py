@@ -4,7 +4,7 @@ from datetime import date
 
 from legalretrieve_reranker.details.chinese.courts import is_next_higher, is_same_court
 from legalretrieve_reranker.details.courts import find_court
-from legalretrieve_reranker.details.records import Court, Details, Group
+from legalretrieve_reranker.details.records import Court, Details, Group, Publication
 from legalretrieve_reranker.details.standing import standing_flags
 from legalretrieve_reranker.errors import Error
 
@@ -45,12 +45,15 @@ def authority(details: Details, user_court: str | None, today: date, *, set_asid
     A flagged case follows all unflagged ones, so that it never heads the list.
     """
     user = users_court(user_court) if user_court else None
+    # Files spell jurisdictions in their own ways, and the tables in one.
+    placed = find_court(details.court or "")
+    court = Court(placed.name, details.level, placed.jurisdiction or details.jurisdiction, details.region)
     flags = {flag.kind for flag in standing_flags(details)}
     if set_aside or "withdrawn" in flags:
         name = "flagged"
-    elif details.jurisdiction == "China" and (user is None or user.jurisdiction == "China"):
-        name = _in_china(details, user)
-    elif user and _shares_jurisdiction(details, user):
+    elif court.jurisdiction == "China" and (user is None or user.jurisdiction == "China"):
+        name = _in_china(court, details.publication, user)
+    elif user and _shares_jurisdiction(court, user):
         name = f"own_{details.level if details.level in ('supreme', 'appellate') else 'trial'}"
     else:
         name = details.level or "unknown"
@@ -87,23 +90,22 @@ def authority_rank(details: Details) -> int:
     return 100 * _PUBLICATIONS.index(details.publication) + 10 * _LEVELS.index(details.level) + known
 
 
-def _in_china(details: Details, user: Court | None) -> str:
-    if details.publication == "guiding":
+def _in_china(court: Court, publication: Publication | None, user: Court | None) -> str:
+    if publication == "guiding":
         return "guiding"
-    if details.publication in ("gazette", "typical") or details.level == "supreme":
+    if publication in ("gazette", "typical") or court.level == "supreme":
         return "supreme_peoples_court"
-    if user and details.court and details.region == user.region:
-        if details.level == "high" or details.publication == "reference":
+    if user and court.region and court.region == user.region:
+        if court.level == "high" or publication == "reference":
             return "own_high_court"
-        court = Court(details.court, details.level, details.jurisdiction, details.region)
         if is_same_court(court, user) or is_next_higher(court, user):
             return "own_and_next_higher"
-    return details.level or "unknown"
+    return court.level or "unknown"
 
 
-def _shares_jurisdiction(details: Details, user: Court) -> bool:
-    # A country's highest court hears appeals from all its parts.
-    if details.level == "supreme" and details.jurisdiction == user.country:
+def _shares_jurisdiction(court: Court, user: Court) -> bool:
+    # The Supreme Court of the United States hears appeals from the states too.
+    if court.level == "supreme" and user.country and court.jurisdiction == user.country:
         return True
-    same_circuit = not (details.region and user.region) or details.region == user.region
-    return details.jurisdiction == user.jurisdiction and same_circuit
+    same_region = not (court.region and user.region) or court.region == user.region
+    return court.jurisdiction == user.jurisdiction and same_region

@@ -11,7 +11,7 @@ _MONTH = (
 _ORDINAL = r"(?i:st|nd|rd|th)?"
 _ZEROS = "〇○◯零OoΟО0"
 _DIGITS = str.maketrans(_ZEROS + "一二三四五六七八九元", "0" * len(_ZEROS) + "1234567891")
-_SMALL = r"[\d一二三四五六七八九十元]{1,3}"
+_SMALL = r"(?:\d \d|[\d一二三四五六七八九十元]{1,3})"
 
 CHINESE_DATE = rf"[12一二](?: ?[\d{_ZEROS}一二三四五六七八九]){{3}} ?年 ?{_SMALL} ?月 ?{_SMALL} ?日"
 ENGLISH_DATE = (

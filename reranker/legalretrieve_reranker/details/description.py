@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from legalretrieve_reranker.details import chinese, english
+from legalretrieve_reranker.details.chinese import reading as chinese
+from legalretrieve_reranker.details.english import reading as english
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Details
@@ -18,7 +19,7 @@ _LONGEST_TITLE = 300
 
 def describe(case: Case, analysis: Analysis) -> Details:
     """What the case's metadata says, and for the rest what its text says. `analysis` is of `case.text`."""
-    judgment = Judgment(fold(case.text), fold(str(case.title)[:_LONGEST_TITLE]), analysis)
+    judgment = Judgment(analysis.folded, fold(str(case.title)[:_LONGEST_TITLE]), analysis)
     given = supplied(case.metadata)
     read = chinese.read if analysis.language == "zh" else english.read
     found: dict[str, Any] = {
@@ -27,10 +28,10 @@ def describe(case: Case, analysis: Analysis) -> Details:
         **read(judgment, given),
         **given,
     }
-    if "court" in found and found["court"]:
+    if found.get("court"):
         court = find_court(found["court"], found.get("number"))
         found |= {"level": court.level, "region": court.region}
-        found["jurisdiction"] = court.jurisdiction or found.get("jurisdiction")
+        found["jurisdiction"] = given.get("jurisdiction") or court.jurisdiction
     keys = _keys([found.get("number") or "", *found.get("citations", ())])
     if number := found.get("guiding_number"):
         keys = (guiding_key(number), *keys)

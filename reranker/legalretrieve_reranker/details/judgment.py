@@ -27,3 +27,9 @@ class Judgment:
 
     def span(self, sentences: range) -> Span:
         return self.analysis.spans[sentences[0]][0], self.analysis.spans[sentences[-1]][1]
+
+    def trimmed(self, start: int, end: int) -> Span | None:
+        """The span without white space at its ends or a colon at its start; None if nothing is left."""
+        passage = self.text[start:end].rstrip()
+        inner = passage.lstrip(" \r\n:,")
+        return (start + len(passage) - len(inner), start + len(passage)) if inner else None

@@ -12,8 +12,9 @@ CaseType = Literal["civil", "criminal", "administrative", "enforcement", "compen
 DocumentType = Literal["judgment", "order", "mediation", "decision", "notice"]
 Procedure = Literal["first_instance", "appeal", "retrial", "sentence_review", "enforcement"]
 Publication = Literal["guiding", "gazette", "typical", "reference", "published", "unpublished"]
-# What became of the decision under review. "varied" is any outcome between the first two.
-Disposition = Literal["affirmed", "reversed", "varied", "withdrawn"]
+# What became of the decision under review. "varied" is any outcome between the first two, and
+# "dismissed" an appeal turned away where that need not mean affirmed.
+Disposition = Literal["affirmed", "reversed", "varied", "dismissed", "withdrawn"]
 Extent = Literal["wholly", "partly"]
 
 

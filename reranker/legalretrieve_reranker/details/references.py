@@ -9,11 +9,12 @@ from legalretrieve_reranker.text.folding import fold
 _LONGEST = 200
 _PUNCTUATION = re.compile(r"[\W_]+")
 _CHINESE_NUMBER = re.compile(
-    r"(?:案号)?((?:19|20)\d\d)年?度?((?=\d*[一-鿿])\w{0,19}?[一-鿿])字?第?0*(\d{1,6})号?(之[一二三四五六七八九十]+)?"
+    r"(?:案号)?((?:19|20)\d\d)年?度?((?=\d*[一-鿿])\w{0,19}?[一-鿿])字?第?0*(\d{1,8})号?(?:之[一二三四五六七八九十]+)?"
     r"(?:[民刑行执]\w{0,7}(?:判决|裁定|调解|决定)书?)?"
 )
 _CHINESE_KIND = re.compile("[刑民行执商知赔经海破初终再辖财]")
-_SUFFIX = re.compile(r"(?<=\d)-\d{1,2}(?=\s*号)")
+_SUFFIX = re.compile(r"(?<=\d)(?:[-、]\d{1,6}){1,9}(?=\s*号)")
+_LETTER_O = re.compile(r"o(?=\d)")
 _GUIDING = re.compile(
     r"(?:最高(?:人民)?法院?)?(?:指导性?案例第?(\w{1,6}?)号?|第?(\w{1,6}?)号指导性?案例)|guidingcase(?:no)?(\d{1,3})"
 )
@@ -54,7 +55,7 @@ def _chinese_key(text: str) -> str | None:
     bare = _PUNCTUATION.sub("", _SUFFIX.sub("", text)).lower()
     if guiding := _GUIDING.fullmatch(bare):
         return next(iter(cases(f"指导案例{guiding[guiding.lastindex or 0]}号")), None)
-    if (number := _CHINESE_NUMBER.fullmatch(bare)) and _CHINESE_KIND.search(number[2]):
+    if (number := _CHINESE_NUMBER.fullmatch(_LETTER_O.sub("0", bare))) and _CHINESE_KIND.search(number[2]):
         return f"({number[1]}){number[2]}{number[3]}号"
     return None
 

@@ -47,6 +47,7 @@ _TERMS = {
         "affirmed": ("affirmed", "维持", "upheld"),
         "reversed": ("set aside", "撤销", "vacated"),
         "varied": ("varied or set aside in part", "部分改判", "modified"),
+        "dismissed": ("appeal dismissed", "上诉不予受理", "dismissal"),
         "withdrawn": ("appeal withdrawn", "撤回上诉", "撤回"),
     },
 }

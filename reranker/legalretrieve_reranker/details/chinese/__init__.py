@@ -1,5 +1,1 @@
 """Details of judgments in Chinese."""
-
-from legalretrieve_reranker.details.chinese.reading import read
-
-__all__ = ["read"]

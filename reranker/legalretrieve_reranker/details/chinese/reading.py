@@ -1,12 +1,143 @@
+"""Everything that a Chinese judgment or report says of itself."""
+
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+from legalretrieve_reranker.details.chinese import cues
+from legalretrieve_reranker.details.chinese.defendants import defendants
+from legalretrieve_reranker.details.chinese.identity import Identity, captioned, reported, summarised
+from legalretrieve_reranker.details.chinese.outcome import history, instances, outcome, upheld_order
 from legalretrieve_reranker.details.judgment import Judgment
-from legalretrieve_reranker.text.language import Section
+from legalretrieve_reranker.details.references import reference_keys
+from legalretrieve_reranker.details.vocabulary import term
+from legalretrieve_reranker.text.language import Section, Span
+
+_FRONT = 300
+_LONGEST_RULING = 30_000
+
+_HEADNOTE = re.compile(cues.HEADNOTE)
+_AFTER_HEADNOTE = re.compile(cues.AFTER_HEADNOTE)
 
 
 def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
-    sections = {"holding": Section.REASONING, "ruling": Section.RULING}
-    return {
-        name: judgment.span(runs[0]) for name, section in sections.items() if (runs := judgment.runs(section))
+    """Values for fields of `Details`. `given` holds those that the metadata supplies."""
+    text = judgment.text
+    front = f"{judgment.title}\n{text[:_FRONT].partition('。')[0]}"
+    identity, earlier, is_report = _identity(judgment)
+    number = given.get("number") or identity.number or ""
+    own = reference_keys(number)
+    letters = own[0][6:] if own else ""
+    earlier = {key: spelt for key, spelt in earlier.items() if key not in own}
+    ruling = text[slice(*identity.ruling)][:_LONGEST_RULING] if identity.ruling else ""
+    procedure = given.get("procedure") or _procedure(judgment, identity, letters, ruling, is_report)
+    found: dict[str, Any] = {
+        "number": identity.number,
+        "court": identity.court,
+        "date": identity.date,
+        "jurisdiction": "China" if own or identity.court else None,
+        "case_type": _case_type(judgment, identity.kind, letters, front),
+        "document_type": term("document_type", identity.kind or judgment.title[-4:]),
+        "procedure": procedure,
+        "holding": _headnote(judgment) or _reasoning(judgment, identity.ruling, procedure),
+        "ruling": identity.ruling,
+        **_publication(front, text, given),
     }
+    if procedure != "first_instance":
+        found["disposition"], found["reviews"] = outcome(ruling, earlier)
+    elif text.find(cues.REMAND, *history(judgment)) >= 0:
+        found["reviews"] = outcome("", earlier)[1]
+    if identity.ruling:
+        if found.get("disposition") == "affirmed" and not re.search(cues.QUOTED_ORDER, ruling):
+            views = [judgment.span(run)[0] for run in judgment.runs(Section.REASONING)]
+            before = identity.ruling[0] if is_report or not views else views[-1]
+            found["upheld"] = upheld_order(judgment, before)
+        if "罪" in ruling or found.get("upheld"):
+            found["defendants"] = defendants(text, found.get("upheld") or identity.ruling)
+    return found
+
+
+def _identity(judgment: Judgment) -> tuple[Identity, dict[str, str], bool]:
+    """Also the earlier instances, and whether this is a report rather than the court's own document."""
+    text = judgment.text
+    identity = captioned(judgment)
+    if identity.ruling and re.match(r"\W*(?:裁判|执行)结果", text[identity.ruling[0] :][:12]):
+        account = identity.ruling
+        summary = summarised(judgment, account)
+        return summary, instances(text, (account[0], (summary.ruling or account)[0])), True
+    earlier = instances(text, history(judgment))
+    if identity.number or identity.date or identity.kind or "本院认为" in text:
+        return identity, earlier, False
+    # Without a preamble, the text is somebody's account of a case, and its courts are not its authors.
+    if judgment.runs(Section.PARTIES) and (report := reported(judgment, (0, len(text)))):
+        return report, earlier, True
+    return replace(identity, court=None), earlier, False
+
+
+def _publication(front: str, text: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    guiding = re.search(cues.GUIDING_TITLE, f"{given.get('number', '')}\n{front}")
+    if guiding and (given.get("publication") == "guiding" or re.search(cues.GUIDING_SIGN, text[:1000])):
+        return {"publication": "guiding", "guiding_number": int(guiding[1]), "jurisdiction": "China"}
+    for publication, sign in ("gazette", cues.GAZETTE_SIGN), ("typical", cues.TYPICAL_SIGN):
+        # Older gazette cases have no headnote, but the folder that holds them may say what they are.
+        if re.search(sign, f"{front}\n{given.get('source', '')}"):
+            return {"publication": publication, "jurisdiction": "China"}
+    return {}
+
+
+def _first_fit(table: dict[str, str], letters: str) -> str | None:
+    return next((value for value, pattern in table.items() if re.search(pattern, letters)), None)
+
+
+def _case_type(judgment: Judgment, kind: str, letters: str, front: str) -> str | None:
+    keywords = re.search(cues.KEYWORDS, front)
+    stated = term("case_type", keywords["field"] if keywords else kind) or _first_fit(
+        cues.NUMBER_TYPES, letters
+    )
+    if stated or (stated := term("case_type", judgment.title[-12:])):
+        return stated
+    kinds = {item.kind for item in judgment.analysis.basis}
+    laws = " ".join(item.name for item in judgment.analysis.basis if item.kind == "statute")
+    if "charge" in kinds:
+        return "criminal"
+    if "行政诉讼法" in laws:
+        return "administrative"
+    return "civil" if "cause" in kinds or "民事诉讼法" in laws else None
+
+
+def _procedure(
+    judgment: Judgment, identity: Identity, letters: str, ruling: str, is_report: bool
+) -> str | None:
+    if procedure := _first_fit(cues.NUMBER_PROCEDURES, letters) or term("procedure", judgment.title[-12:]):
+        return procedure
+    if not identity.ruling:
+        return None
+    if re.match(cues.APPROVED, ruling):
+        return "sentence_review"
+    story = judgment.text[slice(*((0, identity.ruling[0]) if is_report else history(judgment)))]
+    if re.search(cues.RETRIAL, story):
+        return "retrial"
+    if re.search(cues.APPEAL, story) or re.search("上诉人|驳回上诉", ruling):
+        return "appeal"
+    return "first_instance" if is_report or "不服本" in judgment.text[identity.ruling[1] :][:40] else None
+
+
+def _headnote(judgment: Judgment) -> Span | None:
+    """A guiding or gazette case's headnote, without its heading."""
+    for run in judgment.runs(Section.REASONING)[:1]:
+        start, end = judgment.span(run)
+        if heading := _HEADNOTE.search(judgment.text, start, min(start + 30, end)):
+            following = _AFTER_HEADNOTE.search(judgment.text, heading.end(), end)
+            return judgment.trimmed(heading.end(), following.start() if following else end)
+    return None
+
+
+def _reasoning(judgment: Judgment, ruling: Span | None, procedure: str | None) -> Span | None:
+    runs = judgment.runs(Section.REASONING)
+    if not runs:
+        return None
+    start, end = judgment.span(runs[-1])
+    is_lower = procedure != "first_instance" and re.match(cues.LOWER_VIEW, judgment.text[start : start + 4])
+    # Reasons that a later instance's order follows at a distance are not that instance's.
+    return None if is_lower or (ruling and ruling[0] - end > _FRONT) else (start, end)

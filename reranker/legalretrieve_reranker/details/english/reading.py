@@ -1,12 +1,58 @@
+"""Everything that an English judgment says of itself."""
+
+import re
 from collections.abc import Mapping
 from typing import Any
 
+from legalretrieve_reranker.details.courts import find_court
+from legalretrieve_reranker.details.english import caption, cues
+from legalretrieve_reranker.details.english.outcome import holding, outcome
 from legalretrieve_reranker.details.judgment import Judgment
-from legalretrieve_reranker.text.language import Section
+from legalretrieve_reranker.details.records import Review
+from legalretrieve_reranker.details.references import reference_keys
 
 
 def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
-    sections = {"holding": Section.REASONING, "ruling": Section.RULING}
+    """Values for fields of `Details`. `given` holds those that the metadata supplies."""
+    lines = caption.caption_lines(judgment.text)
+    lower = "\n".join(lines).lower()
+    citations = given.get("citations") or caption.own_citations(lines)
+    name = given.get("court") or caption.court(lines, citations)
+    court = find_court(name or "")
+    disposition, ruling = outcome(
+        judgment, court.jurisdiction in ("United Kingdom", "India", "Privy Council")
+    )
+    is_appeal = bool(disposition) or "appellant" in lower
     return {
-        name: judgment.span(runs[0]) for name, section in sections.items() if (runs := judgment.runs(section))
+        "number": caption.docket(lines),
+        "citations": citations,
+        "court": name,
+        "date": caption.date(lines),
+        "case_type": _case_type(judgment, lower),
+        "document_type": "judgment" if ruling and name else None,
+        "procedure": "appeal" if is_appeal else "first_instance" if court.level == "trial" else None,
+        "publication": _publication(lower, citations),
+        "holding": holding(judgment),
+        "ruling": ruling,
+        "disposition": disposition,
+        "reviews": tuple(
+            Review(below, key, {"reversed": "wholly", "varied": "partly"}.get(disposition or ""))  # type: ignore[arg-type]
+            for below in caption.citations_below(lines)
+            for key in reference_keys(below)
+        ),
     }
+
+
+def _case_type(judgment: Judgment, lower: str) -> str | None:
+    for case_type, sign in cues.CASE_TYPES.items():
+        if re.search(sign, lower, re.MULTILINE):
+            return case_type
+    kinds = {item.kind for item in judgment.analysis.basis} & {"charge", "cause"}
+    return {"charge": "criminal", "cause": "civil"}[kinds.pop()] if len(kinds) == 1 else None
+
+
+def _publication(lower: str, citations: tuple[str, ...]) -> str | None:
+    if re.search(cues.UNPUBLISHED, lower, re.MULTILINE) or re.search(cues.UNREPORTED, " ".join(citations)):
+        return "unpublished"
+    is_reported = any(not re.search(cues.UNOFFICIAL, citation) for citation in citations)
+    return "published" if is_reported or re.search(cues.PUBLISHED, lower, re.MULTILINE) else None

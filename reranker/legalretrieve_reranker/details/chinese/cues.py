@@ -1,0 +1,149 @@
+"""The phrases that the Chinese rules rest on, as patterns over folded text. Every repeat is bounded."""
+
+from legalretrieve_reranker.details.dates import CHINESE_DATE
+
+
+def _spaced(*words: str) -> str:
+    """Captions and signatures are often set with a space between characters."""
+    return "(?:" + "|".join(" {0,4}".join(word) for word in words) + ")"
+
+
+# Identifiers.
+
+NUMBER = (
+    r"[(\[〔【] ?(?:19|20)\d\d ?[)\]〕】] ?(?:(?![号检])[一-鿿\dO() ]){1,22}?\d{1,8}(?:[-、]\d{1,6}){0,9} ?号"
+    r"(?:之[一二三四五六七八九十])?"
+)
+_COURT_END = "[法中高]院(?:[一-鿿]{2,12}分院)?"
+COURT = rf"[一-鿿]{{2,32}}?{_COURT_END}"
+SHORT_NAME = r"(?:[(,](?:以下)?(?:简称|称):?“?{}”?\))"
+# Running text that `COURT` has swallowed, or a court that is only pointed at.
+NOT_A_NAME = (
+    "[的该此在与及对因请据诉]|后(?!旗)|故(?!城)|遂(?![宁溪川平昌])|[一二原再终]审|不服|判决|裁定|按照|依照"
+    "|^(?:[由被现]|向(?!阳)|经(?!济)|原(?![阳平州]))|^(?:[上同下两]级|[执受本].|[中高]级|基层)?(?:人民)?法院"
+)
+DOCUMENT = rf"(?P<kind>(?:(?:[刑民] {{0,4}}事|行 {{0,4}}政|执 {{0,4}}行|国家赔偿)[一-鿿 ]{{0,24}}?)?{_spaced('判决', '裁定', '调解', '决定', '通知')}) {{0,4}}书"
+LABELLED_COURT = r"(?:审理|审判|裁判)法院[】\]:\s]{1,6}"
+LABELLED_NUMBER = r"案 {0,4}(?:件字)?号[】\]:\s]{1,6}"
+LABELLED_DATE = r"(?:裁判|判决|审结)日期[】\]:\s]{1,6}(?P<date>\d{4}[-./年]\d\d?[-./月]\d\d?)"
+SIGNED_DATE = rf"{_spaced('审判长', '审判员', '陪审员', '执行员')}[^。,]{{0,120}}?(?P<date>{CHINESE_DATE})"
+CLERKS_DATE = (
+    rf"(?P<date>{CHINESE_DATE})\s{{0,20}}(?:\Z|本件与|(?:代理?|见习)?{_spaced('书记员', '法官助理')})"
+)
+# The letters of a case number, and what they tell. The first that fits wins.
+NUMBER_TYPES = {
+    "compensation": "[委法]赔",
+    "criminal": "刑",
+    "administrative": "行(?!唐)",
+    "enforcement": "执",
+    "civil": "[民商经知破]",
+}
+NUMBER_PROCEDURES = {
+    "retrial": "再|[刑民行商赔][^初终]{0,3}[申监提抗]",
+    "sentence_review": "刑.?[复核]",
+    "appeal": "终",
+    "first_instance": "初",
+    "enforcement": "执",
+}
+
+# Reports: guiding and gazette cases.
+
+GUIDING_TITLE = r"指导性?案例 ?第?(\d{1,3}) ?号"
+GUIDING_SIGN = "审判委员会讨论通过|裁判要点"
+GAZETTE_SIGN = r"[【\[](?:裁判摘要|案例要旨)[】\]]|法公布|最高(?:人民法院|法)公报"
+TYPICAL_SIGN = "最高(?:人民法院|法)[^。]{0,40}典型案例"
+HEADNOTE = r"(?:裁判要[点旨]|裁判摘要|案例要旨|执行实施要点)(?:[*】\]:]{1,4}|(?=\s))\s*"
+AFTER_HEADNOTE = r"[\s*#【\[]{0,12}(?:相关法条|基本案情)"
+KEYWORDS = r"关键词[\s*:】\]]{0,12}(?P<field>刑事|民事|行政|执行|国家赔偿)"
+REPORTED_DECISION = rf"(?P<number>{NUMBER})[一-鿿]{{0,14}}?(?P<document>判决|裁定|调解|决定)"
+REPORTED_ORDER = r"(?P<document>判决|裁定|决定)书?(?:如下|:|,?(?=驳回|核准|维持|撤销|准许))|改判如下|(?P<mediation>达成了?(?:[如以]下(?:调解)?协议|(?:调解)?协议如下))"
+# What shows that a court is giving the order, and that nobody is asking for it.
+ORDER_GROUNDS = "条|规定|作出|据此|综上|日|调解"
+PRAYER = "请求|要求|诉请|上诉称|辩称"
+DECIDING_COURT = (
+    rf"(?<![一-鿿《〈])(?:据此|综上|后经?|经(?!济)|同?日(?![照喀]))?(?P<court>{COURT})"
+    r"(?=[,于以在遂经依根据作认审判裁查对受公终主\d]|[一二再复]|\(以下|赔偿委员会|第.巡回|知识产权法庭)(?!审判委员会[^。]{0,120}总结|\d{4}年[^。]{0,16}[《发公])"
+)
+APPEALED_TO = rf"(?:向|上诉[至于到])(?P<court>{COURT})(?=提[起出]|上诉|申请再审|起诉|[。,])"
+DECIDED_ON = rf"(?P<date>{CHINESE_DATE})(?![起止前]|施行|实施|[发公颁]布)"
+APPEAL = "提[起出]了?(?:上诉|抗诉)|上诉称|二审"
+RETRIAL = "再审(?:认为|查明|判决)|提审|进行再审|再审申请"
+
+# Earlier instances and what becomes of them.
+
+HISTORY = "一案|不服"
+HISTORY_END = "审理终结|审查终结|复核终结|查明|认定:|指控:|诉称|请求:"
+OTHER_DISPUTE = "曾因|前罪|另案|另一"
+REMAND = "发回"
+ACTION = r"(?P<quash>撤销)|(?P<uphold>维持|(?<!不)(?<!不予)核准)|(?P<vary>变更|改判|加判|增加判)"
+ACTION_END = "[;。:]|即(?!墨)|,(?=[发改驳准指由])"
+UNNUMBERED_TARGET = r"原判|原裁定|[原一二]审[^,]{0,24}?(?:判决|裁定)|(?:法院|本院)[^,]{0,50}?(?:判决|裁定)"
+PART = r"第?[(\d一二三四五六七八九十、,)至]{1,30}[项条]|部分|对|关于|量刑|定罪|其[他余它]|判项|中的?[^级华]"
+PROBATION = "缓刑|假释"
+SENTENCING = "量刑|定罪"
+REJECTED = r"驳回[^;。]{0,60}?(?:上诉(?!人)|抗诉(?!机关)|再审申请(?!人)|申诉(?!人)|复议申请(?!人)|复议请求)"
+VARIED = "改判|加判|增加判|变更[^。]{0,60}判决[^。]{0,12}项"
+UPSET = "撤销|发回"
+APPROVED = r"\W{0,4}核准"
+WITHDRAWN = r"撤回[^;。,]{0,12}(?:上诉|抗诉|再审申请)"
+QUOTED_ORDER = r"即(?![自从日时墨发生])|判处"
+LOWER_ORDER = r"(?:判决|裁定)书?(?:如下:?|:)|(?:认定|判决|以|,(?![^。;,]{0,30}(?:判决|认定|以)))(?=[^。;,]{0,30}罪,?(?:分别)?判处)|判决,(?=驳回|判令|确认|认定)"
+LOWER_ORDER_END = (
+    r"(?<![一-鿿])(?:[^,。;\s]{0,10}(?:宣判|判决|送达|作出)后,|[^。;\s]{0,80}?(?:不服|上诉|抗诉|受理费)"
+    r"|如果?[^,。]{0,12}未按|(?:本院)?(?:二审|经审理|再审)|本院)"
+)
+LOWER_GROUNDS = "条|规定|据此|综上|作出|原[审判]|一审|法院|日"
+NOT_THE_ORDER = "曾|因犯|前科|另查|建议|上诉(?!人)|辩护|抗诉"
+REVIEWING_ORDER = "(?:一、)?(?:驳回[^;。]{0,20}(?:上诉|抗诉|再审申请)|维持(?:原|一审))"
+LOWER_VIEW = "原审|一审|原判"
+
+# Defendants.
+
+_ROLE = r"(?:原审)?(?:上诉|被告)(?:人|单位)(?:\([^()]{1,30}\))? ?"
+_NAME = r"(?:(?!被告|上诉人|判决|的定|的量)[\w·•.×*、]|\([^()]{1,20}\)){1,40}?"
+CONVICTED = (
+    rf"{_ROLE}(?P<name>{_NAME}),? ?(?:犯(?!罪)|(?P<acquitted>无罪))"
+    rf"|以[一-鿿、]{{2,40}}罪,?[判改][处判]{_ROLE}(?P<later_name>{_NAME})(?:[有无]期|死刑|拘役|管制|罚金)"
+)
+PENALTY = "判处|改判|免[予于除]|单处|无罪"
+PENALTY_END = (
+    r"。(?!\s?(?:犯|数罪|[二两三四]罪|决定|合并|总和|与|连同|并处|撤销[^。]{0,80}缓刑))"
+    r"|[;,\s](?=[一二三四五六七八九十]{1,3}、|\([一二三四五六七八九十]{1,3}\)|\d\d?[、.](?!\d)|维持|被告|上诉人|原审被告)|”"
+)
+
+# Places.
+
+PROVINCES = dict(
+    pair.split(":")
+    for pair in """
+    京:北京 津:天津 冀:河北 晋:山西 内:内蒙古 辽:辽宁 吉:吉林 黑:黑龙江 沪:上海 苏:江苏 浙:浙江 皖:安徽 闽:福建 赣:江西
+    鲁:山东 豫:河南 鄂:湖北 湘:湖南 粤:广东 桂:广西 琼:海南 渝:重庆 川:四川 黔:贵州 云:云南 藏:西藏 陕:陕西 甘:甘肃
+    青:青海 宁:宁夏 新:新疆
+    """.split()  # noqa: SIM905
+)
+# A municipality's intermediate courts share out its districts.
+MUNICIPAL_DISTRICTS = {
+    "北京": {
+        "一": "海淀 石景山 门头沟 昌平 延庆",
+        "二": "东城 西城 丰台 房山 大兴",
+        "三": "朝阳 通州 顺义 怀柔 平谷 密云",
+    },
+    "上海": {
+        "一": "浦东 徐汇 长宁 闵行 金山 松江 奉贤",
+        "二": "黄浦 静安 普陀 虹口 杨浦 宝山 嘉定 青浦 崇明",
+    },
+    "天津": {
+        "一": "和平 南开 红桥 西青 武清 宝坻 蓟州",
+        "二": "河东 河西 河北 津南 北辰 静海",
+        "三": "滨海 东丽 宁河",
+    },
+    "重庆": {
+        "一": "江北 沙坪坝 北碚 渝北 长寿 合川 大足 璧山 铜梁 潼南",
+        "二": "万州 开州 梁平 城口 忠县 云阳 奉节 巫山 巫溪",
+        "三": "涪陵 南川 丰都 垫江 武隆",
+        "四": "黔江 石柱 秀山 酉阳 彭水",
+        "五": "渝中 南岸 九龙坡 大渡口 巴南 江津 永川 綦江 荣昌",
+    },
+}
+# Courts of intermediate rank whose names do not say so.
+INTERMEDIATE = "中级|中院|海事法院|知识产权法院|金融法院"

@@ -1,0 +1,51 @@
+"""Each defendant's own charges and sentence."""
+
+import re
+from itertools import islice
+
+from legalretrieve_reranker.details.chinese import cues
+from legalretrieve_reranker.details.records import Defendant
+from legalretrieve_reranker.text.chinese.charges import charges
+from legalretrieve_reranker.text.language import Span
+
+_MOST_ORDERS = 300
+_LONGEST_PENALTY = 1500
+_LONGEST_QUOTATION = 4000
+
+_CONVICTED = re.compile(cues.CONVICTED)
+_PENALTY = re.compile(cues.PENALTY)
+_PENALTY_END = re.compile(cues.PENALTY_END)
+
+
+def defendants(text: str, ruling: Span) -> tuple[Defendant, ...]:
+    """Those whom the ruling sentences or acquits, less the orders that it quotes only to set aside."""
+    heads = list(islice(_CONVICTED.finditer(text, *ruling), _MOST_ORDERS))
+    found: dict[str, Defendant] = {}
+    settled = ruling[0]
+    for head, limit in zip(heads, [*(head.start() for head in heads[1:]), ruling[1]], strict=False):
+        limit = min(limit, head.end() + _LONGEST_PENALTY)
+        stop = _PENALTY_END.search(text, head.end(), limit)
+        end = head.start() + len(text[head.start() : stop.start() if stop else limit].rstrip(" \r\n;,"))
+        # Read from the last 撤销, a quoted order yields no charge.
+        quashing = text.rfind("撤销", settled, head.start())
+        start = head.start() if quashing < 0 else quashing
+        if end - start > _LONGEST_QUOTATION:
+            break
+        if head["acquitted"]:
+            convictions, stands = [], quashing < 0 or "即" not in text[quashing : head.start()]
+        else:
+            convictions = charges("", "", text[start:end])
+            stands = bool(convictions)
+        if not stands:
+            continue
+        settled = end
+        if _PENALTY.search(text, head.start(), end):
+            for name in filter(None, (head["name"] or head["later_name"]).split("、")):
+                # A name may be repeated for each charge.
+                same = found[name] if name == next(reversed(found), None) and quashing < 0 else None
+                found[name] = Defendant(
+                    name,
+                    tuple(dict.fromkeys([*(same.charges if same else ()), *convictions])),
+                    (same.sentence[0] if same else head.start(), end),
+                )
+    return tuple(found.values())

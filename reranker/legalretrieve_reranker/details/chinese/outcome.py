@@ -1,0 +1,151 @@
+"""The earlier instances of a dispute, and what a ruling does to them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from legalretrieve_reranker.details.chinese import cues
+from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.records import Disposition, Extent, Review
+from legalretrieve_reranker.details.references import reference_keys
+from legalretrieve_reranker.text.language import Section, Span
+
+_LONGEST_HISTORY = 1200
+_LONGEST_CLAUSE = 400
+_LONGEST_ORDER = 6000
+_UNNUMBERED = ""
+
+_NUMBER = re.compile(cues.NUMBER)
+_DECISION = re.compile(cues.REPORTED_DECISION)
+_HISTORY = re.compile(cues.HISTORY)
+_HISTORY_END = re.compile(cues.HISTORY_END)
+_OTHER_DISPUTE = re.compile(cues.OTHER_DISPUTE)
+_ACTION = re.compile(cues.ACTION)
+_ACTION_END = re.compile(cues.ACTION_END)
+_UNNUMBERED_TARGET = re.compile(cues.UNNUMBERED_TARGET)
+_PART = re.compile(cues.PART)
+_PROBATION = re.compile(cues.PROBATION)
+_SENTENCING = re.compile(cues.SENTENCING)
+_REJECTED = re.compile(cues.REJECTED)
+_WITHDRAWN = re.compile(cues.WITHDRAWN)
+_LOWER_ORDER = re.compile(cues.LOWER_ORDER)
+_LOWER_ORDER_END = re.compile(cues.LOWER_ORDER_END)
+_REVIEWING_ORDER = re.compile(cues.REVIEWING_ORDER)
+_PRAYER = re.compile(cues.PRAYER)
+
+
+def history(judgment: Judgment) -> Span:
+    """The procedural history, which follows the parties and so their earlier convictions."""
+    text = judgment.text
+    parties = judgment.runs(Section.PARTIES)
+    end = judgment.span(parties[-1])[1] if parties else 0
+    cue = _HISTORY.search(text, 0, end + _LONGEST_HISTORY)
+    if not cue:
+        return 0, 0
+    stop = _HISTORY_END.search(text, cue.end(), cue.end() + _LONGEST_HISTORY)
+    return text.rfind("。", 0, cue.start()) + 1, stop.start() if stop else max(
+        end, text.find("。", cue.end())
+    )
+
+
+def instances(text: str, within: Span) -> dict[str, str]:
+    """The numbers of the decisions told of in a passage, by key."""
+    return {
+        key: decision["number"].replace(" ", "")
+        for decision in _DECISION.finditer(text, *within)
+        if not _OTHER_DISPUTE.search(
+            text[max(decision.start() - 80, 0) : decision.start()].rpartition("。")[2]
+        )
+        for key in reference_keys(decision["number"])
+    }
+
+
+def outcome(ruling: str, earlier: dict[str, str]) -> tuple[Disposition | None, tuple[Review, ...]]:
+    """What a reviewing court's ruling does to the latest of the earlier instances, and to each."""
+    earlier = dict(earlier)
+    actions: dict[str, set[str]] = defaultdict(set)
+    for action, number, scope in _actions(ruling):
+        key = next(iter(reference_keys(number)), _UNNUMBERED)
+        if key and key not in earlier:
+            # The probation that another case granted is revoked in the same words.
+            if _PROBATION.search(scope) and not _SENTENCING.search(scope):
+                continue
+            # The history and the ruling may spell one number in two ways.
+            alike = [known for known in earlier if _digits(known) == _digits(key)]
+            key = alike[0] if alike else key
+            earlier.setdefault(key, number.replace(" ", ""))
+        elif not key and len(earlier) == 1:
+            [key] = earlier
+        actions[key].add(f"{action} part" if _PART.search(scope) else action)
+    reviews = tuple(Review(number, key, _extent(actions.get(key, set()))) for key, number in earlier.items())
+    return _disposition(ruling, actions), reviews
+
+
+def upheld_order(judgment: Judgment, before: int) -> Span | None:
+    """The order below, as the judgment recounts it before `before`."""
+    text = judgment.text
+    found = None
+    for cue in _LOWER_ORDER.finditer(text, 0, before):
+        if found and cue.start() < found[1]:
+            continue
+        lead = text[max(cue.start() - _LONGEST_CLAUSE, 0) : cue.end()].rpartition("。")[2]
+        if not re.search(cues.LOWER_GROUNDS, lead) or _PRAYER.search(lead[-40:]):
+            continue
+        if re.search(cues.NOT_THE_ORDER, lead[-60:]) and "规定" not in lead[-20:]:
+            continue
+        start = cue.start() if cue[0] == "以" else cue.end()
+        limit = min(before, start + _LONGEST_ORDER)
+        end = _LOWER_ORDER_END.search(text, start, limit)
+        span = judgment.trimmed(start, end.start() if end else limit)
+        # An appeal court's bare affirmance is not the order either.
+        if span and (end or limit == before) and not _REVIEWING_ORDER.match(text, span[0]):
+            found = span
+    return found
+
+
+def _actions(ruling: str) -> Iterator[tuple[str, str, str]]:
+    """Each action on a court's decision: its kind, the decision's number if given, and the words after."""
+    for action, following in pairwise([*_ACTION.finditer(ruling), None]):
+        assert action is not None
+        limit = min(following.start() if following else len(ruling), action.end() + _LONGEST_CLAUSE)
+        clause = _ACTION_END.split(ruling[action.end() : limit], maxsplit=1)[0]
+        numbers = [number for number in _NUMBER.finditer(clause) if reference_keys(number[0])]
+        ends = [number.start() for number in numbers[1:]] + [len(clause)]
+        for number, end in zip(numbers, ends, strict=False):
+            # What follows 及 or 和 is the next court's name.
+            scope = re.split(
+                "(?<=[决定书项])[及和与、](?![第(\\d一二三四五六七八九十])", clause[number.end() : end]
+            )[0]
+            yield str(action.lastgroup), number[0], scope
+        if not numbers and (target := _UNNUMBERED_TARGET.search(clause)):
+            if not _PROBATION.search(clause) or re.match("原|一审", clause):
+                yield str(action.lastgroup), _UNNUMBERED, clause[target.end() :]
+
+
+def _extent(actions: set[str]) -> Extent | None:
+    if "quash" in actions and not actions & {"uphold", "uphold part"}:
+        return "wholly"
+    return "partly" if actions - {"uphold", "uphold part"} else None
+
+
+def _disposition(ruling: str, actions: dict[str, set[str]]) -> Disposition | None:
+    latest = actions[max(actions, key=_lateness)] if actions else set()
+    if extent := _extent(latest):
+        upheld_in_part = extent == "wholly" and actions.get(_UNNUMBERED, set()) & {"uphold part"}
+        return "reversed" if extent == "wholly" and not upheld_in_part else "varied"
+    if any(map(_extent, actions.values())) or re.search(cues.VARIED, ruling):
+        return "varied"
+    if _WITHDRAWN.search(ruling) and "uphold" not in latest:
+        return "withdrawn"
+    if "uphold" in latest or (_REJECTED.search(ruling) and not re.search(cues.UPSET, ruling)):
+        return "affirmed"
+    return "affirmed" if re.match(cues.APPROVED, ruling) else None
+
+
+def _lateness(key: str) -> tuple[bool, str, bool]:
+    return bool(re.search("再|提|终", key)), key[1:5], bool(re.search("再|提", key))
+
+
+def _digits(key: str) -> tuple[str, str, bool]:
+    return key[1:5], re.findall(r"\d+", key)[-1], "终" in key
