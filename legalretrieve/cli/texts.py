@@ -2,13 +2,14 @@
 
 import re
 import sys
-from pathlib import Path
 
-from legalretrieve_indexer.readers.text import MAX_TEXT_BYTES, decode
-from legalretrieve_reranker.errors import Error
+from legalretrieve.cli.output import note
+from legalretrieve_indexer import read_upload
+from legalretrieve_indexer.readers.formats import SUFFIXES
+from legalretrieve_indexer.readers.source import MAX_FILE_BYTES
 
 STANDARD_INPUT = "-"
-_FILE_NAME = re.compile(r"(?i)(?:~|\.\.?)?/\S*|.{1,250}\.(?:txt|md|jsonl?|pdf|docx?|rtf|html?|xml)")
+_FILE_NAME = re.compile(rf"(?i)(?:~|\.\.?)?/\S*|.{{1,250}}\.(?:{'|'.join(SUFFIXES)}|rtf|wps|xls)")
 
 
 def looks_like_a_file(argument: str) -> bool:
@@ -16,7 +17,4 @@ def looks_like_a_file(argument: str) -> bool:
 
 
 def read_standard_input() -> str:
-    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
-    if len(data) > MAX_TEXT_BYTES:
-        raise Error(f"standard input is too long; the limit is {MAX_TEXT_BYTES:,} bytes")
-    return decode(data, Path("standard input"))
+    return read_upload("standard input", sys.stdin.buffer.read(MAX_FILE_BYTES + 1), note)

@@ -1,71 +1,82 @@
-"""Files and folders to cases, by suffix."""
+"""Files, folders and uploads to cases and queries."""
 
+import logging
 from collections.abc import Callable, Iterator
-from itertools import islice
 from os import PathLike
+from os.path import realpath
 from pathlib import Path
 
 from legalretrieve_indexer.embedded.store import DATABASE
 from legalretrieve_indexer.ingest import OnError, report
-from legalretrieve_indexer.readers.json_lines import read_json_lines
-from legalretrieve_indexer.readers.text import Found, read_plain
+from legalretrieve_indexer.readers.columns import Columns, Fields
+from legalretrieve_indexer.readers.formats import cases_in, is_clutter
+from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, Notice, Source, printable_name
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 
-Reader = Callable[[Path], Iterator[Found]]
-
-READERS: dict[str, Reader] = {
-    ".txt": read_plain,
-    ".md": read_plain,
-    ".markdown": read_plain,
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
-}
+OnNotice = Callable[[str], object]
+_warn = logging.getLogger(__name__).warning
 
 
-def read_cases(*paths: str | PathLike[str], on_error: OnError = None) -> Iterator[Case]:
-    """Stream the cases in files and folders. What cannot be read raises, or goes to `on_error`."""
-    seen: dict[str, tuple[Path, int | None]] = {}
+def read_cases(
+    *paths: str | PathLike[str],
+    fields: Fields | None = None,
+    on_error: OnError = None,
+    on_notice: OnNotice = _warn,
+) -> Iterator[Case]:
+    """Stream the cases in files and folders. What cannot be read raises, or goes to `on_error`.
+
+    `fields` names unusual columns, as in `{"text": ["facts", "result"], "number": "ref"}`.
+    `on_notice`, or else the log, is told what was left out of a case, such as a scanned page.
+    """
+    columns = Columns(fields)
+    seen: dict[str, str] = {}
     for path in _files(paths, on_error):
-        for found in _read(path, READERS.get(path.suffix.lower())):
+        for found in cases_in(_source(path), columns):
             if isinstance(found, Error):
                 report(found, on_error)
-                continue
-            case, line = found
-            if case.id in seen:
-                first = _place(*seen[case.id])
-                report(Error(f"{_place(path, line)}: the id {case.id!r} is taken by {first}"), on_error)
+            elif isinstance(found, Notice):
+                on_notice(found.message)
+            elif (id := found.case.id) in seen:
+                report(Error(f"{found.place}: the id {id!r} is taken by {seen[id]}"), on_error)
             else:
-                seen[case.id] = path, line
-                yield case
+                seen[id] = found.place
+                yield found.case
+    for name in columns.unmet():
+        report(Error(f"no file has the column {name!r}"), on_error)
 
 
-def read_text(path: str | PathLike[str]) -> str:
+def read_text(path: str | PathLike[str], on_notice: OnNotice = _warn) -> str:
     """The text of a file that holds one case or query. A file with no suffix is plain text."""
     path = Path(path)
-    first, *more = islice(_read(path, READERS.get(path.suffix.lower() or ".txt")), 2)
-    if isinstance(first, Error):
-        raise first
-    if more:
-        raise Error(f"{path} holds more than one case")
-    return first[0].text
+    if path.is_fifo() or path.is_char_device():  # can be read only once
+        with path.open("rb") as file:
+            return read_upload(path.name, file.read(MAX_FILE_BYTES + 1), on_notice)
+    return _only_text(_source(path), on_notice)
 
 
-def _read(path: Path, reader: Reader | None) -> Iterator[Found]:
-    """At least one item."""
-    try:
-        path.stat()
-        if reader is None:
-            raise Error(f"{path} is of an unsupported type; these are read: {', '.join(READERS)}")
-        found = None
-        for found in reader(path):
-            yield found
-        if found is None:
-            raise Error(f"{path} is blank")
-    except OSError as cause:
-        yield _unreadable(path, cause)
-    except Error as error:
-        yield error
+def read_upload(name: str, data: bytes, on_notice: OnNotice = _warn) -> str:
+    """As `read_text`, for a file's bytes. The name gives the format, and is never opened."""
+    name = printable_name(name)[-200:] or "the file"
+    return _only_text(Source.of_bytes(name, "", name, data), on_notice)
+
+
+def _only_text(source: Source, on_notice: OnNotice) -> str:
+    texts: list[str] = []
+    for found in cases_in(source, Columns(), unnamed="txt"):
+        if isinstance(found, Notice):
+            on_notice(found.message)
+        elif texts:
+            raise Error(f"{source.place} holds more than one case")
+        elif isinstance(found, Error):
+            raise found
+        else:
+            texts.append(found.case.text)
+    return texts[0]
+
+
+def _source(path: Path) -> Source:
+    return Source(path.name, realpath(path.parent), printable_name(str(path)), lambda: path.open("rb"))
 
 
 def _files(paths: tuple[str | PathLike[str], ...], on_error: OnError) -> Iterator[Path]:
@@ -83,22 +94,14 @@ def _files(paths: tuple[str | PathLike[str], ...], on_error: OnError) -> Iterato
 
 
 def _walk(path: Path, visited: set[Path]) -> Iterator[Path | Error]:
-    """In order of name, following links once, and passing over hidden entries and our own indexes."""
+    """In order of name, following links once, and passing over clutter and our own indexes."""
     try:
         if not path.is_dir():
             yield path if path.is_file() or not path.exists() else Error(f"{path} is not a regular file")
         elif path.resolve() not in visited and not (path / DATABASE).exists():
             visited.add(path.resolve())
             for child in sorted(path.iterdir()):
-                if not child.name.startswith("."):
+                if not is_clutter(child.name):
                     yield from _walk(child, visited)
     except OSError as cause:
-        yield _unreadable(path, cause)
-
-
-def _unreadable(path: Path, cause: OSError) -> Error:
-    return Error(f"cannot read {path}: {cause.strerror}")
-
-
-def _place(path: Path, line: int | None) -> str:
-    return f"{path}, line {line}" if line else str(path)
+        yield Error(f"cannot read {path}: {cause.strerror}")

@@ -1,46 +1,69 @@
-"""Plain text and Markdown: one case a file."""
+"""Bytes to text; plain text and Markdown."""
 
+import io
+import re
 from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
+from typing import TYPE_CHECKING
 
-from legalretrieve_indexer.records import digest_of
+from legalretrieve_indexer.readers.source import Document, Source
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
 
-# A case with its line, if the file holds several, or the reason why one could not be read.
-Found = tuple[Case, int | None] | Error
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 # Each further candidate, such as UTF-16 with no byte-order mark, is one that a short file can be taken for.
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
 MAX_TEXT_BYTES = 4 * MAX_CHARACTERS
+MAX_LINE_CHARACTERS = 32 << 20
+SAMPLE_BYTES = 8 << 20
+
+_HEADING = re.compile(r"(?m)^ {0,3}#{1,6}(?![#\d])[ \t]*(.*)")
+# Not a whole parser, which would take the asterisks that mask names and numbers for emphasis.
+_MARKUP = [
+    (_HEADING, r"\1"),
+    (re.compile(r"(?m)^(?: {0,3}> ?)+"), ""),
+    (re.compile(r"(?<!\\)!?\[([^\[\]\n]{0,500})\]\((?:https?:|[#/.])[^()\s]{0,2000}\)"), r"\1"),
+    (re.compile(r"(?<![*\w\\])(\*\*?)([^\W_](?:[^*\n]{0,500}[^\s*\\])?)\1(?!\*)"), r"\2"),
+    (re.compile(r"\\([*_#\[\]().>`-])"), r"\1"),
+]
 
 
-def decode(data: bytes, path: Path) -> str:
+def decode(data: bytes) -> str:
+    return str(_recognise(data))
+
+
+def lines_of(source: Source) -> Iterator[str]:
+    """Stream a file in the encoding of its start. Stray bytes further on spoil only their own line."""
+    sample = source.head(SAMPLE_BYTES)
+    if len(sample) == SAMPLE_BYTES:
+        sample = sample.rpartition(b"\n")[0]
+    encoding = _recognise(sample).encoding
+    with io.TextIOWrapper(source.open(), encoding, errors="surrogateescape", newline=None) as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS), ""), 1):
+            if len(line) == MAX_LINE_CHARACTERS:
+                raise Error(f"line {number} is longer than {MAX_LINE_CHARACTERS:,} characters")
+            # Joining files leaves their byte-order marks at the starts of lines.
+            yield line.removeprefix("\ufeff")
+
+
+def read_plain(source: Source) -> Document:
+    return Document(decode(source.read(MAX_TEXT_BYTES)))
+
+
+def read_markdown(source: Source) -> Document:
+    text = read_plain(source).text
+    titled = _HEADING.match(text.lstrip())
+    for pattern, replacement in _MARKUP:
+        text = pattern.sub(replacement, text)
+    return Document(text, text.lstrip().splitlines()[0].strip() if titled and text.strip() else "")
+
+
+def _recognise(data: bytes) -> "CharsetMatch":
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
     if best is None or "\0" in str(best):
-        raise Error(f"{path} is not text in a known encoding; save it as UTF-8")
-    return str(best)
-
-
-def file_case(path: Path, text: str) -> Case:
-    """The id is the file's name and a mark of its folder, so that namesakes elsewhere cannot replace it."""
-    path = path.parent.resolve() / path.name
-    name, stem, source = (_printable(part) for part in (path.name, path.stem, str(path)))
-    return Case(f"{name}@{digest_of(str(path.parent))[:8]}", text, stem, {"source": source})
-
-
-def read_plain(path: Path) -> Iterator[Found]:
-    with path.open("rb") as file:
-        data = file.read(MAX_TEXT_BYTES + 1)
-    if len(data) > MAX_TEXT_BYTES:
-        raise Error(f"{path} is too long for one case; the limit is {MAX_CHARACTERS:,} characters")
-    if (text := decode(data, path)).strip():
-        yield file_case(path, text), None
-
-
-def _printable(name: str) -> str:
-    """File names need not be valid Unicode."""
-    return name.encode(errors="backslashreplace").decode()
+        raise Error("not text in a known encoding; save it as UTF-8")
+    return best

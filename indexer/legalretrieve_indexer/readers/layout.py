@@ -1,0 +1,133 @@
+"""Trees of markup to lines of text, with the places where pages start."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from legalretrieve_indexer.readers.source import Document
+from legalretrieve_reranker.errors import Error
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+else:
+    Element = Any
+
+CJK = "\u3001-\u303f\u3400-\u9fff\uff01-\uff65"
+# Control characters, which `spaced` keeps out of the text, mark what is settled later.
+GLUE = "\x01"  # keeps a paragraph's number on its first line
+_CELL_END, _PAGE_START, _PAGE_END = "\x02", "\x03", "\x04"
+_PAGE = re.compile(f"{_PAGE_START}([^{_PAGE_END}]*){_PAGE_END}")
+_SPACE = re.compile("[\x00-\x20\xa0]+")
+_WRAPPED_CJK = re.compile(f"(?<=[{CJK}])\r?\n[ \t]*(?=[{CJK}])")
+_OPINIONS = {
+    r"in.?part|concur.*dissent": "concurrence in part and dissent in part",
+    r"dissent": "dissent",
+    r"concur": "concurrence",
+    r"majority|lead|unam?[inm]+ous|plurality": "majority",
+}
+
+
+class Style(NamedTuple):
+    """How an element shows. With `skip`, its contents don't."""
+
+    before: str = ""
+    after: str = ""
+    skip: bool = False
+    row: bool = False
+
+
+INLINE, BLOCK, HIDDEN = Style(), Style("\n", "\n"), Style(skip=True)
+ROW, CELL = Style("\n", "\n", row=True), Style(after=_CELL_END)
+
+
+def parse_xml(data: bytes) -> Element:
+    from lxml import etree
+
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(data.lstrip(), parser)
+    except etree.XMLSyntaxError as cause:
+        raise Error(f"not valid XML, or nested too deeply, at line {cause.lineno}") from None
+    if next(root.iter(etree.Entity), None) is not None:
+        raise Error("the XML uses entities of its own, which are not expanded")
+    return root
+
+
+def name_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def spaced(text: str | None) -> str:
+    return _SPACE.sub(" ", _WRAPPED_CJK.sub("", text)) if text else ""
+
+
+def render(
+    root: Element, style_of: Callable[[Element], Style], text_of: Callable[[str | None], str] = spaced
+) -> str:
+    """The marked text, for `document_of`. `style_of` sees elements in order, and none that is skipped."""
+    from lxml import etree
+
+    pieces: list[str] = []
+    opened: list[tuple[Style, int]] = []
+    walk: Any = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if event == "start":
+            style = style_of(element)
+            pieces.append(style.before)
+            opened.append((style, len(pieces)))
+            if style.skip:
+                walk.skip_subtree()
+            else:
+                pieces.append(text_of(element.text))
+        else:
+            style, start = opened.pop()
+            if style.row:
+                pieces[start:] = [_row("".join(pieces[start:]))]
+            pieces += style.after, text_of(element.tail) if opened else ""
+    return "".join(pieces)
+
+
+def page_mark(label: str) -> str:
+    return f"{_PAGE_START}{spaced(label).strip()}{_PAGE_END}"
+
+
+def footnote(label: str, marked: str) -> str:
+    return f"\n[Footnote {spaced(label)}]{GLUE}{marked}\n"
+
+
+def opinion_line(kind: object) -> str:
+    """The line that opens an opinion, from any publisher's name for its type. Unknown types get none."""
+    names = (name for pattern, name in _OPINIONS.items() if re.search(pattern, str(kind)[:80].lower()))
+    return next((f"\n[Opinion: {name}]\n" for name in names), "\n")
+
+
+def document_of(marked: str, title: str = "", metadata: dict[str, Any] | None = None) -> Document:
+    """One paragraph a line, and no blank ones. Page marks become the metadata `pages`."""
+    marked = re.sub(rf"{GLUE}[\s{GLUE}]*", " ", marked).replace(_CELL_END, "\t")
+    text: list[str] = []
+    pages: dict[int, str] = {}
+    length, gap = 0, ""
+    label = None
+    for at, part in enumerate(_PAGE.split(marked)):
+        if at % 2:
+            label = part
+        elif words := part.strip():
+            gap += part[: len(part) - len(part.lstrip())]
+            gap = "\n" if "\n" in gap else gap[:1]
+            lines = (re.sub(" {2,}", " ", line.strip()) for line in words.split("\n"))
+            gap = gap if text else ""
+            if label is not None:
+                pages[length + len(gap)] = label
+            text.append(gap + "\n".join(filter(None, lines)))
+            length += len(text[-1])
+            gap, label = part[len(part.rstrip()) :], None
+        else:
+            gap += part
+    found = {key: value for key, value in (metadata or {}).items() if value}
+    return Document("".join(text), title, found | ({"pages": [*map(list, pages.items())]} if pages else {}))
+
+
+def _row(marked: str) -> str:
+    """A row of one-line cells is one line. Longer cells are a page's layout, and follow each other."""
+    cells = [cell for cell in map(str.strip, marked.split(_CELL_END)) if cell]
+    return ("\n" if any("\n" in cell for cell in cells) else "\t").join(cells)

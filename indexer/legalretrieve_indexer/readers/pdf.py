@@ -1,0 +1,107 @@
+"""The lines of text on a PDF's pages, and the pages that are only pictures."""
+
+import re
+from contextlib import closing
+from ctypes import c_double
+from dataclasses import replace
+from threading import Lock
+from typing import Any
+
+from legalretrieve_indexer.readers.layout import document_of
+from legalretrieve_indexer.readers.pdf_margins import Line, without_margins
+from legalretrieve_indexer.readers.pdf_paragraphs import marked_paragraphs
+from legalretrieve_indexer.readers.source import Document, Source
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
+
+MAX_PAGES = 5000
+STAMP_CHARACTERS = 200  # a court's filing stamp on a scanned page is no longer
+_PDFIUM = Lock()  # the library is not safe across threads
+_LINE = re.compile("[^\\s\x02][^\r\n\x02]*\x02?")  # PDFium has 2 for a hyphen that ends a line
+_UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd]")
+
+
+def read_pdf(source: Source) -> Document:
+    import pypdfium2 as pdfium
+
+    data = source.read()
+    with _PDFIUM:
+        try:
+            pdf = pdfium.PdfDocument(data)
+        except pdfium.PdfiumError as cause:
+            if cause.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
+                raise Error("protected by a password") from None
+            raise
+        with closing(pdf):
+            pages, unread = _pages(pdf)
+            labels = [pdf.get_page_label(at) or str(at + 1) for at in range(len(pdf))]
+    document = document_of(marked_paragraphs(without_margins(pages), labels), "", {"unread_pages": unread})
+    if not unread:
+        return document
+    if not document.text:
+        raise Error("a scan, with no text that can be read; run OCR on it first")
+    listed = ", ".join(map(str, unread[:10])) + (f" and {len(unread) - 10:,} more" if unread[10:] else "")
+    notice = f"scanned or picture pages were left out ({listed} of {len(pages):,}); OCR would make them text"
+    return replace(document, notice=notice)
+
+
+def _pages(pdf: Any) -> tuple[list[list[Line]], list[int]]:
+    if len(pdf) > MAX_PAGES:
+        raise Error(f"has {len(pdf):,} pages; the limit is {MAX_PAGES:,}")
+    pages, unread, characters = [], [], 0
+    for at in range(len(pdf)):
+        with closing(pdf[at]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            if characters > MAX_CHARACTERS:
+                raise Error(f"too long for one case; the limit is {MAX_CHARACTERS:,} characters")
+            lines = _lines(text, at)
+            if lines is None or _is_picture(page, sum(len(line.text) for line in lines)):
+                unread.append(at + 1)
+                lines = []
+            pages.append(lines)
+    return pages, unread
+
+
+def _lines(text: Any, page: int) -> list[Line] | None:
+    """None where the fonts do not say which characters they draw."""
+    from pypdfium2 import raw
+
+    # One by one, since positions in the page's whole text need not be those of its characters.
+    handle = text.raw
+    characters = "".join([chr(raw.FPDFText_GetUnicode(handle, at)) for at in range(text.count_chars())])
+    if len(_UNMAPPED.findall(characters)) > len(characters) / 4:
+        return None
+    lines: list[Line] = []
+    x, y = c_double(), c_double()
+    for found in _LINE.finditer(characters):
+        words = found[0].rstrip()
+        first, last = found.start(), found.start() + len(words) - 1
+        boxes = [text.get_charbox(at, loose=True) for at in (first, (first + last) // 2, last)]
+        size = sorted(top - bottom for _, bottom, _, top in boxes)[1]
+        raw.FPDFText_GetCharOrigin(handle, first, x, y)
+        words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x02", "-")
+        line = Line(words, page, boxes[0][0], boxes[2][2], y.value, size)
+        # A raised or lowered character starts a line of its own.
+        if lines and abs(lines[-1].y - line.y) < 0.6 * lines[-1].size and line.left > lines[-1].left:
+            before = lines.pop()
+            space = " " if line.left - before.right > before.size / 8 else ""
+            size = max(before.size, size)
+            line = before._replace(text=before.text + space + words, right=line.right, size=size)
+        lines.append(line)
+    return lines
+
+
+def _is_picture(page: Any, characters: int) -> bool:
+    from pypdfium2 import raw
+
+    if characters > STAMP_CHARACTERS:
+        return False
+    covered = outlines = 0
+    for item in page.get_objects():
+        outlines += item.type == raw.FPDF_PAGEOBJ_PATH
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            # An image within a form has its bounds in the form's space.
+            left, bottom, right, top = (item.container or item).get_bounds()
+            covered += (right - left) * (top - bottom)
+    share = covered / (page.get_width() * page.get_height())
+    return bool(share > (0.4 if characters else 0.02) or (outlines > 50 and characters < 20))
