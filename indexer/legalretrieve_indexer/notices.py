@@ -51,6 +51,13 @@ def long_query(chosen: int, total: int) -> str:
     )
 
 
+def shortened(sent: int, total: int) -> str:
+    return (
+        f"The query is too long for your query DSL: candidates were found with {sent:,} of its "
+        f"{total:,} characters, from its key sentences."
+    )
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

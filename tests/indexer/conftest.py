@@ -1,4 +1,3 @@
-import json
 import os
 import secrets
 from contextlib import closing
@@ -10,6 +9,7 @@ import torch
 
 from legalretrieve_indexer import CaseIndex, read_cases
 from legalretrieve_indexer.cluster.connection import Connection
+from legalretrieve_reranker.bundle import register
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.analysis import analyse
@@ -40,10 +40,11 @@ def small_models(samples, tmp_path_factory):
                 torch.manual_seed(dimensions)
                 rarities = np.full(1024, 32, np.uint8)
                 networks = Networks(sorted(words), [Basis("charge", "theft")], rarities, dimensions)
-                networks.encoder.embeddings.data[1:].normal_()
+                networks.encoder.case_embeddings.data[1:].normal_()
+                networks.encoder.sentence_embeddings.data[1:].normal_()
             networks.save(folder, language)
-        manifest = {"format": 1, "languages": list(vocabulary), "dimensions": dimensions}
-        (folder / "manifest.json").write_text(json.dumps(manifest))
+        written = [path.name for path in folder.iterdir()]
+        register(folder, written, languages=list(vocabulary), dimensions=dimensions)
         folders.append(folder)
     return folders
 

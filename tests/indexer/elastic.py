@@ -89,7 +89,9 @@ class Specification:
             return f"{place}: {error.message[-200:]}"
         children = []
         if isinstance(value, list) and "items" in schema:
-            children = [(item, schema["items"], f"{place}[]") for item in value[:5]]
+            # One number or string of a list stands for the rest.
+            items = [item for at, item in enumerate(value) if not at or isinstance(item, dict | list)]
+            children = [(item, schema["items"], f"{place}[]") for item in items]
         elif isinstance(value, dict) and schema.keys() & {"properties", "additionalProperties"}:
             for key, item in value.items():
                 child = schema.get("properties", {}).get(key, schema.get("additionalProperties"))

@@ -43,14 +43,30 @@ def test_hits_are_scored_and_explained_as_by_compare(existing, samples, monkeypa
     assert existing.search("A dishonoured cheque.", query=clause, explain=False).hits[0].explanation is None
 
 
-def test_the_users_query_is_sent_as_given(existing, elastic):
+def test_the_users_query_selects_the_candidates(existing):
     clause = {"ids": {"values": ["en-cheque-2", "zh-theft-1", "zh-theft-2", "bare"]}}
-    for query in (clause, {"query": clause}):
+    for query in (clause, {"query": clause, "size": 1}):
         results = existing.search("The cheque was dishonoured.", query=query)
-        assert elastic.requests[-1].body[1]["query"] == clause
         assert [hit.id for hit in results.hits] == ["en-cheque-2"]
         assert results.notices[-2] == f"1 candidate left out: no text in the field '{FIELD}'."
         assert results.notices[-1].startswith("2 candidates left out")
+
+
+def test_the_text_still_picks_among_many_that_the_users_query_selects(existing, samples):
+    clause = {"exists": {"field": FIELD}}
+    for id in ("en-supply-1", "zh-lease-1"):
+        assert existing.search(samples[id].text, k=1, depth=1, query=clause).hits[0].id == id
+
+
+def test_a_placeholder_stands_for_the_text(existing, elastic, samples):
+    template = {"bool": {"must": [{"match": {FIELD: {"query": "{{query}}"}}}]}}
+    text = 'The "cheque" was dishonoured."}}, {{query}} \\'
+    assert "cheque" in existing.search(text, k=1, depth=1, query=template).hits[0].id
+    assert elastic.requests[-1].body[1]["query"] == {"bool": {"must": [{"match": {FIELD: {"query": text}}}]}}
+
+    results = existing.search(samples["zh-lease-1"].text * 8, query=template)
+    assert results.hits[0].id == "zh-lease-1"
+    assert any("too long for your query DSL" in notice for notice in results.notices)
 
 
 def test_chinese_and_very_long_queries_work(existing, samples):
@@ -74,6 +90,12 @@ def test_mistakes_are_named(cluster, name, small_model):
     with pytest.raises(Error, match="no such index"):
         ExistingIndex.open(f"{cluster}/{name}-absent", field=FIELD)
     with ExistingIndex.open(f"{cluster}/{name}", field=FIELD, model=small_model) as existing:
-        for query, message in (({"mach": {}}, r"unknown query \[mach\]"), ("theft", "JSON object")):
+        for query, message in [
+            ({"mach": {}}, r"unknown query \[mach\]"),
+            ("theft", "JSON object"),
+            ({"query": {"match_all": {}}, "sort": ["year"]}, "has 'sort'"),
+            ({"query_string": {"query": "{{query}}"}}, "read the text as syntax"),
+            ({"match": {FIELD: "{{query}}"}, "size": 1}, "refused the request"),
+        ]:
             with pytest.raises(Error, match=message):
                 existing.search("theft", query=query)

@@ -1,22 +1,30 @@
 """Rerank and explain the hits of an index that someone else built. Nothing is written to it."""
 
+import re
 from collections.abc import Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from legalretrieve_indexer import notices
 from legalretrieve_indexer.backend import best_first
+from legalretrieve_indexer.cluster.failures import RefusedError
+from legalretrieve_indexer.cluster.user_query import clause_of, filled
 from legalretrieve_indexer.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search import checked_depth
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.terms import MAX_QUERY_TERMS
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
 
 if TYPE_CHECKING:
     from legalretrieve_indexer.cluster.connection import Connection, Json
     from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.profile import Profile
     from legalretrieve_reranker.reranker import Reranker
+
+MIN_FILLED_CHARACTERS = 50
+_TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")
 
 
 class ExistingIndex:
@@ -61,23 +69,19 @@ class ExistingIndex:
         query: Mapping[str, Any] | None = None,
         explain: bool = True,
     ) -> Results:
-        """The `k` best of the first `depth` hits of `query`, a clause of the cluster's own query language.
+        """The `k` best of `depth` candidates, which the cluster picks by the weightiest words of `text`.
 
-        Without `query`, the cluster picks candidates by the weightiest words of `text`.
+        `query`, in the cluster's own query language, narrows that search. If it has the placeholder
+        `{{query}}`, which stands for `text`, it replaces that search.
         """
-        from legalretrieve_reranker.terms import MAX_QUERY_TERMS
-
         depth = checked_depth(k, depth)
-        if query is not None and not isinstance(query, Mapping):
-            raise Error(f"query must be a JSON object of the query DSL, not {type(query).__name__}")
+        clause = None if query is None else clause_of(query)
         [profile] = self.model.profiles([analyse(text, "the query")])
         text = joined(text)
-        said = []
-        if query is None:
-            query = self._like(text, MAX_QUERY_TERMS)
-            if len(profile.terms) > MAX_QUERY_TERMS:
-                said.append(notices.long_query(MAX_QUERY_TERMS, len(profile.terms)))
-        cases = self._fetch(query, depth)
+        if clause is None or filled(clause, "") == clause:
+            cases, said = self._by_words(text, profile, clause, depth)
+        else:
+            cases, said = self._by_template(text, profile, clause, depth)
 
         copies: dict[str, list[Case]] = {}
         for case in sorted(cases, key=lambda case: case.id):
@@ -113,17 +117,36 @@ class ExistingIndex:
     def __repr__(self) -> str:
         return f"ExistingIndex({self._connection.where!r}, field={self._field!r})"
 
-    def _like(self, text: str, terms: int) -> "Json":
-        """Unlike `match`, this takes a whole judgment within the clause limit."""
+    def _by_words(
+        self, text: str, profile: "Profile", clause: "Json | None", depth: int
+    ) -> tuple[list[Case], list[str]]:
+        """Unlike `match`, `more_like_this` takes a whole judgment within the clause limit."""
         any_word = {"min_term_freq": 1, "min_doc_freq": 1, "minimum_should_match": 1}
-        return {
-            "more_like_this": {"fields": [self._field], "like": text, "max_query_terms": terms} | any_word
-        }
+        options = {"fields": [self._field], "like": text, "max_query_terms": MAX_QUERY_TERMS}
+        like = {"more_like_this": options | any_word}
+        cases = self._fetch({"bool": {"must": [clause], "should": [like]}} if clause else like, depth)
+        terms = len(profile.terms)
+        return cases, [notices.long_query(MAX_QUERY_TERMS, terms)] if terms > MAX_QUERY_TERMS else []
 
-    def _fetch(self, query: Mapping[str, Any], depth: int) -> list[Case]:
+    def _by_template(
+        self, text: str, profile: "Profile", clause: "Json", depth: int
+    ) -> tuple[list[Case], list[str]]:
+        """Only the cluster knows how many clauses a text makes, so shorten it until it is taken."""
+        key_sentences = "\n".join(text[start:end] for start, end in profile.spans[profile.labels > 0])
+        sent = text
+        while True:
+            try:
+                cases = self._fetch(filled(clause, sent), depth)
+            except RefusedError as error:
+                if len(sent) <= MIN_FILLED_CHARACTERS or not _TOO_MANY_CLAUSES.search(str(error)):
+                    raise
+                sent = key_sentences[: len(sent) // 2]
+            else:
+                return cases, [] if sent == text else [notices.shortened(len(sent), len(text))]
+
+    def _fetch(self, query: "Json", depth: int) -> list[Case]:
         body = {
-            # No clause is called "query", so that key can only be the wrapper of a pasted request.
-            "query": query["query"] if list(query) == ["query"] else dict(query),
+            "query": query,
             "size": depth,
             "track_total_hits": False,
             "fields": [{"field": self._field}],
