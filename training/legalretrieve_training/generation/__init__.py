@@ -1,0 +1,1 @@
+"""Train and score IOT-Match's stages two and three."""

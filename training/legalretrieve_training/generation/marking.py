@@ -1,0 +1,33 @@
+"""Stage one's part in the chain: mark each pair's rationales as `compare` will."""
+
+from collections.abc import Sequence
+
+from legalretrieve_reranker.affinity import Projection
+from legalretrieve_reranker.generation.inputs import marked
+from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.tagger import Tagger
+from legalretrieve_training.generation.examples import Example
+from legalretrieve_training.loop import Run
+from legalretrieve_training.recipe.extraction import train_extraction
+from legalretrieve_training.recipe.labelled import Tagged
+
+
+def mark(model: Model, examples: Sequence[Example]) -> None:
+    profiles: dict[Tagged, Profile] = {}
+    for example in examples:
+        a, b = example.pair.a, example.pair.b
+        for case in (a, b):
+            if case not in profiles:
+                [profiles[case]] = model.profiles([case.analysis])
+        [found] = model.match(profiles[a], [profiles[b]])
+        example.a, example.b = marked(model.explain(found, a.text, b.text))
+
+
+def retrain(networks: Networks, examples: Sequence[Example], run: Run) -> None:
+    """Start the tagger and the affinity afresh, so that they know no case outside `examples`."""
+    run.random("new tagger")
+    dimensions = networks.projection.hidden.in_features
+    networks.tagger, networks.projection = Tagger(dimensions), Projection(dimensions)
+    train_extraction(networks, [example.pair for example in examples], [], run)
