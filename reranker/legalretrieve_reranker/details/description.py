@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from legalretrieve_reranker.details.chinese import reading as chinese
-from legalretrieve_reranker.details.english import reading as english
 from legalretrieve_reranker.details.courts import find_court
+from legalretrieve_reranker.details.english import reading as english
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Details
-from legalretrieve_reranker.details.references import guiding_key, reference_keys
+from legalretrieve_reranker.details.references import cited_key, guiding_key, reference_keys
 from legalretrieve_reranker.details.supplied import supplied
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import Analysis
@@ -37,8 +37,7 @@ def describe(case: Case, analysis: Analysis) -> Details:
         keys = (guiding_key(number), *keys)
     found["reviews"] = tuple(review for review in found.get("reviews", ()) if review.key not in keys)
     history = {*keys, *(review.key for review in found["reviews"])}
-    cited = {name: key for name in _basis(analysis, "case") for key in reference_keys(name)}
-    cited = {name: key for name, key in cited.items() if key not in history}
+    cited = {name: key for name in _basis(analysis, "case") if (key := cited_key(name)) not in history}
     return Details(
         analysis.language,
         **found,

@@ -4,15 +4,18 @@ import re
 
 from legalretrieve_reranker.text.chinese.citations import cases
 from legalretrieve_reranker.text.english.citations import citations
+from legalretrieve_reranker.text.english.cues import VOLUME_REPORTERS
 from legalretrieve_reranker.text.folding import fold
 
 _LONGEST = 200
 _PUNCTUATION = re.compile(r"[\W_]+")
 _CHINESE_NUMBER = re.compile(
-    r"(?:案号)?((?:19|20)\d\d)年?度?((?=\d*[一-鿿])\w{0,19}?[一-鿿])字?第?0*(\d{1,8})号?(?:之[一二三四五六七八九十]+)?"
-    r"(?:[民刑行执]\w{0,7}(?:判决|裁定|调解|决定)书?)?"
+    r"(?:案号)?((?:19|20)\d\d)年?度?(\w{0,19}?[一-鿿])字?第?0*(\d{1,8})"
+    # Only the letter of a procedure shows that digits without 号 are a case number.
+    r"(?:号(?:之[一二三四五六七八九十]+)?(?:\w{0,8}(?:判决|裁定|调解|决定)书?)?|(?P<open>))"
 )
 _CHINESE_KIND = re.compile("[刑民行执商知赔经海破初终再辖财]")
+_CHINESE_PROCEDURE = re.compile("[初终再申监提抗复核辖特破更执赔保异恢]$")
 _SUFFIX = re.compile(r"(?<=\d)(?:[-、]\d{1,6}){1,9}(?=\s*号)")
 _LETTER_O = re.compile(r"o(?=\d)")
 _GUIDING = re.compile(
@@ -47,6 +50,11 @@ def reference_keys(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, keys)))
 
 
+def cited_key(name: str) -> str:
+    """The key of a name that the analysis has already made canonical."""
+    return _spelt(name) if name.isascii() else _chinese_key(name) or name
+
+
 def guiding_key(number: int) -> str:
     return f"指导案例{number}号"
 
@@ -55,7 +63,8 @@ def _chinese_key(text: str) -> str | None:
     bare = _PUNCTUATION.sub("", _SUFFIX.sub("", text)).lower()
     if guiding := _GUIDING.fullmatch(bare):
         return next(iter(cases(f"指导案例{guiding[guiding.lastindex or 0]}号")), None)
-    if (number := _CHINESE_NUMBER.fullmatch(_LETTER_O.sub("0", bare))) and _CHINESE_KIND.search(number[2]):
+    number = _CHINESE_NUMBER.fullmatch(_LETTER_O.sub("0", bare))
+    if number and (_CHINESE_KIND if number["open"] is None else _CHINESE_PROCEDURE).search(number[2]):
         return f"({number[1]}){number[2]}{number[3]}号"
     return None
 
@@ -76,8 +85,9 @@ def _citation_key(text: str) -> str | None:
     # Known reporters have several spellings, and several places for the volume.
     for _, name in citations(text.upper()):
         return _spelt(name)
-    abbreviated = "." in text or not text.islower() or len(citation["reporter"]) <= 4
-    return key if abbreviated else None
+    reporter = citation["reporter"]
+    is_abbreviation = "." in text or not text.islower() or len(reporter) <= 4
+    return key if is_abbreviation or reporter in VOLUME_REPORTERS else None
 
 
 def _spelt(text: str) -> str:

@@ -76,11 +76,12 @@ def _withdrawn(entry: _Entry) -> Flag:
 
 
 def _replaced(entry: _Entry, statutes: list[str]) -> Flag:
+    titles = "".join(f"《{name}》" for name in statutes)
     return Flag(
         "replaced_statute",
         {
             "en": f"Cites {', '.join(statutes)}, replaced on {entry.date} by {entry.by['en']}.",
-            "zh": f"所引{''.join(f'《{name}》' for name in statutes)}已于{entry.date}被{entry.by['zh']}取代。",
+            "zh": f"所引{titles}已于{entry.date}被{entry.by['zh']}取代。",
         },
     )
 

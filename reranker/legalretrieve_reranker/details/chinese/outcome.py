@@ -82,11 +82,11 @@ def outcome(ruling: str, earlier: dict[str, str]) -> tuple[Disposition | None, t
     return _disposition(ruling, actions), reviews
 
 
-def upheld_order(judgment: Judgment, before: int) -> Span | None:
-    """The order below, as the judgment recounts it before `before`."""
-    text = judgment.text
+def upheld_order(judgment: Judgment, story: Span) -> Span | None:
+    """The order below, as `story` recounts it."""
+    text, before = judgment.text, story[1]
     found = None
-    for cue in _LOWER_ORDER.finditer(text, 0, before):
+    for cue in _LOWER_ORDER.finditer(text, *story):
         if found and cue.start() < found[1]:
             continue
         lead = text[max(cue.start() - _LONGEST_CLAUSE, 0) : cue.end()].rpartition("。")[2]
@@ -118,9 +118,9 @@ def _actions(ruling: str) -> Iterator[tuple[str, str, str]]:
                 "(?<=[决定书项])[及和与、](?![第(\\d一二三四五六七八九十])", clause[number.end() : end]
             )[0]
             yield str(action.lastgroup), number[0], scope
-        if not numbers and (target := _UNNUMBERED_TARGET.search(clause)):
-            if not _PROBATION.search(clause) or re.match("原|一审", clause):
-                yield str(action.lastgroup), _UNNUMBERED, clause[target.end() :]
+        is_revocation = _PROBATION.search(clause) and not re.match(cues.LOWER_VIEW, clause)
+        if not (numbers or is_revocation) and (target := _UNNUMBERED_TARGET.search(clause)):
+            yield str(action.lastgroup), _UNNUMBERED, clause[target.end() :]
 
 
 def _extent(actions: set[str]) -> Extent | None:

@@ -50,9 +50,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
         found["reviews"] = outcome("", earlier)[1]
     if identity.ruling:
         if found.get("disposition") == "affirmed" and not re.search(cues.QUOTED_ORDER, ruling):
-            views = [judgment.span(run)[0] for run in judgment.runs(Section.REASONING)]
-            before = identity.ruling[0] if is_report or not views else views[-1]
-            found["upheld"] = upheld_order(judgment, before)
+            found["upheld"] = upheld_order(judgment, _story(judgment, identity.ruling[0], earlier, is_report))
         if "罪" in ruling or found.get("upheld"):
             found["defendants"] = defendants(text, found.get("upheld") or identity.ruling)
     return found
@@ -62,7 +60,7 @@ def _identity(judgment: Judgment) -> tuple[Identity, dict[str, str], bool]:
     """Also the earlier instances, and whether this is a report rather than the court's own document."""
     text = judgment.text
     identity = captioned(judgment)
-    if identity.ruling and re.match(r"\W*(?:裁判|执行)结果", text[identity.ruling[0] :][:12]):
+    if identity.ruling and re.match(cues.ACCOUNT_HEADING, text[identity.ruling[0] :][:12]):
         account = identity.ruling
         summary = summarised(judgment, account)
         return summary, instances(text, (account[0], (summary.ruling or account)[0])), True
@@ -73,6 +71,15 @@ def _identity(judgment: Judgment) -> tuple[Identity, dict[str, str], bool]:
     if judgment.runs(Section.PARTIES) and (report := reported(judgment, (0, len(text)))):
         return report, earlier, True
     return replace(identity, court=None), earlier, False
+
+
+def _story(judgment: Judgment, ruling: int, earlier: dict[str, str], is_report: bool) -> Span:
+    """Where the order below is recounted. A guiding case's facts may tell of other suits."""
+    if not is_report:
+        views = judgment.runs(Section.REASONING)
+        return 0, judgment.span(views[-1])[0] if views else ruling
+    account = judgment.text.rfind(cues.ACCOUNT, 0, ruling)
+    return account if earlier and account >= 0 else 0, ruling
 
 
 def _publication(front: str, text: str, given: Mapping[str, Any]) -> dict[str, Any]:

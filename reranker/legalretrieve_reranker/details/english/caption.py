@@ -28,7 +28,7 @@ def caption_lines(text: str) -> list[str]:
     """The lines before the first that reads as prose."""
     lines = []
     for line in filter(None, map(str.strip, text[:_LONGEST_CAPTION].splitlines())):
-        if len(lines) == _MOST_LINES or (_PROSE.search(line) and " v. " not in line[:_LONGEST_LINE]):
+        if len(lines) == _MOST_LINES or (_PROSE.search(line) and not re.search(cues.PARTY, line)):
             break
         lines.append(" ".join(line.split()))
     return lines
@@ -57,14 +57,15 @@ def citations_below(lines: list[str]) -> Iterator[str]:
 
 
 def court(lines: list[str], own: tuple[str, ...]) -> str | None:
-    if by_citation := next(filter(None, map(commonwealth_court, own)), None):
+    labelled = filter(_CITATION_LABEL.match, lines)
+    if by_citation := next(filter(None, map(commonwealth_court, (*own, *labelled))), None):
         return by_citation.name
     for line, following in pairwise([*lines[:12], ""]):
         if _APPEAL_FROM.match(line):
             break
-        if len(line) < _LONGEST_LINE and re.search("court|tribunal|house of lords", line, re.IGNORECASE):
+        if len(line) < _LONGEST_LINE and re.search(cues.COURT_SIGN, line, re.IGNORECASE):
             # A name may run over two lines, and the second may make it another court's.
-            runs_on = re.match(r"(?i)for |of |appellate (?:div|term)|\w+ (?:district|circuit)", following)
+            runs_on = re.match(cues.SECOND_LINE_OF_COURT, following, re.IGNORECASE)
             name = (f"{line.rstrip(',.')}, {following}" if runs_on else line).rstrip(".")
             if find_court(name).jurisdiction:
                 return re.sub("(?i)^in the ", "", name)
@@ -72,6 +73,7 @@ def court(lines: list[str], own: tuple[str, ...]) -> str | None:
 
 
 def date(lines: list[str]) -> str | None:
+    lines = [line for line in lines if not _PROSE.search(line)]
     for line in lines:
         for decided in _DECIDED.finditer(line):
             if not _NOT_THE_DECISION.search(line[: decided.start()].rpartition(". ")[2][-30:]):

@@ -9,14 +9,21 @@ DECIDED = (
     r"|promulgated|rendered|released|issued|announced|pronounced)(?: on)?[:\s]{1,4}(?:[a-z]{3,6}day,? )?"
 )
 NOT_THE_DECISION = r"hearing|argu|submitted|amended|modified|denied|corrected|petition|revised"
-DOCKET = r"[\[(]?(?P<number>(?:[A-Za-z.()]{1,14} ){0,5}?nos?\b[.:]{0,2} ?[A-Z.]{0,6}[- ]?\d[\w:/-]{0,24}(?: of \d{4})?)"
+PARTY = r" v\. |, (?:Plaintiff|Defendant|Appell|Petitioner|Respondent|Debtor)"
+DOCKET = (
+    r"[\[(]?(?P<number>(?:(?!in |from )[A-Z.()]{1,14} ){0,5}?nos?\b[.:]{0,2} ?"
+    r"[A-Z.]{0,6}[- ]?\d[\w:/-]{0,24}(?:(?:[\d ,&-]|and|to){0,30} of \d{4})?)"
+)
 CITATION_LABEL = r"(?:neutral |equivalent )?citations?(?: no| number)?[.: ]{1,4}|cite as:? "
 APPEAL_FROM = r"(?:on )?appeals? from"
 END_OF_CITATIONS = "citator"
+COURT_SIGN = "court|tribunal|house of lords"
+SECOND_LINE_OF_COURT = r"for |of |appellate (?:div|term)|\w+ (?:district|circuit)"
+_CASE = r" (?:no|appeal|action|case|division|appellate)"
 CASE_TYPES = {
-    "criminal": r"\bcriminal (?:no|appeal|action|case|division|appellate)|\bcri?m?l?\. ?(?:no|a)|\d-? ?cr-? ?\d|ewca crim",
+    "criminal": rf"\bcriminal{_CASE}|\bcri?m?l?\. ?(?:no|a)|\d-? ?cr-? ?\d|ewca crim",
     "administrative": r"\(admin\)|^administrative court",
-    "civil": r"\bcivil (?:no|appeal|action|case|division|appellate)|\bciv\.|\d-? ?cv-? ?\d|ewca civ",
+    "civil": rf"\bcivil{_CASE}|\bciv\.|\d-? ?cv-? ?\d|ewca civ",
 }
 UNPUBLISHED = (
     r"not (?:to be |designated |recommended )?(?:for )?(?:full.text )?(?:official )?publi(?:cation|shed)"
@@ -31,58 +38,62 @@ UNOFFICIAL = r"WL|LEXIS|Indlaw|INSC|OnLine|\] (?:UK|EW|CS|NI)"
 
 # Outcomes, matched against one sentence in lower case with single spaces.
 
-STEMS = (
-    "affirm",
-    "revers",
-    "vacat",
-    "modif",
-    "set aside",
-    "allow",
-    "dismiss",
-    "for review",
-    "enforce",
-    "fail",
-)
+STEMS = ("affirm", "reverse", "vacate", "modif", "set aside", "for review", "allow", "dismiss", " fail")
+# Without one of these, a sentence with a stem is passed over at once.
+SUBJECTS = "appeal|petition|affirm|reverse|vacate|modif|set aside"
+OWN_VIEW = ("i would", "i too would", "i also would")
+FOOTNOTE = r"\d{1,3}\s(?!\s)"
 _FILLER = (
     r"(?:,? (?:[a-z]{3,14}ly|therefore|thus|hereby|also|now|then|must|shall|will|should|do|however|and it is"
     r"|and the same is|in all respects|in all things|in part|as a result),?){0,4}"
 )
-_DECISION = r"(?:judge?ments?|orders?|decisions?|decrees?|convictions?|sentences?|awards?|rulings?|determinations?|dismissal)"
+_FIRST_VERB = rf"(?:[a-z ,']{{0,90}}?,? and{_FILLER} )?"
+_WHOSE = r"(?:[a-z']{1,14} ){0,3}"
+_DECISION = (
+    r"(?:(?:judge?ment|order|decision|decree|conviction|sentence|award|ruling|determination|dismissal)s?)"
+)
 _APPEAL = r"(?<!cross.)(?:appeals?|special leave petitions?)"
-_BE = r"(?:is|are|be|stands?|hereby)"
+_BE = rf"(?:is|are|be|stands?|hereby){_FILLER}"
 _DONE = r"(?:affirmed|reversed|vacated|modified|set aside)"
+_REVIEW = "petitions? for review"
 STATEMENTS = [
-    rf"\bwe{_FILLER} (?:[a-z ,']{{0,90}}?,? and{_FILLER} )?(?:affirm|reverse|vacate|modify|set aside)\b",
-    rf"\b{_DECISION}\b.{{0,240}}? {_BE}{_FILLER} {_DONE}",
-    rf"^\W{{0,3}}(?:(?:the )?{_DECISION}(?: [a-z,]{{1,14}}){{0,9}}? )?{_DONE}(?:\W*$|[,;]| (?:and|in|as|with|on)\b)",
-    rf"\b{_APPEAL}\b.{{0,100}}? {_BE}{_FILLER} (?:allowed|dismissed)",
+    rf"\bwe{_FILLER} {_FIRST_VERB}(?:affirm|reverse|vacate|modify|set aside)\b",
+    rf"\bth(?:e|is) court{_FILLER} (?:affirms|reverses|vacates)\b",
+    rf"\b{_DECISION}\b.{{0,240}}? {_BE} {_DONE}",
+    rf"^\W{{0,3}}(?:(?:the )?{_DECISION}(?: [a-z,]{{1,14}}){{0,9}}? )?{_DONE}"
+    r"(?:\W*$|[,;]| (?:and|in|as|with|on)\b)",
+    rf"\b{_APPEAL}\b.{{0,100}}? {_BE} (?:allowed|dismissed)",
     rf"^\W{{0,3}}(?:[a-z.]{{1,8}} ){{0,2}}{_APPEAL} (?:part[a-z]{{2,5}} )?(?:allowed|dismissed)",
     rf"\b{_APPEAL}{_FILLER} fails?\b",
-    rf"\b(?:we|i){_FILLER}(?: would)?{_FILLER} (?:[a-z ,']{{0,90}}?,? and{_FILLER} )?(?:allow|dismiss) (?:[a-z']{{1,12}} ){{0,3}}{_APPEAL}",
-    rf"petitions? for review.{{0,40}}? (?:{_BE}{_FILLER} )?denied|\bwe{_FILLER} deny (?:[a-z']{{1,14}} ){{0,3}}petitions? for review",
+    rf"\b(?:we|i){_FILLER}(?: too)?(?: would)?{_FILLER} {_FIRST_VERB}(?:allow|dismiss) {_WHOSE}{_APPEAL}",
+    rf"{_REVIEW}.{{0,40}}? (?:{_BE} )?denied|\bwe{_FILLER} deny {_WHOSE}{_REVIEW}",
 ]
 # Before a statement, these make it a rule, a wish or a quotation.
 HYPOTHETICAL = (
-    r"\b(?:if|unless|whether|when|where|were we|urg|argu|contend|ask|request|pray|submit|recommend|claims? that"
-    r"|assert|maintain|suggest|held that|stated|said|ordinarily|generally|normally|only)|“[^”]*$|\([^)]*$"
+    r"\b(?:if|unless|whether|when|where\b|were we|urg|argu(?:e|ing)|contend|ask|request|pray|submit"
+    r"|recommend|assert|maintain|suggest|(?:claims?|held|stated|said)(?: that|:)|i (?:agree|concur)"
+    r"|ordinarily|generally|normally|only)|“[^”]*$|\([^)]*$"
 )
 # And these after it.
 CONDITIONAL = r"[^;]{0,160}?\b(?:if|unless|only (?:when|where|for|upon|on)|(?:so|as) long as|absent)\b"
-UPHOLDS = r"\baffirm(?:ed)?\b|petitions? for review.{0,50}denied|deny .{0,40}petitions? for review"
-UPSETS = r"\b(?:reversed?|vacated?|set aside)\b"
+UPHOLDS = rf"\baffirm(?:ed|s)?\b|{_REVIEW}.{{0,50}}denied|deny .{{0,40}}{_REVIEW}"
+UPSETS = r"\b(?:reverse[ds]?|vacate[ds]?|set aside)\b"
 VARIES = (
-    r"\bmodif(?:y|ied)\b|(?:affirm|revers|vacat|allow)[a-z]{0,2},? in part\b|\bpart(?:ly|ially) (?:allow|succe)"
-    r"|allow.{0,60}\b(?:extent|in part)\b|(?:subject to|with) (?:th[a-z]{1,3} )?(?:[a-z]{1,9} )?modification"
+    r"\b(?:we|and|is|are|as|be|hereby|ly|judgment|order) modif(?:y|ied)\b|^modified"
+    r"|(?:affirm|revers|vacat|allow)[a-z]{0,2},?.(?:in.part|only so much)\b"
+    r"|\bpart(?:ly|ially) (?:allow|succe)"
+    r"|allow.{0,60}\b(?:extent|in part)\b|(?:subject to|with) (?:[a-z]{1,9} ){0,2}modification"
 )
-ALLOWED = rf"{_APPEAL}\b.{{0,120}}?\ballowed|\ballow (?:[a-z']{{1,12}} ){{0,3}}{_APPEAL}"
+ALLOWED = rf"{_APPEAL}\b.{{0,120}}?\ballowed|\ballow {_WHOSE}{_APPEAL}"
+_OTHER_PROCEEDING = r"\b(?:suit|petition|application|complaint|claim|cross)"
 DISMISSED = (
-    rf"{_APPEAL}\b(?:(?!\b(?:suit|petition|application|complaint|claim|cross)).){{0,120}}?\b(?:dismissed|fails?)\b"
-    rf"|\bdismiss (?:[a-z']{{1,12}} ){{0,3}}{_APPEAL}"
+    rf"{_APPEAL}\b(?:(?!{_OTHER_PROCEEDING}).){{0,120}}?\b(?:dismissed|fails?)\b|\bdismiss {_WHOSE}{_APPEAL}"
 )
+_SPEAKER = rf"\b(?:[Ww]e|I|[Tt]h(?:e|is) [Cc]ourt){_FILLER}"
 # The best first.
 HOLDINGS = [
-    rf"\b(?:[Ww]e|I|[Tt]h(?:e|is) [Cc]ourt){_FILLER} holds?,? (?:today )?that\b",
-    rf"\b(?:[Ww]e|I|[Tt]h(?:e|is) [Cc]ourt){_FILLER} (?:concludes?|are of the (?:[a-z]{{3,12}} )?(?:opinion|view)) that\b",
+    rf"{_SPEAKER} holds?,? (?:today )?that\b",
+    rf"{_SPEAKER} (?:concludes?|are of the (?:[a-z]{{3,12}} )?(?:opinion|view)) that\b",
 ]
 HOLDING_STEMS = (" hold", " conclude", " are of the ")
 
@@ -94,7 +105,7 @@ LAST_RESORT = frozenset(
     wash wis wyo
     """.split()  # noqa: SIM905
 )
-APPELLATE = r"app|^ca(?:\d+|dc|fc|vc)$|^(?:bap|ccpa|armfor|pacommwct)|cca$"
+APPELLATE = r"app(?!ing|om|ah)|^ca(?:\d+|dc|fc|vc)$|^(?:bap|ccpa|armfor|pacommwct)|cca$"
 FIRST_INSTANCE = frozenset({"tax", "cusc", "cc", "cit", "uscfc", "ortc", "njtaxct"})
 CIRCUITS = {
     "First": "Maine, Massachusetts, New Hampshire, Puerto Rico, Rhode Island",
@@ -135,7 +146,6 @@ COURT_WORDS = {
 DISTRICTS = {"n": "northern", "s": "southern", "e": "eastern", "w": "western", "m": "middle", "c": "central"}
 
 _UK, _ENGLAND = "United Kingdom", "England and Wales"
-_TRIBUNAL = r"upper tribunal|\bukut\b"
 # A pattern for the name or the neutral citation, then name, level, jurisdiction and region.
 COMMONWEALTH: list[tuple[str, str, Level, str, str | None]] = [
     (
@@ -187,10 +197,11 @@ COMMONWEALTH: list[tuple[str, str, Level, str, str | None]] = [
     (r"\bcsih\b|inner house", "Court of Session, Inner House", "appellate", _UK, "Scotland"),
     (r"\bcsoh\b|outer house", "Court of Session, Outer House", "trial", _UK, "Scotland"),
     (r"\bukeat\b|employment appeal tribunal", "Employment Appeal Tribunal", "appellate", _UK, None),
-    (_TRIBUNAL, "Upper Tribunal", "appellate", _UK, None),
+    (r"upper tribunal|\bukut\b", "Upper Tribunal", "appellate", _UK, None),
     (r"\bukftt\b|first.tier tribunal", "First-tier Tribunal", "trial", _UK, None),
     (
-        r"supreme court of india\b|\binsc\b|\bair \d{4} sc\b|indlaw sc\b|\) \d\d? scc \d",
+        r"supreme court of india\b|\binsc\b|\bair \d{4} sc\b|indlaw sc\b|\) \d\d? scc \d"
+        r"|^citation: \d{4} air \d",
         "Supreme Court of India",
         "supreme",
         "India",
@@ -199,8 +210,8 @@ COMMONWEALTH: list[tuple[str, str, Level, str, str | None]] = [
 ]
 # Each Indian High Court, with its other names.
 HIGH_COURTS = (
-    "Allahabad; Andhra Pradesh; Bombay|Mumbai; Calcutta|Kolkata; Chhattisgarh; Delhi; Gauhati|Guwahati; Gujarat; "
-    "Himachal Pradesh; Jammu and Kashmir|Jammu & Kashmir; Jharkhand; Karnataka|Mysore; Kerala; Madhya Pradesh; "
-    "Madras|Chennai; Manipur; Meghalaya; Orissa|Odisha; Patna; Punjab and Haryana|Punjab & Haryana; Rajasthan; "
-    "Sikkim; Telangana; Tripura; Uttarakhand"
+    "Allahabad; Andhra Pradesh; Bombay|Mumbai; Calcutta|Kolkata; Chhattisgarh; Delhi; Gauhati|Guwahati; "
+    "Gujarat; Himachal Pradesh; Jammu and Kashmir|Jammu & Kashmir; Jharkhand; Karnataka|Mysore; Kerala; "
+    "Madhya Pradesh; Madras|Chennai; Manipur; Meghalaya; Orissa|Odisha; Patna; "
+    "Punjab and Haryana|Punjab & Haryana; Rajasthan; Sikkim; Telangana; Tripura; Uttarakhand"
 )

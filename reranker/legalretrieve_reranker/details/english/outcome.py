@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from legalretrieve_reranker.details.english import cues
 from legalretrieve_reranker.details.judgment import Judgment
@@ -10,8 +10,9 @@ from legalretrieve_reranker.details.records import Disposition
 from legalretrieve_reranker.text.language import Section, Span
 
 _WIDEST_GAP = 4  # sentences between two parts of one order
-_SHORT = 80
 
+_SUBJECT = re.compile(cues.SUBJECTS)
+_FOOTNOTE = re.compile(cues.FOOTNOTE)
 _STATEMENT = re.compile("|".join(cues.STATEMENTS))
 _HYPOTHETICAL = re.compile(cues.HYPOTHETICAL)
 _CONDITIONAL = re.compile(cues.CONDITIONAL)
@@ -40,27 +41,38 @@ def holding(judgment: Judgment) -> Span | None:
 
 def outcome(judgment: Judgment, dismissal_affirms: bool) -> tuple[Disposition | None, Span | None]:
     """The disposition and the ruling. In the United States, to dismiss an appeal is not to affirm."""
-    statements = dict(_statements(judgment))
-    order = list(statements)[-1:]
-    for at in reversed(list(statements)[:-1]):
-        if order[0] - at > _WIDEST_GAP:
+    # The one capital whose lower case is two characters would shift the offsets.
+    lower = judgment.text.replace("İ", "I").lower()
+    order: list[int] = []
+    effects: set[str] = set()
+    for at in reversed(_own_sentences(judgment, lower, cues.STEMS)):
+        if order and order[-1] - at > _WIDEST_GAP:
             break
-        order.insert(0, at)
-    voices = judgment.analysis.voices
-    runs = [run for run in judgment.runs(Section.RULING) if voices[run[0]] != "separate_opinion"]
-    if not order:
-        return None, judgment.span(runs[0]) if runs else None
-    effects = _effects(statements[at] for at in order)
+        if found := _effects(judgment, lower, at):
+            order.append(at)
+            effects |= found
     # Judges who each say what they would do may disagree, and only a count would tell who prevails.
-    personal = _effects(
-        sentence for sentence in statements.values() if re.search(r"\bi\b.{0,30}would", sentence)
-    )
-    disposition = None if {"allowed", "dismissed"} <= personal else _disposition(effects, dismissal_affirms)
-    around = [run for run in runs if order[-1] in run]
-    first, last = min(order[0], around[0][0] if around else order[0]), around[0][-1] if around else order[-1]
-    while voices[last] == "separate_opinion":
-        last -= 1
-    return disposition, judgment.span(range(first, last + 1))
+    views = [_effects(judgment, lower, at) for at in _own_sentences(judgment, lower, cues.OWN_VIEW)]
+    is_divided = any("allowed" in view for view in views) and {"dismissed"} in views
+    return None if is_divided else _disposition(effects, dismissal_affirms), _ruling(judgment, order[::-1])
+
+
+def _ruling(judgment: Judgment, order: list[int]) -> Span | None:
+    """The sentences of `order` with the rest of their section, up to any footnotes."""
+    spans, voices = judgment.analysis.spans, judgment.analysis.voices
+    runs = [run for run in judgment.runs(Section.RULING) if voices[run[0]] != "separate_opinion"]
+    if order:
+        runs = [run for run in runs if order[-1] in run] or [range(order[0], order[-1] + 1)]
+    if not runs:
+        return None
+    first, last = min([runs[0][0], *order]), max([runs[0][0], *order])
+    while (
+        last + 1 in runs[0]
+        and voices[last + 1] != "separate_opinion"
+        and not _FOOTNOTE.match(judgment.text, spans[last + 1][0])
+    ):
+        last += 1
+    return judgment.span(range(first, last + 1))
 
 
 def _own_sentences(judgment: Judgment, text: str, stems: Iterable[str]) -> list[int]:
@@ -76,21 +88,24 @@ def _own_sentences(judgment: Judgment, text: str, stems: Iterable[str]) -> list[
     return [at for at in sorted(found) if analysis.voices[at] != "separate_opinion"]
 
 
-def _statements(judgment: Judgment) -> Iterator[tuple[int, str]]:
-    # The one capital whose lower case is two characters would shift the offsets.
-    lower = judgment.text.replace("İ", "I").lower()
-    for at in _own_sentences(judgment, lower, cues.STEMS):
-        sentence = " ".join(lower[slice(*judgment.analysis.spans[at])].split())
-        if (
-            (statement := _STATEMENT.search(sentence))
-            and not _HYPOTHETICAL.search(sentence, 0, statement.start())
-            and not _CONDITIONAL.match(sentence, statement.end())
-        ):
-            yield at, sentence[statement.start() :]
-
-
-def _effects(sentences: Iterable[str]) -> set[str]:
-    return {effect for sentence in sentences for effect, cue in _EFFECTS.items() if cue.search(sentence)}
+def _effects(judgment: Judgment, lower: str, at: int) -> set[str]:
+    """What a sentence does to the decision below; nothing if it only states a rule, a wish or a quotation."""
+    span = judgment.analysis.spans[at]
+    if not _SUBJECT.search(lower, *span):
+        return set()
+    sentence = " ".join(lower[slice(*span)].split())
+    statement = _STATEMENT.search(sentence)
+    if (
+        not statement
+        or _HYPOTHETICAL.search(sentence, 0, statement.start())
+        or _CONDITIONAL.match(sentence, statement.end())
+        or sentence.count("”") > sentence.count("“")
+    ):
+        return set()
+    starts = {"varies": 0}  # as in "Subject to this modification, the appeal is dismissed"
+    return {
+        name for name, cue in _EFFECTS.items() if cue.search(sentence, starts.get(name, statement.start()))
+    }
 
 
 def _disposition(effects: set[str], dismissal_affirms: bool) -> Disposition | None:

@@ -8,8 +8,10 @@ from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.english import caption, cues
 from legalretrieve_reranker.details.english.outcome import holding, outcome
 from legalretrieve_reranker.details.judgment import Judgment
-from legalretrieve_reranker.details.records import Review
+from legalretrieve_reranker.details.records import Disposition, Extent, Review
 from legalretrieve_reranker.details.references import reference_keys
+
+_EXTENTS: dict[Disposition | None, Extent] = {"reversed": "wholly", "varied": "partly"}
 
 
 def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -22,6 +24,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     disposition, ruling = outcome(
         judgment, court.jurisdiction in ("United Kingdom", "India", "Privy Council")
     )
+    extent = _EXTENTS.get(disposition)
     is_appeal = bool(disposition) or "appellant" in lower
     return {
         "number": caption.docket(lines),
@@ -36,7 +39,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
         "ruling": ruling,
         "disposition": disposition,
         "reviews": tuple(
-            Review(below, key, {"reversed": "wholly", "varied": "partly"}.get(disposition or ""))  # type: ignore[arg-type]
+            Review(below, key, extent)
             for below in caption.citations_below(lines)
             for key in reference_keys(below)
         ),
