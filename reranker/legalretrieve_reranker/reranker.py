@@ -8,6 +8,8 @@ from threading import Lock
 from cachetools import LRUCache
 
 from legalretrieve_reranker.errors import Error, TextError, TooLongError
+from legalretrieve_reranker.iacn import Iacn
+from legalretrieve_reranker.iacn.records import Triplet
 from legalretrieve_reranker.matching import Match
 from legalretrieve_reranker.model import Model
 from legalretrieve_reranker.profile import Profile
@@ -33,6 +35,13 @@ class Reranker:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
         query, candidate = self.model.profiles([analyse(a, "text A"), analyse(b, "text B")])
         return self.model.explain(self.model.match(query, [candidate])[0], joined(a), joined(b))
+
+    def triplet(self, a: Text, b: Text, c: Text) -> Triplet:
+        """Say by IACN which of B and C is closer to A. Each is a text, or a list of sentences."""
+        named = {"text A": a, "text B": b, "text C": c}
+        analyses = {name: analyse(text, name) for name, text in named.items()}
+        iacn = Iacn.of(self.model.bundle, self.model.device)
+        return iacn.triplet(*((joined(named[name]), analysis) for name, analysis in analyses.items()))
 
     def rerank(self, query: Text, documents: Sequence[str]) -> list[Ranked]:
         """Score every document, best first. One that is blank or in another language scores 0."""

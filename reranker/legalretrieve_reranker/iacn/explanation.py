@@ -1,0 +1,29 @@
+"""Quote the passages that were routed to each element."""
+
+import numpy as np
+from torch import Tensor
+
+from legalretrieve_reranker.iacn.reading import Reading
+from legalretrieve_reranker.iacn.records import Passage
+
+PASSAGES_AN_ELEMENT = 3
+# In words. An element that gathers less from a sentence has found nothing there to quote.
+LEAST_MASS = 0.2
+
+
+def passages(reading: Reading, couplings: Tensor) -> list[list[Passage]]:
+    """For each row of `couplings` [J, N], the sentences whose words it couples most."""
+    owners = np.repeat(np.arange(len(reading.lengths)), reading.lengths)
+    text, spans = reading.text, reading.spans
+    found = []
+    for words in couplings[:, : len(owners)].cpu().numpy():
+        masses = np.bincount(owners, words)
+        weightiest = np.argsort(-masses, kind="stable")[:PASSAGES_AN_ELEMENT]
+        found.append(
+            [
+                Passage(*spans[at], text[slice(*spans[at])], float(masses[at] / masses.sum()))
+                for at in weightiest
+                if masses[at] >= LEAST_MASS
+            ]
+        )
+    return found
