@@ -45,7 +45,7 @@ def authority(details: Details, user_court: str | None, today: date, *, set_asid
     A flagged case follows all unflagged ones, so that it never heads the list.
     """
     user = users_court(user_court) if user_court else None
-    # Files spell jurisdictions in their own ways, and the tables in one.
+    # A file may give a wider or narrower jurisdiction than the tables do.
     placed = find_court(details.court or "")
     court = Court(placed.name, details.level, placed.jurisdiction or details.jurisdiction, details.region)
     flags = {flag.kind for flag in standing_flags(details)}

@@ -28,8 +28,8 @@ def describe(case: Case, analysis: Analysis) -> Details:
         **read(judgment, given),
         **given,
     }
-    if found.get("court"):
-        court = find_court(found["court"], found.get("number"))
+    court = find_court(found.get("court") or "", found.get("number") if analysis.language == "zh" else None)
+    if court.jurisdiction:
         found |= {"level": court.level, "region": court.region}
         found["jurisdiction"] = given.get("jurisdiction") or court.jurisdiction
     keys = _keys([found.get("number") or "", *found.get("citations", ())])

@@ -1,5 +1,6 @@
 """What a case's metadata says, in our terms. A value that cannot be understood counts as absent."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 from typing import Any
@@ -8,6 +9,12 @@ from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.details.vocabulary import term
 
 _LONGEST_VALUE = 1000
+_COUNTRIES = {
+    "China": "china|cn|prc|中国|中华人民共和国",
+    "United States": r"united states(?: of america)?|u\.?s\.?a?\.?|federal|美国",
+    "United Kingdom": r"united kingdom|u\.?k\.?|gb(?:-\w+)?|英国",
+    "India": "india|印度",
+}
 
 
 def supplied(metadata: object) -> dict[str, Any]:
@@ -16,6 +23,7 @@ def supplied(metadata: object) -> dict[str, Any]:
         return {}
     given = {name: _text(metadata.get(name)) for name in ("source", "number", "court", "jurisdiction")}
     fields: dict[str, Any] = given | {
+        "jurisdiction": _country(given["jurisdiction"]),
         "date": iso_date(_text(metadata.get("date"))),
         "citations": _texts(metadata.get("citations")),
         "causes": _texts(metadata.get("cause")),
@@ -25,6 +33,11 @@ def supplied(metadata: object) -> dict[str, Any]:
     for name in "procedure", "document_type", "publication":
         fields[name] = term(name, _text(metadata.get(name)))
     return {name: value for name, value in fields.items() if value}
+
+
+def _country(jurisdiction: str) -> str:
+    known = (name for name, spellings in _COUNTRIES.items() if re.fullmatch(spellings, jurisdiction.lower()))
+    return next(known, jurisdiction)
 
 
 def _text(value: object) -> str:

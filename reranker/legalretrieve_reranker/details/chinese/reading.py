@@ -122,7 +122,8 @@ def _procedure(
         return None
     if re.match(cues.APPROVED, ruling):
         return "sentence_review"
-    story = judgment.text[slice(*((0, identity.ruling[0]) if is_report else history(judgment)))]
+    account = max(judgment.text.rfind(cues.ACCOUNT, 0, identity.ruling[0]), 0)
+    story = judgment.text[slice(*((account, identity.ruling[0]) if is_report else history(judgment)))]
     if re.search(cues.RETRIAL, story):
         return "retrial"
     if re.search(cues.APPEAL, story) or re.search("上诉人|驳回上诉", ruling):

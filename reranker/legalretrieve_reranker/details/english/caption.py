@@ -26,7 +26,7 @@ _APPEAL_FROM = re.compile(cues.APPEAL_FROM, re.IGNORECASE)
 
 def caption_lines(text: str) -> list[str]:
     """The lines before the first that reads as prose."""
-    lines = []
+    lines: list[str] = []
     for line in filter(None, map(str.strip, text[:_LONGEST_CAPTION].splitlines())):
         if len(lines) == _MOST_LINES or (_PROSE.search(line) and not re.search(cues.PARTY, line)):
             break

@@ -10,7 +10,7 @@ from legalretrieve_reranker.details.english import cues
 from legalretrieve_reranker.details.records import Court, Level
 
 _US = "United States"
-_COMMONWEALTH = [(re.compile(pattern), Court(*court)) for pattern, *court in cues.COMMONWEALTH]
+_COMMONWEALTH = [(re.compile(row[0]), Court(*row[1:])) for row in cues.COMMONWEALTH]
 _DISTRICT = re.compile(r"\b([nsewmc])\. ?d\.")
 _FEDERAL = re.compile(r"\bu\. ?s\.")
 _CIRCUITS = {state: name for name, states in cues.CIRCUITS.items() for state in states.split(", ")}
@@ -90,7 +90,7 @@ def _add(table: dict[Key, Court | None], key: Key, court: Court) -> None:
 
 
 def _court(row: dict[str, Any]) -> Court:
-    place = row.get("location")
+    place = row.get("location", "")
     if row["system"] == "state":
         jurisdiction = "District of Columbia" if _CIRCUITS.get(place) == "District of Columbia" else place
         return Court(row["name"], _level(row), jurisdiction, country=_US)

@@ -12,7 +12,7 @@ NOT_THE_DECISION = r"hearing|argu|submitted|amended|modified|denied|corrected|pe
 PARTY = r" v\. |, (?:Plaintiff|Defendant|Appell|Petitioner|Respondent|Debtor)"
 DOCKET = (
     r"[\[(]?(?P<number>(?:(?!in |from )[A-Z.()]{1,14} ){0,5}?nos?\b[.:]{0,2} ?"
-    r"[A-Z.]{0,6}[- ]?\d[\w:/-]{0,24}(?:(?:[\d ,&-]|and|to){0,30} of \d{4})?)"
+    r"[A-Z.]{0,6}[- ]?\d[\w:/-]{0,24}(?:(?:[\d ,&-]|and|to){0,30} of \d{4}| folio \d{1,5})?)"
 )
 CITATION_LABEL = r"(?:neutral |equivalent )?citations?(?: no| number)?[.: ]{1,4}|cite as:? "
 APPEAL_FROM = r"(?:on )?appeals? from"
@@ -42,7 +42,10 @@ STEMS = ("affirm", "reverse", "vacate", "modif", "set aside", "for review", "all
 # Without one of these, a sentence with a stem is passed over at once.
 SUBJECTS = "appeal|petition|affirm|reverse|vacate|modif|set aside"
 OWN_VIEW = ("i would", "i too would", "i also would")
-FOOTNOTE = r"\d{1,3}\s(?!\s)"
+# An American appellate court says "we".
+ONE_JUDGE = r"\bi\b.{0,30}\bwould\b|\bin my (?:view|opinion|judgment)"
+# A footnote, or the judges' votes.
+AFTER_RULING = r"\d{1,3}\s(?!\s)|.{0,120}(?:\bJJ?\.,|concur|dissent)"
 _FILLER = (
     r"(?:,? (?:[a-z]{3,14}ly|therefore|thus|hereby|also|now|then|must|shall|will|should|do|however|and it is"
     r"|and the same is|in all respects|in all things|in part|as a result),?){0,4}"

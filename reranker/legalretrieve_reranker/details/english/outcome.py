@@ -6,13 +6,14 @@ from collections.abc import Iterable
 
 from legalretrieve_reranker.details.english import cues
 from legalretrieve_reranker.details.judgment import Judgment
-from legalretrieve_reranker.details.records import Disposition
+from legalretrieve_reranker.details.records import Court, Disposition
 from legalretrieve_reranker.text.language import Section, Span
 
 _WIDEST_GAP = 4  # sentences between two parts of one order
 
 _SUBJECT = re.compile(cues.SUBJECTS)
-_FOOTNOTE = re.compile(cues.FOOTNOTE)
+_ONE_JUDGE = re.compile(cues.ONE_JUDGE)
+_AFTER_RULING = re.compile(cues.AFTER_RULING)
 _STATEMENT = re.compile("|".join(cues.STATEMENTS))
 _HYPOTHETICAL = re.compile(cues.HYPOTHETICAL)
 _CONDITIONAL = re.compile(cues.CONDITIONAL)
@@ -39,8 +40,10 @@ def holding(judgment: Judgment) -> Span | None:
     return None
 
 
-def outcome(judgment: Judgment, dismissal_affirms: bool) -> tuple[Disposition | None, Span | None]:
+def outcome(judgment: Judgment, court: Court) -> tuple[Disposition | None, Span | None]:
     """The disposition and the ruling. In the United States, to dismiss an appeal is not to affirm."""
+    is_american = court.country == "United States"
+    dismissal_affirms = bool(court.jurisdiction) and not is_american
     # The one capital whose lower case is two characters would shift the offsets.
     lower = judgment.text.replace("İ", "I").lower()
     order: list[int] = []
@@ -48,7 +51,8 @@ def outcome(judgment: Judgment, dismissal_affirms: bool) -> tuple[Disposition | 
     for at in reversed(_own_sentences(judgment, lower, cues.STEMS)):
         if order and order[-1] - at > _WIDEST_GAP:
             break
-        if found := _effects(judgment, lower, at):
+        found = _effects(judgment, lower, at)
+        if found and not (is_american and _ONE_JUDGE.search(lower, *judgment.analysis.spans[at])):
             order.append(at)
             effects |= found
     # Judges who each say what they would do may disagree, and only a count would tell who prevails.
@@ -58,7 +62,7 @@ def outcome(judgment: Judgment, dismissal_affirms: bool) -> tuple[Disposition | 
 
 
 def _ruling(judgment: Judgment, order: list[int]) -> Span | None:
-    """The sentences of `order` with the rest of their section, up to any footnotes."""
+    """The sentences of `order` with the rest of their section, up to any footnotes or votes."""
     spans, voices = judgment.analysis.spans, judgment.analysis.voices
     runs = [run for run in judgment.runs(Section.RULING) if voices[run[0]] != "separate_opinion"]
     if order:
@@ -69,7 +73,7 @@ def _ruling(judgment: Judgment, order: list[int]) -> Span | None:
     while (
         last + 1 in runs[0]
         and voices[last + 1] != "separate_opinion"
-        and not _FOOTNOTE.match(judgment.text, spans[last + 1][0])
+        and not _AFTER_RULING.match(judgment.text, *spans[last + 1])
     ):
         last += 1
     return judgment.span(range(first, last + 1))

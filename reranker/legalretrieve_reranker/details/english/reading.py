@@ -6,6 +6,7 @@ from typing import Any
 
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.english import caption, cues
+from legalretrieve_reranker.details.english.courts import commonwealth_court
 from legalretrieve_reranker.details.english.outcome import holding, outcome
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Disposition, Extent, Review
@@ -21,15 +22,18 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     citations = given.get("citations") or caption.own_citations(lines)
     name = given.get("court") or caption.court(lines, citations)
     court = find_court(name or "")
-    disposition, ruling = outcome(
-        judgment, court.jurisdiction in ("United Kingdom", "India", "Privy Council")
-    )
+    if not court.jurisdiction:
+        court = next(filter(None, map(commonwealth_court, citations)), court)
+    disposition, ruling = outcome(judgment, court)
     extent = _EXTENTS.get(disposition)
     is_appeal = bool(disposition) or "appellant" in lower
     return {
         "number": caption.docket(lines),
         "citations": citations,
         "court": name,
+        "level": court.level,
+        "jurisdiction": court.jurisdiction,
+        "region": court.region,
         "date": caption.date(lines),
         "case_type": _case_type(judgment, lower),
         "document_type": "judgment" if ruling and name else None,
