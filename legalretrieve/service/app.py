@@ -16,6 +16,7 @@ from legalretrieve.service.monitoring import Metrics, Monitor
 from legalretrieve.service.rerank import rerank_routes
 from legalretrieve.service.responses import Failure
 from legalretrieve.service.search import search_routes
+from legalretrieve.service.triplet import triplet_routes
 from legalretrieve.service.workload import Admission, Workers
 
 FAILURES: dict[int | str, dict[str, Any]] = {
@@ -47,6 +48,7 @@ def create_app(engine: Engine, workers: Workers, *, token: str | None, check_hos
     secured = [Depends(HTTPBearer(auto_error=False))] if token else []
     app.include_router(rerank_routes(engine, workers, metrics), dependencies=secured)
     app.include_router(search_routes(engine, workers), dependencies=secured)
+    app.include_router(triplet_routes(engine, workers), dependencies=secured)
 
     @app.get("/health")
     async def health() -> Health:

@@ -1,0 +1,58 @@
+"""The recipe of the shipped weights: a fresh network, taught from the public data folder.
+
+It reads nothing of SCM, and neither the queries nor the labels of any search benchmark.
+"""
+
+from itertools import islice
+from pathlib import Path
+
+from legalretrieve_reranker.iacn.network import Ablation
+from legalretrieve_reranker.iacn.reading import Lexicon
+from legalretrieve_reranker.iacn.storage import Weights
+from legalretrieve_reranker.model import Model
+from legalretrieve_training.iacn.labelled import Examples, implied_triplets
+from legalretrieve_training.iacn.loans import LoanLesson, loan_clauses
+from legalretrieve_training.iacn.objective import Lesson
+from legalretrieve_training.iacn.self_made import StatedLesson, TagLesson
+from legalretrieve_training.iacn.trainer import train, untrained
+from legalretrieve_training.loop import Run
+from legalretrieve_training.pairs import read_pairs
+from legalretrieve_training.recipe import sources
+from legalretrieve_training.recipe.corpus import Corpus
+
+EPOCHS = {"zh": 20, "en": 8}
+LEARNING_RATE = 0.006
+# Batches an epoch.
+STATED, LOANS, TAGS, ELAM_PAIRS, ELAM_TRIPLETS = 200, 70, 10, 2, 1
+
+
+def train_on_public_data(
+    run: Run, model: Model, data: Path, corpus: Corpus, epochs: int | None, without: Ablation | None
+) -> Weights:
+    language = corpus.language
+    networks = model.networks(language)
+    run.random(f"iacn-{language}-start")
+    weights = untrained(networks.encoder, language, without)
+    stated = StatedLesson(networks, corpus, STATED)
+    lessons: list[Lesson] = [stated]
+    if language == "zh":
+        lessons.append(TagLesson(weights.lexicon, list(sources.elements(data / "elements")), TAGS))
+        lessons.append(LoanLesson(weights.lexicon, loan_clauses(data, corpus), stated, LOANS))
+        if (data / "elam").is_dir():
+            lessons += _elam_lessons(run, weights.lexicon, data / "elam")
+    network = weights.network.to(model.device)
+    train(run, f"iacn-{language}", network, lessons, epochs or EPOCHS[language], LEARNING_RATE)
+    return weights
+
+
+def _elam_lessons(run: Run, lexicon: Lexicon, folder: Path) -> list[Lesson]:
+    """A sample each epoch: the cases are long, and few enough to learn by heart."""
+    pairs = [pair for pair in read_pairs(folder, run.report) if pair.grade is not None]
+    graded, triplets = (
+        Examples.of_pairs(lexicon, pairs),
+        Examples.of_triplets(lexicon, implied_triplets(pairs)),
+    )
+    return [
+        lambda random: islice(graded(random), ELAM_PAIRS),
+        lambda random: islice(triplets(random), ELAM_TRIPLETS),
+    ]

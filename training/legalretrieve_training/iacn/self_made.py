@@ -1,0 +1,120 @@
+"""Lessons that need no labelled triplet: from what judgments state, and from legal-element tags."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch.nn import functional
+
+from legalretrieve_reranker.encoder import UNKNOWN, Rows
+from legalretrieve_reranker.iacn.reading import Lexicon
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.text.language import Section
+from legalretrieve_training.iacn.objective import Batch
+from legalretrieve_training.recipe.corpus import Corpus, Judgment
+from legalretrieve_training.recipe.encoder import StatedBasis
+from legalretrieve_training.recipe.views import case_views
+
+GROUP = 12
+SEEDS, NEIGHBOURS_A_SEED, NEIGHBOURHOOD = 2, 4, 600
+OPENING_WORDS, RULING_WORDS = 60, 40
+WORD_DROPOUT = 0.15
+ENCODER_SHARE = 0.3
+
+
+def stretch(rows: Rows, longest: int, random: np.random.Generator) -> Rows:
+    """Some consecutive words, more often than not from near the start, with a few left out."""
+    length = random.integers(longest // 4, longest + 1)
+    spare = max(1, len(rows) - length)
+    start = random.integers(min(spare, OPENING_WORDS) if random.random() < 0.7 else spare)
+    words = rows[start : start + length]
+    return words[random.random(len(words)) >= WORD_DROPOUT]
+
+
+def _ruling(networks: Networks, judgment: Judgment) -> Rows:
+    rows = networks.encoder.rows(
+        judgment.words[np.repeat(judgment.sections, judgment.lengths) == Section.RULING]
+    )
+    return rows[rows != UNKNOWN]
+
+
+class StatedLesson:
+    """Facts are closest to their own judgment, then to those with the same charges, cause and statutes.
+
+    The default encoder's whole-case cosine has a share in the likeness: it orders cases on one legal basis.
+    """
+
+    def __init__(self, networks: Networks, corpus: Corpus, batches: int) -> None:
+        self.views = case_views(networks, corpus)
+        self.batches = batches
+        self.rulings = [_ruling(networks, corpus.judgments[view.judgment]) for view in self.views]
+        bases = StatedBasis(networks, corpus).unit_vectors[[view.judgment for view in self.views]]
+        claims = bases[:, [label.kind in ("charge", "cause") for label in networks.labels]]
+        # Statutes on sentencing would otherwise drown the charges.
+        self.bases = functional.normalize(torch.cat([functional.normalize(claims) * 1.5, bases], 1)).numpy()
+        texts = [np.concatenate([view.facts[:400], view.reasoning[:400]]) for view in self.views]
+        self.vectors = networks.encoder.whole_texts(texts).cpu().numpy()
+
+    def __call__(self, random: np.random.Generator) -> Iterator[Batch]:
+        for _ in range(self.batches):
+            group = self._group(random)
+            views, bases, vectors = [self.views[at] for at in group], self.bases[group], self.vectors[group]
+            likeness = (1 - ENCODER_SHARE) * bases @ bases.T + ENCODER_SHARE * (vectors @ vectors.T).clip(
+                min=0
+            )
+            likeness[group[:, None] == group] = 1
+            facts = [view.masked_facts if random.random() < 0.7 else view.facts for view in views]
+            yield Batch(
+                [stretch(rows, 160, random) for rows in facts],
+                [self.excerpt(at, random) for at in group],
+                likeness.clip(0, 1)[None],
+            )
+
+    def excerpt(self, at: int, random: np.random.Generator) -> Rows:
+        """Like what is read of a judgment. The ruling is often left out: users' texts may have none."""
+        view = self.views[at]
+        ruling = self.rulings[at][: RULING_WORDS if random.random() < 0.7 else 0]
+        return np.concatenate(
+            [stretch(view.facts, 200, random), stretch(view.reasoning, 120, random), ruling]
+        )
+
+    def _group(self, random: np.random.Generator) -> NDArray[np.int64]:
+        """Mostly judgments that look alike, as the candidates of a search do."""
+        group = random.integers(len(self.views), size=GROUP)
+        size = min(NEIGHBOURHOOD, len(self.views))
+        for seed in range(SEEDS):
+            near = np.argpartition(self.vectors @ -self.vectors[group[-1 - seed]], size - 1)[:size]
+            group[seed * NEIGHBOURS_A_SEED :][:NEIGHBOURS_A_SEED] = random.choice(near, NEIGHBOURS_A_SEED)
+        return group
+
+
+class TagLesson:
+    """Cases are as alike as the legal-element tags of the sentences that are drawn from them."""
+
+    SENTENCES, LONGEST_SENTENCE = 6, 48
+
+    def __init__(self, lexicon: Lexicon, cases: Sequence[list[dict[str, Any]]], batches: int) -> None:
+        self.batches = batches
+        tags = sorted({tag for case in cases for row in case for tag in row["labels"]})
+        # A tag's letters name its kind of dispute, which counts as one more tag.
+        tags += sorted({tag[:2] for tag in tags})
+        self.cases = []
+        for case in cases:
+            if tagged := [row for row in case if row["labels"]]:
+                held = [{*row["labels"], row["labels"][0][:2]} for row in tagged]
+                flags = np.array([[tag in own for tag in tags] for own in held])
+                self.cases.append((lexicon.rows([row["sentence"] for row in tagged]), flags))
+
+    def __call__(self, random: np.random.Generator) -> Iterator[Batch]:
+        for _ in range(self.batches if self.cases else 0):
+            texts, flags = zip(*(self._draw(random) for _ in range(2 * GROUP)), strict=True)
+            vectors = np.array(flags) / np.linalg.norm(flags, axis=1, keepdims=True)
+            yield Batch(texts[:GROUP], texts[GROUP:], (vectors[:GROUP] @ vectors[GROUP:].T).clip(0, 1)[None])
+
+    def _draw(self, random: np.random.Generator) -> tuple[Rows, NDArray[np.bool_]]:
+        sentences, flags = self.cases[random.integers(len(self.cases))]
+        chosen = random.permutation(len(sentences))[: self.SENTENCES]
+        rows = [row for at in chosen for row in sentences[at][: self.LONGEST_SENTENCE]]
+        return np.array(rows, np.int64), np.asarray(flags[chosen].any(0))
