@@ -5,12 +5,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from legalretrieve_indexer import Added as Added
+    from legalretrieve_indexer import AuthorityGroup as AuthorityGroup
     from legalretrieve_indexer import CaseIndex as CaseIndex
+    from legalretrieve_indexer import Coverage as Coverage
     from legalretrieve_indexer import ExistingIndex as ExistingIndex
+    from legalretrieve_indexer import Filters as Filters
     from legalretrieve_indexer import Hit as Hit
     from legalretrieve_indexer import Info as Info
+    from legalretrieve_indexer import Listing as Listing
+    from legalretrieve_indexer import Related as Related
     from legalretrieve_indexer import Results as Results
     from legalretrieve_indexer import read_cases as read_cases
+    from legalretrieve_reranker.details import Details as Details
+    from legalretrieve_reranker.details import Flag as Flag
+    from legalretrieve_reranker.details import standing_notice as standing_notice
     from legalretrieve_reranker.errors import Error as Error
     from legalretrieve_reranker.records import Alignment as Alignment
     from legalretrieve_reranker.records import Case as Case
@@ -22,7 +30,9 @@ if TYPE_CHECKING:
 else:
     # Names load on first use, because torch takes over a second to import.
     _EXPORTS = {
-        "legalretrieve_indexer": "Added CaseIndex ExistingIndex Hit Info Results read_cases",
+        "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
+        "Listing Related Results read_cases",
+        "legalretrieve_reranker.details": "Details Flag standing_notice",
         "legalretrieve_reranker.errors": "Error",
         "legalretrieve_reranker.records": "Alignment Case Comparison Ranked Sentence SharedBasis",
         "legalretrieve_reranker.reranker": "Reranker",

@@ -7,7 +7,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from legalretrieve_indexer.cards import Card
 from legalretrieve_indexer.records import Record
+from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.profile import Profile
@@ -17,8 +19,18 @@ from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 FORMAT = 1
 
-Entry = tuple[Record, Profile]
 Scored = list[tuple[str, float]]  # digests of texts, each with a score
+
+
+class Entry(NamedTuple):
+    record: Record
+    profile: Profile
+    card: Card
+
+
+class Stored(NamedTuple):
+    case: Case
+    card: Card
 
 
 class Generation(NamedTuple):
@@ -36,11 +48,15 @@ class Totals(NamedTuple):
 
 
 class Nominations(NamedTuple):
-    """Distinct texts in `best_first` order by BM25 and by inner product, and the cases in each language."""
+    """Distinct texts in `best_first` order by BM25 and by inner product, and the cases in each language.
+
+    `unknown` counts the cases that the selection leaves out only for want of a field.
+    """
 
     words: Scored
     dense: Scored
     languages: dict[str, int]
+    unknown: int
 
 
 class SupersededError(Error):
@@ -61,19 +77,30 @@ class View(Protocol):
     def totals(self) -> dict[str, Totals]:
         """By language."""
 
-    def cases(self, ids: Sequence[str]) -> dict[str, Case]: ...
+    def cases(self, ids: Sequence[str]) -> dict[str, Stored]: ...
 
     def page(self, after: str) -> list[Case]:
         """The next few cases in the order of their ids."""
 
     def nominate(
-        self, language: str, terms: WeightedTerms | None, vector: Floats | None, limit: int
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        vector: Floats | None,
+        limit: int,
+        selection: Selection,
     ) -> Nominations: ...
 
     def profiles(self, digests: Sequence[str]) -> dict[str, Profile]: ...
 
-    def copies(self, digests: Sequence[str]) -> dict[str, tuple[Case, list[str]]]:
-        """For each text, the case with the first id, and the ids of the others."""
+    def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
+        """For each text, the selected case with the highest authority, and then the first id."""
+
+    def cards(self, selection: Selection) -> list[Card]:
+        """Every case of a selection that has a condition, in the order of the ids."""
+
+    def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
+        """For each facet field and run of letters or digits, the cases by each value that contains it."""
 
 
 class Writer(View, Protocol):

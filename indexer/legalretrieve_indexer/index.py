@@ -7,12 +7,17 @@ from os import PathLike, fspath
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from legalretrieve_indexer.backend import FORMAT, Backend, SupersededError, View
+from legalretrieve_indexer.backend import FORMAT, Backend, Stored, SupersededError, View
+from legalretrieve_indexer.coverage import coverage_of
+from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest import OnError, Progress, add_cases, analyse_case, batches, entries_of
+from legalretrieve_indexer.links import Links
+from legalretrieve_indexer.ranking import RERANKERS
 from legalretrieve_indexer.records import id_list, record_of
-from legalretrieve_indexer.results import Added, Info, Results
-from legalretrieve_indexer.search import MAX_DEPTH, RANKERS, Search, checked_depth
+from legalretrieve_indexer.results import Added, Coverage, Info, Listing, Results
+from legalretrieve_indexer.search import MAX_DEPTH, Search, checked_depth
 from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 
@@ -91,27 +96,66 @@ class CaseIndex:
             return writer.delete(distinct)
 
     def search(
-        self, text: str, k: int = 10, depth: int = 100, ranker: str = "iot", explain: bool = True
+        self,
+        text: str,
+        k: int = 10,
+        depth: int = 100,
+        ranker: str = "iot",
+        explain: bool = True,
+        filters: Filters | None = None,
+        court: str | None = None,
     ) -> Results:
-        """The `k` cases most like `text`, out of `depth` candidates in its language."""
+        """The `k` cases most like `text`, out of `depth` candidates in its language that pass `filters`.
+
+        A text that is a stored case's number or citation returns that case first. `court` is the user's own,
+        for which the hits are grouped by authority.
+        """
         depth = checked_depth(k, depth)
-        if ranker not in RANKERS:
-            raise Error(f"unknown ranker {ranker!r}: choose one of {', '.join(RANKERS)}")
         return self._read(
-            lambda view: Search(view, self._model_of(view), text, explain).top(k, depth, ranker)
+            lambda view: self._search(view, ranker, explain, filters, court).top(text, k, depth)
         )
 
-    def rerank(self, text: str, ids: Iterable[str], explain: bool = True) -> Results:
+    def like(
+        self,
+        id: str,
+        k: int = 10,
+        depth: int = 100,
+        ranker: str = "iot",
+        explain: bool = True,
+        filters: Filters | None = None,
+        court: str | None = None,
+    ) -> Results:
+        """As `search` with a stored case's text, but without that case and its copies."""
+        depth = checked_depth(k, depth)
+        return self._read(
+            lambda view: self._search(view, ranker, explain, filters, court).like(_one(view, id), k, depth)
+        )
+
+    def rerank(self, text: str, ids: Iterable[str], explain: bool = True, ranker: str = "iot") -> Results:
         """A hit for every id, best first."""
+        if ranker not in RERANKERS:
+            raise Error(f"cannot rerank with {ranker!r}: choose {' or '.join(RERANKERS)}")
         listed = id_list(ids)
         if len(listed) > MAX_DEPTH:
             raise Error(f"cannot rerank {len(listed):,} cases at once; the limit is {MAX_DEPTH:,}")
         return self._read(
-            lambda view: Search(view, self._model_of(view), text, explain).among(_required(view, listed))
+            lambda view: self._search(view, ranker, explain).among(text, _required(view, listed))
         )
 
+    def citing(self, id: str) -> list[Listing]:
+        """The stored cases that cite this one by a number or citation, newest first."""
+        cards = self._read(lambda view: Links(view).citing(_one(view, id).card))
+        cards.sort(key=lambda card: card.details.date or "", reverse=True)
+        return [Listing(card.id, card.title, card.details) for card in cards]
+
+    def coverage(self) -> Coverage:
+        return self._read(coverage_of)
+
     def get(self, id: str) -> Case:
-        return self._read(lambda view: _required(view, id_list([id])))[0]
+        return self._read(lambda view: _one(view, id)).case
+
+    def details(self, id: str) -> Details:
+        return self._read(lambda view: _one(view, id)).card.details
 
     def cases(self) -> Iterator[Case]:
         """Every case, in the order of the ids."""
@@ -177,6 +221,11 @@ class CaseIndex:
             with self._open().reading() as view:
                 return action(view)
 
+    def _search(
+        self, view: View, ranker: str, explain: bool, filters: Filters | None = None, court: str | None = None
+    ) -> Search:
+        return Search(view, self._model_of(view), ranker, explain, filters, court)
+
     def _page(self, after: str) -> list[Case]:
         return self._read(lambda view: view.page(after))
 
@@ -190,7 +239,11 @@ class CaseIndex:
             return self._loaded[1]
 
 
-def _required(view: View, ids: list[str]) -> list[Case]:
+def _one(view: View, id: str) -> Stored:
+    return _required(view, id_list([id]))[0]
+
+
+def _required(view: View, ids: list[str]) -> list[Stored]:
     cases = view.cases(ids)
     for id in ids:
         if id not in cases:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from legalretrieve_indexer.backend import Entry, Writer
+from legalretrieve_indexer.cards import card_of
 from legalretrieve_indexer.records import Record, record_of
 from legalretrieve_indexer.results import Added
+from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import Analysis, analyse
@@ -98,4 +100,7 @@ def analyse_case(case: Case, model: "Model") -> Analysis:
 
 def entries_of(analysed: list[tuple[Record, Analysis]], model: "Model") -> list[Entry]:
     profiles = model.profiles([analysis for _, analysis in analysed])
-    return [(record, profile) for (record, _), profile in zip(analysed, profiles, strict=True)]
+    return [
+        Entry(record, profile, card_of(record, describe(record.case, analysis)))
+        for (record, analysis), profile in zip(analysed, profiles, strict=True)
+    ]

@@ -5,6 +5,9 @@ from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 WEAK = "no case comes closer than unrelated texts do"
 EMPTY = "the index is empty"
 NO_CANDIDATE = "the cluster returned no candidate"
+NO_OTHER = "there is no other case to compare with"
+NOT_STORED = "The query looks like a case number or citation, but no stored case has it."
+NAMED_BUT_FILTERED = "The query is the number or citation of a stored case, which the filters leave out."
 OTHER_ANALYSER = "This index was made by another analyser version; `legalretrieve reindex` updates it."
 
 
@@ -16,8 +19,33 @@ def none_in(language: str) -> str:
     return f"there is no {LANGUAGE_NAMES[language]} case to compare with"
 
 
-def no_known_word(language: str) -> str:
-    return f"no word of the query leads to any {LANGUAGE_NAMES[language]} case"
+def none_passes(language: str) -> str:
+    return f"no {LANGUAGE_NAMES[language]} case passes the filters"
+
+
+def no_known_word(language: str, filtered: bool) -> str:
+    passing = " that passes the filters" if filtered else ""
+    return f"no word of the query leads to any {LANGUAGE_NAMES[language]} case{passing}"
+
+
+def named(count: int) -> str:
+    return f"The query is the number or citation of {counted(count, 'stored case')}, listed first at score 1."
+
+
+def unknown_field(count: int) -> str:
+    return f"{counted(count, 'case')} left out only because a filtered field is unknown."
+
+
+def unknown_name(field: str, value: str) -> str:
+    return f"No case has the {field} {value!r}."
+
+
+def partial_name(field: str, value: str) -> str:
+    return f"The {field} {value!r} was read as every {field} whose name contains it."
+
+
+def folded_away(depth: int) -> str:
+    return f"There may be more hits: the first {depth:,} candidates are all listed, most as copies or series."
 
 
 def left_out(count: int, other: str, language: str) -> str:

@@ -1,7 +1,10 @@
 """What an index hands back."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
+from legalretrieve_reranker.details.records import Details, Extent, Flag
 from legalretrieve_reranker.records import Case, Comparison
 
 
@@ -14,22 +17,67 @@ class Added:
 
 
 @dataclass(frozen=True, slots=True)
+class Listing:
+    """A stored case without its text, which `CaseIndex.get` gives."""
+
+    id: str
+    title: str
+    details: Details
+
+
+@dataclass(frozen=True, slots=True)
+class Related(Listing):
+    """Another instance of a hit's dispute. `set_aside` is what the later of the two does to the earlier."""
+
+    relation: Literal["earlier", "later"]
+    set_aside: Extent | None
+
+
+@dataclass(frozen=True, slots=True)
 class Hit:
-    """`duplicates` names the other cases that have exactly this text."""
+    """`duplicates` names other copies of the judgment. `series` has near-identical ones, unexplained.
+
+    Only a hit in an `ExistingIndex` that was not explained lacks `details`.
+    """
 
     id: str
     score: float
     case: Case
     duplicates: list[str]
     explanation: Comparison | None
+    details: Details | None = None
+    flags: list[Flag] = field(default_factory=list)
+    related: list[Related] = field(default_factory=list)
+    series: list["Hit"] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class AuthorityGroup:
+    """`label` is by language code. `hits` holds positions in `Results.hits`, best first."""
+
+    name: str
+    label: Mapping[str, str]
+    hits: list[int]
 
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """Hits, best first, and what the user should know about them, a line each."""
+    """Hits, best first; what the user should know about them, a line each; and the hits by authority."""
 
     hits: list[Hit]
     notices: list[str]
+    groups: list[AuthorityGroup] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """`counts[field][value]` cases have a value, commonest first, and `unknown[field]` have none."""
+
+    cases: int
+    earliest: str | None
+    latest: str | None
+    counts: dict[str, dict[str, int]]
+    unknown: dict[str, int]
 
 
 @dataclass(frozen=True, slots=True)

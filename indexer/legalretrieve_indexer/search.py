@@ -1,31 +1,28 @@
-"""From a query to hits: nominate, fuse, match, explain."""
+"""From a question to hits: look up, rank, fold, and say what the user should know."""
 
-import re
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from legalretrieve_indexer import notices
-from legalretrieve_indexer.backend import Nominations, Scored, View, best_first
-from legalretrieve_indexer.records import digest_of
+from legalretrieve_indexer.backend import Stored, View
+from legalretrieve_indexer.cards import links
+from legalretrieve_indexer.filters import Filters
+from legalretrieve_indexer.folding import Folding, Judgment
+from legalretrieve_indexer.grouping import checked_court, groups_of
+from legalretrieve_indexer.links import Links
+from legalretrieve_indexer.ranking import OPTIONAL_RANKERS, RANKERS, Ranking
 from legalretrieve_indexer.results import Hit, Results
-from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.records import Case
-from legalretrieve_reranker.terms import WeightedTerms, hash_words
-from legalretrieve_reranker.text.analysis import ANALYSER_VERSION, analyse, joined
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_indexer.selection import EVERYTHING, selection_of
+from legalretrieve_reranker.details import authority_rank, reference_keys
+from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.records import Comparison
+from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.matching import Match
     from legalretrieve_reranker.model import Model
 
-RANKERS = ("iot", "hybrid", "bm25", "dense")
 MAX_DEPTH = 10_000  # a cluster's result window
-FUSION_OFFSET = 60
-MAX_LITERAL_WORDS = 100
-_LITERAL_WORD = re.compile("[a-z][a-z0-9]+")
+NAMED_SCORE = 1.0
 
 
 def checked_depth(k: int, depth: int) -> int:
@@ -35,97 +32,129 @@ def checked_depth(k: int, depth: int) -> int:
     return max(k, depth)
 
 
-def fuse(*rankings: Scored) -> Scored:
-    """Reciprocal rank fusion."""
-    scores: defaultdict[str, float] = defaultdict(float)
-    for ranking in rankings:
-        for rank, (digest, _) in enumerate(ranking, 1):
-            scores[digest] += 1 / (FUSION_OFFSET + rank)
-    return best_first(scores.items())
-
-
 class Search:
-    """One query against one view of an index."""
+    """One question put to one view of an index."""
 
-    def __init__(self, view: View, model: "Model", text: str, explain: bool) -> None:
-        self._view, self._model, self._explain = view, model, explain
-        [self._query] = model.profiles([analyse(text, "the query")])
-        self._text = joined(text)
-        self._language = self._query.language
-        self._matches: dict[str, Match] = {}
-        self._notices = [] if view.generation.analyser == ANALYSER_VERSION else [notices.OTHER_ANALYSER]
+    def __init__(
+        self,
+        view: View,
+        model: "Model",
+        ranker: str,
+        explain: bool,
+        filters: Filters | None = None,
+        court: str | None = None,
+    ) -> None:
+        if ranker not in (known := (*RANKERS, *OPTIONAL_RANKERS)):
+            raise Error(f"unknown ranker {ranker!r}: choose one of {', '.join(known)}")
+        self._view, self._model, self._ranker, self._explain = view, model, ranker, explain
+        self._court = checked_court(court)
+        self._links = Links(view)
+        self._selection, self._notices = selection_of(filters, view)
+        if view.generation.analyser != ANALYSER_VERSION:
+            self._notices.append(notices.OTHER_ANALYSER)
 
-    def top(self, k: int, depth: int, ranker: str) -> Results:
-        found = self._nominate(depth, ranker)
-        ranking = {"bm25": found.words, "dense": found.dense}.get(ranker) or fuse(found.words, found.dense)
-        ranking = ranking[: depth if ranker == "iot" else k]
-        self._match([digest for digest, _ in ranking])
-        if ranker == "iot":
-            ranking = best_first((digest, match.score) for digest, match in self._matches.items())
-        ranking = [(digest, max(score, 0.0)) for digest, score in ranking if digest in self._matches]
+    def top(self, text: str, k: int, depth: int) -> Results:
+        keys = reference_keys(text) if isinstance(text, str) else []
+        named = self._named(keys, k) if keys else []
+        try:
+            ranking = self._ranking(text)
+        except TextError:
+            if not keys:
+                raise
+            return self._results(named, None)  # a number need have no word of any language
+        taken = {id for hit in named for id in (hit.id, *hit.duplicates)}
+        hits = self._similar(ranking, k - len(named), depth, taken) if len(named) < k else []
+        return self._results(named + hits, None if named else self._doubt(ranking, hits, set()))
 
-        others = {code: count for code, count in found.languages.items() if code != self._language}
-        literal = self._literal(list(others), k) if ranker != "dense" and not found.words else []
-        if literal:
-            # A case that has the very word is a better answer than a weak neighbour that has none.
-            ranking = [item for item in ranking if self._matches[item[0]].similar] + literal
-        ranking = ranking[:k]
-        copies = self._view.copies([digest for digest, _ in ranking])
-        hits = [self._hit(digest, score, *copies[digest]) for digest, score in ranking if digest in copies]
+    def like(self, stored: Stored, k: int, depth: int) -> Results:
+        self._links.load([stored.card])
+        own = [stored.card, *self._links.copies(stored.card)]
+        ranking = self._ranking(stored.case.text)
+        hits = self._similar(ranking, k, depth, {card.id for card in own})
+        return self._results(hits, self._doubt(ranking, hits, {card.digest for card in own}))
 
-        if listed := sum(digest not in self._matches for digest, _ in ranking):
-            self._notices.append(notices.literal_matches(listed, self._language))
-        else:
-            self._notices += [notices.left_out(count, code, self._language) for code, count in others.items()]
-        return self._results(hits, self._reason(found))
+    def among(self, text: str, cases: Sequence[Stored]) -> Results:
+        ranking = self._ranking(text)
+        scores = ranking.scores(stored.card.digest for stored in cases)
+        self._links.load([stored.card for stored in cases])
+        if foreign := sum(stored.card.digest not in scores for stored in cases):
+            self._notices.append(notices.scored_zero(foreign, ranking.language))
+        judgments = [
+            Judgment(item.card.digest, scores.get(item.card.digest, 0.0), item, []) for item in cases
+        ]
+        judgments.sort(key=lambda judgment: (-judgment.score, judgment.nominee))
+        hits = [self._hit(judgment, self._explanation(ranking, judgment)) for judgment in judgments]
+        if any(match.similar for match in ranking.matches.values()):
+            return self._results(hits, None)
+        return self._results(hits, notices.WEAK if scores else notices.none_in(ranking.language))
 
-    def among(self, cases: Sequence[Case]) -> Results:
-        digests = [digest_of(case.text) for case in cases]
-        self._match(list(set(digests)))
-        scores = [self._matches[digest].score if digest in self._matches else 0.0 for digest in digests]
-        ranked = sorted(zip(digests, scores, cases, strict=True), key=lambda item: (-item[1], item[0]))
-        if foreign := sum(digest not in self._matches for digest in digests):
-            self._notices.append(notices.scored_zero(foreign, self._language))
-        hits = [self._hit(digest, score, case, []) for digest, score, case in ranked]
-        return self._results(hits, notices.WEAK if self._matches else notices.none_in(self._language))
+    def _ranking(self, text: str) -> Ranking:
+        return Ranking(self._view, self._model, text, self._ranker, self._selection)
 
-    def _nominate(self, depth: int, ranker: str) -> Nominations:
-        query, terms = self._query, None
-        if ranker != "dense" and len(query.terms):
-            terms = self._model.query_terms(query)
-            if len(terms.terms) < len(query.terms):
-                self._notices.append(notices.long_query(len(terms.terms), len(query.terms)))
-        vector = query.vector if ranker != "bm25" and query.vector.any() else None
-        return self._view.nominate(self._language, terms, vector, depth)
-
-    def _match(self, digests: list[str]) -> None:
-        stored = self._view.profiles(digests)
-        profiles = {digest: item for digest, item in stored.items() if item.language == self._language}
-        matches = self._model.match(self._query, list(profiles.values()))
-        self._matches = dict(zip(profiles, matches, strict=True))
-
-    def _literal(self, languages: list[str], limit: int) -> Scored:
-        """Cases in other languages that spell a word as the query does, such as a brand in a Chinese case."""
-        words = list(dict.fromkeys(_LITERAL_WORD.findall(fold(self._text).lower())))
-        # Past a few keywords the query is prose, and a stray shared word would mean nothing.
-        if not 0 < len(words) <= MAX_LITERAL_WORDS:
+    def _named(self, keys: list[str], k: int) -> list[Hit]:
+        """The cases whose number or citation the query is."""
+        wanted = links("is", keys)
+        cards = self._view.cards(self._selection.linked(wanted))
+        if not cards:
+            filtered = self._selection and self._view.cards(EVERYTHING.linked(wanted))
+            self._notices.append(notices.NAMED_BUT_FILTERED if filtered else notices.NOT_STORED)
             return []
-        terms = WeightedTerms(hash_words(words), np.ones(len(words), np.float32))
-        rankings = (self._view.nominate(language, terms, None, limit).words for language in languages)
-        return [(digest, 0.0) for digest, _ in fuse(*rankings)]
+        self._links.load(cards)
+        copies, taken = {}, set()
+        for card in sorted(cards, key=lambda card: (-authority_rank(card.details), card.id)):
+            if card.id not in taken:
+                copies[card.id] = self._links.copies(card)
+                taken.update(copy.id for copy in copies[card.id])
+        self._notices.insert(0, notices.named(len(copies)))
+        first = list(copies)[:k]
+        stored = self._view.cases(first)
+        found = [stored[id] for id in first if id in stored]
+        return [
+            self._hit(Judgment(item.card.digest, NAMED_SCORE, item, copies[item.card.id])) for item in found
+        ]
 
-    def _reason(self, found: Nominations) -> str:
-        if not found.languages:
-            return notices.EMPTY
-        if self._language not in found.languages:
-            return notices.none_in(self._language)
-        return notices.WEAK if self._matches else notices.no_known_word(self._language)
+    def _similar(self, ranking: Ranking, k: int, depth: int, taken: set[str]) -> list[Hit]:
+        folding = Folding(self._view, self._links, self._selection)
+        size = depth if ranking.reranks else k
+        while True:
+            texts, more = ranking.best(size, max(size, depth))
+            judgments = folding.fold(texts, ranking.profiles, k, taken)
+            if len(judgments) == k or not more:
+                break
+            if size == MAX_DEPTH:
+                self._notices.append(notices.folded_away(MAX_DEPTH))
+                break
+            size = min(2 * size, MAX_DEPTH)
 
-    def _hit(self, digest: str, score: float, case: Case, duplicates: list[str]) -> Hit:
-        match = self._matches.get(digest) if self._explain else None
-        explanation = self._model.explain(match, self._text, case.text) if match else None
-        return Hit(case.id, score, case, duplicates, explanation)
+        # A copy that is shown for its authority is scored, and quoted, from its own text.
+        every = [item for judgment in judgments for item in (judgment, *judgment.series)]
+        if swapped := [item for item in every if item.shown.card.digest != item.nominee]:
+            scores = ranking.scores(item.shown.card.digest for item in swapped)
+            if ranking.reranks:
+                for item in swapped:
+                    item.score = scores.get(item.shown.card.digest, item.score)
+                judgments.sort(key=lambda judgment: -judgment.score)
+        self._notices += ranking.notices(sum(item.nominee not in ranking.matches for item in judgments))
+        return [self._hit(judgment, self._explanation(ranking, judgment)) for judgment in judgments]
 
-    def _results(self, hits: list[Hit], reason: str) -> Results:
-        similar = hits and any(match.similar for match in self._matches.values())
-        return Results(hits, self._notices if similar else [notices.nothing_similar(reason), *self._notices])
+    def _explanation(self, ranking: Ranking, judgment: Judgment) -> Comparison | None:
+        case, card = judgment.shown
+        return ranking.explanation(card.digest, case.text) if self._explain else None
+
+    def _hit(self, judgment: Judgment, explanation: Comparison | None = None) -> Hit:
+        case, card = judgment.shown
+        duplicates = sorted(copy.id for copy in judgment.copies)
+        flags, related = self._links.standing(card)
+        series = [self._hit(member) for member in judgment.series]
+        return Hit(
+            case.id, judgment.score, case, duplicates, explanation, card.details, flags, related, series
+        )
+
+    def _doubt(self, ranking: Ranking, hits: list[Hit], own: set[str]) -> str | None:
+        """Why nothing is similar, if nothing is but for the query's `own` texts."""
+        similar = (match.similar for digest, match in ranking.matches.items() if digest not in own)
+        return None if hits and any(similar) else ranking.reason(bool(hits))
+
+    def _results(self, hits: list[Hit], doubt: str | None) -> Results:
+        said = [notices.nothing_similar(doubt), *self._notices] if doubt else self._notices
+        return Results(hits, said, groups_of(hits, self._court))

@@ -21,6 +21,12 @@ SAMPLES = files("legalretrieve") / "samples"
 BACKENDS = ["embedded", "cluster", "elasticsearch-dialect"]
 
 
+def all_ids(results):
+    """Every case that an answer names."""
+    hits = [hit for head in results.hits for hit in (head, *head.series)]
+    return {id for hit in hits for id in (hit.id, *hit.duplicates)}
+
+
 @pytest.fixture(scope="session")
 def samples():
     return {case.id: case for case in read_cases(SAMPLES / "chinese.jsonl", SAMPLES / "english.jsonl")}

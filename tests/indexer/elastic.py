@@ -145,4 +145,5 @@ def _translate(line):
     if knn := line.pop("knn", None):
         assert knn["k"] <= knn["num_candidates"] <= 10_000
         language = knn["field"].removeprefix("vector_")
-        line |= SCRIPT.search(knn["field"], language, np.array(knn["query_vector"]), knn["k"])
+        among = [knn["filter"]] if "filter" in knn else []
+        line |= SCRIPT.search(knn["field"], language, np.array(knn["query_vector"]), knn["k"], among)

@@ -41,14 +41,14 @@ def test_kibana_can_show_and_filter_ordinary_fields(index, admin, name, samples)
     sentences = index.rerank("cheque", [case.id]).hits[0].explanation.b
     stored = sorted((kind, text) for kind, texts in source["rationales"].items() for text in texts)
     assert stored == sorted((item.rationale, item.text) for item in sentences if item.rationale)
-    assert not source.keys() & {"profile", "terms_en", "vector_en"}
+    assert not source.keys() & {"profile", "terms_en", "vector_en", "phrases_en", "card", "facets"}
 
 
-def test_a_warm_search_takes_three_round_trips(index, proxy):
+def test_a_warm_search_takes_four_round_trips(index, proxy):
     index.add([BICYCLE, RENT])
     proxy.requests.clear()
     index.search("bicycle")
-    assert len(proxy.requests) == 3
+    assert len(proxy.requests) == 4
 
 
 def test_only_rejected_items_are_sent_again(index, proxy):

@@ -2,13 +2,20 @@
 
 import json
 import math
+import shutil
 from itertools import islice, product
 
 import numpy as np
 import pytest
+import torch
 
 from legalretrieve_indexer import RANKERS, CaseIndex
+from legalretrieve_reranker.bundle import register
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.iacn import Iacn
+from legalretrieve_reranker.iacn.network import Network
+from legalretrieve_reranker.iacn.reading import Lexicon
+from legalretrieve_reranker.iacn.storage import Weights, file_names
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.reranker import Reranker
 from legalretrieve_reranker.text.analysis import analyse
@@ -84,6 +91,29 @@ def test_first_stage_scores_follow_their_formulas(library, samples):
 
 def test_depth_limits_what_is_reranked(library):
     assert set(ids(library.search(THEFT, k=3, depth=3))) == set(ids(library.search(THEFT, 3, 3, "hybrid")))
+
+
+def test_iacn_reorders_the_nominated_candidates(where, small_model, samples, tmp_path):
+    model = shutil.copytree(small_model, tmp_path / "model")
+    vocabulary = json.loads((model / "zh.json").read_bytes())["vocabulary"]
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        Weights(Lexicon("zh", vocabulary), Network(len(vocabulary), None)).save(model)
+    register(model, file_names("zh"))
+    with CaseIndex.open(where, create=True, model=model) as index:
+        index.add(samples.values())
+        hits = index.search(THEFT, 5, 5, "iacn").hits
+        assert {hit.id for hit in hits} == set(ids(index.search(THEFT, 5, 5, "hybrid")))
+        texts = [hit.case.text for hit in hits]
+        query, *profiles = profiles_of(index, [THEFT, *texts])
+        expected = Iacn.of(index.model.bundle, "cpu").scores(
+            THEFT, query, list(zip(texts, profiles, strict=True))
+        )
+        assert [hit.score for hit in hits] == pytest.approx(sorted(expected, reverse=True), abs=1e-5)
+        reranked = index.rerank(THEFT, [hit.id for hit in hits], ranker="iacn").hits
+        assert [hit.score for hit in reranked] == pytest.approx(expected, abs=1e-5)
+        with pytest.raises(Error, match="no IACN weights for English"):
+            index.search("A dishonoured cheque.", ranker="iacn")
 
 
 def test_a_query_of_unknown_words_gets_no_hits_and_the_reason(library):
@@ -167,7 +197,7 @@ def test_copies_fold_into_one_hit_and_leave_room_for_others(index):
 
 
 def test_ties_depend_on_neither_ids_nor_order(new_place, small_model):
-    texts = [f"Theft of a bicycle.{' ' * spaces}" for spaces in range(60)]
+    texts = [f"Theft of a bicycle.{'.' * stops}" for stops in range(60)]
     answers = []
     for ordered in (texts, texts[::-1]):
         with CaseIndex.open(new_place(), create=True, model=small_model) as index:

@@ -39,7 +39,8 @@ class Dialect:
     def value(self, vector: Floats) -> object:
         return vector.tolist()
 
-    def search(self, field: str, language: str, vector: Floats, neighbours: int) -> Json:
+    def search(self, field: str, language: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
+        """Only a filter inside the vector search applies before its cut."""
         raise NotImplementedError
 
 
@@ -52,9 +53,9 @@ class Elasticsearch(Dialect):
         options = {"index": True, "similarity": "max_inner_product", "index_options": {"type": "hnsw"}}
         return {"type": "dense_vector", "dims": dimensions} | options
 
-    def search(self, field: str, language: str, vector: Floats, neighbours: int) -> Json:
+    def search(self, field: str, language: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
         sizes = {"k": neighbours, "num_candidates": min(2 * neighbours, MAX_NEIGHBOURS)}
-        return {"knn": {"field": field, "query_vector": vector.tolist()} | sizes}
+        return {"knn": {"field": field, "query_vector": vector.tolist()} | sizes | _filter(among)}
 
 
 class OpenSearchKnn(Dialect):
@@ -65,8 +66,8 @@ class OpenSearchKnn(Dialect):
         method = {"name": "hnsw", "engine": "faiss", "space_type": "innerproduct"}
         return {"type": "knn_vector", "dimension": dimensions, "method": method}
 
-    def search(self, field: str, language: str, vector: Floats, neighbours: int) -> Json:
-        return {"query": {"knn": {field: {"vector": vector.tolist(), "k": neighbours}}}}
+    def search(self, field: str, language: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
+        return {"query": {"knn": {field: {"vector": vector.tolist(), "k": neighbours} | _filter(among)}}}
 
 
 class OpenSearchScript(Dialect):
@@ -81,12 +82,17 @@ class OpenSearchScript(Dialect):
     def value(self, vector: Floats) -> object:
         return base64.b64encode(vector.astype("<f4").tobytes()).decode()
 
-    def search(self, field: str, language: str, vector: Floats, neighbours: int) -> Json:
+    def search(self, field: str, language: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
         script = {"source": _INNER_PRODUCT, "params": {"field": field, "query": vector.tolist()}}
-        return {"query": {"script_score": {"query": {"term": {"language": language}}, "script": script}}}
+        cases = {"bool": {"filter": [{"term": {"language": language}}, *among]}}
+        return {"query": {"script_score": {"query": cases, "script": script}}}
 
 
 DIALECTS = {dialect.name: dialect for dialect in (Elasticsearch(), OpenSearchKnn(), OpenSearchScript())}
+
+
+def _filter(clauses: list[Json]) -> Json:
+    return {"filter": {"bool": {"filter": clauses}}} if clauses else {}
 
 
 def dialects_for(server: Json) -> list[Dialect]:

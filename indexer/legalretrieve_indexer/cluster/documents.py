@@ -7,20 +7,51 @@ from typing import Any, get_args
 import pybase64
 
 from legalretrieve_indexer.backend import Entry, document_tokens
+from legalretrieve_indexer.cards import FACET_FIELDS, Card, facets_of
 from legalretrieve_indexer.cluster.dialects import Dialect, Json
+from legalretrieve_indexer.phrases import normalise
 from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.details import Details, authority_rank
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Case, Rationale
 
 MAX_FILTER_CHARACTERS = 2000  # key and value together stay within Lucene's longest term
+GRAM_LENGTHS = {"zh": 2, "en": 3}
+ANALYSIS = {
+    "tokenizer": {
+        f"grams_{length}": {"type": "ngram", "min_gram": length, "max_gram": length}
+        for length in GRAM_LENGTHS.values()
+    },
+    "analyzer": {
+        f"grams_{length}": {"type": "custom", "tokenizer": f"grams_{length}"}
+        for length in GRAM_LENGTHS.values()
+    },
+}
+_NAMED_DETAILS = (
+    *("number", "citations", "court", "level", "jurisdiction", "region", "case_type", "document_type"),
+    *("procedure", "publication", "disposition", "causes", "statutes", "cited_cases", "source"),
+)
+_QUOTED_DETAILS = ("holding", "ruling")
 
 
 def case_mapping(dialect: Dialect, bundle: Bundle) -> Json:
-    derived: Json = {"profile": {"type": "binary", "doc_values": True}}
+    derived: Json = {
+        **{name: {"type": "binary", "doc_values": True} for name in ("profile", "card")},
+        "precedence": {"type": "integer"},
+        "facets": {"properties": {name: {"type": "keyword"} for name in FACET_FIELDS}},
+    }
     for language in bundle.languages:
         # A field for each language gives it its own BM25 statistics.
         derived[f"terms_{language}"] = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
         derived[f"vector_{language}"] = dialect.mapping(bundle.dimensions)
+        grams = {"type": "text", "analyzer": f"grams_{GRAM_LENGTHS[language]}", "norms": False}
+        derived[f"phrases_{language}"] = grams
+    keyword = {"type": "keyword", "ignore_above": MAX_FILTER_CHARACTERS}
+    details = {
+        **dict.fromkeys(_NAMED_DETAILS, keyword),
+        **{field: {"type": "text"} for field in _QUOTED_DETAILS},
+        "date": {"type": "date", "format": "strict_date_optional_time"},
+    }
     kept = {"type": "text", "index": False}
     shown = {
         **{name: {"type": "keyword"} for name in ("id", "digest", "language")},
@@ -29,7 +60,8 @@ def case_mapping(dialect: Dialect, bundle: Bundle) -> Json:
         "title": {"type": "text"},
         # One flat field, since the keys and types of users' metadata are neither few nor consistent.
         "metadata": {"type": dialect.flat_type},
-        "basis": {"type": "keyword", "ignore_above": MAX_FILTER_CHARACTERS},
+        "basis": keyword,
+        "details": {"properties": details},
         "rationales": {"properties": {kind: {"type": "text"} for kind in get_args(Rationale)}},
     }
     return {"dynamic": "strict", "_source": {"excludes": list(derived)}, "properties": shown | derived}
@@ -38,7 +70,7 @@ def case_mapping(dialect: Dialect, bundle: Bundle) -> Json:
 def document_of(entry: Entry, dialect: Dialect) -> Json:
     from legalretrieve_reranker.tagger import RATIONALES
 
-    record, profile = entry
+    record, profile, card = entry
     case = record.case
     rationales: dict[str, list[str]] = {}
     for (start, end), label in zip(profile.spans.tolist(), profile.labels.tolist(), strict=True):
@@ -54,10 +86,16 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
         "fingerprint": record.fingerprint,
         "language": profile.language,
         "basis": [item.name for item in profile.basis],
+        "details": _shown(card.details, case.text),
         "rationales": rationales,
         "sentence_count": len(profile.spans),
         "rationale_count": sum(map(len, rationales.values())),
         "profile": pybase64.b64encode_as_string(profile.to_bytes()),
+        "card": pybase64.b64encode_as_string(card.to_bytes()),
+        "precedence": -authority_rank(card.details),
+        "facets": facets_of(card, case.metadata),
+        # The spaces let the last characters begin a gram too. No phrase ends in one.
+        f"phrases_{profile.language}": normalise(case.text) + " " * (GRAM_LENGTHS[profile.language] - 1),
         f"terms_{profile.language}": document_tokens(profile),
         f"vector_{profile.language}": dialect.value(profile.vector),
     }
@@ -67,9 +105,23 @@ def case_from(source: Json) -> Case:
     return Case(source["id"], source["text"], source["title"], json.loads(source["metadata_json"]))
 
 
-def profile_from(value: str) -> Profile:
+def profile_from(hit: Json) -> Profile:
+    return Profile.from_bytes(_binary(hit, "profile"))
+
+
+def card_from(hit: Json) -> Card:
+    return Card.from_bytes(_binary(hit, "card"))
+
+
+def _binary(hit: Json, field: str) -> bytes:
     # Some servers leave the padding off. Validating is what selects the fast decoder.
-    return Profile.from_bytes(pybase64.b64decode(value + "=" * (-len(value) % 4), validate=True))
+    [value] = hit["fields"][field]
+    return pybase64.b64decode(value + "=" * (-len(value) % 4), validate=True)
+
+
+def _shown(details: Details, text: str) -> Json:
+    named = {name: value for name in (*_NAMED_DETAILS, "date") if (value := getattr(details, name))}
+    return named | {name: text[slice(*span)] for name in _QUOTED_DETAILS if (span := getattr(details, name))}
 
 
 def _filterable(metadata: Mapping[str, Any]) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,9 +10,11 @@ from legalretrieve_indexer import notices
 from legalretrieve_indexer.backend import best_first
 from legalretrieve_indexer.cluster.failures import RefusedError
 from legalretrieve_indexer.cluster.user_query import clause_of, filled
+from legalretrieve_indexer.grouping import groups_of
 from legalretrieve_indexer.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search import checked_depth
+from legalretrieve_reranker.details import describe, standing_flags
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.terms import MAX_QUERY_TERMS
@@ -19,6 +22,7 @@ from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
 
 if TYPE_CHECKING:
     from legalretrieve_indexer.cluster.connection import Connection, Json
+    from legalretrieve_reranker.matching import Match
     from legalretrieve_reranker.model import Model
     from legalretrieve_reranker.profile import Profile
     from legalretrieve_reranker.reranker import Reranker
@@ -93,8 +97,8 @@ class ExistingIndex:
         hits = []
         for digest, score in best_first((digest, match.score) for digest, match in matches.items())[:k]:
             case, *others = copies[digest]
-            explanation = self.model.explain(matches[digest], text, case.text) if explain else None
-            hits.append(Hit(case.id, score, case, [other.id for other in others], explanation))
+            hit = Hit(case.id, score, case, [other.id for other in others], None)
+            hits.append(self._explained(hit, matches[digest], text) if explain else hit)
 
         if blank := sum(not case.text.strip() for case in cases):
             said.append(notices.without_text(blank, self._field))
@@ -103,7 +107,7 @@ class ExistingIndex:
         if not any(match.similar for match in matches.values()):
             reason = notices.WEAK if matches else notices.none_in(profile.language)
             said.insert(0, notices.nothing_similar(reason if cases else notices.NO_CANDIDATE))
-        return Results(hits, said)
+        return Results(hits, said, groups_of(hits, None))
 
     def close(self) -> None:
         self._connection.close()
@@ -116,6 +120,11 @@ class ExistingIndex:
 
     def __repr__(self) -> str:
         return f"ExistingIndex({self._connection.where!r}, field={self._field!r})"
+
+    def _explained(self, hit: Hit, match: "Match", text: str) -> Hit:
+        details = describe(hit.case, analyse(hit.case.text))
+        explanation = self.model.explain(match, text, hit.case.text)
+        return replace(hit, explanation=explanation, details=details, flags=standing_flags(details))
 
     def _by_words(
         self, text: str, profile: "Profile", clause: "Json | None", depth: int

@@ -16,7 +16,7 @@ from pathlib import Path
 from legalretrieve_indexer.backend import FORMAT, Generation, check_format, generation_of
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, dialects_for
-from legalretrieve_indexer.cluster.documents import case_mapping
+from legalretrieve_indexer.cluster.documents import ANALYSIS, case_mapping
 from legalretrieve_indexer.cluster.failures import RefusedError
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
@@ -121,7 +121,10 @@ def _create(connection: Connection, index: str, number: int, bundle: Bundle, ali
     while True:
         dialect = dialects.pop(0)
         layout = Layout(index, alias, dialect.name, *generation_of(number, bundle), parts)
-        body = {"settings": dialect.settings, "mappings": case_mapping(dialect, bundle)}
+        body = {
+            "settings": dialect.settings | {"analysis": ANALYSIS},
+            "mappings": case_mapping(dialect, bundle),
+        }
         try:
             _create_index(connection, index, body, [alias, *aliases], {"layout": asdict(layout)})
         except RefusedError as error:

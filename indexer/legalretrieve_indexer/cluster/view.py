@@ -1,25 +1,31 @@
-"""Reading and writing one generation on a cluster. A search takes three round trips."""
+"""Reading and writing one generation on a cluster. A plain search takes four round trips."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from legalretrieve_indexer.backend import Entry, Nominations, Scored, Totals
+from legalretrieve_indexer.backend import Entry, Nominations, Scored, Stored, Totals
+from legalretrieve_indexer.cards import Card
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
-from legalretrieve_indexer.cluster.documents import case_from, document_of, profile_from
+from legalretrieve_indexer.cluster.documents import card_from, case_from, document_of, profile_from
 from legalretrieve_indexer.cluster.layout import Layout
+from legalretrieve_indexer.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.records import MAX_ID_BYTES
+from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.terms import Floats, WeightedTerms, term_tokens
 
 DOCUMENTS_AT_ONCE = 250
-IDS_AT_ONCE = 2000
+CARDS_AT_ONCE = 2000
+MAX_VALUES = 20_000
 
 _NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_", "track_total_hits": False}
 _ONE_A_TEXT: Json = {"collapse": {"field": "digest"}}
 _BY_ID: Json = {"sort": ["id"]}
 _BY_SCORE: Json = {"sort": ["_score", "digest"]}
+_CARD: Json = {"docvalue_fields": [{"field": "card"}]}
 _LANGUAGES: Json = {"terms": {"field": "language"}}
 
 
@@ -42,62 +48,75 @@ class ClusterView:
             for bucket in _buckets(answer)
         }
 
-    def cases(self, ids: Sequence[str]) -> dict[str, Case]:
-        cases = (case for some in _chunks(ids) for case in self._cases({"terms": {"id": some}}))
-        return {case.id: case for case in cases}
+    def cases(self, ids: Sequence[str]) -> dict[str, Stored]:
+        found = (self._stored({"query": {"terms": {"id": some}}} | _BY_ID) for some in _chunks(ids))
+        return {stored.case.id: stored for some in found for stored in some}
 
     def page(self, after: str) -> list[Case]:
-        return self._cases({"range": {"id": {"gt": after}}})
+        return [stored.case for stored in self._stored({"query": {"range": {"id": {"gt": after}}}} | _BY_ID)]
 
     def nominate(
-        self, language: str, terms: WeightedTerms | None, vector: Floats | None, limit: int
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        vector: Floats | None,
+        limit: int,
+        selection: Selection,
     ) -> Nominations:
         bodies = {"languages": _summary(_LANGUAGES)}
-        neighbours = min(2 * limit, MAX_NEIGHBOURS)
+        among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
+        if selection.conditions:
+            bodies["unknown"] = _summary(_LANGUAGES) | _filtered(unknown_clauses(selection))
         if terms is not None:
-            bodies["words"] = _ranking(_words_query(language, terms), limit)
+            bodies["words"] = _ranking(_words_query(language, terms, among), limit)
+        dense_query = partial(self._dialect.search, f"vector_{language}", language, among=among)
         if vector is not None:
-            bodies["dense"] = self._dense(language, vector, neighbours, limit)
+            bodies["dense"] = _ranking(dense_query(vector, neighbours), limit)
         found = self._search(list(bodies.values()), "hits.hits.sort", "aggregations")
         answers = dict(zip(bodies, found, strict=True))
-        languages = {bucket["key"]: bucket["doc_count"] for bucket in _buckets(answers["languages"])}
+        languages, unknown = _counts(answers["languages"]), _counts(answers.get("unknown", {}))
         words, dense = _scored(answers.get("words", {})), _scored(answers.get("dense", {}))
         # Native kNN counts copies of a text among its neighbours, so they may have crowded others out.
         crowded = len(dense) < limit and languages.get(language, 0) > neighbours
         if vector is not None and self._dialect.approximate and crowded:
-            [answer] = self._search([self._dense(language, vector, MAX_NEIGHBOURS, limit)], "hits.hits.sort")
+            [answer] = self._search([_ranking(dense_query(vector, MAX_NEIGHBOURS), limit)], "hits.hits.sort")
             dense = _scored(answer)
-        return Nominations(words, [(digest, score - 1) for digest, score in dense], languages)
+        dense = [(digest, score - 1) for digest, score in dense]
+        return Nominations(words, dense, languages, unknown.get(language, 0))
 
     def profiles(self, digests: Sequence[str]) -> dict[str, Profile]:
         profiles = {}
         for some in _chunks(digests):
-            body = _texts(some) | _NO_SOURCE | _ONE_A_TEXT | {"docvalue_fields": [{"field": "profile"}]}
+            body = _texts(some, []) | _NO_SOURCE | {"docvalue_fields": [{"field": "profile"}]}
             for hit in _hits(*self._search([body], "hits.hits.fields")):
-                profiles[hit["fields"]["digest"][0]] = profile_from(hit["fields"]["profile"][0])
+                profiles[hit["fields"]["digest"][0]] = profile_from(hit)
         return profiles
 
-    def copies(self, digests: Sequence[str]) -> dict[str, tuple[Case, list[str]]]:
-        copies: dict[str, tuple[Case, list[str]]] = {}
-        for some in _chunks(digests):
-            # Unfiltered, the source is copied; filtered, the server must parse it, which takes longer.
-            firsts = _texts(some) | _ONE_A_TEXT | _BY_ID
-            ids = _texts(some) | _NO_SOURCE | _BY_ID | {"docvalue_fields": [{"field": "digest"}]}
-            ids["size"] = IDS_AT_ONCE
-            cases, named = self._search([firsts, ids])
-            copies |= {hit["fields"]["digest"][0]: (case_from(hit["_source"]), []) for hit in _hits(cases)}
-            for hit in self._all_pages(ids, _hits(named)):
-                copy = copies.get(hit["fields"]["digest"][0])
-                if copy and hit["sort"][0] != copy[0].id:
-                    copy[1].append(hit["sort"][0])
-        return copies
+    def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
+        order = {"sort": ["precedence", "id"]}
+        found = (self._stored(_texts(some, clauses_of(selection)) | order) for some in _chunks(digests))
+        return {stored.card.digest: stored for some in found for stored in some}
+
+    def cards(self, selection: Selection) -> list[Card]:
+        body = _filtered(clauses_of(selection)) | _NO_SOURCE | _CARD | _BY_ID | {"size": CARDS_AT_ONCE}
+        cards: list[Card] = []
+        while True:
+            page = _hits(*self._search([body], "hits.hits.fields", "hits.hits.sort"))
+            cards += map(card_from, page)
+            if len(page) < CARDS_AT_ONCE:
+                return cards
+            body["search_after"] = page[-1]["sort"]
+
+    def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
+        bodies = [_summary({"terms": _values(field, part)}) for field, part in asked]
+        return [_counts(answer) for answer in self._search(bodies, "aggregations")] if asked else []
 
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
         found = self._connection.documents(self._alias, ids, "fingerprint")
         return {id: source["fingerprint"] for id, source in found.items()}
 
     def put(self, entries: Sequence[Entry]) -> None:
-        operations = [("index", entry[0].case.id, document_of(entry, self._dialect)) for entry in entries]
+        operations = [("index", entry.card.id, document_of(entry, self._dialect)) for entry in entries]
         self._connection.bulk(self._alias, operations)
 
     def delete(self, ids: Sequence[str]) -> int:
@@ -109,22 +128,13 @@ class ClusterView:
     def _search(self, bodies: list[Json], *keep: str) -> list[Json]:
         return self._connection.search(self._alias, bodies, keep)
 
-    def _cases(self, query: Json) -> list[Case]:
-        body = {"query": query, "size": DOCUMENTS_AT_ONCE, "track_total_hits": False} | _BY_ID
-        return [case_from(hit["_source"]) for hit in _hits(*self._search([body]))]
-
-    def _dense(self, language: str, vector: Floats, neighbours: int, limit: int) -> Json:
-        return _ranking(self._dialect.search(f"vector_{language}", language, vector, neighbours), limit)
-
-    def _all_pages(self, body: Json, page: list[Json]) -> Iterator[Json]:
-        yield from page
-        while len(page) == body["size"]:
-            after = {"search_after": page[-1]["sort"]}
-            page = _hits(*self._search([body | after]))
-            yield from page
+    def _stored(self, body: Json) -> list[Stored]:
+        # Unfiltered, the source is copied; filtered, the server must parse it, which takes longer.
+        body = {"size": DOCUMENTS_AT_ONCE, "track_total_hits": False} | _CARD | body
+        return [Stored(case_from(hit["_source"]), card_from(hit)) for hit in _hits(*self._search([body]))]
 
 
-def _words_query(language: str, terms: WeightedTerms) -> Json:
+def _words_query(language: str, terms: WeightedTerms, among: list[Json]) -> Json:
     """Weights take few values, so one `match` for each keeps the request small."""
     clauses = [
         {
@@ -137,23 +147,35 @@ def _words_query(language: str, terms: WeightedTerms) -> Json:
         }
         for boost in sorted(set(terms.weights.tolist()))
     ]
-    return {"query": {"bool": {"should": clauses}}}
+    return {"query": {"bool": {"should": clauses, "minimum_should_match": 1, "filter": among}}}
 
 
 def _ranking(search: Json, limit: int) -> Json:
     return search | _NO_SOURCE | _ONE_A_TEXT | _BY_SCORE | {"size": limit}
 
 
-def _texts(digests: list[str]) -> Json:
-    return {"query": {"terms": {"digest": digests}}, "size": len(digests), "track_total_hits": False}
+def _filtered(clauses: list[Json]) -> Json:
+    return {"query": {"bool": {"filter": clauses}}}
+
+
+def _texts(digests: list[str], among: list[Json]) -> Json:
+    return _filtered([{"terms": {"digest": digests}}, *among]) | _ONE_A_TEXT | {"size": len(digests)}
+
+
+def _values(field: str, part: str) -> Json:
+    return {"field": f"facets.{field}", "size": MAX_VALUES} | ({"include": f".*{part}.*"} if part else {})
 
 
 def _summary(aggregation: Json) -> Json:
-    return {"size": 0, "track_total_hits": False, "aggregations": {"languages": aggregation}}
+    return {"size": 0, "track_total_hits": False, "aggregations": {"summary": aggregation}}
 
 
 def _buckets(answer: Json) -> list[Json]:
-    return list(answer.get("aggregations", {}).get("languages", {}).get("buckets", ()))
+    return list(answer.get("aggregations", {}).get("summary", {}).get("buckets", ()))
+
+
+def _counts(answer: Json) -> dict[str, int]:
+    return {bucket["key"]: bucket["doc_count"] for bucket in _buckets(answer)}
 
 
 def _hits(answer: Json) -> list[Json]:

@@ -70,7 +70,7 @@ class EmbeddedBackend:
             new = EmbeddedView(database, self._prepare(old.generation.number + 1, bundle))
             try:
                 new.create_tables()
-                yield new.put_profiles
+                yield new.put_derived
                 new.catch_up()
                 new.take_over_from(old)
             finally:

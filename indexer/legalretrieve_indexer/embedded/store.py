@@ -1,15 +1,25 @@
-"""The SQLite database: the cases, and each generation's profiles and log of changes."""
+"""The SQLite database: the cases, and each generation's profiles, cards and log of changes."""
 
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from legalretrieve_indexer.backend import FORMAT, Entry, Generation, Totals
+import numpy as np
+from numpy.typing import NDArray
+
+from legalretrieve_indexer.backend import FORMAT, Entry, Generation, Stored, Totals
+from legalretrieve_indexer.cards import Card, facets_of
+from legalretrieve_indexer.embedded import catalogue
+from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, Catalogue
+from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Case
+
+Mask = NDArray[np.bool_]  # by key
 
 DATABASE = "legalretrieve.sqlite"
 PAGE_CASES = 64
@@ -28,6 +38,7 @@ _GENERATION_TABLES = {
     "changes": "(sequence INTEGER PRIMARY KEY AUTOINCREMENT, key INTEGER NOT NULL UNIQUE,"
     " language TEXT NOT NULL, sentences INTEGER, rationales INTEGER, vector BLOB)",
     "totals": "(language TEXT PRIMARY KEY, cases INTEGER, sentences INTEGER, rationales INTEGER)",
+    **catalogue.TABLES,
 }
 _CASES = "SELECT id, text, title, metadata FROM cases JOIN texts USING (key)"
 
@@ -76,7 +87,8 @@ class Store:
         self._database = database
         self._run = database.execute
         self._tables = [f"{name}_{generation.number:d}" for name in _GENERATION_TABLES]
-        self._profiles, self._changes, self._totals = self._tables
+        self._profiles, self._changes, self._totals, *_ = self._tables
+        self.catalogue = Catalogue(database, generation.number)
 
     def create_tables(self) -> None:
         self.drop_tables()
@@ -96,8 +108,10 @@ class Store:
         rows = self._run(f"SELECT * FROM {self._totals} WHERE cases > 0")
         return {language: Totals(*counts) for language, *counts in rows}
 
-    def cases(self, ids: Sequence[str]) -> dict[str, Case]:
-        return {row[0]: _case(*row) for row in self._among(f"{_CASES} WHERE id", ids)}
+    def cases(self, ids: Sequence[str]) -> dict[str, Stored]:
+        query = f"SELECT card, id, text, title, metadata FROM cases JOIN {self.catalogue.cards} USING (id)"
+        rows = self._among(f"{query} JOIN texts USING (key) WHERE id", ids)
+        return {row[0]: Stored(_case(*row), Card.from_bytes(card)) for card, *row in rows}
 
     def page(self, after: str) -> list[Case]:
         rows = self._run(f"{_CASES} WHERE id > ? ORDER BY id LIMIT {PAGE_CASES}", (after,))
@@ -113,13 +127,37 @@ class Store:
         query = f"SELECT digest, profile FROM digests JOIN {self._profiles} USING (key) WHERE digest"
         return {digest: Profile.from_bytes(data) for digest, data in self._among(query, digests)}
 
-    def copies(self, digests: Sequence[str]) -> dict[str, tuple[Case, list[str]]]:
-        ids: dict[str, list[str]] = {}
-        query = "SELECT digest, id FROM digests JOIN cases USING (key) WHERE digest"
-        for digest, id in sorted(self._among(query, digests)):
-            ids.setdefault(digest, []).append(id)
-        cases = self.cases([first for first, *_ in ids.values()])
-        return {digest: (cases[first], others) for digest, (first, *others) in ids.items()}
+    def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
+        query = f"SELECT -authority, id, digest, entry FROM digests JOIN {self.catalogue.cards}"
+        query += f" ON entry >= key << {KEY_SHIFT} AND entry < (key + 1) << {KEY_SHIFT} WHERE digest"
+        ids: dict[str, str] = {}
+        for _, id, digest, entry in sorted(self._among(query, digests)):
+            if digest not in ids and self._selects(entry, selection):
+                ids[digest] = id
+        return {stored.card.digest: stored for stored in self.cases(list(ids.values())).values()}
+
+    def cards(self, selection: Selection) -> list[Card]:
+        first, *others = selection.conditions
+        rest = replace(selection, conditions=tuple(others))
+        entries = [entry for entry in self.catalogue.meeting(first).tolist() if self._selects(entry, rest)]
+        rows = self._among(f"SELECT id, card FROM {self.catalogue.cards} WHERE entry", entries)
+        return [Card.from_bytes(card) for _, card in sorted(rows)]
+
+    def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
+        return [self.catalogue.counts(field, part) for field, part in asked]
+
+    def admits(self, key: int, selection: Selection) -> bool:
+        """Whether a text passes the phrase filters."""
+        if not (selection.required or selection.excluded):
+            return True
+        row = self._run("SELECT CAST(text AS BLOB) FROM texts WHERE key = ?", (key,)).fetchone()
+        return row is not None and selection.admits(row[0])
+
+    def last_key(self) -> int:
+        return int(self._run("SELECT ifnull(max(key), 0) FROM digests").fetchone()[0])
+
+    def changed_keys(self, after: int) -> list[int]:
+        return [key for (key,) in self._run(f"SELECT key FROM {self._changes} WHERE sequence > ?", (after,))]
 
     def sequence(self) -> int:
         """The number of the last change."""
@@ -130,28 +168,29 @@ class Store:
         query = f"SELECT sequence, key, vector FROM {self._changes} WHERE sequence > ? AND language = ?"
         return self._run(f"{query} ORDER BY sequence", (after, language))
 
-    def changed_profiles(self, language: str, after: int) -> sqlite3.Cursor:
-        """Rows of sequence, key and profile, which is None for a removal."""
-        query = f"SELECT sequence, key, profile FROM {self._changes} LEFT JOIN {self._profiles} USING (key)"
-        return self._run(f"{query} WHERE sequence > ? AND language = ? ORDER BY sequence", (after, language))
+    def changed_texts(self, language: str, after: int) -> sqlite3.Cursor:
+        """Rows of key, profile and text. The profile is None for a removal."""
+        query = f"SELECT key, profile, text FROM {self._changes} LEFT JOIN {self._profiles} USING (key)"
+        query += " LEFT JOIN texts USING (key) WHERE sequence > ? AND language = ? ORDER BY sequence"
+        return self._run(query, (after, language))
 
     def put(self, entries: Sequence[Entry]) -> None:
         with transaction(self._database):
-            for record, profile in entries:
-                case = record.case
+            for entry in entries:
+                record, case = entry.record, entry.record.case
                 self._delete(case.id)
                 self._run("INSERT OR IGNORE INTO digests (digest) VALUES (?)", (record.digest,))
                 key = self._key(record.digest)
                 self._run("INSERT OR IGNORE INTO texts VALUES (?, ?)", (key, case.text))
                 row = case.id, key, record.fingerprint, case.title, record.metadata
                 self._run("INSERT INTO cases VALUES (?, ?, ?, ?, ?)", row)
-                self._put_profile(key, profile)
+                self._put_derived(key, entry)
 
-    def put_profiles(self, entries: Sequence[Entry]) -> None:
+    def put_derived(self, entries: Sequence[Entry]) -> None:
         """Fill a new generation with cases that are stored already."""
         with transaction(self._database):
-            for record, profile in entries:
-                self._put_profile(self._key(record.digest), profile)
+            for entry in entries:
+                self._put_derived(self._key(entry.record.digest), entry)
 
     def delete(self, ids: Sequence[str]) -> int:
         with transaction(self._database):
@@ -160,7 +199,13 @@ class Store:
     def _key(self, digest: str) -> int:
         return int(self._run("SELECT key FROM digests WHERE digest = ?", (digest,)).fetchone()[0])
 
-    def _put_profile(self, key: int, profile: Profile) -> None:
+    def _selects(self, entry: int, selection: Selection) -> bool:
+        met = all(self.catalogue.meets(entry, condition) for condition in selection.conditions)
+        return met and self.admits(entry >> KEY_SHIFT, selection)
+
+    def _put_derived(self, key: int, entry: Entry) -> None:
+        record, profile, card = entry
+        self.catalogue.put(key, card, facets_of(card, record.case.metadata))
         if self._run(
             f"INSERT OR IGNORE INTO {self._profiles} VALUES (?, ?)", (key, profile.to_bytes())
         ).rowcount:
@@ -174,6 +219,7 @@ class Store:
         if key is None:
             return False
         self._run("DELETE FROM cases WHERE id = ?", (id,))
+        self.catalogue.delete(id)
         self._tally(key[0], -1)
         if not self._run("SELECT 1 FROM cases WHERE key = ?", key).fetchone():
             for table in ("digests", "texts", self._profiles):

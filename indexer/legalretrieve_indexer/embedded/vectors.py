@@ -5,7 +5,7 @@ from threading import Lock
 import faiss
 import numpy as np
 
-from legalretrieve_indexer.embedded.store import Store
+from legalretrieve_indexer.embedded.store import Mask, Store
 from legalretrieve_reranker.terms import Floats
 
 ROWS_AT_ONCE = 8192
@@ -30,8 +30,12 @@ class VectorIndex:
                 self._applied = rows[-1][0]
             self._applied = max(self._applied, store.sequence())
 
-    def best(self, vector: Floats, limit: int) -> list[tuple[int, float]]:
+    def best(self, vector: Floats, allowed: Mask | None, limit: int) -> list[tuple[int, float]]:
+        options = None
+        if allowed is not None:
+            bits = np.packbits(allowed, bitorder="little")
+            options = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
         with self._lock:
-            scores, keys = self._index.search(vector[None], limit)
+            scores, keys = self._index.search(vector[None], limit, params=options)
         found = keys >= 0  # -1 pads an answer that is short
         return list(zip(keys[found].tolist(), scores[found].tolist(), strict=True))

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from legalretrieve_indexer.backend import Entry, Generation, Nominations, Scored, best_first
+from legalretrieve_indexer.embedded.sieve import Sieve
 from legalretrieve_indexer.embedded.store import Store
-from legalretrieve_indexer.embedded.words import WordIndex, best_by_words
+from legalretrieve_indexer.embedded.words import WordIndex
+from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.terms import Floats, WeightedTerms
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
@@ -48,25 +50,35 @@ class EmbeddedView(Store):
         return self._derived.model
 
     def nominate(
-        self, language: str, terms: WeightedTerms | None, vector: Floats | None, limit: int
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        vector: Floats | None,
+        limit: int,
+        selection: Selection,
     ) -> Nominations:
         languages = {code: total.cases for code, total in self.totals().items()}
-        words, dense = [], []
-        if language in languages and terms is not None:
-            searcher = self._derived.words[language].searcher(self, self._derived.writer_at_work)
-            words = self._best(partial(best_by_words, searcher, terms), limit) if searcher else []
-        if language in languages and vector is not None:
+        if language not in languages:
+            return Nominations([], [], languages, 0)
+        index, words, dense = None, [], []
+        if terms is not None or selection.required or selection.excluded:
+            index = self._derived.words[language].current(self, self._derived.writer_at_work)
+        sieve = Sieve(self, index, language, selection) if selection else None
+        allowed = sieve.allowed if sieve else None
+        if index and terms is not None:
+            words = self._best(partial(index.best, terms, allowed), limit, sieve)
+        if vector is not None:
             vectors = self._derived.vectors(language, len(vector))
             vectors.catch_up(self)
-            dense = self._best(partial(vectors.best, vector), limit)
-        return Nominations(words, dense, languages)
+            dense = self._best(partial(vectors.best, vector, allowed), limit, sieve)
+        return Nominations(words, dense, languages, sieve.unknown if sieve else 0)
 
     def put(self, entries: Sequence[Entry]) -> None:
         super().put(entries)
         self.catch_up(MAX_LAG)
 
-    def put_profiles(self, entries: Sequence[Entry]) -> None:
-        super().put_profiles(entries)
+    def put_derived(self, entries: Sequence[Entry]) -> None:
+        super().put_derived(entries)
         self.catch_up(MAX_LAG)
 
     def catch_up(self, allowed_lag: int = 0) -> None:
@@ -74,13 +86,16 @@ class EmbeddedView(Store):
             if self.sequence() - words.applied() > allowed_lag:
                 words.catch_up(self)
 
-    def _best(self, search: Callable[[int], list[tuple[int, float]]], limit: int) -> Scored:
+    def _best(
+        self, search: Callable[[int], list[tuple[int, float]]], limit: int, sieve: Sieve | None
+    ) -> Scored:
         """Engines cut a tie by order of insertion, so ask for more until the cut is clear of one."""
         asked = limit + SPARE_NOMINEES
         while True:
             found = search(asked)
-            digests = self.digests([key for key, _ in found])
-            best = best_first((digests[key], score) for key, score in found if key in digests)[:limit]
+            passing = sieve.passing(found, limit) if sieve else found
+            digests = self.digests([key for key, _ in passing])
+            best = best_first((digests[key], score) for key, score in passing if key in digests)[:limit]
             if len(found) < asked or (len(best) == limit and found[-1][1] < best[-1][1]):
                 return best
             asked *= 4

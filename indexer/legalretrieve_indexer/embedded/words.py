@@ -1,29 +1,72 @@
-"""One language's BM25 index, in tantivy, derived from the store."""
+"""One language's BM25 index and phrase grams, in tantivy, derived from the store."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
+import numpy as np
 import tantivy
 from filelock import FileLock
 from tantivy import Occur, Query
 
 from legalretrieve_indexer.backend import document_tokens
-from legalretrieve_indexer.embedded.store import Store
+from legalretrieve_indexer.embedded.store import Mask, Store
+from legalretrieve_indexer.phrases import Phrase, grams, normalise
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.terms import WeightedTerms, term_tokens
 
 WRITER_BYTES = 128_000_000
+MAX_GRAMS = 32  # of a phrase; more would rule out hardly another text
 
 _SCHEMA = (
     tantivy.SchemaBuilder()
     .add_integer_field("key", indexed=True, fast=True)
     .add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    .add_text_field("grams", tokenizer_name="whitespace", index_option="basic")
     .build()
 )
+
+
+class Words(NamedTuple):
+    """The index as it was after change number `sequence`."""
+
+    sequence: int
+    searcher: tantivy.Searcher
+
+    def best(self, terms: WeightedTerms, allowed: Mask | None, limit: int) -> list[tuple[int, float]]:
+        clauses = [
+            (Occur.Should, Query.boost_query(Query.term_query(_SCHEMA, "terms", token, "freq"), weight))
+            for token, weight in zip(term_tokens(terms.terms).split(), terms.weights.tolist(), strict=True)
+        ]
+        query = Query.boolean_query(clauses)
+        if allowed is None:
+            return self._search(query, limit)
+        keys = np.flatnonzero(allowed)
+        # Handing over many keys costs more than asking for more texts and dropping some.
+        deeper = 2 * limit * len(allowed) // max(len(keys), 1)
+        if deeper < len(keys):
+            found = self._search(query, deeper)
+            kept = [(key, score) for key, score in found if key < len(allowed) and allowed[key]]
+            if len(kept) >= limit or len(found) < deeper:
+                return kept[:limit]
+        among = Query.const_score_query(Query.term_set_query(_SCHEMA, "key", keys.tolist()), 0.0)
+        return self._search(Query.boolean_query([(Occur.Must, query), (Occur.Must, among)]), limit)
+
+    def having_grams(self, phrase: Phrase) -> list[int] | None:
+        """The keys of the texts that may have a phrase, or None if it is too short to tell."""
+        tokens = term_tokens(grams(phrase.normalised)[-MAX_GRAMS:]).split()
+        if not tokens:
+            return None
+        clauses = [(Occur.Must, Query.term_query(_SCHEMA, "grams", token, "basic")) for token in tokens]
+        return [key for key, _ in self._search(Query.boolean_query(clauses), self.searcher.num_docs + 1)]
+
+    def _search(self, query: Query, limit: int) -> list[tuple[int, float]]:
+        hits = self.searcher.search(query, limit).hits
+        keys = cast(list[int], self.searcher.fast_field_values("key", [address for _, address in hits]))
+        return [(key, score) for key, (score, _) in zip(keys, hits, strict=True)]
 
 
 class WordIndex:
@@ -32,7 +75,7 @@ class WordIndex:
     def __init__(self, folder: Path, language: str) -> None:
         self._folder, self._language = folder, language
         self._marker = folder / "sequence"
-        self._loaded: tuple[int, tantivy.Searcher] | None = None
+        self._loaded: Words | None = None
 
     def applied(self) -> int:
         if not (self._marker.exists() and (self._folder / "meta.json").exists()):
@@ -46,31 +89,32 @@ class WordIndex:
             if applied >= latest:
                 return
             index = self._open()
-            changes = store.changed_profiles(self._language, applied)
+            changes = store.changed_texts(self._language, applied)
             if first := changes.fetchone():
                 with index.writer(WRITER_BYTES, num_threads=1) as writer:
-                    for _, key, data in chain([first], changes):
+                    for key, data, text in chain([first], changes):
                         writer.delete_documents_by_term("key", key)
                         if data is not None:
                             document = tantivy.Document()
                             document.add_integer("key", key)
                             document.add_text("terms", document_tokens(Profile.from_bytes(data)))
+                            document.add_text("grams", term_tokens(grams(normalise(text))))
                             writer.add_document(document)
             draft = self._marker.with_suffix(".new")
             draft.write_text(str(latest), "ascii")
             draft.replace(self._marker)
 
-    def searcher(self, store: Store, writer_at_work: Callable[[], bool]) -> tantivy.Searcher | None:
-        """A searcher that has the store's changes, but for those that a running writer has yet to finish."""
+    def current(self, store: Store, writer_at_work: Callable[[], bool]) -> Words | None:
+        """An index that has the store's changes, but for those that a running writer has yet to finish."""
         latest, loaded = store.sequence(), self._loaded
-        if loaded is None or loaded[0] < latest:
+        if loaded is None or loaded.sequence < latest:
             if self.applied() < latest and not writer_at_work():
                 self.catch_up(store)
             applied = self.applied()
-            if applied and (loaded is None or loaded[0] != applied):
+            if applied and (loaded is None or loaded.sequence != applied):
                 with self._translating():
-                    loaded = self._loaded = applied, self._open().searcher()
-        return loaded[1] if loaded else None
+                    loaded = self._loaded = Words(applied, self._open().searcher())
+        return loaded
 
     def _open(self) -> tantivy.Index:
         index = tantivy.Index(_SCHEMA, str(self._folder))
@@ -84,13 +128,3 @@ class WordIndex:
         except ValueError as cause:
             reason = " ".join(str(cause).split())
             raise Error(f"cannot use {self._folder} ({reason}); delete it and it is made again") from cause
-
-
-def best_by_words(searcher: tantivy.Searcher, terms: WeightedTerms, limit: int) -> list[tuple[int, float]]:
-    clauses = [
-        (Occur.Should, Query.boost_query(Query.term_query(_SCHEMA, "terms", token, "freq"), weight))
-        for token, weight in zip(term_tokens(terms.terms).split(), terms.weights.tolist(), strict=True)
-    ]
-    hits = searcher.search(Query.boolean_query(clauses), limit).hits
-    keys = cast(list[int], searcher.fast_field_values("key", [address for _, address in hits]))
-    return [(key, score) for key, (score, _) in zip(keys, hits, strict=True)]

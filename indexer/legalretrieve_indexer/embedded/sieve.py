@@ -1,0 +1,64 @@
+"""Which texts pass a selection. Grams rule most out; the rest are read only if they would be nominated."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, common
+from legalretrieve_indexer.embedded.store import Mask, Store
+from legalretrieve_indexer.embedded.words import Words
+from legalretrieve_indexer.phrases import Phrase
+from legalretrieve_indexer.selection import Selection
+
+
+class Sieve:
+    """`allowed` is by key, and false for every text that is known to fail."""
+
+    def __init__(self, store: Store, words: Words | None, language: str, selection: Selection) -> None:
+        self._store, self._words, self._selection = store, words, selection
+        self._size = store.last_key() + 1
+        self._possible = np.ones(self._size, np.bool_)
+        for phrase in selection.required:
+            self._possible &= self._may_have(phrase)
+        self._unread = np.full(self._size, bool(selection.required))
+        for phrase in selection.excluded:
+            self._unread |= self._may_have(phrase)
+
+        self.allowed, self.unknown = self._possible.copy(), 0
+        if conditions := selection.conditions:
+            met = [store.catalogue.meeting(condition) for condition in conditions]
+            self.allowed &= self._mask(common(met) >> KEY_SHIFT)
+            doubtful = store.catalogue.unknown(conditions, met, language) >> KEY_SHIFT
+            self._read(doubtful[self._unread[doubtful] & self._possible[doubtful]].tolist())
+            self.unknown = int(self._possible[doubtful].sum())
+
+    def passing(self, found: list[tuple[int, float]], limit: int) -> list[tuple[int, float]]:
+        """Of allowed texts in order of score, the first `limit` that pass and any that tie with the last."""
+        kept: list[tuple[int, float]] = []
+        for key, score in found:
+            if len(kept) >= limit and score < kept[-1][1]:
+                break
+            if self._unread[key]:
+                self._read([key])
+            if self.allowed[key]:
+                kept.append((key, score))
+        return kept
+
+    def _read(self, keys: Iterable[int]) -> None:
+        for key in keys:
+            self._unread[key] = False
+            if not self._store.admits(key, self._selection):
+                self._possible[key] = self.allowed[key] = False
+
+    def _may_have(self, phrase: Phrase) -> Mask:
+        keys = self._words.having_grams(phrase) if self._words else None
+        if self._words is None or keys is None:
+            return np.ones(self._size, np.bool_)
+        # A running writer's latest texts have no grams yet.
+        return self._mask(np.array(keys + self._store.changed_keys(self._words.sequence), np.int64))
+
+    def _mask(self, keys: NDArray[np.int64]) -> Mask:
+        mask = np.zeros(self._size, np.bool_)
+        mask[keys[keys < self._size]] = True
+        return mask

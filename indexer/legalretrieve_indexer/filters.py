@@ -1,0 +1,107 @@
+"""What a user may ask of the cases that are searched."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import get_args
+
+from legalretrieve_indexer.cards import CLOSED_FIELDS
+from legalretrieve_indexer.phrases import normalise
+from legalretrieve_reranker.details import records, term
+from legalretrieve_reranker.details.dates import iso_date
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.text.folding import fold
+
+MAX_VALUES = 20  # with the query's terms, all filters stay within a cluster's limit on clauses
+MAX_CHARACTERS = 500
+NAMED_FIELDS = ("jurisdiction", "court", "cause", "statute")
+_CHOICES = {
+    "level": records.Level,
+    "case_type": records.CaseType,
+    "document_type": records.DocumentType,
+    "procedure": records.Procedure,
+    "publication": records.Publication,
+}
+
+Values = str | Sequence[str] | None
+Date = str | int | datetime.date | None
+Scalar = str | int | float | bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filters:
+    """A case must pass every filter that is given, by any one of its values. Blank values are dropped.
+
+    It must have all the `required` phrases and none of the `excluded`. Both dates are inclusive, and may
+    lack the day or the month. Once made, values are tuples and dates are ISO strings.
+    """
+
+    jurisdiction: Values = ()
+    court: Values = ()
+    level: Values = ()
+    case_type: Values = ()
+    document_type: Values = ()
+    procedure: Values = ()
+    publication: Values = ()
+    date_from: Date = None
+    date_to: Date = None
+    cause: Values = ()
+    statute: Values = ()
+    metadata: Mapping[str, Scalar | Sequence[Scalar]] = field(default_factory=dict)
+    required: Values = ()
+    excluded: Values = ()
+
+    def __post_init__(self) -> None:
+        since, until = _date("date_from", self.date_from), _date("date_to", self.date_to)
+        if since and until and since[: len(until)] > until:
+            raise Error(f"the filter date_from, {since}, is after date_to, {until}")
+        checked: dict[str, object] = {
+            "date_from": since,
+            "date_to": until,
+            "metadata": _metadata(self.metadata),
+            **{name: _values(name, getattr(self, name)) for name in (*NAMED_FIELDS, "required", "excluded")},
+            **{name: _terms(name, getattr(self, name)) for name in CLOSED_FIELDS},
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+
+def _values(name: str, given: object, kinds: tuple[type, ...] = (str,)) -> tuple[object, ...]:
+    if given is None:
+        return ()
+    values = given if isinstance(given, list | tuple | set | frozenset) else [given]
+    if len(values) > MAX_VALUES:
+        raise Error(f"the filter {name} has {len(values):,} values; the limit is {MAX_VALUES}")
+    for value in values:
+        if not isinstance(value, kinds):
+            raise Error(f"the filter {name} takes text or a list of texts, not {type(value).__name__}")
+        if len(str(value)) > MAX_CHARACTERS:
+            raise Error(f"a value of the filter {name} is longer than {MAX_CHARACTERS} characters")
+    return tuple(dict.fromkeys(value for value in values if normalise(str(value))))
+
+
+def _terms(name: str, given: object) -> tuple[str, ...]:
+    found = []
+    for value in _values(name, given):
+        if (meant := term(name, str(value))) is None:
+            raise Error(f"unknown {name} {value!r}: choose from {', '.join(get_args(_CHOICES[name]))}")
+        found.append(meant)
+    return tuple(dict.fromkeys(found))
+
+
+def _date(name: str, given: object) -> str | None:
+    written = "" if given is None else " ".join(fold(str(given)[:MAX_CHARACTERS]).split())
+    if not written:
+        return None
+    if (found := iso_date(written)) is None:
+        raise Error(f"the filter {name} is not a clear date: write it as 2021, 2021-03 or 2021-03-05")
+    return found
+
+
+def _metadata(given: object) -> dict[str, tuple[object, ...]]:
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise Error("the filter metadata must be a mapping whose keys are strings")
+    if len(given) > MAX_VALUES:
+        raise Error(f"the filter metadata has {len(given):,} keys; the limit is {MAX_VALUES}")
+    found = {name: _values(f"metadata {name[:40]!r}", given[name], (str, int, float)) for name in given}
+    return {name: values for name, values in found.items() if values}

@@ -1,0 +1,151 @@
+"""Copies of a judgment and the other instances of its dispute. Nothing is resolved until it is asked for."""
+
+from collections.abc import Callable, Iterable
+
+from legalretrieve_indexer.backend import View
+from legalretrieve_indexer.cards import Card, links
+from legalretrieve_indexer.results import Related
+from legalretrieve_indexer.selection import EVERYTHING
+from legalretrieve_reranker.details import Details, Flag, authority_rank, set_aside_flag, standing_flags
+from legalretrieve_reranker.details.records import Extent
+
+MAX_HOPS = 4  # from a copy to a first instance, its appeal and a retrial
+LINKS_AT_ONCE = 900
+
+Instances = list[tuple[Card, Extent | None]]
+
+
+class Links:
+    """The part of the collection that is linked to some cards."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._cards: dict[str, list[Card]] = {}
+
+    def load(self, cards: Iterable[Card]) -> None:
+        for _ in range(MAX_HOPS):
+            wanted = {link for card in cards for link in _sought(card)} - self._cards.keys()
+            cards = self._fetch(sorted(wanted))
+
+    def copies(self, card: Card) -> list[Card]:
+        """Other cases that are the same judgment, highest authority first."""
+        found, marks, pending = {card.id: card}, set(), [card]
+        while pending:
+            known = pending.pop()
+            for mark in set(known.marks) - marks:
+                marks.add(mark)
+                for other in self._having([mark]):
+                    if other.id not in found and (mark == known.marks[0] or _agree(known, other)):
+                        found[other.id] = other
+                        pending.append(other)
+        del found[card.id]
+        return sorted(found.values(), key=lambda other: (-authority_rank(other.details), other.id))
+
+    def standing(self, card: Card) -> tuple[list[Flag], list[Related]]:
+        own = self._versions(card)
+        flags = [flag for details in {copy.details: None for copy in own} for flag in standing_flags(details)]
+        later = self._later(own)
+        flags += [set_aside_flag(_name(other), extent) for other, extent in later if extent]
+        related = [
+            *(Related(*_shown(other), "earlier", extent) for other, extent in _chain(own, self._earlier)),
+            *(Related(*_shown(other), "later", extent) for other, extent in _chain(own, self._later)),
+        ]
+        return list({flag.message["en"]: flag for flag in flags}.values()), related
+
+    def citing(self, card: Card) -> list[Card]:
+        self.load([card])
+        own = self._versions(card)
+        wanted = sorted({link for copy in own for link in links("cites", _unique_keys(copy.details))})
+        return list({other.id: other for other in self._fetch(wanted) if other not in own}.values())
+
+    def _versions(self, card: Card) -> list[Card]:
+        """The card and its copies, but for any that has the same words under another number."""
+        return [card, *(copy for copy in self.copies(card) if not numbered_apart(card, copy))]
+
+    def _later(self, cards: list[Card]) -> Instances:
+        return [
+            (other, review.set_aside)
+            for card in cards
+            for other in self._having(links("reviews", _unique_keys(card.details)))
+            for review in other.details.reviews
+            if review.key in card.details.keys and _could_review(other.details, card.details)
+        ]
+
+    def _earlier(self, cards: list[Card]) -> Instances:
+        return [
+            (other, review.set_aside)
+            for card in cards
+            for review in card.details.reviews
+            for other in self._having(links("is", [review.key]))
+            if review.key in _unique_keys(other.details) and _could_review(card.details, other.details)
+        ]
+
+    def _having(self, wanted: list[str]) -> list[Card]:
+        return [card for link in wanted for card in self._cards.get(link, ())]
+
+    def _fetch(self, wanted: list[str]) -> list[Card]:
+        fetched = []
+        for start in range(0, len(wanted), LINKS_AT_ONCE):
+            found: dict[str, list[Card]] = {link: [] for link in wanted[start : start + LINKS_AT_ONCE]}
+            for card in self._view.cards(EVERYTHING.linked(found)):
+                fetched.append(card)
+                for link in found.keys() & card.links():
+                    found[link].append(card)
+            self._cards |= found
+        return fetched
+
+
+def numbered_apart(one: Card, other: Card) -> bool:
+    numbers = one.details.number, other.details.number
+    same = numbers[0] == numbers[1] or set(one.marks[1:]) & set(other.marks[1:])
+    return all(numbers) and not same and set(one.details.keys).isdisjoint(other.details.keys)
+
+
+def _sought(card: Card) -> list[str]:
+    details = card.details
+    return [*card.marks, *links("reviews", _unique_keys(details)), *links("is", details.reviewed_keys)]
+
+
+def _unique_keys(details: Details) -> list[str]:
+    """Docket numbers repeat from court to court."""
+    return [key for key in details.keys if not key.startswith("no ")]
+
+
+def _agree(one: Card, other: Card) -> bool:
+    """A court gives several rulings under one number, such as an interim order and the judgment."""
+    a, b = one.details, other.details
+    types_differ = a.document_type and b.document_type and a.document_type != b.document_type
+    return not types_differ and _days(a, b) == _days(b, a)
+
+
+def _could_review(later: Details, earlier: Details) -> bool:
+    """Before 2016, courts in different Chinese provinces could give the same number."""
+    regions = later.region, earlier.region
+    apart = all(regions) and regions[0] != regions[1] and later.level != "supreme"
+    return not apart and _days(later, earlier) >= _days(earlier, later)
+
+
+def _days(details: Details, other: Details) -> str:
+    """A date, to the precision that both have."""
+    return (details.date or "")[: len(other.date or "")]
+
+
+def _chain(own: list[Card], step: Callable[[list[Card]], Instances]) -> Instances:
+    """Every instance in one direction, nearest first. Only the nearest can set the case aside, or be."""
+    seen, chain, cards = {card.id for card in own}, [], own
+    while cards:
+        direct, found, cards = cards is own, step(cards), []
+        for card, extent in sorted(found, key=lambda item: (item[0].id, not item[1])):
+            if card.id not in seen:
+                seen.add(card.id)
+                cards.append(card)
+                chain.append((card, extent if direct else None))
+    return chain
+
+
+def _name(card: Card) -> str:
+    return card.details.number or next(iter(card.details.citations), card.title or card.id)
+
+
+def _shown(card: Card) -> tuple[str, str, Details]:
+    return card.id, card.title, card.details

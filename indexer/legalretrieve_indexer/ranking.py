@@ -1,0 +1,139 @@
+"""From a query to a ranking of texts: nominate, fuse, match."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from legalretrieve_indexer import notices
+from legalretrieve_indexer.backend import Nominations, Scored, View, best_first
+from legalretrieve_indexer.selection import EVERYTHING, Selection
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.records import Comparison
+from legalretrieve_reranker.terms import WeightedTerms, hash_words
+from legalretrieve_reranker.text.analysis import analyse, joined
+from legalretrieve_reranker.text.folding import fold
+
+if TYPE_CHECKING:
+    from legalretrieve_reranker.matching import Match
+    from legalretrieve_reranker.model import Model
+
+RANKERS = ("iot", "hybrid", "bm25", "dense")
+OPTIONAL_RANKERS = ("iacn",)  # a model may lack their weights for a language
+RERANKERS = ("iot", "iacn")
+FUSION_OFFSET = 60
+MAX_LITERAL_WORDS = 100
+_LITERAL_WORD = re.compile("[a-z][a-z0-9]+")
+
+
+def fuse(*rankings: Scored) -> Scored:
+    """Reciprocal rank fusion."""
+    scores: defaultdict[str, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, (digest, _) in enumerate(ranking, 1):
+            scores[digest] += 1 / (FUSION_OFFSET + rank)
+    return best_first(scores.items())
+
+
+class Ranking:
+    """One query against the selected cases of one view. No text is matched twice."""
+
+    def __init__(self, view: View, model: "Model", text: str, ranker: str, selection: Selection) -> None:
+        self._view, self._model, self._ranker, self._selection = view, model, ranker, selection
+        [self._query] = model.profiles([analyse(text, "the query")])
+        self._text = joined(text)
+        self.language = self._query.language
+        self.reranks = ranker in RERANKERS
+        self.matches: dict[str, Match] = {}
+        self._iacn_scores: dict[str, float] = {}
+        self._terms: WeightedTerms | None = None
+        self._found = Nominations([], [], {}, 0)
+
+    @property
+    def profiles(self) -> dict[str, Profile]:
+        return {digest: match.candidate for digest, match in self.matches.items()}
+
+    def best(self, size: int, depth: int) -> tuple[Scored, bool]:
+        """About `size` texts out of each engine's first `depth`, and whether there may be more."""
+        query, ranker = self._query, self._ranker
+        if ranker != "dense" and len(query.terms):
+            self._terms = self._model.query_terms(query)
+        vector = query.vector if ranker != "bm25" and query.vector.any() else None
+        found = self._found = self._view.nominate(self.language, self._terms, vector, depth, self._selection)
+        ranking = {"bm25": found.words, "dense": found.dense}.get(ranker) or fuse(found.words, found.dense)
+        more, ranking = len(ranking) >= size, ranking[:size]
+        if self.reranks:
+            ranking = best_first(self.scores(digest for digest, _ in ranking).items())
+        else:
+            self.match(digest for digest, _ in ranking)
+            ranking = [(digest, max(score, 0.0)) for digest, score in ranking if digest in self.matches]
+        if ranker != "dense" and not found.words and (literal := self._literal(size)):
+            # A case that has the very word is a better answer than a weak neighbour that has none.
+            return [item for item in ranking if self.matches[item[0]].similar] + literal, len(literal) >= size
+        return ranking, more
+
+    def scores(self, digests: Iterable[str]) -> dict[str, float]:
+        """The reranker's score for each text that is in the query's language."""
+        matched = self.match(digests)
+        if self._ranker != "iacn":
+            return {digest: self.matches[digest].score for digest in matched}
+        self._score_by_iacn([digest for digest in matched if digest not in self._iacn_scores])
+        return {digest: self._iacn_scores[digest] for digest in matched if digest in self._iacn_scores}
+
+    def match(self, digests: Iterable[str]) -> list[str]:
+        """Those of the texts that can be compared with the query."""
+        distinct = list(dict.fromkeys(digests))
+        stored = self._view.profiles([digest for digest in distinct if digest not in self.matches])
+        profiles = {digest: item for digest, item in stored.items() if item.language == self.language}
+        self.matches |= zip(profiles, self._model.match(self._query, list(profiles.values())), strict=True)
+        return [digest for digest in distinct if digest in self.matches]
+
+    def explanation(self, digest: str, text: str) -> Comparison | None:
+        match = self.matches.get(digest)
+        return self._model.explain(match, self._text, text) if match else None
+
+    def notices(self, literal: int) -> list[str]:
+        """What to say of the last `best`, if `literal` of its hits are in another language."""
+        said, terms = [], len(self._query.terms)
+        if self._terms and len(self._terms.terms) < terms:
+            said.append(notices.long_query(len(self._terms.terms), terms))
+        if self._found.unknown:
+            said.append(notices.unknown_field(self._found.unknown))
+        if literal:
+            return [*said, notices.literal_matches(literal, self.language)]
+        return said + [notices.left_out(count, code, self.language) for code, count in self._others().items()]
+
+    def reason(self, any_hit: bool) -> str:
+        """Why the last `best` found nothing similar."""
+        if not self._found.languages:
+            return notices.EMPTY
+        if self.language not in self._found.languages:
+            return notices.none_in(self.language)
+        if self.matches:
+            return notices.WEAK if any_hit else notices.NO_OTHER
+        if self._selection and self._ranker != "bm25" and self._query.vector.any():
+            return notices.none_passes(self.language)
+        return notices.no_known_word(self.language, bool(self._selection))
+
+    def _score_by_iacn(self, digests: list[str]) -> None:
+        from legalretrieve_reranker.iacn import Iacn
+
+        stored = self._view.representatives(digests, EVERYTHING)
+        candidates = [(item.case.text, self.matches[digest].candidate) for digest, item in stored.items()]
+        iacn = Iacn.of(self._model.bundle, self._model.device)
+        self._iacn_scores |= zip(stored, iacn.scores(self._text, self._query, candidates), strict=True)
+
+    def _others(self) -> dict[str, int]:
+        return {code: count for code, count in self._found.languages.items() if code != self.language}
+
+    def _literal(self, limit: int) -> Scored:
+        """Cases in other languages that spell a word as the query does, such as a brand in a Chinese case."""
+        words = list(dict.fromkeys(_LITERAL_WORD.findall(fold(self._text).lower())))
+        # Past a few keywords the query is prose, and a stray shared word would mean nothing.
+        if not 0 < len(words) <= MAX_LITERAL_WORDS:
+            return []
+        terms = WeightedTerms(hash_words(words), np.ones(len(words), np.float32))
+        found = (self._view.nominate(code, terms, None, limit, self._selection) for code in self._others())
+        return [(digest, 0.0) for digest, _ in fuse(*(nominations.words for nominations in found))]

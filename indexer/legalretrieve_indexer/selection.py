@@ -1,0 +1,97 @@
+"""Filters in the terms of stored facets, which is all that a backend sees of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from legalretrieve_indexer import notices, spelling
+from legalretrieve_indexer.cards import CLOSED_FIELDS
+from legalretrieve_indexer.filters import NAMED_FIELDS, Filters
+from legalretrieve_indexer.phrases import Phrase
+from legalretrieve_reranker.errors import Error
+
+if TYPE_CHECKING:
+    from legalretrieve_indexer.backend import View
+
+_KEYS = {"court": spelling.court_key, "cause": spelling.cause_key}
+_AFTER_ALL = "~"
+
+
+class Condition(NamedTuple):
+    """A case meets it if `field` has one of `values`, or one in the inclusive `span`.
+
+    The field is unknown if its value is `UNKNOWN` or, where `known` is given, if it lacks that value.
+    """
+
+    field: str
+    values: list[str]
+    span: tuple[str, str] | None = None
+    known: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    conditions: tuple[Condition, ...] = ()
+    required: tuple[Phrase, ...] = ()
+    excluded: tuple[Phrase, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.conditions or self.required or self.excluded)
+
+    def linked(self, links: Iterable[str]) -> Self:
+        """Only the cases that have one of these links."""
+        return replace(self, conditions=(Condition("link", list(links)), *self.conditions))
+
+    def admits(self, text: bytes) -> bool:
+        """Whether a text, in UTF-8, passes the phrase filters."""
+        return all(phrase.occurs_in(text) for phrase in self.required) and not any(
+            phrase.occurs_in(text) for phrase in self.excluded
+        )
+
+
+EVERYTHING = Selection()
+
+
+def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list[str]]:
+    """The selection, and notices about names that were not found as typed."""
+    if filters is None:
+        return EVERYTHING, []
+    if not isinstance(filters, Filters):
+        raise Error(f"filters must be a Filters, not {type(filters).__name__}")
+    conditions, said = _named(filters, view)
+    conditions += [
+        Condition(name, list(values)) for name in CLOSED_FIELDS if (values := getattr(filters, name))
+    ]
+    if filters.date_from or filters.date_to:
+        since, until = str(filters.date_from or "0"), str(filters.date_to or "")
+        # A case dated only by its year or month is kept if any day of that could be in the range.
+        conditions.append(Condition("date", [since[:4], since[:7]], (since, until + _AFTER_ALL)))
+    for name, values in filters.metadata.items():
+        assert isinstance(values, tuple)
+        keys = [spelling.metadata_key(name, value) for value in values]
+        conditions.append(Condition("metadata", keys, known=spelling.metadata_key(name)))
+    required, excluded = (tuple(map(Phrase, given or ())) for given in (filters.required, filters.excluded))
+    return Selection(tuple(conditions), required, excluded), said
+
+
+def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[str]]:
+    """A court or cause that no case has is read as part of a name. Virginia is never West Virginia."""
+    typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
+    partial = {(name, value): _KEYS[name](value) for name, value in typed if name in _KEYS}
+    asked = [(name, key) for (name, _), key in partial.items() if key]
+    stored = dict(zip(asked, view.counts(asked), strict=True))
+    values: dict[str, list[str]] = {}
+    said = []
+    for name, value in typed:
+        if name == "statute":
+            keys = spelling.typed_statute_keys(value)
+        elif name == "jurisdiction":
+            keys = [spelling.jurisdiction_key(value)]
+        else:
+            keys = [partial[name, value]]
+            containing = stored.get((name, keys[0]), {})
+            if keys[0] not in containing:
+                keys = list(containing)
+                said.append(notices.partial_name(name, value) if keys else notices.unknown_name(name, value))
+        values.setdefault(name, []).extend(filter(None, keys))
+    return [Condition(name, keys) for name, keys in values.items()], said
