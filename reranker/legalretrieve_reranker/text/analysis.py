@@ -34,7 +34,9 @@ class Analysis:
 
     @cached_property
     def voices(self) -> list[Voice | None]:
-        return language_module(self.language).voices(self.folded, self.spans, self.sections)
+        if not self.folded:
+            return [None] * len(self.spans)
+        return language_module(self.language).voices(self.folded, self.spans, self.sections, self.words)
 
 
 def language_module(code: str) -> Language:

@@ -1,10 +1,12 @@
 """What a language supplies to the analysis."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Literal, Protocol, get_args
 
 from legalretrieve_reranker.records import Basis
+from legalretrieve_reranker.text.measures import Quantity
+from legalretrieve_reranker.text.stance_code import Wording
 
 Span = tuple[int, int]
 Voice = Literal["court", "party", "evidence", "lower_court", "separate_opinion"]
@@ -25,6 +27,8 @@ class Section(IntEnum):
 class Language(Protocol):
     """Met by one module a language. Every `text` is folded, so its offsets are the original's."""
 
+    wording: Wording
+
     def sentences(self, text: str) -> list[Span]:
         """Ordered, disjoint spans without outer white space, which cover all other characters."""
 
@@ -37,5 +41,10 @@ class Language(Protocol):
     def basis(self, text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Basis]:
         """The legal basis that the text states, each item once, kind by kind."""
 
-    def voices(self, text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Voice | None]:
+    def voices(
+        self, text: str, spans: Sequence[Span], sections: Sequence[Section], words: Sequence[Sequence[str]]
+    ) -> list[Voice | None]:
         """Whose statement each sentence is: "court" only for the deciding majority, None if unknown."""
+
+    def quantities(self, text: str) -> Iterator[Quantity]:
+        """Amounts, measures and counts in order; no dates, and no numbers of articles or cases."""

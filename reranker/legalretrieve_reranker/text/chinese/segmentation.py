@@ -7,7 +7,7 @@ import rjieba
 from legalretrieve_reranker.text.language import Span
 
 # Negations (不, 未, 无, 没有, 非) decide cases, so they stay.
-_FUNCTION_WORDS = {
+FUNCTION_WORDS = {
     *"的地得了着之是在于和与及或并而且也又都就即则其该此这那等所以为对由从向把将但吗呢吧啊",
     *("以及", "或者", "并且", "而且", "这个", "那个", "对于", "关于", "但是"),
 }
@@ -20,7 +20,7 @@ def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
         [
             word
             for word in rjieba.cut(text[start:end].lower(), False)
-            if word not in _FUNCTION_WORDS and word.isalnum()
+            if word not in FUNCTION_WORDS and word.isalnum()
         ]
         for start, end in spans
     ]

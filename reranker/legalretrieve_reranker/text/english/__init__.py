@@ -1,9 +1,11 @@
 """English judgments from the United States, the United Kingdom and India."""
 
+from legalretrieve_reranker.text.english.amounts import quantities
 from legalretrieve_reranker.text.english.legal_basis import basis
 from legalretrieve_reranker.text.english.sectioning import sections
 from legalretrieve_reranker.text.english.splitting import sentences
 from legalretrieve_reranker.text.english.stemming import words
 from legalretrieve_reranker.text.english.voicing import voices
+from legalretrieve_reranker.text.english.wording import wording
 
-__all__ = ["basis", "sections", "sentences", "voices", "words"]
+__all__ = ["basis", "quantities", "sections", "sentences", "voices", "wording", "words"]

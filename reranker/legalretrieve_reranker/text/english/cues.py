@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from legalretrieve_reranker.text import stance_code as code
+
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -108,10 +110,6 @@ AUTHOR = _any(r"""
 # The heading between the caption and the opinion, without its spaces.
 TITLE = r"(?:approved|oral|common|memorandum)?(?:judge?ment|order|opinion)(?:ofthecourt|andorder)?\W*"
 HEADNOTE = r"\b(?:head ?notes?|held|syllabus|synopsis)\b"
-SEPARATE_OPINION = _any(r"""
-    (?:judges?|justices?|j\.)[^\n]{0,100}?[,(]\s*(?:dissenting|concurring)[a-z\s]{0,50}\)?[.:]?$
-    (?:dissenting|concurring)(?: opinion)?\W*$
-""")
 FACTS_HEADING = _any(r"""
     (?:the |brief |relevant |material |undisputed |statement of (?:the )?)?facts\b.{0,40}
     (?:the )?(?:factual|procedural)\b.{0,30}(?:background|history)
@@ -169,6 +167,124 @@ SIGNATURE = _any(r"""
     (?:signed|dated)\s*:
     (?:handed down|pronounced|judgment sent to the parties) (?:on|in)\b
     [^\n]{0,120}\bjj?\W{1,3} concur(?:red)?\.$
+""")
+
+# Opinions. The patterns are verbose, and are matched at the start of a line.
+
+JUDGE = r"(?i:judge|justice|chancellor|commissioner|member)|\b[CL]?JJ?\b"
+_NAME_WORD = r"(?:[A-Z][^\s\d(]{0,24}+|with|whom|and|join(?:s|ed)?,?|by|&)"
+_APART = r"(?i:(?:specially\ )?(?:dissenting|concurring)(?:[a-z,/\ ]{0,80}))"
+OPINION_START = rf"""
+    \[Opinion:\ (?:(?P<majority>majority)|(?P<typed>(?:dissent|concurrence)[a-z\ ]*))\]
+  | (?P<order>(?:ORDER|Order|BY\ (?:THE\ )?COURT|By\ (?:the\ )?Court)?[\s:.-]{{0,6}}(?:\d{{1,3}}\.\ )?
+        (?:In\ (?:view\ of|accordance\ with)|As\ per|According\ to|By)\ (?:the\ )?
+        (?:(?:opinions?|judge?ments?|decision|views?)\ of\ the\ )?majority\b[^\n]{{0,80}}\b(?:appeal|petition))
+  | (?:\d{{1,4}}\ )?(?P<headnote>Per\ [^\n]{{3,80}}\((?i:dissenting|concurring|contra))
+  | (?P<titled>(?:DISSENT|CONCURRENCE|{_APART}(?i:opinion)(?i:\ (?:by|of)\b[^\n]{{0,60}})?)[.:]?[\ ]*$)
+  | (?P<signed>(?:{_NAME_WORD}\s{{1,3}}){{1,50}}?\(?{_APART}\)?(?:[.:—-](?![,;)])|$))
+  | (?P<author>(?:\d{{1,3}}\.\ )?(?:[A-Z][A-Za-z.'-]{{0,20}}+,?\ ){{1,6}}?
+        (?:(?:Judge|Justice|JUDGE|JUSTICE)[.:]\ *$|(?:C\.?\ ?)?J[.:](?![,;])(?!\ [a-z]))
+      | (?:LORD|LADY|Lord|Lady|MRS?\.?\ JUSTICE)\ [A-Z][A-Za-z\ -]{{2,40}}
+        (?:\(with\ whom[^\n]{{0,200}}\))?\ ?:?\ *$
+      | PER\ CURIAM | (?:[\d.]{{1,5}}\ )?(?:The\ )?(?i:judge?ments?)\ [^\n]{{0,80}}delivered\ by
+      | (?:{_NAME_WORD}\s){{1,8}}delivered\ the\ opinion\ of\ the\ [Cc]ourt
+      | [A-Z/\ ]{{0,24}}(?:APPELLATE|ORIGINAL)\ JURISDICTION )
+"""
+# After a judge's name, the first sentences of one who answers a colleague.
+REPLY = (
+    r"\bI (?:\w+ ){0,3}?(?:agree|concur|dissent|disagree|regret|differ)\b"
+    r"|\bI have had the (?:advantage|benefit|privilege)"
+    r"|\b[Mm]y (?:learned|esteemed) (?:[Bb]rother|[Ss]ister|colleague)"
+)
+OWN_DISSENT = r"I (?:(?:must|therefore|respectfully|accordingly),? ){0,3}(?:dissent|write separately)\b"
+PANEL = r"\s*(?:Before|Argued|Opinion|OPINION)\b"
+
+# Voices. The patterns are matched against lower case, and for speed only in sentences with their words.
+
+PARTY_WORDS = """
+    argue argument contend contention assert claims allege allegation submit submission urge maintain insist
+    plead plea aver complain according prosecution counter grievance counsel
+"""
+EVIDENCE_WORDS = "testify testimony depose opine witness pw dw affidavit"
+LOWER_COURT_WORDS = """
+    trial district lower high circuit superior sessions bankruptcy family juvenile probate below judge bench
+    tribunal magistrate alj jury munsif chancellor referee board commission appellate appeals
+"""
+PARTY = _any(r"""
+    (?:plaintiff|defendant|appell(?:ant|ee)|petitioner|respondent|claimant|applicant|complain(?:an)?t|debtor)s?
+    counsel|advocate|solicitor|attorney|prosecut(?:ion|or)|government|state|people|accused|assessee|revenue
+    he|she|they|it|mr|mrs|ms|shri|sri|parties|indictment|petition|amic(?:us|i)
+""")
+_THAT = r"(?:,[^,.]{1,40},| [a-z]+ly| further| before (?:[a-z]+ ){0,2}[a-z]+)? that"
+_IS = r",? (?:\S+ ){0,12}?(?:is|was|are|were)"
+_IS_THAT = _IS + " (?:that|as follows)"
+# Whoever does these is a party.
+PLEADS = _any(rf"""
+    argu(?:es?|ed|ing)|contend(?:s|ed|ing)?|urge[sd]|alleg(?:es|e|ing)|asserts|insists?|avers|averred|pleads
+    a(?:lleged|ssert(?:ed|ing)?){_THAT}|submit(?:s|ted)?{_THAT}|pleaded{_THAT}|claim(?:s|ed|ing){_THAT}
+    maintain(?:s|ed)?{_THAT}|co(?:unter|mplain)s?{_THAT}|urge{_THAT}
+    contentions?{_IS_THAT}|submissions?{_IS_THAT}|a(?:rgument|llegation)s?{_IS_THAT}|plea{_IS_THAT}
+    prosecution(?:'s)? (?:case|story|version){_IS}|grievance{_IS_THAT}
+    case of the (?:prosecution|[a-z]+ants?|respondents?|plaintiffs?|petitioners?){_IS}
+""")
+# These need a `PARTY` just before them.
+SAYS = _any(r"""
+    claims (?:[a-z]+ (?:is|was|did|had|has)|the|he|she|it)|asserted|alleged (?:the|he|she|a)
+    rel(?:ie[sd]|y) (?:up)?on|point(?:s|ed)? (?:out|to)|placed reliance|s(?:ays|tates|uggests) that
+""")
+ACCORDING_TO = r"according\s+to\s+(?:the\s+)?(?:learned\s+)?(?:senior\s+)?"
+WITNESS = r"(?:[pd]\.?\s?w\b|witness|dr\b|testimony|evidence|report|affidavit)"
+TESTIFIES = _any(rf"""
+    testifie[sd]|deposed|opined that
+    {WITNESS}[^ ]* (?:[^ ]+ ){{0,6}}?(?:stated|states|said|admitted|shows?|showed|indicate[sd]|reveal(?:s|ed)) that
+""")
+LOWER_COURT = _any(r"""
+    (?:trial|district|lower|high|circuit|superior|sessions?|bankruptcy|appellate) (?:court|judge)
+    (?:family|juvenile|probate) court|courts? (?:below|of appeals?)|division bench|appellate division
+    (?:single|learned|subordinate|magistrate|law) judges?
+    tribunal|magistrate|alj|jury|munsif|chancellor|referee|the judge|the board|the commission
+""")
+DECIDES = _set("""
+    held found concluded ruled reasoned determined observed noted stated opined granted denied dismissed
+    allowed rejected convicted acquitted sentenced awarded ordered decreed affirmed reversed upheld confirmed
+    entered overruled sustained accepted directed relied agreed disagreed declined refused explained answered
+    returned quashed came took recorded remanded thought instructed set
+""")
+# A court named after one of these is not the subject.
+PREPOSITIONS = _set("of by before to in from with for at that")
+COURT_EPITHETS = _set("the a learned additional hon'ble")
+# After a court's name, these start another kind of statement.
+AUXILIARIES = _set("is are be shall should must may can cannot could would ought who which that")
+# The deciding court's own view.
+OWN_VIEW = _any(r"""
+    we|our|i|my|us(?<!before\sus)|err(?:ed|oneously)|correctly|properly|rightly|wrongly|merit(?:less)?
+    unpersuasive
+    unavailing|misplaced|untenable|cannot be accepted|this court
+""")
+ANSWER = _any(r"""
+    (?:but|however,?) (?:we|this|that argument)|we (?:disagree|reject|agree|do not|are not|find|conclude|hold)
+    (?:without|no|lacks) merit|meritless|unpersuasive|unavailing|misplaced|untenable|cannot be accepted
+""")
+# Before a cue, these show that it is not in the main clause, or is from another case.
+SUBORDINATE = (
+    r" (?:[\d.]+\s+)?"
+    r"(?:(?:although|while|though|even|if|because|since|to\s+the\s+extent|where|when|whether|as)\b[^,]*$"
+    r"|(?:see|no|neither)\b|.*\sv\.\s)"
+)
+# Just before a cue, these show that nobody said it.
+UNSAID = _set("not never no nor neither to must may might could can cannot would should as be")
+_SAME_SPEAKER = r"(?:he|she|they|it|the (?:learned )?(?:court|judge))"
+_ALSO = r"(?:(?:went on to|was|is|has|had|also|further|then|therefore),? ){0,3}"
+GOES_ON = _any(rf"""
+    {_SAME_SPEAKER} {_ALSO}(?:held|found|concluded|reasoned|observed|noted|ruled|ordered|directed|denied)
+    {_SAME_SPEAKER} {_ALSO}(?:stated|said|says|added|explained|pointed|admitted|claims|claimed)
+""")
+# A sentence that starts so does not go on with another's statement.
+TURNS_AWAY = _any(r"""
+    however|but|yet|see|id|cf|in|under|because|although|while|this|that|these|there|as|on|accordingly
+    nevertheless
+    aggrieved|hence|against|being|thereafter|after|here|no|neither|nor|when|where|if|to|for|a|an
+    the\s+(?:question|issue)
 """)
 
 # Statutes.
@@ -336,3 +452,127 @@ CAUSES = {
     "trademark infringement": "trade.?mark infringement",
     "passing off": "passing.off",
 }
+
+# Stances. The keys are codes: see `stance_code`. Words are matched as written, in lower case.
+
+STANCE_WORDS = {
+    code.NOT: """
+        not no never without cannot neither none nothing nobody failed failing failure refused refuses refuse
+        refusing refusal lacked lacks lack lacking absence unable neglected omitted declined declines decline
+    """,
+    code.NOT + code.ACCEPT: """
+        reject rejects rejected rejecting dismissed dismiss overruled overrule meritless unpersuasive
+        unavailing unfounded untenable baseless disagree disagreed misconceived unproven unproved disbelieved
+        groundless
+    """,
+    code.NOT + code.ENOUGH: "insufficient",
+    code.DENY: "deny denies denied denying fail fails",
+    code.CANCEL: "only merely just doubt dispute disputed disputes question contested",
+    code.BLUR: "until necessarily less more else than",
+    code.OUGHT: """
+        should must shall ought may would entitled obliged obligated required duty agreed promised supposed
+    """,
+    code.WHETHER: "whether might",
+    code.IF: "if unless assuming suppose",
+    code.CLAIM: """
+        argues argue argued argument arguments contends contend contended contention contentions claims claim
+        claimed asserts asserted assertion submits submission submissions plea allegation allegations alleges
+        defence defense theory suggestion
+    """,
+    code.REQUEST: "motion request requests requested seeks sought prayer moved",
+    code.ACCEPT: """
+        accept accepts accepted granted grant allowed allow upheld uphold sustained merit persuasive
+        succeeds succeed succeeded agree meritorious
+    """,
+    code.ACCEPT + code.CLAIM: "persuaded convinced satisfied",
+    code.FIND: "held found find finds hold holds said say conclude concluded",
+    code.GROUNDS: "evidence proof basis",
+    code.ENOUGH: "sufficient enough",
+    code.CLAUSE + code.REASONS: "because since therefore",
+    code.ASIDE: "however",
+    code.OR: "or",
+    code.CLAUSE: """
+        and but although though while whereas when where which who whom yet instead despite before after
+    """,
+    code.CLAUSE + code.NOT: "nor",
+    code.CLAIMANT: "plaintiff plaintiffs claimant claimants",
+    code.DEFENDANT: "defendant defendants accused",
+    code.VICTIM: "victim victims deceased",
+    # Too light to be the point, besides the `STOP_WORDS`.
+    "": """
+        any ever all each every some other either both can could will even still already yet fully duly
+        properly clearly actually fact facts case court judge jury record prove proved proven proves establish
+        established establishes show showed shown shows demonstrate demonstrated support supports supported
+        appellant appellants respondent respondents appellee petitioner prosecution counsel learned under
+        about out up off over against thus hereby beyond made make makes making got get obtain obtained one
+        two three four five six seven eight nine ten constitute constituted constitutes amount amounted see
+        supra id very able manage managed true exist existed
+    """,
+}
+# A word means the first of its group. Those after "!" deny it. Regular endings need not be listed.
+SYNONYMS = """
+    pay paid payment ! unpaid nonpayment; repay repaid; give gave given; take took taken;
+    know knew known knowledge aware ! unaware; tell told; send sent; sell sold; buy bought; wear wore worn;
+    saw seen; write wrote written; drive drove driven; steal stole stolen; break broke broken; keep kept;
+    leave left; meet met; flee fled; strike struck; shoot shot; hear heard; bring brought; build built;
+    bind bound; speak spoke spoken; understand understood; begin began begun;
+    intend intent intention intentional ! unintentional; liable liability; sign signature ! unsigned;
+    deliver delivery; comply compliance; valid validity ! invalid void; lawful legal ! unlawful illegal;
+    guilty guilt ! innocent; convict ! acquit; admissible ! inadmissible; reasonable ! unreasonable;
+    enforceable ! unenforceable; fair ! unfair; constitutional ! unconstitutional;
+    voluntary voluntarily ! involuntary involuntarily; timely ! untimely; armed ! unarmed;
+    adequate ! inadequate; reliable ! unreliable; authorized authorised ! unauthorized unauthorised;
+    safe ! unsafe; foreseeable ! unforeseeable; competent ! incompetent; eligible ! ineligible;
+    ambiguous ! unambiguous; present ! absent; justified ! unjustified; licence license ! unlicensed;
+    applicable apply ! inapplicable; consistent ! inconsistent
+"""
+# These name no point without their subject.
+VAGUE = """
+    pay give take know tell send use provide receive apply appeal petition valid lawful reasonable present
+    clear mean think believe consider need require include appear file come go saw necessary possible reason
+    way issue error err
+"""
+
+# Quantities: `size base spelling spelling`. Any other plural after a number is a count.
+
+CURRENCIES = "1 USD $ us$; 1 GBP £; 1 EUR €; 1 INR ₹ rs rs. inr"
+UNITS = {
+    "money": "1 USD dollar dollars; 1/100 USD cent cents; 1 EUR euro euros; 1 INR rupee rupees",
+    "weight": """
+        1 g g gm gms gram grams; 1/1000 g mg milligrams; 1000 g kg kgs kilo kilos kilogram kilograms;
+        28.349523125 g oz ounce ounces; 453.59237 g lb lbs; 1 ton ton tons; 1000000 g tonne tonnes
+    """,
+    "length": """
+        1 m metre metres meter meters; 1000 m km kilometres kilometers; 0.3048 m foot feet;
+        0.0254 m inch inches; 0.9144 m yard yards; 1609.344 m mile miles
+    """,
+    "area": "1 acre acre acres; 1 hectare hectare hectares",
+    "duration": """
+        12 month year years; 1 month month months; 7 day week weeks; 1 day day days; 1/24 day hour hours;
+        1/1440 day minute minutes
+    """,
+    "percentage": "1 % % percent per-cent",
+}
+SMALL_NUMBERS = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen
+"""
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+SCALES = {
+    "hundred": 100,
+    "thousand": 10**3,
+    "lakh": 10**5,
+    "million": 10**6,
+    "crore": 10**7,
+    "billion": 10**9,
+}
+# A number after one of these is a name or a date.
+NUMBERED = r"""
+    sections?|secs?|ss?|articles?|arts?|rules?|nos?|paragraphs?|paras?|clauses?|counts?|exhibits?|pages?|at
+    |chapter|part|[pd]\.?w
+    |order|form|title|schedule|[23]d|january|february|march|april|may|june|july|august|september|october
+    |november|december
+"""
+NOT_PLURALS = _set(
+    "as has is was does his its this thus says us plus less holds states unless perhaps always across"
+)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from legalretrieve_reranker.text.english import cues
+from legalretrieve_reranker.text.english.opinions import separate_opinions
 from legalretrieve_reranker.text.language import Section, Span
 
 # In sentences.
@@ -28,7 +29,6 @@ _FRONT_MATTER = re.compile(cues.FRONT_MATTER)
 _AUTHOR = re.compile(cues.AUTHOR)
 _TITLE = re.compile(cues.TITLE)
 _HEADNOTE = re.compile(cues.HEADNOTE)
-_SEPARATE_OPINION = re.compile(cues.SEPARATE_OPINION)
 _HEADING = re.compile(
     rf"(?:\(?(?:\d+|[ivx]+|[a-z])\\?[.)]?\s+)?(?:(?P<FACTS>{cues.FACTS_HEADING})"
     rf"|(?P<REASONING>{cues.REASONING_HEADING})|(?P<RULING>{cues.RULING_HEADING})|(?P<CLOSING>(?:foot)?notes))[.:]?"
@@ -47,29 +47,36 @@ def sections(text: str, spans: Sequence[Span]) -> list[Section]:
     headings = _headings(text, spans, lower)
     caption = _caption_length(text, spans, written)
     start = _opinion_start(lower, caption)
-    ends = [*_separate_opinions(written, lower, start), len(spans)]
-    end = _footnotes_start(lower, headings, start, ends[0])
-    ruling = _ruling(lower, headings, start, end)
+    separate = separate_opinions(text, spans)
+    resumed, last = _last_word(separate, start, len(spans))
+    end = _footnotes_start(lower, headings, resumed, last)
+    ruling = _ruling(lower, headings, resumed, end)
     headed = Section.REASONING in headings.values()
     found = [Section.FACTS] * len(spans)
     may_be_judgment = bool(ruling) or len(spans) > _LONGEST_DESCRIPTION
-    if not (caption or headed or (may_be_judgment and _turn(lower, start, ruling.start) is not None)):
+    if not (
+        caption or headed or separate or (may_be_judgment and _turn(lower, start, ruling.start) is not None)
+    ):
         return found
 
     def mark(section: Section, first: int, last: int) -> None:
         found[first:last] = [section] * (last - first)
 
-    reasoning = _reasoning_start(lower, headings, start, ruling.start, known=bool(ruling or caption))
+    reasoning = _reasoning_start(
+        lower, headings, start, ruling.start, known=bool(ruling or caption or separate)
+    )
     mark(Section.REASONING, reasoning, len(spans))
     for at, following in pairwise([*headings, None]):
         if at and headings[at] is Section.FACTS and reasoning < at < ruling.start:
             mark(Section.FACTS, at, min(following or _turn(lower, at, end) or at, ruling.start))
     mark(Section.RULING, ruling.start, ruling.stop)
     if ruling:
-        mark(Section.CLOSING, end, ends[0])
+        mark(Section.CLOSING, end, last)
         for at in range(ruling.start + 1, ruling.stop):
             if len(lower[at]) < _LONGEST_CAPTION_LINE and _SIGNATURE.match(lower[at]):
                 found[at] = Section.CLOSING
+    for opinion in separate:
+        mark(Section.REASONING, opinion.start, opinion.stop)
     mark(Section.PARTIES, 0, caption)
     for at in range(caption, start):
         if _is_front_matter(written[at]):
@@ -140,19 +147,13 @@ def _opinion_start(lower: list[str], caption: int) -> int:
     return caption
 
 
-def _separate_opinions(written: list[str], lower: list[str], start: int) -> list[int]:
-    """The lines that open a dissent or concurrence, as against mentions of one in prose or citations."""
-    return [
-        at
-        for at, sentence in enumerate(lower)
-        if ("dissenting" in sentence or "concurring" in sentence)
-        and at > start + 3
-        and len(sentence) < _LONGEST_CAPTION_LINE // 2
-        and _SEPARATE_OPINION.search(sentence)
-        and sentence.count("(") == sentence.count(")")
-        and not any(map(str.isdigit, sentence))
-        and not _ordinary_words(written[at])
-    ]
+def _last_word(separate: list[range], start: int, end: int) -> tuple[int, int]:
+    """The bounds of the last stretch in which the majority speaks."""
+    for opinion in reversed(separate):
+        if opinion.stop < end:
+            return max(start, opinion.stop - 1), end
+        end = max(opinion.start, start)
+    return start, end
 
 
 def _footnotes_start(lower: list[str], headings: dict[int, Section], start: int, end: int) -> int:

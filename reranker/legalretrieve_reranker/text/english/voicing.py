@@ -1,10 +1,111 @@
-"""Who speaks in each sentence."""
+"""Who speaks in each sentence. A judgment is the court's, except where it reports another."""
 
+import re
 from collections.abc import Sequence
 
+from legalretrieve_reranker.text.english import cues, stemming
+from legalretrieve_reranker.text.english.opinions import separate_opinions
 from legalretrieve_reranker.text.language import Section, Span, Voice
 
+# In characters.
+_OPENING = 220  # in which a cue is looked for
+_LONGEST = 600
+_SUBJECT = 40
+_VERB_REACH = 12  # words after a court's name
+# Sentences after a report that may still belong to it.
+_REPORT_REACH = 2
 
-def voices(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Voice | None]:
-    """The voice of each sentence."""
-    return ["court" if section in (Section.REASONING, Section.RULING) else None for section in sections]
+
+def _stems(listed: str) -> frozenset[str]:
+    return frozenset(stemming.words(listed, [(0, len(listed))])[0])
+
+
+_PARTY_WORDS = _stems(cues.PARTY_WORDS)
+_EVIDENCE_WORDS = _stems(cues.EVIDENCE_WORDS)
+_LOWER_COURT_WORDS = _stems(cues.LOWER_COURT_WORDS)
+_VOICE_WORDS = _PARTY_WORDS | _EVIDENCE_WORDS | _LOWER_COURT_WORDS
+_CLAIM = re.compile(
+    rf" (?:{cues.PLEADS}|{cues.ACCORDING_TO}(?:{cues.PARTY}|him|her|them)|(?P<says>{cues.SAYS}))\b"
+)
+_EVIDENCE = re.compile(rf" (?:{cues.TESTIFIES}|{cues.ACCORDING_TO}{cues.WITNESS})\b")
+_LOWER_COURT = re.compile(rf" {cues.LOWER_COURT}\b(?!')")
+_PARTY_BEFORE = re.compile(rf"\b{cues.PARTY}\b[^,]*$")
+_SUBORDINATE = re.compile(cues.SUBORDINATE)
+_OWN_VIEW = re.compile(rf" {cues.OWN_VIEW}\b")
+_ANSWER = re.compile(rf" {cues.ANSWER}\b")
+_GOES_ON = re.compile(rf" {cues.GOES_ON}\b")
+_TURNS_AWAY = re.compile(rf" (?:{cues.TURNS_AWAY}\b|[^a-z\"“(])")
+
+
+def voices(
+    text: str, spans: Sequence[Span], sections: Sequence[Section], words: Sequence[Sequence[str]]
+) -> list[Voice | None]:
+    """The voice of each sentence. Captions and closing matter have none, nor have bare facts."""
+    narrator: Voice | None = "court" if any(section != Section.FACTS for section in sections) else None
+    found: list[Voice | None] = [narrator] * len(spans)
+    for opinion in separate_opinions(text, spans):
+        found[opinion.start : opinion.stop] = ["separate_opinion"] * len(opinion)
+    reported: Voice | None = None
+    reported_at = 0
+    for at, (section, (start, end)) in enumerate(zip(sections, spans, strict=True)):
+        if section == Section.PARTIES or section == Section.CLOSING:
+            found[at] = reported = None
+        elif found[at] == narrator and (reported or not _VOICE_WORDS.isdisjoint(words[at])):
+            sentence = " " + text[start : min(end, start + _LONGEST)].lower()
+            voice = _reported(sentence, _VOICE_WORDS.intersection(words[at]))
+            if section == Section.RULING:
+                found[at] = "party" if voice == "party" else narrator
+            elif voice or (reported and _GOES_ON.match(sentence) and not _OWN_VIEW.search(sentence)):
+                found[at] = reported = voice or reported
+                reported_at = at
+            elif reported and at - reported_at <= _REPORT_REACH and _may_go_on(text, spans, at, sentence):
+                found[at] = reported if text[spans[at - 1][1] - 1] in ":;" or reported != "party" else None
+            else:
+                reported = None
+    return found
+
+
+def _reported(sentence: str, signs: frozenset[str]) -> Voice | None:
+    """Whose statement the main clause reports, unless the court gives its own view of it."""
+    found: list[tuple[int, int, Voice]] = []
+    claim = signs & _PARTY_WORDS and _CLAIM.search(sentence, 0, _OPENING)
+    if claim and (not claim["says"] or _PARTY_BEFORE.search(sentence[: claim.start()][-_SUBJECT:])):
+        found.append((*claim.span(), "party"))
+    if signs & _EVIDENCE_WORDS and (evidence := _EVIDENCE.search(sentence, 0, _OPENING)):
+        found.append((*evidence.span(), "evidence"))
+    if signs & _LOWER_COURT_WORDS and (decision := _decision(sentence)):
+        found.append((*decision, "lower_court"))
+    if not found:
+        return None
+    start, end, voice = min(found)
+    if sentence[:start].rpartition(" ")[2] in cues.UNSAID or _SUBORDINATE.match(sentence, 0, start):
+        return None
+    if _OWN_VIEW.search(sentence, 0, end) or (voice != "evidence" and _ANSWER.search(sentence, end)):
+        return None
+    return voice
+
+
+def _decision(sentence: str) -> Span | None:
+    """From a lower court's name to the verb that says what it decided."""
+    if cues.DECIDES.isdisjoint(sentence.split()) and not sentence.endswith(":"):
+        return None
+    for court in _LOWER_COURT.finditer(sentence, 0, _OPENING):
+        before = [word for word in sentence[: court.start()].split()[-6:] if word not in cues.COURT_EPITHETS]
+        if before and before[-1] in cues.PREPOSITIONS:
+            if before[-1] == "by" and not cues.DECIDES.isdisjoint(before[-2:]):
+                return court.span()
+            continue
+        for word in sentence[court.end() :].split(maxsplit=_VERB_REACH)[:_VERB_REACH]:
+            if word.rstrip(",:") in cues.DECIDES:
+                return court.start(), sentence.find(word, court.end())
+            if word in cues.AUXILIARIES:
+                break
+    return None
+
+
+def _may_go_on(text: str, spans: Sequence[Span], at: int, sentence: str) -> bool:
+    previous_end = spans[at - 1][1]
+    if text[previous_end - 1] in ":;":
+        return True
+    new_paragraph = "\n" in text[previous_end : spans[at][0]]
+    return not (new_paragraph or _TURNS_AWAY.match(sentence) or _OWN_VIEW.search(sentence))

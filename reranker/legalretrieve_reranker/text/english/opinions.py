@@ -1,0 +1,70 @@
+"""Dissents and concurrences, from a reader's `[Opinion: type]` lines or else from their headings."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+from legalretrieve_reranker.text.english import cues
+from legalretrieve_reranker.text.language import Span
+
+# In sentences.
+_SHORTEST_OPINION = 4
+_REPLY_REACH = 4
+
+_START = re.compile(cues.OPINION_START, re.VERBOSE | re.MULTILINE)
+_JUDGE = re.compile(cues.JUDGE)
+_REPLY = re.compile(cues.REPLY)
+_OWN_DISSENT = re.compile(cues.OWN_DISSENT)
+_PANEL = re.compile(cues.PANEL)
+
+
+def separate_opinions(text: str, spans: Sequence[Span]) -> list[range]:
+    """The positions of the sentences of each opinion that is not the deciding majority's, in order."""
+    starts = {
+        at: match
+        for at, (start, _) in enumerate(spans)
+        if (not start or "\n" in text[max(start - 4, 0) : start]) and (match := _START.match(text, start))
+    }
+    typed = {
+        at: match.lastgroup == "typed" for at, match in starts.items() if match[0].startswith("[Opinion")
+    }
+    apart = typed if any(typed.values()) else _by_headings(text, spans, starts)
+    return [range(at, following) for at, following in pairwise([*sorted(apart), len(spans)]) if apart[at]]
+
+
+def _by_headings(text: str, spans: Sequence[Span], starts: dict[int, re.Match[str]]) -> dict[int, bool]:
+    """Whether the opinion that starts at each position is a separate one."""
+    apart: dict[int, bool] = {}
+    authors = [at for at, match in starts.items() if match.lastgroup in ("author", "majority")]
+    divided = any(match.lastgroup == "order" for match in starts.values())
+    for at, match in starts.items():
+        match match.lastgroup:
+            case "order" | "majority":
+                apart[at] = False
+            case "headnote" if authors and at < authors[-1]:
+                apart[at] = True
+            case "signed" if not _JUDGE.search(match[0]):
+                pass
+            # A caption also notes who dissents.
+            case "signed" | "titled" if at >= _SHORTEST_OPINION and not _PANEL.match(text, match.end()):
+                apart[at] = True
+            case "author":
+                reach = spans[min(at + _REPLY_REACH, len(spans) - 1)][1]
+                if (at >= authors[0] + _SHORTEST_OPINION or divided) and _REPLY.search(
+                    text, match.end(), reach
+                ):
+                    apart[at] = True
+                elif divided or at < authors[0] + _SHORTEST_OPINION or "deliver" in match[0]:
+                    apart[at] = False
+    if divided:
+        # The order of a divided bench does not say who lost, but a judge who writes alone says "I would".
+        for at, following in pairwise(sorted(apart)):
+            ending = spans[max(following - _REPLY_REACH, at)][0], spans[following][0]
+            apart[at] = apart[at] or text.find("I would", *ending) >= 0
+    if not any(apart.values()) and (own := _OWN_DISSENT.search(text)):
+        at = bisect_right(spans, (own.start(), len(text))) - 1
+        if at >= _SHORTEST_OPINION and not any(mark in text[slice(*spans[at])] for mark in '"“”'):
+            later = [author for author in authors if authors[0] + _SHORTEST_OPINION <= author <= at]
+            apart[later[-1] if later else at] = True
+    return apart

@@ -1,0 +1,52 @@
+"""A quantity in a text, and the arithmetic that both languages share."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+_PARTS_LINK = re.compile(r"[\s,]*(?:and\s+|零|又)?")
+
+
+class Quantity(NamedTuple):
+    span: tuple[int, int]
+    kind: str
+    value: Fraction
+    unit: str  # the currency, the thing counted, or the base unit of the kind
+
+
+class Unit(NamedTuple):
+    kind: str
+    size: Fraction
+    base: str
+
+
+def units(table: Mapping[str, str]) -> dict[str, Unit]:
+    """From groups `size base spelling spelling` between semicolons, by kind."""
+    groups = [(kind, group.split()) for kind, listed in table.items() for group in listed.split(";")]
+    return {name: Unit(kind, Fraction(size), base) for kind, (size, base, *names) in groups for name in names}
+
+
+def any_of(names: Iterable[str]) -> str:
+    """A pattern for the longest of the names."""
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+
+
+def joined_parts(text: str, found: Iterable[Quantity]) -> Iterator[Quantity]:
+    """Three years and six months are one duration."""
+    last = None
+    for part in found:
+        if (
+            last
+            and last.kind == part.kind == "duration"
+            and last.unit == part.unit
+            and part.value < last.value
+            and _PARTS_LINK.fullmatch(text, last.span[1], part.span[0])
+        ):
+            last = Quantity((last.span[0], part.span[1]), last.kind, last.value + part.value, last.unit)
+            continue
+        if last:
+            yield last
+        last = part
+    if last:
+        yield last

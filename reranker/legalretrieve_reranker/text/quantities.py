@@ -1,0 +1,37 @@
+"""Amounts and quantities that differ between two sentences, as exact quotations."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from legalretrieve_reranker.text.analysis import language_module
+from legalretrieve_reranker.text.folding import fold
+
+
+class Difference(NamedTuple):
+    """Quantities of one kind, each of which only sentence `a`, or only sentence `b`, states."""
+
+    kind: str  # money, weight, length, area, duration, age, percentage, concentration or count
+    a: tuple[str, ...]
+    b: tuple[str, ...]
+
+
+def differing_quantities(language: str, a: str, b: str) -> list[Difference]:
+    """A kind differs when each sentence gives a value that the other lacks; counts, of the same thing."""
+    ours, theirs = _stated(language, a), _stated(language, b)
+    differences = []
+    for topic, values in ours.items():
+        others = theirs.get(topic, {})
+        only_a = tuple(quotation for value, quotation in values.items() if value not in others)
+        only_b = tuple(quotation for value, quotation in others.items() if value not in values)
+        if only_a and only_b:
+            differences.append(Difference(topic[0], only_a, only_b))
+    return differences
+
+
+def _stated(language: str, sentence: str) -> dict[tuple[str, str], dict[tuple[Fraction, str], str]]:
+    """The first quotation of each value, by what it measures."""
+    found: dict[tuple[str, str], dict[tuple[Fraction, str], str]] = {}
+    for (start, end), kind, value, unit in language_module(language).quantities(fold(sentence)):
+        topic = kind, unit if kind == "count" else ""
+        found.setdefault(topic, {}).setdefault((value, unit), sentence[start:end])
+    return found

@@ -1,0 +1,89 @@
+"""All sentences here are fictional."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from legalretrieve_reranker.text.quantities import Difference, differing_quantities
+
+
+@pytest.mark.parametrize(
+    ("language", "a", "b", "kind", "only_a", "only_b"),
+    [
+        ("zh", "盗窃现金５０００元。", "盗窃现金3.5万余元。", "money", "５０００元", "3.5万余元"),
+        ("zh", "借款五万元,利息300元。", "借款8万,利息三百元。", "money", "五万元", "8万"),
+        ("zh", "赔偿100美元。", "赔偿100元。", "money", "100美元", "100元"),
+        ("zh", "贩卖冰毒12.5克。", "贩卖冰毒两千克。", "weight", "12.5克", "两千克"),
+        ("zh", "2019年3月5日判处三年六个月。", "二〇一八年判处三年。", "duration", "三年六个月", "三年"),
+        ("zh", "于十日内付清。", "于5月3日起十五日内付清。", "duration", "十日", "十五日"),
+        ("zh", "盗窃三次,伤2人。", "盗窃5起,伤二人。", "count", "三次", "5起"),
+        (
+            "zh",
+            "含量为180mg/100ml。",
+            "含量为95.5毫克/100毫升。",
+            "concentration",
+            "180mg/100ml",
+            "95.5毫克/100毫升",
+        ),
+        ("zh", "年利率24%。", "年利率百分之六。", "percentage", "24%", "百分之六"),
+        ("en", "He took $5,000.", "He took $1.2 million.", "money", "$5,000", "$1.2 million"),
+        ("en", "A fine of Rs. 500/-.", "A fine of two lakh rupees.", "money", "Rs. 500", "two lakh rupees"),
+        ("en", "She sold 50 grams.", "She sold 2 kg.", "weight", "50 grams", "2 kg"),
+        (
+            "en",
+            "Two years and six months.",
+            "A 5-year term.",
+            "duration",
+            "Two years and six months",
+            "5-year",
+        ),
+        ("en", "He fired three shots at 2 men.", "He fired 12 shots.", "count", "three shots", "12 shots"),
+        ("en", "A 12-year-old, for 2 years.", "She was 30 years old.", "age", "12-year-old", "30 years old"),
+    ],
+)
+def test_differences_are_quoted(language, a, b, kind, only_a, only_b):
+    assert differing_quantities(language, a, b) == [Difference(kind, (only_a,), (only_b,))]
+
+
+@pytest.mark.parametrize(
+    ("language", "a", "b"),
+    [
+        ("zh", "35,000元", "三万五千元"),
+        ("zh", "3.5万元", "三万五元"),
+        ("zh", "十万零三千八百元", "103800元"),
+        ("zh", "壹万贰仟元", "1万2000元"),
+        ("zh", "1.2亿元", "一亿二千万元"),
+        ("zh", "一年半", "十八个月"),
+        ("zh", "一年零六个月", "18个月"),
+        ("zh", "1.5公斤", "1500克"),
+        ("zh", "2018年3月5日", "19年4月6日"),
+        ("zh", "第三次依照第264条", "第五次依照第二百六十六条"),
+        ("zh", "(2019)京01民终12号", "(2020)京02民终13号"),
+        ("zh", "与他人一起盗窃", "盗窃三起"),
+        ("zh", "盗窃500元和300元", "盗窃500元"),
+        ("zh", "盗窃500元", "贩毒3克"),
+        ("en", "$5,000.00", "five thousand dollars"),
+        ("en", "Rs. 1,00,000", "Rs 1 lakh"),
+        ("en", "two hundred and twenty-five grams", "0.225 kg"),
+        ("en", "eighteen (18) months", "one year and six months"),
+        ("en", "6 per cent", "6%"),
+        ("en", "Section 302 applies, as 12 F.3d 45 holds.", "Section 304 applies, as 13 F.3d 46 holds."),
+        ("en", "On May 3 officers read the 1998 rules.", "On June 4 officers read the 2004 rules."),
+        ("en", "three shots", "five witnesses"),
+    ],
+)
+def test_equal_values_dates_and_labels_do_not_differ(language, a, b):
+    assert differing_quantities(language, a, b) == []
+
+
+PIECES = st.sampled_from(
+    [*"0159.,% -$一两十百千万亿零半余元克年日月次İ", "个月", "百分之", "one", " hundred", " days", "Rs", "K"]
+)
+
+
+@given(st.sampled_from(["zh", "en"]), st.lists(PIECES).map("".join), st.lists(PIECES).map("".join))
+def test_quotations_are_exact_and_symmetric(language, a, b):
+    found = differing_quantities(language, a, b)
+    assert all(quotation in a for difference in found for quotation in difference.a)
+    assert {(kind, y, x) for kind, x, y in found} == set(differing_quantities(language, b, a))
+    assert differing_quantities(language, a, a) == []
