@@ -131,6 +131,17 @@ def test_captions_vary(caption):
     assert (found.court, found.number) == ("四川省遂宁市船山区人民法院", "(2021)川0903刑初12号")
 
 
+def test_names_keep_the_sources_characters():
+    found = read(TRIAL.replace("江苏省睢宁县", "吉林省乾安县").replace("乙某", "乙乾"))
+    assert (found.court, found.defendants[1].name) == ("吉林省乾安县人民法院", "乙乾")
+
+
+def test_a_report_whose_last_instance_gives_no_formal_order():
+    text = GAZETTE.partition("据此，该院")[0] + "该院于2014年9月8日驳回了辛某的请求。"
+    found = read(text)
+    assert (found.court, found.date, found.ruling) == ("上海市第二中级人民法院", "2014-09-08", None)
+
+
 def test_an_account_of_a_case_has_no_identity():
     found = read("某县人民法院于2020年1月2日作出（2019）苏0324民初3号民事判决：驳回诉讼请求。甲某想上诉。")
     assert (found.number, found.court, found.date, found.keys) == (None, None, None, ())
@@ -239,6 +250,7 @@ def test_an_opinion_names_itself():
         ("We affirm the conviction but vacate the sentence.", "varied"),
         ("For the reasons stated, we vacate the judgment and remand.", "reversed"),
         ("The appeal is dismissed for want of jurisdiction.", "dismissed"),
+        ("JUDGMENT ON COUNT 1 (KITES) AFFIRMED; ON COUNT 2 (REELS) REVERSED.", "varied"),
         ("The parties shall brief the question.", None),
     ],
 )

@@ -11,9 +11,12 @@ _MONTH = (
 _ORDINAL = r"(?i:st|nd|rd|th)?"
 _ZEROS = "〇○◯零OoΟО0"
 _DIGITS = str.maketrans(_ZEROS + "一二三四五六七八九元", "0" * len(_ZEROS) + "1234567891")
+_GAP = r"\s{0,3}"
 _SMALL = r"(?:\d \d|[\d一二三四五六七八九十元]{1,3})"
 
-CHINESE_DATE = rf"[12一二](?: ?[\d{_ZEROS}一二三四五六七八九]){{3}} ?年 ?{_SMALL} ?月 ?{_SMALL} ?日"
+CHINESE_DATE = (
+    rf"[12一二](?: ?[\d{_ZEROS}一二三四五六七八九]){{3}}{_GAP}年{_GAP}{_SMALL}{_GAP}月{_GAP}{_SMALL}{_GAP}日"
+)
 ENGLISH_DATE = (
     rf"(?:\b{_MONTH}\.? \d\d?{_ORDINAL},? ?\d{{4}}"
     rf"|\b\d\d?{_ORDINAL} (?i:day of )?{_MONTH}\.?,? \d{{4}})\b"
@@ -28,7 +31,7 @@ def iso_date(written: str) -> str | None:
     if match := _YEAR_FIRST.fullmatch(written):
         parts = [int(part) for part in match.groups() if part]
     elif _CHINESE.fullmatch(written):
-        parts = [_number(part) for part in re.split("[年月日]", written.replace(" ", ""))[:3]]
+        parts = [_number(part) for part in re.split("[年月日]", "".join(written.split()))[:3]]
     elif _ENGLISH.fullmatch(written):
         day, year = map(int, re.findall(r"\d+", written))
         parts = [year, _MONTHS.index(re.findall(_MONTH, written)[0][:3].casefold()) + 1, day]

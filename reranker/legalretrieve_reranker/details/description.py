@@ -19,7 +19,7 @@ _LONGEST_TITLE = 300
 
 def describe(case: Case, analysis: Analysis) -> Details:
     """What the case's metadata says, and for the rest what its text says. `analysis` is of `case.text`."""
-    judgment = Judgment(analysis.folded, fold(str(case.title)[:_LONGEST_TITLE]), analysis)
+    judgment = Judgment(case.text, analysis.folded, fold(str(case.title)[:_LONGEST_TITLE]), analysis)
     given = supplied(case.metadata)
     read = chinese.read if analysis.language == "zh" else english.read
     found: dict[str, Any] = {

@@ -10,6 +10,7 @@ from legalretrieve_reranker.text.language import Section, Span
 class Judgment:
     """`text` and `title` are folded."""
 
+    original: str
     text: str
     title: str
     analysis: Analysis
@@ -27,6 +28,12 @@ class Judgment:
 
     def span(self, sentences: range) -> Span:
         return self.analysis.spans[sentences[0]][0], self.analysis.spans[sentences[-1]][1]
+
+    def as_written(self, name: str) -> str:
+        """A name in the source's own characters: folding turns 乾安 into 干安."""
+        at = self.text.find(name)
+        written = self.original[at : at + len(name)] if at >= 0 else name
+        return "".join(own if plain >= "一" else plain for own, plain in zip(written, name, strict=True))
 
     def trimmed(self, start: int, end: int) -> Span | None:
         """The span without white space at its ends or a colon at its start; None if nothing is left."""

@@ -51,6 +51,7 @@ NUMBER_PROCEDURES = {
 
 # Reports: guiding and gazette cases.
 
+REPORT_TITLE = r"[^。]{4,120}?案\s{0,12}\n"
 GUIDING_TITLE = r"指导性?案例 ?第?(\d{1,3}) ?号"
 GUIDING_SIGN = "审判委员会讨论通过|裁判要点"
 GAZETTE_SIGN = r"[【\[](?:裁判摘要|案例要旨)[】\]]|法公布|最高(?:人民法院|法)公报"
@@ -60,12 +61,16 @@ AFTER_HEADNOTE = r"[\s*#【\[]{0,12}(?:相关法条|基本案情)"
 ACCOUNT = "裁判结果"
 ACCOUNT_HEADING = rf"\W*(?:{ACCOUNT}|执行结果)"
 KEYWORDS = r"关键词[\s*:】\]]{0,12}(?P<field>刑事|民事|行政|执行|国家赔偿)"
-REPORTED_DECISION = rf"(?P<number>{NUMBER})[一-鿿]{{0,14}}?(?P<document>判决|裁定|调解|决定)"
+REPORTED_DECISION = (
+    rf"(?P<number>{NUMBER})(?:[、和及与]{NUMBER}){{0,6}}[一-鿿]{{0,14}}?(?:判决|裁定|调解|决定|复函|通知)"
+)
 REPORTED_ORDER = (
-    r"(?P<document>判决|裁定|决定)书?(?:如下|:|,?(?=驳回|核准|维持|撤销|准许))|改判如下"
+    r"(?P<document>判决|裁定|决定)书?(?:如下|:|,?(?=驳回|核准|维持|撤销|准[许予]|宣告|确认|按))|改判如下"
     r"|(?P<mediation>达成了?(?:[如以]下(?:调解)?协议|(?:调解)?协议如下))"
 )
-# What shows that a court is giving the order, and that nobody is asking for it.
+# What shows that a court is giving an order, and that nobody is asking for it or reviewing it.
+DELIVERED = "作出|做出|以$|日,?$"
+UNDER_REVIEW = "撤销|维持"
 ORDER_GROUNDS = "条|规定|作出|据此|综上|日|调解"
 PRAYER = "请求|要求|诉请|上诉称|辩称"
 DECIDING_COURT = (
@@ -74,6 +79,14 @@ DECIDING_COURT = (
 )
 APPEALED_TO = rf"(?:向|上诉[至于到])(?P<court>{COURT})(?=提[起出]|上诉|申请再审|起诉|[。,])"
 DECIDED_ON = rf"(?P<date>{CHINESE_DATE})(?![起止前]|施行|实施|[发公颁]布)"
+# Older reports may tell of the last instance without the words of an order.
+ACTED_ON = (
+    rf"于 ?(?P<date>{CHINESE_DATE}),?(?:依法|公开|终审)?(?:判|裁|作出|驳回|以|自愿达成|决定)"
+    rf"|(?P<opening>{CHINESE_DATE}),{COURT}(?:依法|公开|经)"
+)
+COMMENTARY = "最高人民法院审判委员会"
+DELEGATED = "授权"
+LATER_INSTANCE = r"(?<![未不有])提[起出]了?(?:上诉|抗诉)[\s\S]{0,3000}?(?:法院|该院)[^,。]{0,12}认[为定]"
 APPEAL = "(?<![未不有])提[起出]了?(?:上诉|抗诉)|[上抗]诉称|二审[^,。]{0,6}(?:认为|查明)|上诉人"
 RETRIAL = "再审(?:认为|查明|判决)|提审|进行再审|再审申请"
 
@@ -107,6 +120,7 @@ LOWER_ORDER_END = (
 LOWER_GROUNDS = "条|规定|据此|综上|作出|原[审判]|一审|法院|日"
 NOT_THE_ORDER = "曾|因犯|前科|另查|建议|上诉(?!人)|辩护|抗诉"
 REVIEWING_ORDER = "(?:一、)?(?:驳回[^;。]{0,20}(?:上诉|抗诉|再审申请)|维持(?:原|一审))"
+OWN_VIEW = "本院认为"
 LOWER_VIEW = "原审|一审|原判"
 
 # Defendants.

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from legalretrieve_reranker.details.chinese import cues
+from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Defendant
 from legalretrieve_reranker.text.chinese.charges import charges
 from legalretrieve_reranker.text.language import Span
@@ -17,8 +18,9 @@ _PENALTY = re.compile(cues.PENALTY)
 _PENALTY_END = re.compile(cues.PENALTY_END)
 
 
-def defendants(text: str, ruling: Span) -> tuple[Defendant, ...]:
+def defendants(judgment: Judgment, ruling: Span) -> tuple[Defendant, ...]:
     """Those whom the ruling sentences or acquits, less the orders that it quotes only to set aside."""
+    text = judgment.text
     heads = list(islice(_CONVICTED.finditer(text, *ruling), _MOST_ORDERS))
     found: dict[str, Defendant] = {}
     settled = ruling[0]
@@ -44,7 +46,7 @@ def defendants(text: str, ruling: Span) -> tuple[Defendant, ...]:
                 # A name may be repeated for each charge.
                 same = found[name] if name == next(reversed(found), None) and quashing < 0 else None
                 found[name] = Defendant(
-                    name,
+                    judgment.as_written(name),
                     tuple(dict.fromkeys([*(same.charges if same else ()), *convictions])),
                     (same.sentence[0] if same else head.start(), end),
                 )

@@ -1,7 +1,7 @@
 """Number, court, date and kind: from a judgment's caption and signature, or from a report's account."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.dates import iso_date
@@ -31,6 +31,8 @@ _ORDER_GROUNDS = re.compile(cues.ORDER_GROUNDS)
 _PRAYER = re.compile(cues.PRAYER)
 _DECIDING_COURT = re.compile(cues.DECIDING_COURT)
 _APPEALED_TO = re.compile(cues.APPEALED_TO)
+_ACTED_ON = re.compile(cues.ACTED_ON)
+_LATER_INSTANCE = re.compile(cues.LATER_INSTANCE)
 _DECIDED_ON = re.compile(cues.DECIDED_ON)
 
 
@@ -67,9 +69,11 @@ def captioned(judgment: Judgment) -> Identity:
     rulings = judgment.runs(Section.RULING)
     ruling = judgment.span(rulings[-1]) if rulings else None
     start = ruling[0] if ruling else 0
-    signed = (
-        _SIGNED_DATE.search(text, start) or _CLERKS_DATE.search(text, start) or _LABELLED_DATE.search(head)
-    )
+    signed = _SIGNED_DATE.search(text, start) or _CLERKS_DATE.search(text, start)
+    if not signed and (signed := _SIGNED_DATE.search(text)):
+        # What passed for the ruling is in the statutes appended below the signatures.
+        ruling = reported(judgment, (0, signed.start())).ruling
+    signed = signed or _LABELLED_DATE.search(head)
     date = iso_date(signed["date"]) if signed else None
     return Identity(_tidy(number), court, date, kind.replace(" ", ""), ruling)
 
@@ -80,13 +84,12 @@ def summarised(judgment: Judgment, outcome: Span) -> Identity:
     decisions = [
         decision
         for decision in _REPORTED_DECISION.finditer(text, start, end)
-        if re.search(
-            "作出|做出|以$|日,?$", text[max(decision.start() - 4, start) : decision.start()].rstrip("了 ")
-        )
-        and not re.search("撤销|维持", _lead(text, decision.start(), start).rpartition(",")[2])
+        if re.search(cues.DELIVERED, text[max(decision.start() - 4, start) : decision.start()].rstrip("了 "))
+        and not re.search(cues.UNDER_REVIEW, _lead(text, decision.start(), start).rpartition(",")[2])
     ]
     if not decisions:
-        return reported(judgment, outcome) or Identity(ruling=outcome)
+        summary = reported(judgment, outcome)
+        return replace(summary, ruling=summary.ruling or outcome)
     last = decisions[-1]
     lead = _lead(text, last.start(), start)
     court = _last_name(_DECIDING_COURT, lead) or _last_court(text, start, last.start())
@@ -96,14 +99,18 @@ def summarised(judgment: Judgment, outcome: Span) -> Identity:
     )
 
 
-def reported(judgment: Judgment, within: Span) -> Identity | None:
+def reported(judgment: Judgment, within: Span) -> Identity:
     """The last order in a report that tells of the court in the third person."""
     text = judgment.text
     for order in reversed(list(_REPORTED_ORDER.finditer(text, *within))):
         lead = _lead(text, order.start(), within[0])
         clause = lead[-60:].rpartition("规定")[2]
-        if _PRAYER.search(clause) or not _ORDER_GROUNDS.search(lead) or re.search("撤销|维持", clause):
+        if _PRAYER.search(clause) or not _ORDER_GROUNDS.search(lead) or re.search(cues.UNDER_REVIEW, clause):
             continue
+        if cues.DELEGATED in lead and text.startswith("核准", order.end()):
+            continue  # a rider to the order before
+        if _LATER_INSTANCE.search(text, order.end(), within[1]):
+            return _last_act(text, order.end(), within[1])
         court = _last_name(_DECIDING_COURT, lead + "判") or _last_court(text, within[0], order.start())
         numbers = _NUMBERS.findall(clause)
         ruling = judgment.trimmed(order.end(), min(order.end() + _LONGEST_ORDER, within[1]))
@@ -113,7 +120,19 @@ def reported(judgment: Judgment, within: Span) -> Identity | None:
         number = _tidy(numbers[-1]) if numbers else None
         kind = "调解" if order["mediation"] else order["document"] or "判决"
         return Identity(number, _in_full(court, text), _last_date(lead[-160:]), kind, ruling)
-    return None
+    return _last_act(text, *within)
+
+
+def _last_act(text: str, start: int, end: int) -> Identity:
+    """The court and date of a last instance that a report tells of in its own words."""
+    commentary = text.find(cues.COMMENTARY, start, end)
+    end = end if commentary < 0 else commentary
+    court = _last_court(text, start, end)
+    acts = list(_ACTED_ON.finditer(text, start, end))
+    # A date that an appeal follows is an earlier instance's.
+    is_last = acts and court and not _LATER_INSTANCE.search(text, acts[-1].end(), end)
+    date = iso_date(acts[-1]["date"] or acts[-1]["opening"]) if is_last else None
+    return Identity(court=_in_full(court, text), date=date)
 
 
 def _caption_court(before: str) -> str | None:
@@ -134,7 +153,7 @@ def _in_full(court: str | None, text: str) -> str | None:
 
 def _lead(text: str, at: int, earliest: int) -> str:
     """The sentence up to `at`."""
-    return re.split("[。\n]", text[max(at - _LONGEST_LEAD, earliest) : at])[-1].lstrip()
+    return re.split(r"。|(?<![\d年月于\s])\s*\n", text[max(at - _LONGEST_LEAD, earliest) : at])[-1].lstrip()
 
 
 def _last_court(text: str, start: int, end: int) -> str | None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from legalretrieve_reranker.details.chinese import cues
@@ -33,14 +32,14 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     ruling = text[slice(*identity.ruling)][:_LONGEST_RULING] if identity.ruling else ""
     procedure = given.get("procedure") or _procedure(judgment, identity, letters, ruling, is_report)
     found: dict[str, Any] = {
-        "number": identity.number,
-        "court": identity.court,
+        "number": identity.number and identity.number[:6] + judgment.as_written(identity.number[6:]),
+        "court": identity.court and judgment.as_written(identity.court),
         "date": identity.date,
         "jurisdiction": "China" if own or identity.court else None,
         "case_type": _case_type(judgment, identity.kind, letters, front),
         "document_type": term("document_type", identity.kind or judgment.title[-4:]),
         "procedure": procedure,
-        "holding": _headnote(judgment) or _reasoning(judgment, identity.ruling, procedure),
+        "holding": _headnote(judgment) or _reasoning(judgment, identity.ruling, procedure, is_report),
         "ruling": identity.ruling,
         **_publication(front, text, given),
     }
@@ -52,7 +51,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
         if found.get("disposition") == "affirmed" and not re.search(cues.QUOTED_ORDER, ruling):
             found["upheld"] = upheld_order(judgment, _story(judgment, identity.ruling[0], earlier, is_report))
         if "罪" in ruling or found.get("upheld"):
-            found["defendants"] = defendants(text, found.get("upheld") or identity.ruling)
+            found["defendants"] = defendants(judgment, found.get("upheld") or identity.ruling)
     return found
 
 
@@ -65,12 +64,13 @@ def _identity(judgment: Judgment) -> tuple[Identity, dict[str, str], bool]:
         summary = summarised(judgment, account)
         return summary, instances(text, (account[0], (summary.ruling or account)[0])), True
     earlier = instances(text, history(judgment))
-    if identity.number or identity.date or identity.kind or "本院认为" in text:
-        return identity, earlier, False
-    # Without a preamble, the text is somebody's account of a case, and its courts are not its authors.
-    if judgment.runs(Section.PARTIES) and (report := reported(judgment, (0, len(text)))):
-        return report, earlier, True
-    return replace(identity, court=None), earlier, False
+    # Without a title or a preamble, the text is somebody's account, and the courts it names did not write it.
+    is_report = re.match(cues.REPORT_TITLE, text) or (
+        judgment.runs(Section.PARTIES) and cues.OWN_VIEW not in text
+    )
+    if is_report and not (identity.number or identity.date or (identity.kind and identity.court)):
+        return reported(judgment, (0, len(text))), earlier, True
+    return identity, earlier, False
 
 
 def _story(judgment: Judgment, ruling: int, earlier: dict[str, str], is_report: bool) -> Span:
@@ -141,11 +141,15 @@ def _headnote(judgment: Judgment) -> Span | None:
     return None
 
 
-def _reasoning(judgment: Judgment, ruling: Span | None, procedure: str | None) -> Span | None:
+def _reasoning(
+    judgment: Judgment, ruling: Span | None, procedure: str | None, is_report: bool
+) -> Span | None:
     runs = judgment.runs(Section.REASONING)
     if not runs:
         return None
     start, end = judgment.span(runs[-1])
     is_lower = procedure != "first_instance" and re.match(cues.LOWER_VIEW, judgment.text[start : start + 4])
+    if ruling and start > ruling[1] and not is_report:
+        return None
     # Reasons that a later instance's order follows at a distance are not that instance's.
     return None if is_lower or (ruling and ruling[0] - end > _FRONT) else (start, end)

@@ -71,14 +71,19 @@ STATEMENTS = [
     rf"\b(?:we|i){_FILLER}(?: too)?(?: would)?{_FILLER} {_FIRST_VERB}(?:allow|dismiss) {_WHOSE}{_APPEAL}",
     rf"{_REVIEW}.{{0,40}}? (?:{_BE} )?denied|\bwe{_FILLER} deny {_WHOSE}{_REVIEW}",
 ]
+IN_CAPITALS = r"\b(?:AFFIRMED|REVERSED|VACATED)\b"
 # Before a statement, these make it a rule, a wish or a quotation.
 HYPOTHETICAL = (
     r"\b(?:if|unless|whether|when|where\b|were we|urg|argu(?:e|ing)|contend|ask|request|pray|submit"
     r"|recommend|assert|maintain|suggest|(?:claims?|held|stated|said)(?: that|:)|i (?:agree|concur)"
     r"|ordinarily|generally|normally|only)|“[^”]*$|\([^)]*$"
 )
+# These within it.
+QUESTION = r"\b(?:whether|how|if(?! any,))\b"
 # And these after it.
-CONDITIONAL = r"[^;]{0,160}?\b(?:if|unless|only (?:when|where|for|upon|on)|(?:so|as) long as|absent)\b"
+CONDITIONAL = (
+    r"[^;]{0,160}?\b(?:if(?! any,)|unless|only (?:when|where|for|upon|on)|(?:so|as) long as|absent)\b"
+)
 UPHOLDS = rf"\baffirm(?:ed|s)?\b|{_REVIEW}.{{0,50}}denied|deny .{{0,40}}{_REVIEW}"
 UPSETS = r"\b(?:reverse[ds]?|vacate[ds]?|set aside)\b"
 VARIES = (

@@ -15,7 +15,9 @@ _SUBJECT = re.compile(cues.SUBJECTS)
 _ONE_JUDGE = re.compile(cues.ONE_JUDGE)
 _AFTER_RULING = re.compile(cues.AFTER_RULING)
 _STATEMENT = re.compile("|".join(cues.STATEMENTS))
+_IN_CAPITALS = re.compile(cues.IN_CAPITALS)
 _HYPOTHETICAL = re.compile(cues.HYPOTHETICAL)
+_QUESTION = re.compile(cues.QUESTION)
 _CONDITIONAL = re.compile(cues.CONDITIONAL)
 _HOLDINGS = [re.compile(pattern) for pattern in cues.HOLDINGS]
 _EFFECTS = {
@@ -98,18 +100,21 @@ def _effects(judgment: Judgment, lower: str, at: int) -> set[str]:
     if not _SUBJECT.search(lower, *span):
         return set()
     sentence = " ".join(lower[slice(*span)].split())
-    statement = _STATEMENT.search(sentence)
+    if statement := _STATEMENT.search(sentence):
+        start, end = statement.span()
+    elif _IN_CAPITALS.search(judgment.text, *span) and judgment.text[slice(*span)].isupper():
+        start, end = 0, 0
+    else:
+        return set()
     if (
-        not statement
-        or _HYPOTHETICAL.search(sentence, 0, statement.start())
-        or _CONDITIONAL.match(sentence, statement.end())
+        _HYPOTHETICAL.search(sentence, 0, start)
+        or _QUESTION.search(sentence, start, end)
+        or _CONDITIONAL.match(sentence, end)
         or sentence.count("”") > sentence.count("“")
     ):
         return set()
     starts = {"varies": 0}  # as in "Subject to this modification, the appeal is dismissed"
-    return {
-        name for name, cue in _EFFECTS.items() if cue.search(sentence, starts.get(name, statement.start()))
-    }
+    return {name for name, cue in _EFFECTS.items() if cue.search(sentence, starts.get(name, start))}
 
 
 def _disposition(effects: set[str], dismissal_affirms: bool) -> Disposition | None:
