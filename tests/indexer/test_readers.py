@@ -1,10 +1,17 @@
+"""Folders, archives, plain text, uploads and limits."""
+
+import io
 import json
 import os
+import random
+import subprocess
+import sys
+import zipfile
 
 import pytest
 
-from legalretrieve_indexer import CaseIndex, read_cases, read_text, shard_of
-from legalretrieve_indexer.readers import json_lines
+from legalretrieve_indexer import CaseIndex, read_cases, read_text, read_upload, shard_of
+from legalretrieve_indexer.readers import text
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 
@@ -13,14 +20,17 @@ TRADITIONAL = "被告人竊取手機一部，價值三千元。"
 ENGLISH = "The café’s owner paid £500 under § 12."
 
 
-def write(path, text, encoding="utf-8"):
+def write(path, content, encoding="utf-8"):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode(encoding))
+    path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
     return path
 
 
-def lines(*rows):
-    return "\n".join(row if isinstance(row, str) else json.dumps(row, ensure_ascii=False) for row in rows)
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
 
 
 def read(*paths):
@@ -29,100 +39,59 @@ def read(*paths):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
+    ("content", "encoding"),
     [
-        *((text, code) for text in (CHINESE, ENGLISH) for code in ("utf-8", "utf-8-sig", "utf-16")),
+        *((each, code) for each in (CHINESE, ENGLISH) for code in ("utf-8", "utf-8-sig", "utf-16")),
         (CHINESE, "gbk"),
         ("被告人窃取手机", "gbk"),
         (TRADITIONAL, "gbk"),
         (TRADITIONAL, "big5"),
         (ENGLISH, "cp1252"),
         ("The defendant’s car.", "cp1252"),
+        pytest.param(f"{'It was so. ' * 70}The party’s car. {'It was so. ' * 900}", "cp1252", id="one mark"),
+        ("The party’s car was “sold” under § 12.", "gbk"),
+        ("取 iPhone 手机 3 部，A型血。", "gbk"),
         ("Line one.\r\nThe note said charset=gbk, naïvely.\r\n", "utf-8"),
     ],
 )
-def test_usual_encodings(tmp_path, text, encoding):
-    assert read_text(write(tmp_path / "case.txt", text, encoding)) == text
-    row = lines({"id": "1", "text": text})
-    assert list(read_cases(write(tmp_path / "cases.jsonl", row, encoding))) == [Case("1", text)]
+def test_usual_encodings(tmp_path, content, encoding):
+    assert read_text(write(tmp_path / "case.txt", content, encoding)) == content
+    row = json.dumps({"id": "1", "text": content}, ensure_ascii=False)
+    assert read_text(write(tmp_path / "cases.jsonl", row, encoding)) == content
 
 
-def test_json_lines_fields(tmp_path):
-    rows = lines(
-        {
-            "id": " A/1 ",
-            "text": "One\u2028line.",
-            "title": "First",
-            "metadata": {"court": "High"},
-            "Year": 2020,
-        },
-        "",
-        "  \r",
-        {"ID": 7, "Text": "Two.", "TITLE": None, "metadata": "plain"},
-        '\ufeff{"id": 8.0, "text": "Three.", "date": NaN}\r',
-        {"id": 0, "text": "Four."},
-    )
-    assert list(read_cases(write(tmp_path / "cases.JSONL", rows))) == [
-        Case(" A/1 ", "One\u2028line.", "First", {"court": "High", "Year": 2020}),
-        Case("7", "Two.", "", {"metadata": "plain"}),
-        Case("8", "Three.", "", {"date": None}),
-        Case("0", "Four."),
-    ]
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+def test_a_large_file_is_streamed_in_the_encoding_of_its_start(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(text, "SAMPLE_BYTES", 201)
+    rows = "id,text\n" + "".join(f"{number},{CHINESE}\n" for number in range(20))
+    assert [case.text for case in read_cases(write(tmp_path / "c.csv", rows, encoding))] == [CHINESE] * 20
 
 
-def test_a_missing_id_comes_from_the_contents(tmp_path):
-    rows = [{"text": "One."}, {"text": "One.", "title": "Other", "id": None}, {"text": "Two.", "id": ""}]
-    forwards = list(read_cases(write(tmp_path / "a.jsonl", lines(*rows))))
-    assert list(read_cases(write(tmp_path / "b.jsonl", lines(*rows[::-1])))) == forwards[::-1]
-    assert len({case.id for case in forwards}) == 3
+def test_stray_bytes_late_in_a_file_spoil_one_row(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "SAMPLE_BYTES", 70)
+    row = f"{CHINESE}\n"
+    cases, [error] = read(write(tmp_path / "c.csv", f"text\n{row}{row}".encode() + row.encode("gbk")))
+    assert len(cases) == 2
+    assert "line 4" in error
 
 
-@pytest.mark.parametrize(
-    ("row", "message"),
-    [
-        ('{"id": "b", "text": "secret', "not valid JSON at column 21"),
-        ('["secret"]', "expected an object"),
-        ("[" * 100_000, "nested too deeply"),
-        ({"id": "b", "body": "secret"}, "no 'text' key"),
-        ({"id": "b", "text": ["secret"]}, "'text' must be a string"),
-        ({"id": "b", "text": " "}, "'text' is blank"),
-        ({"id": True, "text": "secret"}, "'id' must be a string or a number"),
-        ({"id": "b", "ID": "c", "text": "secret"}, "two keys spell 'id'"),
-        ({"text": "secret", "year": 1, "metadata": {"year": 2}}, "'year' has one value inside"),
-        ('{"id": "b", "text": "secret \\ud800"}', "not valid Unicode"),
-        ({"id": "a", "text": "secret"}, "the id 'a' is taken by"),
-    ],
-    ids=lambda value: str(value)[:20],
-)
-def test_a_bad_line_is_named_and_the_rest_is_read(tmp_path, row, message):
-    path = write(
-        tmp_path / "c.jsonl", lines({"id": "a", "text": "One."}, "", row, {"id": "z", "text": "Two."})
-    )
-    cases, [error] = read(path)
-    assert [case.id for case in cases] == ["a", "z"]
-    assert error.startswith(f"{path}, line 3: ")
-    assert message in error
-    assert "secret" not in error
-    with pytest.raises(Error, match="line 3"):
-        list(read_cases(path))
-
-
-def test_a_large_file_is_streamed_as_utf8(tmp_path, monkeypatch):
-    monkeypatch.setattr(json_lines, "MAX_DECODED_BYTES", 10)
-    row = lines({"id": "a", "text": CHINESE}, "")
-    (path := tmp_path / "c.jsonl").write_bytes(row.encode("utf-8-sig") + row.encode("gbk"))
-    cases, [error] = read(path)
-    assert cases == [Case("a", CHINESE)]
-    assert "line 2" in error
+def test_markdown_loses_its_marks_and_keeps_masked_words(tmp_path):
+    source = "#甲诉乙案\n\n　　**裁判要点**\n> See [*Roe*](https://example.org/r).\n张**，李**，电话139****1111，G\\*公司"
+    [case] = read_cases(write(tmp_path / "a.md", source))
+    assert case.title == "甲诉乙案"
+    assert case.text == "甲诉乙案\n\n　　裁判要点\nSee Roe.\n张**，李**，电话139****1111，G*公司"
 
 
 def test_everything_in_a_folder_is_read_or_named(tmp_path, small_model):
-    for name in ("a.TXT", "a.md", "deep/er/a.TXT", "scan.tiff", ".git/config", ".DS_Store"):
+    for name in ("a.TXT", "a.md", "deep/er/a.TXT", "scan.tiff", ".git/config", "~$a.docx", "Thumbs.db"):
+        write(tmp_path / name, ENGLISH)
+    for name in ("x.doc", "x.docx", "x.parquet", "x.pdf", "x.xls", "x.xlsx", "x.xml", "x.zip"):
         write(tmp_path / name, ENGLISH)
     write(tmp_path / "blank.txt", " \n")
     write(tmp_path / "empty.jsonl", "")
+    write(tmp_path / "rich.doc", r"{\rtf1 Theft.}")
     write(tmp_path / "unmarked.txt", "Theft of a bicycle.", "utf-16-le")
-    (tmp_path / "binary.txt").write_bytes(bytes(range(256)) * 4)
+    write(tmp_path / "binary.txt", bytes(range(256)) * 4)
     (tmp_path / "dangling.txt").symlink_to(tmp_path / "absent")
     (tmp_path / "deep" / "loop").symlink_to(tmp_path)
     os.mkfifo(tmp_path / "pipe.txt")
@@ -130,14 +99,23 @@ def test_everything_in_a_folder_is_read_or_named(tmp_path, small_model):
     cases, errors = read(tmp_path)
     sources = [str(tmp_path / name) for name in ("a.TXT", "a.md", "deep/er/a.TXT")]
     assert [(case.title, case.metadata["source"]) for case in cases] == [("a", source) for source in sources]
-    assert [error.replace(f"{tmp_path}/", "").split(";")[0] for error in errors] == [
-        "binary.txt is not text in a known encoding",
+    assert [error.replace(f"{tmp_path}/", "").split(";")[0].split(",")[0] for error in errors] == [
+        "binary.txt: not text in a known encoding",
         "blank.txt is blank",
         "cannot read dangling.txt: No such file or directory",
         "empty.jsonl is blank",
         "pipe.txt is not a regular file",
-        "scan.tiff is of an unsupported type",
-        "unmarked.txt is not text in a known encoding",
+        "rich.doc: RTF",
+        "scan.tiff: of an unsupported type",
+        "unmarked.txt: not text in a known encoding",
+        "x.doc: damaged",
+        "x.docx: damaged",
+        "x.parquet: damaged",
+        "x.pdf: damaged",
+        "x.xls: of an unsupported type",
+        "x.xlsx: damaged",
+        "x.xml: not valid XML",
+        "x.zip: damaged",
     ]
 
 
@@ -158,18 +136,111 @@ def test_a_file_has_one_id_however_it_is_reached(tmp_path, monkeypatch):
     assert [case.id for case in read_cases(tmp_path)] == [id, other.id]
 
 
+def test_an_archive_is_read_as_a_folder_and_nothing_is_written(tmp_path):
+    members = {"a/1.txt": CHINESE, "bad.pdf": "?", "b/1.txt": ENGLISH, "../up.txt": ENGLISH}
+    members |= {"__MACOSX/a/1.txt": "?", "inner.zip": zipped({"t.csv": "text\nTheft."})}
+    path = write(tmp_path / "in" / "all.zip", zipped(members))
+    cases, [error] = read(path)
+    places = ["a/1.txt", "b/1.txt", "../up.txt", "inner.zip/t.csv, line 2"]
+    assert [case.metadata["source"] for case in cases] == [f"{path}/{place}" for place in places]
+    assert error.startswith(f"{path}/bad.pdf: damaged")
+    assert sorted(tmp_path.rglob("*")) == [path.parent, path]
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+@pytest.mark.parametrize("name", ["判决书/张某盗窃一审刑事判决书", "盗窃案", "案例一"])
+def test_member_names_in_an_undeclared_encoding(tmp_path, name, encoding):
+    stand_in = "x" * len(name.encode(encoding))
+    data = zipped({f"{stand_in}.txt": CHINESE}).replace(stand_in.encode(), name.encode(encoding))
+    [case] = read_cases(write(tmp_path / "a.zip", data))
+    assert case.metadata["source"].endswith(f"a.zip/{name}.txt")
+
+
+def test_archives_past_a_limit_are_refused(tmp_path):
+    def declaring(size, data):
+        at = data.rindex(b"PK\x01\x02") + 24
+        return data[:at] + size.to_bytes(4, "little") + data[at + 4 :]
+
+    plain = nested = zipped({"a.txt": ENGLISH})
+    for _ in range(3):
+        nested = zipped({"z.zip": nested})
+    flags = plain.rindex(b"PK\x01\x02") + 8
+    half = declaring(150 << 20, plain)
+    for data, message in [
+        (nested, "nested more than 3"),
+        (declaring(1 << 30, plain), "expands past"),
+        (declaring(1 << 30, zipped({"word/document.xml": "<a/>"})), "expands past"),
+        (zipped({"a.zip": half, "b.zip": half}), "b.zip: expands past"),
+        (declaring(5, plain), "damaged"),
+        (plain[:flags] + b"\x01" + plain[flags + 1 :], "password"),
+        (zipped({"a.txt": ENGLISH}, zipfile.ZIP_BZIP2), "unusual method"),
+    ]:
+        assert message in read(write(tmp_path / "a.zip", data))[1][-1]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.pdf", "a.html", "a.xml", "a.json", "a.doc"])
+def test_a_huge_file_is_refused_unread(tmp_path, name):
+    os.truncate(write(tmp_path / name, "words " * 200), 1 << 30)
+    with pytest.raises(Error, match="too large"):
+        read_text(tmp_path / name)
+
+
 def test_read_text_wants_exactly_one_text(tmp_path):
     assert read_text(write(tmp_path / "query", ENGLISH)) == ENGLISH
-    assert read_text(write(tmp_path / "one.jsonl", lines({"text": ENGLISH}))) == ENGLISH
     for path, message in [
-        (write(tmp_path / "two.jsonl", lines({"text": "One."}, {"text": "Two."})), "more than one"),
+        (write(tmp_path / "two.csv", "text\nOne.\nTwo."), "more than one"),
         (write(tmp_path / "blank.txt", ""), "is blank"),
-        (write(tmp_path / "long.txt", "a" * 8_000_001), "too long"),
+        (write(tmp_path / "long.txt", "a" * 2_000_001), "too long"),
         (tmp_path / "absent.txt", "No such file"),
         (tmp_path, "Is a directory"),
     ]:
         with pytest.raises(Error, match=message):
             read_text(path)
+
+
+def test_a_query_may_come_from_a_pipe():
+    reading, writing = os.pipe()
+    os.write(writing, ENGLISH.encode())
+    os.close(writing)
+    assert read_text(f"/dev/fd/{reading}") == ENGLISH
+    os.close(reading)
+
+
+def test_the_name_of_an_upload_only_gives_its_format(tmp_path):
+    path = write(tmp_path / "a.html", "<p>On disk.</p>")
+    assert read_upload(str(path), f"<p>{CHINESE}</p>".encode("gbk")) == CHINESE
+    assert read_upload("", b"Plain.") == "Plain."
+
+
+def test_plain_text_imports_no_parser(tmp_path):
+    script = "import sys, legalretrieve; list(legalretrieve.read_cases(sys.argv[1])); print(*sys.modules)"
+    command = [sys.executable, "-c", script, write(tmp_path / "a.txt", ENGLISH)]
+    modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "charset_normalizer" in modules
+    assert not {"lxml", "office_oxide", "openpyxl", "pyarrow", "pypdfium2"} & set(modules)
+
+
+def test_every_real_file_is_read_or_named_as_a_scan(public_data):
+    errors, notices = [], []
+    cases = list(read_cases(public_data / "formats", on_error=errors.append, on_notice=notices.append))
+    assert len(cases) == 369
+    assert ["a scan" in str(error) for error in errors] == [True, True]
+    assert ["29, 30 of 30" in notice for notice in notices] == [True]
+
+
+def test_damage_to_real_files_is_an_error_at_worst(public_data):
+    chance = random.Random(0)
+    paths = sorted(path for path in (public_data / "formats").glob("*/*") if path.stat().st_size < 500_000)
+    refused = 0
+    for path in paths * 3:
+        data = bytearray(path.read_bytes())
+        for _ in range(20):
+            data[chance.randrange(len(data))] = chance.randrange(256)
+        try:
+            assert read_upload(path.name, bytes(data), lambda notice: None).strip()
+        except Error:
+            refused += 1
+    assert refused
 
 
 def test_shards_partition_by_a_fixed_hash():

@@ -129,6 +129,23 @@ def test_bad_input_is_named_and_the_rest_is_indexed():
     assert found("fraud") == ["good"]
 
 
+def test_index_maps_columns_and_a_rerun_handles_only_what_changed():
+    rows = ["A1,03/04/2021,The rent was unpaid.,Allowed.", "A1,,A car was stolen.,Guilty."]
+    options = "--field", "number=ref", "--field", "text=story+end"
+    Path("a.csv").write_text("\n".join(["ref,date,story,end", *rows]))
+    first = run("index", "a.csv", *options)
+    assert first.stdout.startswith("2 added")
+    assert first.stderr.startswith("Note: a.csv, line 2: the date '03/04/2021'")
+    Path("a.csv").write_text("\n".join(["ref,date,story,end", "A0,,A fraud on the bank.,Guilty.", *rows]))
+    assert run("index", "a.csv", *options).stdout.startswith("1 added, 0 replaced, 2 unchanged, 0 skipped")
+    assert "FIELD=COLUMN" in run("index", "a.csv", "--field", "story=text", status=2).stderr
+
+
+def test_an_id_that_another_file_takes_over_is_named(two_cases):
+    [line] = run("index", write_cases("other.jsonl", rent="a leaking roof")).stderr.splitlines()
+    assert all(part in line for part in ("'rent'", "cases.jsonl", "other.jsonl"))
+
+
 def test_shards_add_each_case_once():
     path = write_cases(**{f"c{number}": f"The rent for month {number} was unpaid." for number in range(20)})
     added = [int(run("index", path, "--shard", f"{i}/3").stdout.split()[0]) for i in (1, 2, 3)]
@@ -278,7 +295,7 @@ def test_compare_takes_no_mistyped_file_name_for_a_text(name):
     ("arguments", "status", "cause"),
     [
         (["search", " "], 1, "the query is blank"),
-        (["search", "-"], 1, "the query is blank"),
+        (["search", "-"], 1, "standard input is blank"),
         (["search", "rent", "--index", "missing.idx"], 1, "missing.idx"),
         (["search", "--file", "missing.txt"], 1, "missing.txt"),
         (["search", "facts.txt"], 2, "use --file"),

@@ -10,6 +10,7 @@ from legalretrieve_reranker.errors import Error
 
 MAX_EXPANSION = 100
 MAX_NESTING = 3
+_NAME_ENCODINGS = ["utf_8", "gb18030", "cp437"]
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
@@ -33,7 +34,7 @@ def members(archive: ZipFile) -> Iterator[tuple[list[str], ZipInfo]]:
     unmarked = [member.filename for member in files if not member.flag_bits & _UTF8_NAME]
     # Decoded together, as one name is too short to tell an encoding by.
     joined = "\n".join(name.replace("\n", " ") for name in unmarked).encode("cp437", errors="replace")
-    names = dict(zip(unmarked, decode(joined).split("\n"), strict=False))
+    names = dict(zip(unmarked, decode(joined, _NAME_ENCODINGS).split("\n"), strict=False))
     for member in files:
         yield re.split(r"[/\\]", names.get(member.filename, member.filename)), member
 

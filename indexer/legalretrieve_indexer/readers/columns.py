@@ -85,9 +85,8 @@ class Columns:
         keys = {name: key_of(name) for name in names}
         given = {field: [key_of(name) for name in wanted] for field, wanted in self._given.items()}
         taken = {key for wanted in given.values() for key in wanted}
-        self._met |= taken & set(keys.values())
         runs = _runs(keys)
-        exact = {key: [name for name in names if keys[name] == key] for key in taken}
+        self._met |= taken & {*keys.values(), *runs}
 
         def matching(field: str) -> list[str]:
             usual = [key for key in _ALIASES[field] if key not in taken]
@@ -98,7 +97,12 @@ class Columns:
         chosen = {field: matching(field) for field in FIELDS if field != "text"}
         citations = chosen.pop("citations")
         single = {field: found[0] for field, found in chosen.items() if found}
-        if text := [run for key in given.get("text", []) if (run := runs.get(key) or exact[key])]:
+        text: list[list[str]] = []
+        for key in given.get("text", []):
+            run = runs.get(key) or [name for name in names if keys[name] == key]
+            if run and not any(run[0] in earlier for earlier in text):
+                text.append(run)
+        if text:
             return Plan(single, citations, text, [])
         runs = {key: run for key, run in runs.items() if key not in taken}
         parts = [run for key, run in runs.items() if _SUBSTANCE.fullmatch(key) or _OTHER_PARTS.fullmatch(key)]

@@ -15,4 +15,6 @@ def read_doc(source: Source) -> Document:
         html = office_oxide.Document.from_bytes(source.read(), "doc").to_html()
     except office_oxide.OfficeOxideError:
         raise Error("damaged, protected by a password, or not a document of Word 97 or later") from None
-    return document_of(marked_fragment(re.sub(r"(?s)<(header|footer)>.*?</\1>", "", html)))
+    # The library counts every list from 1, and no number is better than a wrong one.
+    body = re.sub(r"(?s)<(header|footer)>.*?</\1>|</?ol\b[^>]*>", "", html)
+    return document_of(marked_fragment(body))

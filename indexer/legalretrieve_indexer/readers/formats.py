@@ -68,6 +68,8 @@ def _guarded(place: str, items: Iterator[Found]) -> Iterator[Found]:
             yield Error(f"{place} is blank")
     except Error as cause:
         yield Error(f"{place}: {cause}")
+    except ImportError as cause:
+        yield Error(f"{place}: the library {cause.name} cannot be imported; install legalretrieve again")
     except (KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     # A damaged file makes a parser raise anything at all, and a panic in Rust is not even an Exception.

@@ -32,6 +32,7 @@ _FURNITURE = re.compile(
     r"(?i)(?:(?:site|page|top|main)[-_]?)?(?:ads?|advert\w*|aside|banner|breadcrumbs?|complementary|contentinfo|"
     r"cookies?(?:[-_]\w+)?|copyright|footer|menu|nav|navbar|navigation|related|share|sidebar|toolbar)"
 )
+_PROSE = re.compile(r"[。《]|\.\s*$")  # a sentence may be nearly all links to authorities
 # Where pkulaw, China Judgments Online (old and new), and then any site put the judgment itself.
 _CONTAINERS = (
     "//*[@id='divFullText' or @id='DivContent' or @class='PDF_pox']",
@@ -59,11 +60,11 @@ def marked_fragment(html: str) -> str:
 def _parse(html: str) -> Element:
     from lxml import etree
 
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)  # type: ignore[call-arg]
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # The parser drops what follows the end of the page, where browsers show it.
     html = re.sub(r"(?i)</(?:body|html)\s*>", "", html)
     root = etree.fromstring(f"{html}<p>".encode(), parser)
-    if parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    if parser.error_log.filter_from_fatals():
         raise Error("the HTML is damaged, or nested too deeply")
     return root
 
@@ -82,8 +83,11 @@ def _furniture(root: Element) -> set[Element]:
         names = [element.tag, *" ".join(element.get(key, "") for key in ("id", "class", "role")).split()]
         named = any(map(_FURNITURE.fullmatch, names)) or ("header" in names and links and linked > size / 5)
         menu = element.tag in ("div", "ul", "table") and links > 1 and linked > 0.8 * size
-        if (named or menu) and size < sizes[root][0] / 2 and "footnote" not in " ".join(names).lower():
+        if size < sizes[root][0] / 2 and (named or (menu and not _PROSE.search(_text(element)))):
             found.add(element)
+    for note in root.iter():
+        if "footnote" in f"{note.get('id')} {note.get('class')} {note.get('role')}".lower():
+            found -= {note, *note.iterancestors()}
     return found
 
 

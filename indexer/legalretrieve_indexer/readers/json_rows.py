@@ -18,6 +18,9 @@ _VALUE = re.compile(r"[^\s\ufeff]")
 
 def read_json_lines(source: Source, columns: Columns) -> Iterator[Row]:
     for number, line in enumerate(lines_of(source), 1):
+        if number == 1 and line.strip() in ("[", "{"):  # indented JSON under this suffix
+            yield from read_json(source, columns)
+            return
         try:
             values = list(_values(line.rstrip(), "column {0.colno}"))
         except Error as cause:
@@ -76,7 +79,7 @@ def _rows(value: Any, place: str, columns: Columns) -> Iterator[Row]:
         wrapped = [value[key] for key in _WRAPPERS if value.get(key) and _is_nested(value[key])]
         if columns.plan(tuple(value)).recognised:
             yield Row(value, place)
-        elif len(wrapped) == 1 or (len(value) == 1 and isinstance(*value.values(), list)):
+        elif len(wrapped) == 1 or (len(value) == 1 and isinstance(next(iter(value.values())), list)):
             yield from _rows((wrapped or [*value.values()])[0], place, columns)
         elif value and all(isinstance(each, dict) for each in value.values()) and "casebody" not in value:
             for key, each in value.items():

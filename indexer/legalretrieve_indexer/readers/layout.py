@@ -8,7 +8,9 @@ from legalretrieve_indexer.readers.source import Document
 from legalretrieve_reranker.errors import Error
 
 if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+    from lxml.etree import _Element
+
+    Element = _Element
 else:
     Element = Any
 

@@ -1,9 +1,12 @@
 """The lines of text on a PDF's pages, and the pages that are only pictures."""
 
 import re
+from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double
 from dataclasses import replace
+from itertools import pairwise
+from math import hypot
 from threading import Lock
 from typing import Any
 
@@ -16,6 +19,7 @@ from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
 
 MAX_PAGES = 5000
 STAMP_CHARACTERS = 200  # a court's filing stamp on a scanned page is no longer
+_NEW_LINE = 5  # points
 _PDFIUM = Lock()  # the library is not safe across threads
 _LINE = re.compile("[^\\s\x02][^\r\n\x02]*\x02?")  # PDFium has 2 for a hyphen that ends a line
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -72,23 +76,43 @@ def _lines(text: Any, page: int) -> list[Line] | None:
     if len(_UNMAPPED.findall(characters)) > len(characters) / 4:
         return None
     lines: list[Line] = []
-    x, y = c_double(), c_double()
-    for found in _LINE.finditer(characters):
-        words = found[0].rstrip()
-        first, last = found.start(), found.start() + len(words) - 1
-        boxes = [text.get_charbox(at, loose=True) for at in (first, (first + last) // 2, last)]
-        size = sorted(top - bottom for _, bottom, _, top in boxes)[1]
-        raw.FPDFText_GetCharOrigin(handle, first, x, y)
-        words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x02", "-")
-        line = Line(words, page, boxes[0][0], boxes[2][2], y.value, size)
+    for start, end in _spans(handle, characters):
+        words = characters[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        middle = start + len(characters[start : (start + end) // 2 + 1].rstrip()) - 1
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(handle, middle, matrix)
+        size = raw.FPDFText_GetFontSize(handle, middle) * hypot(matrix.c, matrix.d)
+        left, right = text.get_charbox(start, loose=True)[0], text.get_charbox(end - 1, loose=True)[2]
+        line = Line(words.replace("\x02", "-"), page, left, right, _origin(handle, middle)[1], size)
         # A raised or lowered character starts a line of its own.
         if lines and abs(lines[-1].y - line.y) < 0.6 * lines[-1].size and line.left > lines[-1].left:
             before = lines.pop()
             space = " " if line.left - before.right > before.size / 8 else ""
             size = max(before.size, size)
-            line = before._replace(text=before.text + space + words, right=line.right, size=size)
+            line = before._replace(text=before.text + space + line.text, right=line.right, size=size)
         lines.append(line)
     return lines
+
+
+def _spans(handle: Any, characters: str) -> Iterator[tuple[int, int]]:
+    """PDFium's lines, cut again where it missed a break, as it does before a footnote's number."""
+    for found in _LINE.finditer(characters):
+        start, end = found.start(), found.start() + len(found[0].rstrip())
+        if _origin(handle, start)[1] - _origin(handle, end - 1)[1] > _NEW_LINE:
+            origins = ((at, *_origin(handle, at)) for at in range(start, end) if not characters[at].isspace())
+            for (last, x, y), (at, next_x, next_y) in pairwise(origins):
+                if next_x < x - _NEW_LINE and next_y < y:
+                    yield start, last + 1
+                    start = at
+        yield start, end
+
+
+def _origin(handle: Any, at: int) -> tuple[float, float]:
+    from pypdfium2 import raw
+
+    x, y = c_double(), c_double()
+    raw.FPDFText_GetCharOrigin(handle, at, x, y)
+    return x.value, y.value
 
 
 def _is_picture(page: Any, characters: int) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 EDGE_LINES = 3
@@ -48,9 +49,17 @@ def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
             # Lines of the body can repeat too, but do not stand apart from it.
             inner = edge[at + 1] if at + 1 < len(edge) else None
             apart = inner and (abs(line.y - inner.y) > 1.2 * pitch or line.size < 0.9 * inner.size)
-            if apart or numbered or (counts and number) or (not inner and len(pages) > 2):
+            if apart or numbered or (counts and number):
                 dropped.update(edge[: at + 1])
-    return [[line for line in page if line not in dropped] for page in pages]
+    if 2 * _length(dropped) > _length(chain(*pages)):  # the pages are copies of each other
+        dropped = {line for line in dropped if _PAGE_NUMBER.fullmatch(line.text[:40])}
+    # What is a running head on some pages is one on all, even where it crowds the text.
+    heads = set(map(_wording, dropped))
+    return [[line for line in page if _wording(line) not in heads] for page in pages]
+
+
+def _length(lines: Iterable[Line]) -> int:
+    return sum(len(line.text) for line in lines)
 
 
 def _wording(line: Line) -> object:

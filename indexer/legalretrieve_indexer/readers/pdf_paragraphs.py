@@ -13,6 +13,7 @@ _IS_CJK = re.compile(f"[{CJK}]")
 _GAP = re.compile(f"(?<=[{CJK}]) (?=[!-~])|(?<=[!-~]) (?=[{CJK}])")
 _ENDED = re.compile(r"[.?!:;。？！：；][\"'”’)）\]]*\d{0,2}$")
 _ITEM = re.compile(r"(?:\d{1,3}[.)]|\(\w{1,4}\)|\[\d{1,3}\])\s|[（(]?[一二三四五六七八九十\d]{1,3}[、）]")
+_NUMBER = re.compile(r"(\d{1,3})\.\s")
 _FOOTNOTE = re.compile(r"[-—–_]{4}|[\d*†①-⑳]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
@@ -30,7 +31,9 @@ def marked_paragraphs(pages: list[list[Line]], labels: list[str]) -> str:
             pieces.append("\n")
         elif pieces[-1].endswith("\xad") or hyphens.is_soft(before.text, text):
             pieces[-1] = pieces[-1][:-1]
-        elif not (_IS_CJK.search(before.text[-1] + line.text[0]) or re.search(r"\S[-–—]$", before.text[-2:])):
+        elif not (
+            _IS_CJK.search(before.text[-1] + line.text[0]) or re.search(r"[^\s:][-–—]$", before.text[-2:])
+        ):
             pieces.append(" ")
         if before is None or line.page != before.page:
             pieces.append(page_mark(labels[line.page]))
@@ -48,18 +51,19 @@ class _Setting:
         widths = sorted(line.right - line.left for line in lines)
         self._width = widths[int(len(widths) * 0.9)]
         self._lefts = [min((line.left for line in page), default=0) for page in pages]
-        self._notes: set[Line] = set()
-        for page in pages:
-            self._notes.update(_footnotes(page))
+        self._notes = {line for page in pages for line in _footnotes(page)}
+        self._numbers = {int(found[1]) for line in lines if (found := _NUMBER.match(line.text))}
 
     def reading_order(self) -> Iterator[Line]:
         waiting: list[Line] = []
         before = None
         for line in (line for page in self._pages for line in page):
             if line in self._notes:
-                waiting.append(line)
+                waiting += [line] if line.text.strip("-—–_ ") else []
                 continue
-            if waiting and not (before and self.continues(before, line)):
+            # A footnote may itself go on to the next page.
+            whole = waiting and (_ENDED.search(waiting[-1].text[-8:]) or line.page > waiting[-1].page + 1)
+            if whole and not (before and self.continues(before, line)):
                 yield from waiting
                 waiting = []
             yield line
@@ -73,19 +77,25 @@ class _Setting:
         indent, indent_before = (each.left - self._lefts[each.page] for each in (line, before))
         apart = line.page == before.page and before.y - line.y > 1.3 * self._pitch
         chinese = _IS_CJK.search(line.text)
-        if not _ENDED.search(before.text[-8:]):
-            if not chinese and line.text[0].islower() and not _ITEM.match(line.text):
-                return True
-            heading = abs(line.size - size) > 0.2 * size or (apart and not before.text.endswith((",", "，")))
-            return width > 0.7 * self._width and not heading and not (apart and _ITEM.match(line.text))
-        # The line was full if the next one's first word had no room on it.
-        word = 2 if chinese else len(line.text.split()[0]) + 2
-        needed = word * (size if chinese else size / 2)
-        quoted = indent if not chinese and abs(indent - indent_before) < 1 else 0
-        full = self._width - indent_before - quoted - width < needed
         hanging = _ITEM.match(before.text) and not chinese
-        indented = indent - (0 if chinese else indent_before) > size / 2 and not hanging
-        return full and not (apart or indented or _ITEM.match(line.text))
+        # The line was full if the next one's first word had no room on it. Quotations are narrower.
+        needed = 2 * size if chinese else (len(line.text.split()[0]) + 2) * size / 2
+        block = not chinese and (abs(indent - indent_before) < 1 or (hanging and indent > indent_before))
+        full = self._width - indent_before - (indent_before if block else 0) - width < needed
+        if _ENDED.search(before.text[-8:]):
+            indented = indent - (0 if chinese else indent_before) > size / 2 and not hanging
+            return full and not (apart or indented or self._opens_item(line))
+        if not chinese and line.text[0].islower() and not _ITEM.match(line.text):
+            return True
+        heading = abs(line.size - size) > 0.1 * size or (apart and not before.text.endswith((",", "，")))
+        wide = width > (0.4 if full and block else 0.7) * self._width
+        return wide and not heading and not (apart and _ITEM.match(line.text))
+
+    def _opens_item(self, line: Line) -> bool:
+        """A number with no neighbour in the document is the end of a citation."""
+        if found := _NUMBER.match(line.text):
+            return bool(self._numbers & {int(found[1]) - 1, int(found[1]) + 1})
+        return bool(_ITEM.match(line.text))
 
 
 def _footnotes(page: list[Line]) -> list[Line]:
@@ -109,9 +119,10 @@ class _Hyphens:
             words = re.findall(r"[a-z]+-?", line)[before.endswith("-") : -1 if line.endswith("-") else None]
             self._words.update(word.rstrip("-") for word in words)
             self._words.update(a + b.rstrip("-") for a, b in pairwise(words) if a.endswith("-"))
-        broken = filter(None, (_halves(*pair) for pair in pairwise(lines)))
+        broken = [halves for pair in pairwise(lines) if (halves := _halves(*pair))]
+        whole = sum(self._words[head + tail] > self._words[f"{head}-{tail}"] for head, tail in broken)
         # Word processors break lines only at hyphens that were typed.
-        self._hyphenates = any(self._words[head + tail] for head, tail in broken)
+        self._hyphenates = whole > len(broken) / 3
 
     def is_soft(self, before: str, line: str) -> bool:
         if not (halves := _halves(before, line)):
@@ -119,7 +130,7 @@ class _Hyphens:
         head, tail = halves
         joined, compound = self._words[head + tail], self._words[f"{head}-{tail}"]
         if joined or compound:
-            return joined >= compound
+            return joined > compound if self._hyphenates else not compound
         return self._hyphenates and not all(len(half) > 3 and self._words[half] for half in halves)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from legalretrieve_indexer.readers.columns import FIELDS, Columns, Plan, key_of, no_text_column
@@ -26,7 +26,7 @@ class Table:
 
     def __init__(self, source: Source, read: RowReader, columns: Columns) -> None:
         self._source, self._columns = source, columns
-        self._rows = lambda: read(source, columns)
+        self._rows = partial(read, source, columns)
         self._ids: Counter[str] = Counter()
         self._doubts: dict[str, tuple[str, int]] = {}
 
@@ -148,7 +148,7 @@ def _text(values: dict[str, Any], plan: Plan) -> tuple[str, set[str]]:
 
 
 def _passage(value: object, name: str) -> str:
-    paragraphs = [] if value is None else value if isinstance(value, list) else [value]
+    paragraphs: list[Any] = [] if value is None else value if isinstance(value, list) else [value]
     if not all(isinstance(paragraph, str) for paragraph in paragraphs):
         raise Error(f"{name!r} must be text, or a list of paragraphs")
     return "\n".join(paragraphs)

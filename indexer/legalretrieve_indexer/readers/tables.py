@@ -127,7 +127,8 @@ def _under_header(records: Iterator[Cells], columns: Columns, strict: bool) -> I
     at = max(range(len(start)), key=lambda at: columns.plan(headers[at]).recognised)
     names = headers[at]
     if not columns.plan(names).recognised:
-        raise no_text_column(max(headers[:5], key=len))
+        widest = max(headers[:5], key=len)
+        raise no_text_column(widest)
     header = start[at][1]
     for place, cells in chain(start[at + 1 :], filled):
         if isinstance(cells, Error):

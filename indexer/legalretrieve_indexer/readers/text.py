@@ -19,6 +19,10 @@ MAX_TEXT_BYTES = 4 * MAX_CHARACTERS
 MAX_LINE_CHARACTERS = 32 << 20
 SAMPLE_BYTES = 8 << 20
 
+# In neither Chinese nor English: a wide character inside Latin text, accents in a row, kana and the like.
+_ODD = re.compile(
+    r"[A-Za-z ][\u2190-\uffff]{1,2}(?= ?[A-Za-z\d])|[¡-¦¨-µ·-ÿ][¡-ÿ]|[※﹝\u3040-\u312f\ue000-\uf8ff]"
+)
 _HEADING = re.compile(r"(?m)^ {0,3}#{1,6}(?![#\d])[ \t]*(.*)")
 # Not a whole parser, which would take the asterisks that mask names and numbers for emphasis.
 _MARKUP = [
@@ -30,8 +34,8 @@ _MARKUP = [
 ]
 
 
-def decode(data: bytes) -> str:
-    return str(_recognise(data))
+def decode(data: bytes, encodings: list[str] = ENCODINGS) -> str:
+    return str(_recognise(data, encodings))
 
 
 def lines_of(source: Source) -> Iterator[str]:
@@ -39,7 +43,7 @@ def lines_of(source: Source) -> Iterator[str]:
     sample = source.head(SAMPLE_BYTES)
     if len(sample) == SAMPLE_BYTES:
         sample = sample.rpartition(b"\n")[0]
-    encoding = _recognise(sample).encoding
+    encoding = _recognise(sample, ENCODINGS).encoding
     with io.TextIOWrapper(source.open(), encoding, errors="surrogateescape", newline=None) as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS), ""), 1):
             if len(line) == MAX_LINE_CHARACTERS:
@@ -49,7 +53,7 @@ def lines_of(source: Source) -> Iterator[str]:
 
 
 def read_plain(source: Source) -> Document:
-    return Document(decode(source.read(MAX_TEXT_BYTES)))
+    return Document(re.sub("\r(?!\n)", "\n", decode(source.read(MAX_TEXT_BYTES))))
 
 
 def read_markdown(source: Source) -> Document:
@@ -60,10 +64,18 @@ def read_markdown(source: Source) -> Document:
     return Document(text, text.lstrip().splitlines()[0].strip() if titled and text.strip() else "")
 
 
-def _recognise(data: bytes) -> "CharsetMatch":
+def _recognise(data: bytes, encodings: list[str]) -> "CharsetMatch":
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    # Valid UTF-8 is UTF-8, however odd its characters.
+    plausible = [match for match in matches if match.chaos < 0.5 or match.encoding == "utf_8"]
+    best = min(plausible, key=_oddness, default=None)
     if best is None or "\0" in str(best):
         raise Error("not text in a known encoding; save it as UTF-8")
     return best
+
+
+def _oddness(match: "CharsetMatch") -> int:
+    """The library judges by a few excerpts, which can miss the one ’ or § in an English judgment."""
+    return -1 if match.encoding == "utf_8" else len(_ODD.findall(str(match)))
