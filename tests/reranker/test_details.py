@@ -184,6 +184,7 @@ def test_a_bare_affirmance_comes_with_the_order_upheld():
             "partly",
         ),
         ("变更睢宁县人民法院（2021）苏0324民初9号民事判决为：丁某给付800元。", "varied", "partly"),
+        ("维持（2021）苏0324民初9号判决的定罪部分，撤销其量刑部分。", "varied", "partly"),
         ("准许丁某撤回上诉。", "withdrawn", None),
         ("一、维持原判；二、撤销（2019）苏0324刑初5号刑事判决对丁某宣告的缓刑。", "affirmed", None),
     ],
@@ -194,13 +195,18 @@ def test_what_an_appeal_does_to_the_judgment_below(ruling, disposition, extent):
     assert found.reviews == (Review("(2021)苏0324民初9号", "(2021)苏0324民初9号", extent),)
 
 
-def test_a_retrial_that_restores_the_first_judgment():
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        "一、撤销本院（2022）苏03民终45号民事判决；二、维持（2021）苏0324民初9号民事判决。",
+        "撤销二审判决；维持一审判决。",
+    ],
+)
+def test_a_retrial_that_restores_the_first_judgment(ruling):
     text = APPEAL.replace("（2022）苏03民终45号", "（2023）苏03民再1号").replace(
         "民事判决，提起上诉", "民事判决及本院（2022）苏03民终45号民事判决，申请再审"
     )
-    found = read(
-        text.format("一、撤销本院（2022）苏03民终45号民事判决；二、维持（2021）苏0324民初9号民事判决。")
-    )
+    found = read(text.format(ruling))
     assert (found.procedure, found.disposition) == ("retrial", "reversed")
     assert [review.set_aside for review in found.reviews] == [None, "wholly"]
 
@@ -251,6 +257,7 @@ def test_an_opinion_names_itself():
         ("For the reasons stated, we vacate the judgment and remand.", "reversed"),
         ("The appeal is dismissed for want of jurisdiction.", "dismissed"),
         ("JUDGMENT ON COUNT 1 (KITES) AFFIRMED; ON COUNT 2 (REELS) REVERSED.", "varied"),
+        ("REVERSED.\n" + "It is a note. " * 6 + "Thus we affirm the ruling on costs.", "reversed"),
         ("The parties shall brief the question.", None),
     ],
 )
@@ -262,7 +269,8 @@ def test_american_dispositions(ending, disposition):
     ("ending", "disposition", "extent"),
     [
         ("I would allow the appeal.", "reversed", "wholly"),
-        ("The appeal is dismissed.", "affirmed", None),
+        ("The appeal is dismissed. All interim orders are vacated.", "affirmed", None),
+        ("We alter the conviction to one of theft. Appeal dismissed.", "varied", "partly"),
         ("Subject to this modification, the appeal is dismissed.", "varied", "partly"),
         ("I would allow the appeal.\nLORD ELM\n4. I would dismiss the appeal.", None, None),
     ],

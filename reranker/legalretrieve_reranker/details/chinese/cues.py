@@ -98,7 +98,12 @@ OTHER_DISPUTE = "曾因|前罪|另案|另一"
 REMAND = "发回"
 ACTION = r"(?P<quash>撤销)|(?P<uphold>维持|(?<!不)(?<!不予)核准)|(?P<vary>变更|改判|加判|增加判)"
 ACTION_END = "[;。:]|即(?!墨)|,(?=[发改驳准指由])"
-UNNUMBERED_TARGET = r"原判|原裁定|[原一二]审[^,]{0,24}?(?:判决|裁定)|(?:法院|本院)[^,]{0,50}?(?:判决|裁定)"
+UNNUMBERED_TARGET = (
+    r"^(?=[其对该][^,]{0,40}(?:量刑|定罪))"
+    r"|原判|原裁定|[原一二]审[^,]{0,24}?(?:判决|裁定)|(?:法院|本院)[^,]{0,50}?(?:判决|裁定)"
+)
+# How a ruling points at an instance, by the letter in that instance's number.
+STAGES = {"初": "一(?:审|、?二审)", "终": "二审"}
 PART = r"第?[(\d一二三四五六七八九十、,)至]{1,30}[项条]|部分|对|关于|量刑|定罪|其[他余它]|判项|中的?[^级华]"
 PROBATION = "缓刑|假释"
 SENTENCING = "量刑|定罪"

@@ -67,7 +67,10 @@ def outcome(ruling: str, earlier: dict[str, str]) -> tuple[Disposition | None, t
     actions: dict[str, set[str]] = defaultdict(set)
     for action, number, scope in _actions(ruling):
         key = next(iter(reference_keys(number)), _UNNUMBERED)
-        if key and key not in earlier:
+        if number in cues.STAGES:
+            staged = [known for known in earlier if number in known]
+            key = staged[0] if len(staged) == 1 else number
+        elif key and key not in earlier:
             # The probation that another case granted is revoked in the same words.
             if _PROBATION.search(scope) and not _SENTENCING.search(scope):
                 continue
@@ -105,7 +108,7 @@ def upheld_order(judgment: Judgment, story: Span) -> Span | None:
 
 
 def _actions(ruling: str) -> Iterator[tuple[str, str, str]]:
-    """Each action on a court's decision: its kind, the decision's number if given, and the words after."""
+    """Each action on a court's decision: its kind, the decision's number or stage, and the words after."""
     for action, following in pairwise([*_ACTION.finditer(ruling), None]):
         assert action is not None
         limit = min(following.start() if following else len(ruling), action.end() + _LONGEST_CLAUSE)
@@ -120,7 +123,11 @@ def _actions(ruling: str) -> Iterator[tuple[str, str, str]]:
             yield str(action.lastgroup), number[0], scope
         is_revocation = _PROBATION.search(clause) and not re.match(cues.LOWER_VIEW, clause)
         if not (numbers or is_revocation) and (target := _UNNUMBERED_TARGET.search(clause)):
-            yield str(action.lastgroup), _UNNUMBERED, clause[target.end() :]
+            stages = [
+                letter for letter, words in cues.STAGES.items() if re.search(words, clause[: target.end()])
+            ]
+            for stage in stages or [_UNNUMBERED]:
+                yield str(action.lastgroup), stage, clause[target.end() :]
 
 
 def _extent(actions: set[str]) -> Extent | None:

@@ -38,9 +38,14 @@ UNOFFICIAL = r"WL|LEXIS|Indlaw|INSC|OnLine|\] (?:UK|EW|CS|NI)"
 
 # Outcomes, matched against one sentence in lower case with single spaces.
 
-STEMS = ("affirm", "reverse", "vacate", "modif", "set aside", "for review", "allow", "dismiss", " fail")
+STEMS = (
+    *("affirm", "reverse", "vacate", "modif", "set aside", "for review", "allow", "dismiss", " fail"),
+    *(" alter", " reduce", " convert", " commute"),
+)
+# A formal order, which only footnotes follow.
+FORMAL = ("AFFIRMED", "REVERSED", "VACATED", "Affirmed", "Reversed")
 # Without one of these, a sentence with a stem is passed over at once.
-SUBJECTS = "appeal|petition|affirm|reverse|vacate|modif|set aside"
+SUBJECTS = "appeal|petition|affirm|reverse|vacate|modif|set aside|sentence|conviction"
 OWN_VIEW = ("i would", "i too would", "i also would")
 # An American appellate court says "we".
 ONE_JUDGE = r"\bi\b.{0,30}\bwould\b|\bin my (?:view|opinion|judgment)"
@@ -59,7 +64,13 @@ _APPEAL = r"(?<!cross.)(?:appeals?|special leave petitions?)"
 _BE = rf"(?:is|are|be|stands?|hereby){_FILLER}"
 _DONE = r"(?:affirmed|reversed|vacated|modified|set aside)"
 _REVIEW = "petitions? for review"
+_LESSENED = (
+    rf"\bwe{_FILLER} {_FIRST_VERB}(?:alter|reduce|convert|commute) {_WHOSE}(?:conviction|sentence)"
+    r"|\b(?:conviction|sentence)s?\b.{0,160}? "
+    rf"(?:is|are|stands?){_FILLER} (?:altered|reduced|converted|commuted)"
+)
 STATEMENTS = [
+    _LESSENED,
     rf"\bwe{_FILLER} {_FIRST_VERB}(?:affirm|reverse|vacate|modify|set aside)\b",
     rf"\bth(?:e|is) court{_FILLER} (?:affirms|reverses|vacates)\b",
     rf"\b{_DECISION}\b.{{0,240}}? {_BE} {_DONE}",
@@ -74,12 +85,13 @@ STATEMENTS = [
 IN_CAPITALS = r"\b(?:AFFIRMED|REVERSED|VACATED)\b"
 # Before a statement, these make it a rule, a wish or a quotation.
 HYPOTHETICAL = (
-    r"\b(?:if|unless|whether|when|where\b|were we|urg|argu(?:e|ing)|contend|ask|request|pray|submit"
+    r"\b(?:if|how\b|whose|interim|unless|whether|when|where\b|were we"
+    r"|urg|argu(?:e|ing)|contend|ask|request|pray|submit"
     r"|recommend|assert|maintain|suggest|(?:claims?|held|stated|said)(?: that|:)|i (?:agree|concur)"
     r"|ordinarily|generally|normally|only)|“[^”]*$|\([^)]*$"
 )
 # These within it.
-QUESTION = r"\b(?:whether|how|if(?! any,))\b"
+QUESTION = r"\b(?:whether|how|if(?! any,)|of stay)\b"
 # And these after it.
 CONDITIONAL = (
     r"[^;]{0,160}?\b(?:if(?! any,)|unless|only (?:when|where|for|upon|on)|(?:so|as) long as|absent)\b"
@@ -91,6 +103,7 @@ VARIES = (
     r"|(?:affirm|revers|vacat|allow)[a-z]{0,2},?.(?:in.part|only so much)\b"
     r"|\bpart(?:ly|ially) (?:allow|succe)"
     r"|allow.{0,60}\b(?:extent|in part)\b|(?:subject to|with) (?:[a-z]{1,9} ){0,2}modification"
+    rf"|(?:dismiss|affirm).{{0,80}} except |{_LESSENED}"
 )
 ALLOWED = rf"{_APPEAL}\b.{{0,120}}?\ballowed|\ballow {_WHOSE}{_APPEAL}"
 _OTHER_PROCEEDING = r"\b(?:suit|petition|application|complaint|claim|cross)"

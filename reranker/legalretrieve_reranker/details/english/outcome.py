@@ -10,6 +10,7 @@ from legalretrieve_reranker.details.records import Court, Disposition
 from legalretrieve_reranker.text.language import Section, Span
 
 _WIDEST_GAP = 4  # sentences between two parts of one order
+_LONGEST_CLOSE = 10  # sentences of directions and costs after it
 
 _SUBJECT = re.compile(cues.SUBJECTS)
 _ONE_JUDGE = re.compile(cues.ONE_JUDGE)
@@ -50,17 +51,35 @@ def outcome(judgment: Judgment, court: Court) -> tuple[Disposition | None, Span 
     lower = judgment.text.replace("İ", "I").lower()
     order: list[int] = []
     effects: set[str] = set()
+    formal = [
+        at for at in _own_sentences(judgment, judgment.text, cues.FORMAL) if _effects(judgment, lower, at)
+    ]
     for at in reversed(_own_sentences(judgment, lower, cues.STEMS)):
+        if formal and at > formal[-1] + _WIDEST_GAP:
+            continue
         if order and order[-1] - at > _WIDEST_GAP:
             break
         found = _effects(judgment, lower, at)
         if found and not (is_american and _ONE_JUDGE.search(lower, *judgment.analysis.spans[at])):
             order.append(at)
             effects |= found
+    if (
+        dismissal_affirms
+        and order
+        and not effects & {"allowed", "dismissed"}
+        and _is_aside(judgment, order[0])
+    ):
+        order, effects = [], set()
     # Judges who each say what they would do may disagree, and only a count would tell who prevails.
     views = [_effects(judgment, lower, at) for at in _own_sentences(judgment, lower, cues.OWN_VIEW)]
     is_divided = any("allowed" in view for view in views) and {"dismissed"} in views
     return None if is_divided else _disposition(effects, dismissal_affirms), _ruling(judgment, order[::-1])
+
+
+def _is_aside(judgment: Judgment, at: int) -> bool:
+    """Whether the court goes on for long after a sentence. Only American opinions end in long footnotes."""
+    following = judgment.analysis.voices[at + 1 :]
+    return len(following) - following.count("separate_opinion") > _LONGEST_CLOSE
 
 
 def _ruling(judgment: Judgment, order: list[int]) -> Span | None:
@@ -111,6 +130,7 @@ def _effects(judgment: Judgment, lower: str, at: int) -> set[str]:
         or _QUESTION.search(sentence, start, end)
         or _CONDITIONAL.match(sentence, end)
         or sentence.count("”") > sentence.count("“")
+        or (sentence.endswith('"') and sentence.count('"') % 2)
     ):
         return set()
     starts = {"varies": 0}  # as in "Subject to this modification, the appeal is dismissed"
