@@ -23,7 +23,7 @@ from legalretrieve_reranker.text.language import Section
 from legalretrieve_reranker.text.stances import conflicts, stances
 
 CIVIL_FIELDS = ("CaseRecord", "JudgeAccusation", "JudgeReason", "JudgeResult")
-CASES = {"speed": 240, "voices": 50, "opposites": 100}
+CASES = {"speed": 400, "voices": 50, "opposites": 100}
 CLOSE = 0.7  # the cosine of two key sentences
 SHOWN_PAIRS = 15
 BATCH = 20
@@ -35,7 +35,8 @@ def collections(folder: Path, size: int, chance: random.Random) -> Iterator[tupl
     """Random judgments of four kinds. At least a third of the civil are appeals, and of the US divided."""
 
     def mixed(texts: list[str], sign: str) -> list[str]:
-        marked = chance.sample([text for text in texts if re.search(sign, text)], size // 3)
+        marked = [text for text in texts if re.search(sign, text)]
+        marked = chance.sample(marked, min(size // 3, len(marked)))
         return marked + chance.sample([text for text in texts if text not in marked], size - len(marked))
 
     paths = chance.sample(sorted(folder.glob("lecard/data/candidates/*/*.json")), size)

@@ -74,7 +74,8 @@ S I would affirm the judgment."""
 DIVIDED_BENCH = """\
 - Ravi Lal v State of Nowhere
 - Supreme Court of India
-S DAS, J. The appellant was convicted of murder after a quarrel.
+- DAS, J.
+S The appellant was convicted of murder after a quarrel.
 S The only witness was a child.
 S Her story changed twice.
 S I would allow the appeal.
@@ -138,6 +139,12 @@ def test_a_dissent_may_come_first():
     analysis, expected = read(f"{caption}{marker}{dissent}\nC [Opinion: majority]{opinion}")
     assert analysis.voices == [voice for voice, _ in expected]
     assert expected[analysis.sections.index(Section.RULING)][1] == "The judgment is reversed."
+
+
+def test_a_heading_is_found_after_an_abbreviation():
+    heading = "- 1 . See Restatement, comment a.\n- MOSS, Circuit Judge,\n- dissenting."
+    analysis, _ = read(AMERICAN.replace("S [Opinion: dissent]", heading))
+    assert analysis.voices[-2:] == ["separate_opinion"] * 2
 
 
 def test_a_cited_dissent_opens_no_opinion():

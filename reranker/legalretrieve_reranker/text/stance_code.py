@@ -45,7 +45,7 @@ def by_word(table: Mapping[str, str]) -> dict[str, str]:
 
 def synonyms(groups: str, unit_of: Callable[[str], str]) -> dict[str, str]:
     """From groups `word synonym ! opposite` between semicolons."""
-    codes = {}
+    codes: dict[str, str] = {}
     for group in groups.split(";"):
         same, _, opposite = group.partition("!")
         meaning = unit_of(same.split()[0])

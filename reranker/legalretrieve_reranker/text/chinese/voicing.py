@@ -18,12 +18,15 @@ _VOICE_SIGN = re.compile(cues.VOICE_SIGN)
 _OWN_COURT = re.compile(cues.OWN_COURT, re.VERBOSE)
 _FINDINGS = re.compile(cues.FINDINGS, re.VERBOSE)
 _SUMMING_UP = re.compile(cues.SUMMING_UP)
+_RULING_ON_EVIDENCE = re.compile(cues.RULING_ON_EVIDENCE)
 _NO_ANSWER = re.compile(cues.NO_ANSWER)
 _SAME_COURT = re.compile(cues.SAME_COURT, re.VERBOSE)
 _NAMED_COURT = re.compile(cues.NAMED_COURT, re.VERBOSE)
 _COURT_SIGN = re.compile(cues.COURT_SIGN)
 _CLAIM = re.compile(cues.CLAIM, re.VERBOSE)
 _CLAIM_SIGN = re.compile(cues.CLAIM_SIGN)
+_PLEA_AFTER_EVIDENCE = re.compile(cues.PLEA_AFTER_EVIDENCE)
+_TESTIMONY = re.compile(cues.TESTIMONY)
 _PLEADING = re.compile(cues.PLEADING)
 _ANSWER = re.compile(cues.ANSWER)
 _APPRAISAL = re.compile(cues.APPRAISAL)
@@ -104,6 +107,8 @@ class _Reader:
             return None if heading else self._open(self.bench)
         if _CLAIM_SIGN.search(sentence, 0, _OPENING) and (claim := _CLAIM.match(sentence)):
             return self._claim(sentence, claim)
+        if self.narrator == "party" and _RULING_ON_EVIDENCE.search(sentence):
+            return self._open(self.bench)
         return self.bench if self.narrator == "party" and _NO_ANSWER.match(sentence) else None
 
     def _named_court(self, sentence: str) -> Voice | None:
@@ -135,12 +140,12 @@ class _Reader:
             self.in_reasoning or not claim[0].endswith(("称", ":"))
         ):
             return self._open(self.bench)
-        if claim["weak"] is not None and not self.in_reasoning:
-            # In a story or a witness's account, the parties also think and propose things.
-            if self.in_evidence and _EVIDENCE.match(sentence):
-                return None
-            if self.narrator != "party" and not _PLEADING.search(sentence):
-                return None
+        # In a story or a witness's account, the parties also think and say things.
+        if self.in_evidence and not _PLEA_AFTER_EVIDENCE.match(sentence):
+            return None
+        in_story = not self.in_reasoning and self.narrator != "party"
+        if in_story and claim["weak"] is not None and not _PLEADING.search(sentence):
+            return None
         # In a report, the appeal is told between the reasons of two courts.
         opens = not self.in_reasoning or (claim["weak"] is None and self.narrator != "court")
         return self._open("party") if opens else "party"
@@ -154,7 +159,7 @@ class _Reader:
             return self.narrator
         elif cue["listing"] is None and not _LIST_MARK.match(sentence):
             return "party" if self.narrator == "party" else "evidence"
-        elif cue["listing"] is None and self.narrator == "party":
+        elif cue["listing"] is None and self.narrator == "party" and not _TESTIMONY.search(cue[0]):
             return "party"
         self.in_evidence = self.narrator is not None and not _EVIDENCE_END.search(sentence[-10:])
         return "evidence"

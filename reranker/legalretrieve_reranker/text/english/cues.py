@@ -178,10 +178,13 @@ OPINION_START = rf"""
     \[Opinion:\ (?:(?P<majority>majority)|(?P<typed>(?:dissent|concurrence)[a-z\ ]*))\]
   | (?P<order>(?:ORDER|Order|BY\ (?:THE\ )?COURT|By\ (?:the\ )?Court)?[\s:.-]{{0,6}}(?:\d{{1,3}}\.\ )?
         (?:In\ (?:view\ of|accordance\ with)|As\ per|According\ to|By)\ (?:the\ )?
-        (?:(?:opinions?|judge?ments?|decision|views?)\ of\ the\ )?majority\b[^\n]{{0,80}}\b(?:appeal|petition))
+        (?:(?:opinions?|judge?ments?|decision|views?)\ of\ the\ )?
+        majority\b[^\n]{{0,80}}\b(?:appeal|petition))
   | (?:\d{{1,4}}\ )?(?P<headnote>Per\ [^\n]{{3,80}}\((?i:dissenting|concurring|contra))
-  | (?P<titled>(?:DISSENT|CONCURRENCE|{_APART}(?i:opinion)(?i:\ (?:by|of)\b[^\n]{{0,60}})?)[.:]?[\ ]*$)
-  | (?P<signed>(?:{_NAME_WORD}\s{{1,3}}){{1,50}}?\(?{_APART}\)?(?:[.:—-](?![,;)])|$))
+  | (?P<titled>(?:DISSENT|CONCURRENCE
+      | {_APART}(?i:opinion)(?i:\ (?:by|of)\b[^\n]{{0,60}})?)[.:]?[\ ]*$)
+  | (?P<signed>(?:(?:{_NAME_WORD}\s{{1,3}}){{1,50}}?|[^\n]{{1,60}}+\n)
+        \(?{_APART}\)?(?:[.:—-](?![,;)])|$))
   | (?P<author>(?:\d{{1,3}}\.\ )?(?:[A-Z][A-Za-z.'-]{{0,20}}+,?\ ){{1,6}}?
         (?:(?:Judge|Justice|JUDGE|JUSTICE)[.:]\ *$|(?:C\.?\ ?)?J[.:](?![,;])(?!\ [a-z]))
       | (?:LORD|LADY|Lord|Lady|MRS?\.?\ JUSTICE)\ [A-Z][A-Za-z\ -]{{2,40}}
@@ -203,7 +206,7 @@ PANEL = r"\s*(?:Before|Argued|Opinion|OPINION)\b"
 
 PARTY_WORDS = """
     argue argument contend contention assert claims allege allegation submit submission urge maintain insist
-    plead plea aver complain according prosecution counter grievance counsel
+    plead plea aver complain according prosecution counter grievance counsel advocate reliance attention
 """
 EVIDENCE_WORDS = "testify testimony depose opine witness pw dw affidavit"
 LOWER_COURT_WORDS = """
@@ -224,7 +227,10 @@ PLEADS = _any(rf"""
     a(?:lleged|ssert(?:ed|ing)?){_THAT}|submit(?:s|ted)?{_THAT}|pleaded{_THAT}|claim(?:s|ed|ing){_THAT}
     maintain(?:s|ed)?{_THAT}|co(?:unter|mplain)s?{_THAT}|urge{_THAT}
     contentions?{_IS_THAT}|submissions?{_IS_THAT}|a(?:rgument|llegation)s?{_IS_THAT}|plea{_IS_THAT}
-    prosecution(?:'s)? (?:case|story|version){_IS}|grievance{_IS_THAT}
+    prosecution(?:'s)? (?:case|story|version){_IS}|grievance{_IS_THAT}|submi(?:ts|tted)(?=,)
+    is the (?:contention|submission|prosecution case|case of)|was the (?:contention|submission|case of)
+    (?:the )?learned (?:[a-z.]+ ){{0,2}}(?:counsel|advocate|solicitor|attorney)
+    reliance (?:[a-z]+ ){{0,6}}placed|(?:drew|drawn|invited) our attention|sought to (?:argue|contend|urge)
     case of the (?:prosecution|[a-z]+ants?|respondents?|plaintiffs?|petitioners?){_IS}
 """)
 # These need a `PARTY` just before them.
@@ -236,7 +242,7 @@ ACCORDING_TO = r"according\s+to\s+(?:the\s+)?(?:learned\s+)?(?:senior\s+)?"
 WITNESS = r"(?:[pd]\.?\s?w\b|witness|dr\b|testimony|evidence|report|affidavit)"
 TESTIFIES = _any(rf"""
     testifie[sd]|deposed|opined that
-    {WITNESS}[^ ]* (?:[^ ]+ ){{0,6}}?(?:stated|states|said|admitted|shows?|showed|indicate[sd]|reveal(?:s|ed)) that
+    {WITNESS}[^ ]* (?:[^ ]+ ){{0,6}}?(?:state[sd]|said|admitted|show(?:s|ed)?|reveal(?:s|ed)) that
 """)
 LOWER_COURT = _any(r"""
     (?:trial|district|lower|high|circuit|superior|sessions?|bankruptcy|appellate) (?:court|judge)
@@ -257,9 +263,9 @@ COURT_EPITHETS = _set("the a learned additional hon'ble")
 AUXILIARIES = _set("is are be shall should must may can cannot could would ought who which that")
 # The deciding court's own view.
 OWN_VIEW = _any(r"""
-    we|our|i|my|us(?<!before\sus)|err(?:ed|oneously)|correctly|properly|rightly|wrongly|merit(?:less)?
+    we|our(?! attention)|i(?![.)])|my|us(?<!before\sus)|err(?:ed|oneously)|correctly|properly|rightly|wrongly|merit(?:less)?
     unpersuasive
-    unavailing|misplaced|untenable|cannot be accepted|this court
+    unavailing|misplaced|untenable|cannot be accepted|this court|the court (?:finds|concludes|agrees|disagrees)
 """)
 ANSWER = _any(r"""
     (?:but|however,?) (?:we|this|that argument)|we (?:disagree|reject|agree|do not|are not|find|conclude|hold)
@@ -272,16 +278,22 @@ SUBORDINATE = (
     r"|(?:see|no|neither)\b|.*\sv\.\s)"
 )
 # Just before a cue, these show that nobody said it.
-UNSAID = _set("not never no nor neither to must may might could can cannot would should as be")
+UNSAID = _set(
+    "not never no nor neither to must may might could can cannot would should as be of by with heard"
+)
 _SAME_SPEAKER = r"(?:he|she|they|it|the (?:learned )?(?:court|judge))"
 _ALSO = r"(?:(?:went on to|was|is|has|had|also|further|then|therefore),? ){0,3}"
 GOES_ON = _any(rf"""
     {_SAME_SPEAKER} {_ALSO}(?:held|found|concluded|reasoned|observed|noted|ruled|ordered|directed|denied)
     {_SAME_SPEAKER} {_ALSO}(?:stated|said|says|added|explained|pointed|admitted|claims|claimed)
 """)
+# Indian and British courts give a speech of counsel a paragraph to itself.
+SPEECH = r"learned|submitted|submission|urged|contended"
 # A sentence that starts so does not go on with another's statement.
+OBJECTS = _any(r"however|but|yet|th(?:is|at|e said|e) (?:contention|argument|submission|plea)")
+# Nor, mostly, does one that starts so.
 TURNS_AWAY = _any(r"""
-    however|but|yet|see|id|cf|in|under|because|although|while|this|that|these|there|as|on|accordingly
+    see|id|cf|in|under|because|although|while|this|that|these|there|as|on|accordingly
     nevertheless
     aggrieved|hence|against|being|thereafter|after|here|no|neither|nor|when|where|if|to|for|a|an
     the\s+(?:question|issue)

@@ -1,9 +1,9 @@
 """Dissents and concurrences, from a reader's `[Opinion: type]` lines or else from their headings."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from legalretrieve_reranker.text.english import cues
 from legalretrieve_reranker.text.language import Span
@@ -13,6 +13,7 @@ _SHORTEST_OPINION = 4
 _REPLY_REACH = 4
 
 _START = re.compile(cues.OPINION_START, re.VERBOSE | re.MULTILINE)
+_LINE = re.compile(r"\n *+(?=[^\n])")
 _JUDGE = re.compile(cues.JUDGE)
 _REPLY = re.compile(cues.REPLY)
 _OWN_DISSENT = re.compile(cues.OWN_DISSENT)
@@ -21,16 +22,29 @@ _PANEL = re.compile(cues.PANEL)
 
 def separate_opinions(text: str, spans: Sequence[Span]) -> list[range]:
     """The positions of the sentences of each opinion that is not the deciding majority's, in order."""
-    starts = {
-        at: match
-        for at, (start, _) in enumerate(spans)
-        if (not start or "\n" in text[max(start - 4, 0) : start]) and (match := _START.match(text, start))
-    }
+    starts = _starts(text, spans)
     typed = {
         at: match.lastgroup == "typed" for at, match in starts.items() if match[0].startswith("[Opinion")
     }
     apart = typed if any(typed.values()) else _by_headings(text, spans, starts)
     return [range(at, following) for at, following in pairwise([*sorted(apart), len(spans)]) if apart[at]]
+
+
+def _starts(text: str, spans: Sequence[Span]) -> dict[int, re.Match[str]]:
+    """The lines that may start an opinion, by the position of its first sentence."""
+    starts = {}
+    for line in chain([0], map(re.Match.end, _LINE.finditer(text))):
+        if match := _START.match(text, line):
+            at = bisect_left(spans, (line, 0))
+            # A heading stays in the sentence before it if that ends in an abbreviation.
+            plain = match.lastgroup in ("typed", "majority", "signed")
+            if (
+                at < len(spans)
+                and (plain or spans[at][0] == line)
+                and match[0].count("(") >= match[0].count(")")
+            ):
+                starts[at] = match
+    return starts
 
 
 def _by_headings(text: str, spans: Sequence[Span], starts: dict[int, re.Match[str]]) -> dict[int, bool]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from legalretrieve_reranker.text.english import cues, stemming
 from legalretrieve_reranker.text.english.opinions import separate_opinions
@@ -12,8 +13,18 @@ _OPENING = 220  # in which a cue is looked for
 _LONGEST = 600
 _SUBJECT = 40
 _VERB_REACH = 12  # words after a court's name
-# Sentences after a report that may still belong to it.
+# Sentences after a cue that may still belong to its report, with no further sign and with one.
 _REPORT_REACH = 2
+_LONGEST_REPORT = 6
+_UNVOICED = {Section.PARTIES, Section.CLOSING}
+
+
+class _Report(NamedTuple):
+    """The latest sentence in which a cue gave the word to another."""
+
+    voice: Voice
+    at: int
+    is_speech: bool
 
 
 def _stems(listed: str) -> frozenset[str]:
@@ -33,6 +44,8 @@ _PARTY_BEFORE = re.compile(rf"\b{cues.PARTY}\b[^,]*$")
 _SUBORDINATE = re.compile(cues.SUBORDINATE)
 _OWN_VIEW = re.compile(rf" {cues.OWN_VIEW}\b")
 _ANSWER = re.compile(rf" {cues.ANSWER}\b")
+_SPEECH = re.compile(cues.SPEECH)
+_OBJECTS = re.compile(rf" {cues.OBJECTS}\b")
 _GOES_ON = re.compile(rf" {cues.GOES_ON}\b")
 _TURNS_AWAY = re.compile(rf" (?:{cues.TURNS_AWAY}\b|[^a-z\"“(])")
 
@@ -45,24 +58,47 @@ def voices(
     found: list[Voice | None] = [narrator] * len(spans)
     for opinion in separate_opinions(text, spans):
         found[opinion.start : opinion.stop] = ["separate_opinion"] * len(opinion)
-    reported: Voice | None = None
-    reported_at = 0
+    report = None
     for at, (section, (start, end)) in enumerate(zip(sections, spans, strict=True)):
-        if section == Section.PARTIES or section == Section.CLOSING:
-            found[at] = reported = None
-        elif found[at] == narrator and (reported or not _VOICE_WORDS.isdisjoint(words[at])):
+        if section in _UNVOICED:
+            found[at] = report = None
+        elif (report or not _VOICE_WORDS.isdisjoint(words[at])) and found[at] == narrator:
             sentence = " " + text[start : min(end, start + _LONGEST)].lower()
             voice = _reported(sentence, _VOICE_WORDS.intersection(words[at]))
             if section == Section.RULING:
                 found[at] = "party" if voice == "party" else narrator
-            elif voice or (reported and _GOES_ON.match(sentence) and not _OWN_VIEW.search(sentence)):
-                found[at] = reported = voice or reported
-                reported_at = at
-            elif reported and at - reported_at <= _REPORT_REACH and _may_go_on(text, spans, at, sentence):
-                found[at] = reported if text[spans[at - 1][1] - 1] in ":;" or reported != "party" else None
+                continue
+            if report and not voice and _GOES_ON.match(sentence) and not _OWN_VIEW.search(sentence):
+                voice = report.voice
+            gap = text[spans[at - 1][1] - 1 : start]  # from the last character of the sentence before
+            introduced = gap.startswith((":", ";"))
+            if report and (at - report.at > _LONGEST_REPORT or ("\n" in gap and not introduced)):
+                report = None
+            if voice:
+                first = report.at if report and report.voice == voice else at
+                found[first : at + 1] = [voice] * (at + 1 - first)
+                report = _Report(voice, at, voice == "party" and bool(_SPEECH.search(sentence)))
+            elif not report or _OWN_VIEW.search(sentence):
+                report = None
+            elif introduced:
+                found[at] = found[at - 1]
             else:
-                reported = None
+                found[at] = _uncued(report, at, sentence, found[at - 1], narrator)
     return found
+
+
+def _uncued(
+    report: _Report, at: int, sentence: str, previous: Voice | None, narrator: Voice | None
+) -> Voice | None:
+    """The voice of a sentence that follows a report in the same paragraph, with no cue of its own."""
+    if previous == narrator or _OBJECTS.match(sentence):
+        return narrator
+    if report.is_speech:
+        return report.voice
+    if at - report.at > _REPORT_REACH or _TURNS_AWAY.match(sentence):
+        return narrator
+    # After a claim, it is about as often the court's answer as more of the claim.
+    return None if report.voice == "party" else report.voice
 
 
 def _reported(sentence: str, signs: frozenset[str]) -> Voice | None:
@@ -101,11 +137,3 @@ def _decision(sentence: str) -> Span | None:
             if word in cues.AUXILIARIES:
                 break
     return None
-
-
-def _may_go_on(text: str, spans: Sequence[Span], at: int, sentence: str) -> bool:
-    previous_end = spans[at - 1][1]
-    if text[previous_end - 1] in ":;":
-        return True
-    new_paragraph = "\n" in text[previous_end : spans[at][0]]
-    return not (new_paragraph or _TURNS_AWAY.match(sentence) or _OWN_VIEW.search(sentence))

@@ -1,6 +1,6 @@
 """Sentences in stance code."""
 
-import re
+import string
 from collections.abc import Sequence
 
 from legalretrieve_reranker.text import stance_code as code
@@ -8,8 +8,14 @@ from legalretrieve_reranker.text.english import cues, stemming
 from legalretrieve_reranker.text.language import Span
 
 _BREAK = "\0"  # folded text has none
-_TOKEN = re.compile(r"(\0?)[\W_]*+([A-Za-z]++(?:['-][A-Za-z]++)*+)?(.*)", re.DOTALL)
-_CUES = dict.fromkeys(cues.STOP_WORDS, "") | code.by_word(cues.STANCE_WORDS)
+# Bytes translate many times faster than strings, and the fewer forms a word takes, the fewer are worked out.
+_KEPT = (string.ascii_letters + _BREAK + "'-,;").encode()
+_PLAIN = bytes(byte if byte in _KEPT else ord("," if byte == ord(":") else " ") for byte in range(256))
+_CUES = (
+    dict.fromkeys(cues.STOP_WORDS, "")
+    | code.by_word(cues.STANCE_WORDS)
+    | {",": code.CLAUSE, ";": code.SEMICOLON}
+)
 
 
 def _stem(word: str) -> str:
@@ -28,21 +34,20 @@ def _unit(word: str) -> str:
 
 
 def _code(token: str) -> str:
-    opens, word, rest = next(_TOKEN.finditer(token)).groups("")
-    lower = word.lower().removesuffix("'s")
+    """The first token of a sentence starts with the break."""
+    word = token.strip(_BREAK + "'-")
+    lower = word.lower()
+    opens = token.startswith(_BREAK)
     capitalised = word[:1].isupper()
-    if lower.endswith("n't"):
+    if lower in _CUES:
+        coded = "" if word == "May" or (word == "No" and not opens) else _CUES[lower]
+    elif lower.endswith("n't"):
         coded = code.NOT + _CUES.get(lower[:-3], "")
-    elif (word == "No" and (rest.startswith(".") or not opens)) or word == "May" or rest[1:2].isalnum():
-        coded = ""
-    elif lower in _CUES:
-        coded = "" if word.endswith("'s") else _CUES[lower]
-    elif len(word) < 3 or (capitalised and not opens):  # names differ from case to case
-        coded = ""
+    elif len(word) < 3 or (capitalised and not opens) or lower.removesuffix("'s") in _CUES:
+        coded = ""  # names differ from case to case
     else:
         coded = _unit(lower) + code.NAME * capitalised
-    mark = code.SEMICOLON if ";" in rest else code.CLAUSE * rest.rstrip("\"”')").endswith((",", ":"))
-    return "\n" * bool(opens) + coded + mark
+    return "\n" * opens + coded
 
 
 _codes = code.Codes(_code).__getitem__
@@ -52,7 +57,10 @@ def _encode(text: str, spans: Sequence[Span], words: Sequence[Sequence[str]]) ->
     sentences = [text[start:end] for start, end in spans]
     # A citation speaks of another case.
     written = _BREAK + f" {_BREAK}".join(["" if " v. " in sentence else sentence for sentence in sentences])
-    return "".join(map(_codes, written.split()))[1:]
+    plain = (
+        written.encode().replace(b"No.", b"").translate(_PLAIN).replace(b",", b" , ").replace(b";", b" ; ")
+    )
+    return "".join(map(_codes, plain.decode().split()))[1:]
 
 
 wording = code.Wording(_encode, frozenset(map(_unit, cues.VAGUE.split())), longest=250, head_last=False)
