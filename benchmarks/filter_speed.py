@@ -72,9 +72,8 @@ def main() -> None:
     if embedded:
         files = (path for path in Path(arguments.where).rglob("*") if path.parent.name != "model")
         size = sum(path.stat().st_size for path in files if path.is_file())
-        print(
-            f"on disk, without the model: {size / sum(len(case.text.encode()) for case in cases):.2f}x the text"
-        )
+        raw = sum(len(case.text.encode()) for case in cases)
+        print(f"on disk, without the model: {size / raw:.2f}x the text")
 
 
 if __name__ == "__main__":

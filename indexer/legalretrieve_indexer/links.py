@@ -13,6 +13,7 @@ MAX_HOPS = 4  # from a copy to a first instance, its appeal and a retrial
 LINKS_AT_ONCE = 900
 
 Instances = list[tuple[Card, Extent | None]]
+Standing = tuple[list[Flag], list[Related]]
 
 
 class Links:
@@ -21,6 +22,7 @@ class Links:
     def __init__(self, view: View) -> None:
         self._view = view
         self._cards: dict[str, list[Card]] = {}
+        self._standings: dict[tuple[str, Details], Standing] = {}
 
     def load(self, cards: Iterable[Card]) -> None:
         for _ in range(MAX_HOPS):
@@ -41,7 +43,20 @@ class Links:
         del found[card.id]
         return sorted(found.values(), key=lambda other: (-authority_rank(other.details), other.id))
 
-    def standing(self, card: Card) -> tuple[list[Flag], list[Related]]:
+    def standing(self, card: Card) -> Standing:
+        """Worked out once for all the copies that `rerank` may be given."""
+        if (key := (card.marks[0], card.details)) not in self._standings:
+            self._standings[key] = self._standing(card)
+        flags, related = self._standings[key]
+        return list(flags), list(related)
+
+    def citing(self, card: Card) -> list[Card]:
+        self.load([card])
+        own = self._versions(card)
+        wanted = sorted({link for copy in own for link in links("cites", _unique(copy.details.keys))})
+        return list({other.id: other for other in self._fetch(wanted) if other not in own}.values())
+
+    def _standing(self, card: Card) -> Standing:
         own = self._versions(card)
         flags = [flag for details in {copy.details: None for copy in own} for flag in standing_flags(details)]
         later = self._later(own)
@@ -52,12 +67,6 @@ class Links:
         ]
         return list({flag.message["en"]: flag for flag in flags}.values()), related
 
-    def citing(self, card: Card) -> list[Card]:
-        self.load([card])
-        own = self._versions(card)
-        wanted = sorted({link for copy in own for link in links("cites", _unique_keys(copy.details))})
-        return list({other.id: other for other in self._fetch(wanted) if other not in own}.values())
-
     def _versions(self, card: Card) -> list[Card]:
         """The card and its copies, but for any that has the same words under another number."""
         return [card, *(copy for copy in self.copies(card) if not numbered_apart(card, copy))]
@@ -66,7 +75,7 @@ class Links:
         return [
             (other, review.set_aside)
             for card in cards
-            for other in self._having(links("reviews", _unique_keys(card.details)))
+            for other in self._having(links("reviews", _unique(card.details.keys)))
             for review in other.details.reviews
             if review.key in card.details.keys and _could_review(other.details, card.details)
         ]
@@ -76,8 +85,8 @@ class Links:
             (other, review.set_aside)
             for card in cards
             for review in card.details.reviews
-            for other in self._having(links("is", [review.key]))
-            if review.key in _unique_keys(other.details) and _could_review(card.details, other.details)
+            for other in self._having(links("is", _unique([review.key])))
+            if _could_review(card.details, other.details)
         ]
 
     def _having(self, wanted: list[str]) -> list[Card]:
@@ -102,13 +111,13 @@ def numbered_apart(one: Card, other: Card) -> bool:
 
 
 def _sought(card: Card) -> list[str]:
-    details = card.details
-    return [*card.marks, *links("reviews", _unique_keys(details)), *links("is", details.reviewed_keys)]
+    own, reviewed = _unique(card.details.keys), _unique(card.details.reviewed_keys)
+    return [*card.marks, *links("reviews", own), *links("is", reviewed)]
 
 
-def _unique_keys(details: Details) -> list[str]:
+def _unique(keys: Iterable[str]) -> list[str]:
     """Docket numbers repeat from court to court."""
-    return [key for key in details.keys if not key.startswith("no ")]
+    return [key for key in keys if not key.startswith("no ")]
 
 
 def _agree(one: Card, other: Card) -> bool:

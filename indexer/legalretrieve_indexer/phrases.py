@@ -14,7 +14,7 @@ def normalise(text: str) -> str:
 
 
 def grams(normalised: str) -> Hashes:
-    """Runs of four ASCII characters, and each other character alone and with its neighbours.
+    """Runs of three and four ASCII characters, and each other character alone and with its neighbours.
 
     A text has all the grams of any of its substrings, so one that lacks a gram lacks the phrase.
     """
@@ -23,8 +23,9 @@ def grams(normalised: str) -> Hashes:
     mixed = wide[:-1] | wide[1:]
     pairs = (codes[:-1] << 16 ^ codes[1:])[mixed]
     halves = codes[:-1] << 8 | codes[1:]
+    threes = (halves[:-1] << 8 | codes[2:])[~(mixed[:-1] | mixed[1:])]
     fours = (halves[:-2] << 16 | halves[2:])[~(mixed[:-2] | mixed[2:])]
-    found = np.sort(np.concatenate([codes[wide], pairs, fours]))
+    found = np.sort(np.concatenate([codes[wide], pairs, threes, fours]))
     return found[np.diff(found, append=~found[-1:]) != 0]
 
 

@@ -44,6 +44,20 @@ def test_kibana_can_show_and_filter_ordinary_fields(index, admin, name, samples)
     assert not source.keys() & {"profile", "terms_en", "vector_en", "phrases_en", "card", "facets"}
 
 
+def test_kibana_can_show_and_filter_details(index, admin, name, samples):
+    case = samples["zh-theft-1"]
+    index.add(
+        [case, replace(RENT, metadata={"date": "1990"}), replace(BICYCLE, metadata={"date": "1990-06"})]
+    )
+    details = index.details(case.id)
+    query = {"bool": {"filter": [{"term": {"details.court": details.court}}]}}
+    [hit] = admin.request("POST", name, "_search", body={"query": query})["hits"]["hits"]
+    shown = hit["_source"]["details"]
+    assert (shown["causes"], shown["ruling"]) == (["盗窃罪"], case.text[slice(*details.ruling)])
+    query = {"range": {"details.date": {"gte": "1990-01-01", "lt": "1991-01-01"}}}
+    assert len(admin.request("POST", name, "_search", body={"query": query})["hits"]["hits"]) == 2
+
+
 def test_a_warm_search_takes_four_round_trips(index, proxy):
     index.add([BICYCLE, RENT])
     proxy.requests.clear()

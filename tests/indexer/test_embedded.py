@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer import CaseIndex, Filters
 from legalretrieve_indexer.embedded import backend as embedded
 from legalretrieve_indexer.embedded.store import DATABASE
 from legalretrieve_reranker.errors import Error
@@ -69,6 +69,24 @@ def test_a_damaged_database_is_named(index, where):
     (where / DATABASE).write_bytes(b"something else" * 100)
     with pytest.raises(Error, match=r"cannot use the index at .*not a database"):
         CaseIndex.open(where, create=True)
+
+
+def test_a_damaged_text_is_named(index, where):
+    index.add([BICYCLE])
+    with closing(sqlite3.connect(where / DATABASE)) as database, database:
+        database.execute("UPDATE texts SET text = substr(text, 1, 9)")
+    with pytest.raises(Error, match="a stored text is damaged"):
+        index.get("bicycle")
+
+
+def test_phrases_hold_for_cases_whose_writer_is_still_at_work(index, where):
+    def meanwhile(_):
+        for filters, id in (Filters(required="rent"), "rent"), (Filters(excluded="rent"), "bicycle"):
+            assert [hit.id for hit in reader.search("rent", ranker="dense", filters=filters).hits] == [id]
+
+    index.add([BICYCLE])
+    with CaseIndex.open(where) as reader:
+        index.add([RENT], progress=meanwhile)
 
 
 def test_an_unfinished_creation_is_finished(tmp_path, small_model):

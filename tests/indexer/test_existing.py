@@ -33,6 +33,7 @@ def test_hits_are_scored_and_explained_as_by_compare(existing, samples, monkeypa
     results = existing.search(case.text, k=3)
     first, second, _ = results.hits
     assert (first.id, first.duplicates) == (case.id, ["twin"])
+    assert first.details.statutes
     assert (first.case.text, first.case.title) == (case.text, case.title)
     expected = reranker.Reranker(existing.model).compare(case.text, second.case.text)
     assert second.score == pytest.approx(expected.score, abs=1e-3)

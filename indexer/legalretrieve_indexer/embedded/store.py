@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import lz4.block
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,10 +27,11 @@ PAGE_CASES = 64
 MAX_PARAMETERS = 999
 
 # Identical texts share one key. Keys are never reused, so a stale one can only find nothing.
+# Texts are in LZ4, which halves them and unpacks fast enough for phrase filters to read hundreds a search.
 _SOURCE_TABLES = (
     "manifest (generation INTEGER NOT NULL, model TEXT NOT NULL, analyser INTEGER NOT NULL)",
     "digests (key INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE)",
-    "texts (key INTEGER PRIMARY KEY, text TEXT NOT NULL)",
+    "texts (key INTEGER PRIMARY KEY, text BLOB NOT NULL)",
     "cases (id TEXT PRIMARY KEY, key INTEGER NOT NULL, fingerprint TEXT, title TEXT, metadata TEXT)",
 )
 # `changes` keeps the last event of each key: its arrival, or with no vector its removal.
@@ -150,8 +152,8 @@ class Store:
         """Whether a text passes the phrase filters."""
         if not (selection.required or selection.excluded):
             return True
-        row = self._run("SELECT CAST(text AS BLOB) FROM texts WHERE key = ?", (key,)).fetchone()
-        return row is not None and selection.admits(row[0])
+        row = self._run("SELECT text FROM texts WHERE key = ?", (key,)).fetchone()
+        return row is not None and selection.admits(unpacked(row[0]))
 
     def last_key(self) -> int:
         return int(self._run("SELECT ifnull(max(key), 0) FROM digests").fetchone()[0])
@@ -169,7 +171,7 @@ class Store:
         return self._run(f"{query} ORDER BY sequence", (after, language))
 
     def changed_texts(self, language: str, after: int) -> sqlite3.Cursor:
-        """Rows of key, profile and text. The profile is None for a removal."""
+        """Rows of key, profile and packed text. The profile is None for a removal."""
         query = f"SELECT key, profile, text FROM {self._changes} LEFT JOIN {self._profiles} USING (key)"
         query += " LEFT JOIN texts USING (key) WHERE sequence > ? AND language = ? ORDER BY sequence"
         return self._run(query, (after, language))
@@ -181,7 +183,9 @@ class Store:
                 self._delete(case.id)
                 self._run("INSERT OR IGNORE INTO digests (digest) VALUES (?)", (record.digest,))
                 key = self._key(record.digest)
-                self._run("INSERT OR IGNORE INTO texts VALUES (?, ?)", (key, case.text))
+                self._run(
+                    "INSERT OR IGNORE INTO texts VALUES (?, ?)", (key, lz4.block.compress(case.text.encode()))
+                )
                 row = case.id, key, record.fingerprint, case.title, record.metadata
                 self._run("INSERT INTO cases VALUES (?, ?, ?, ?, ?)", row)
                 self._put_derived(key, entry)
@@ -243,5 +247,12 @@ class Store:
             yield from self._run(f"{query} IN ({','.join('?' * len(some))})", some).fetchall()
 
 
-def _case(id: str, text: str, title: str, metadata: str) -> Case:
-    return Case(id, text, title, json.loads(metadata))
+def unpacked(text: bytes) -> bytes:
+    try:
+        return bytes(lz4.block.decompress(text))
+    except (lz4.block.LZ4BlockError, ValueError) as cause:
+        raise sqlite3.DatabaseError("a stored text is damaged") from cause
+
+
+def _case(id: str, text: bytes, title: str, metadata: str) -> Case:
+    return Case(id, unpacked(text).decode(), title, json.loads(metadata))

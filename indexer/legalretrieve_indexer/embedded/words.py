@@ -12,7 +12,7 @@ from filelock import FileLock
 from tantivy import Occur, Query
 
 from legalretrieve_indexer.backend import document_tokens
-from legalretrieve_indexer.embedded.store import Mask, Store
+from legalretrieve_indexer.embedded.store import Mask, Store, unpacked
 from legalretrieve_indexer.phrases import Phrase, grams, normalise
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.profile import Profile
@@ -95,11 +95,7 @@ class WordIndex:
                     for key, data, text in chain([first], changes):
                         writer.delete_documents_by_term("key", key)
                         if data is not None:
-                            document = tantivy.Document()
-                            document.add_integer("key", key)
-                            document.add_text("terms", document_tokens(Profile.from_bytes(data)))
-                            document.add_text("grams", term_tokens(grams(normalise(text))))
-                            writer.add_document(document)
+                            writer.add_document(_document(key, data, text))
             draft = self._marker.with_suffix(".new")
             draft.write_text(str(latest), "ascii")
             draft.replace(self._marker)
@@ -128,3 +124,11 @@ class WordIndex:
         except ValueError as cause:
             reason = " ".join(str(cause).split())
             raise Error(f"cannot use {self._folder} ({reason}); delete it and it is made again") from cause
+
+
+def _document(key: int, profile: bytes, text: bytes) -> tantivy.Document:
+    document = tantivy.Document()
+    document.add_integer("key", key)
+    document.add_text("terms", document_tokens(Profile.from_bytes(profile)))
+    document.add_text("grams", term_tokens(grams(normalise(unpacked(text).decode()))))
+    return document
