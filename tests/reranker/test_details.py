@@ -185,6 +185,7 @@ def test_a_bare_affirmance_comes_with_the_order_upheld():
         ),
         ("变更睢宁县人民法院（2021）苏0324民初9号民事判决为：丁某给付800元。", "varied", "partly"),
         ("维持（2021）苏0324民初9号判决的定罪部分，撤销其量刑部分。", "varied", "partly"),
+        ("维持（2021）苏0324民初9号判决第一项；撤销上述民事判决第二项。", "varied", "partly"),
         ("准许丁某撤回上诉。", "withdrawn", None),
         ("一、维持原判；二、撤销（2019）苏0324刑初5号刑事判决对丁某宣告的缓刑。", "affirmed", None),
     ],
@@ -258,6 +259,7 @@ def test_an_opinion_names_itself():
         ("The appeal is dismissed for want of jurisdiction.", "dismissed"),
         ("JUDGMENT ON COUNT 1 (KITES) AFFIRMED; ON COUNT 2 (REELS) REVERSED.", "varied"),
         ("REVERSED.\n" + "It is a note. " * 6 + "Thus we affirm the ruling on costs.", "reversed"),
+        ("The judgment is\n\nReversed.\n\nMR. JUSTICE ELM, dissenting.\n\nI would affirm.", "reversed"),
         ("The parties shall brief the question.", None),
     ],
 )
@@ -270,6 +272,12 @@ def test_american_dispositions(ending, disposition):
     [
         ("I would allow the appeal.", "reversed", "wholly"),
         ("The appeal is dismissed. All interim orders are vacated.", "affirmed", None),
+        (
+            "We would allow the appeal.\n"
+            "4. In accordance with the opinion of the majority, the appeal is dismissed.",
+            "affirmed",
+            None,
+        ),
         ("We alter the conviction to one of theft. Appeal dismissed.", "varied", "partly"),
         ("Subject to this modification, the appeal is dismissed.", "varied", "partly"),
         ("I would allow the appeal.\nLORD ELM\n4. I would dismiss the appeal.", None, None),

@@ -107,7 +107,7 @@ def reported(judgment: Judgment, within: Span) -> Identity:
         clause = lead[-60:].rpartition("规定")[2]
         if _PRAYER.search(clause) or not _ORDER_GROUNDS.search(lead) or re.search(cues.UNDER_REVIEW, clause):
             continue
-        if cues.DELEGATED in lead and text.startswith("核准", order.end()):
+        if re.search(cues.RIDER, lead) and text.startswith("核准", order.end()):
             continue  # a rider to the order before
         if _LATER_INSTANCE.search(text, order.end(), within[1]):
             return _last_act(text, order.end(), within[1])

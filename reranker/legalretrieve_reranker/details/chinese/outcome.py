@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.judgment import Judgment
@@ -109,17 +108,14 @@ def upheld_order(judgment: Judgment, story: Span) -> Span | None:
 
 def _actions(ruling: str) -> Iterator[tuple[str, str, str]]:
     """Each action on a court's decision: its kind, the decision's number or stage, and the words after."""
-    for action, following in pairwise([*_ACTION.finditer(ruling), None]):
-        assert action is not None
-        limit = min(following.start() if following else len(ruling), action.end() + _LONGEST_CLAUSE)
+    actions = list(_ACTION.finditer(ruling))
+    for action, following in zip(actions, [*(one.start() for one in actions[1:]), len(ruling)], strict=False):
+        limit = min(following, action.end() + _LONGEST_CLAUSE)
         clause = _ACTION_END.split(ruling[action.end() : limit], maxsplit=1)[0]
         numbers = [number for number in _NUMBER.finditer(clause) if reference_keys(number[0])]
         ends = [number.start() for number in numbers[1:]] + [len(clause)]
         for number, end in zip(numbers, ends, strict=False):
-            # What follows 及 or 和 is the next court's name.
-            scope = re.split(
-                "(?<=[决定书项])[及和与、](?![第(\\d一二三四五六七八九十])", clause[number.end() : end]
-            )[0]
+            scope = re.split(cues.NEXT_DECISION, clause[number.end() : end])[0]
             yield str(action.lastgroup), number[0], scope
         is_revocation = _PROBATION.search(clause) and not re.match(cues.LOWER_VIEW, clause)
         if not (numbers or is_revocation) and (target := _UNNUMBERED_TARGET.search(clause)):

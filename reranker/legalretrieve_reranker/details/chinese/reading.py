@@ -124,7 +124,7 @@ def _procedure(
         return "sentence_review"
     account = max(judgment.text.rfind(cues.ACCOUNT, 0, identity.ruling[0]), 0)
     story = judgment.text[slice(*((account, identity.ruling[0]) if is_report else history(judgment)))]
-    if re.search(cues.RETRIAL, story):
+    if re.search(cues.RETRIAL, story) or re.search(cues.OWN_DECISION_REVIEWED, ruling):
         return "retrial"
     if re.search(cues.APPEAL, story) or re.search("上诉人|驳回上诉", ruling):
         return "appeal"

@@ -42,6 +42,8 @@ STEMS = (
     *("affirm", "reverse", "vacate", "modif", "set aside", "for review", "allow", "dismiss", " fail"),
     *(" alter", " reduce", " convert", " commute"),
 )
+# In India the order of a divided court comes straight after the last judge's own.
+BY_MAJORITY = r"(?:opinion|judgment|view|decision) of the majority|majority (?:opinion|judgment|view)|by (?:a )?majority"
 # A formal order, which only footnotes follow.
 FORMAL = ("AFFIRMED", "REVERSED", "VACATED", "Affirmed", "Reversed")
 # Without one of these, a sentence with a stem is passed over at once.
@@ -99,11 +101,12 @@ CONDITIONAL = (
 UPHOLDS = rf"\baffirm(?:ed|s)?\b|{_REVIEW}.{{0,50}}denied|deny .{{0,40}}{_REVIEW}"
 UPSETS = r"\b(?:reverse[ds]?|vacate[ds]?|set aside)\b"
 VARIES = (
-    r"\b(?:we|and|is|are|as|be|hereby|ly|judgment|order) modif(?:y|ied)\b|^modified"
+    r"\b(?:we|and|is|are|as|so|(?:must|should) be|hereby|ly|judgment|order) modif(?:y|ied)\b|^modified"
     r"|(?:affirm|revers|vacat|allow)[a-z]{0,2},?.(?:in.part|only so much)\b"
     r"|\bpart(?:ly|ially) (?:allow|succe)"
-    r"|allow.{0,60}\b(?:extent|in part)\b|(?:subject to|with) (?:[a-z]{1,9} ){0,2}modification"
-    rf"|(?:dismiss|affirm).{{0,80}} except |{_LESSENED}"
+    r"|allow.{0,60}\b(?:extent|in part)\b|(?:subject to|with) (?:[a-z]{1,9} ){0,2}(?:modific|reform)ation"
+    rf"|(?:dismiss|affirm|reversed).{{0,80}} except |(?:vacated|reversed) in ?so ?far as|as amended,? (?:is )?affirmed"
+    rf"|{_LESSENED}"
 )
 ALLOWED = rf"{_APPEAL}\b.{{0,120}}?\ballowed|\ballow {_WHOSE}{_APPEAL}"
 _OTHER_PROCEEDING = r"\b(?:suit|petition|application|complaint|claim|cross)"
