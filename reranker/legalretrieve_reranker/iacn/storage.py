@@ -7,7 +7,7 @@ from typing import Self
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from legalretrieve_reranker.compression import compress, expand
 from legalretrieve_reranker.errors import Error
@@ -26,7 +26,7 @@ class Weights:
 
     def save(self, folder: Path) -> None:
         words, tensors = (folder / name for name in file_names(self.lexicon.language))
-        save_file(compress(self.network.state_dict()), tensors)
+        tensors.write_bytes(save(compress(self.network.state_dict())))
         description = {"without": self.network.without, "vocabulary": self.lexicon.vocabulary}
         words.write_text(json.dumps(description, ensure_ascii=False, separators=(",", ":")), "utf-8")
 

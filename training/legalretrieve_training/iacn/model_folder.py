@@ -78,6 +78,6 @@ def _start(run: Run, base: Model, language: str, without: Ablation | None) -> We
     if language in iacn.languages and iacn.weights(language).network.without == without:
         return deepcopy(iacn.weights(language))
     run.random(f"iacn-{language}-start")
-    weights = untrained(base.networks(language).encoder, language, without)
+    weights = untrained(base.networks(language), language, without)
     weights.network.to(base.device)
     return weights

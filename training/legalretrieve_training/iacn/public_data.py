@@ -20,7 +20,7 @@ from legalretrieve_training.pairs import read_pairs
 from legalretrieve_training.recipe import sources
 from legalretrieve_training.recipe.corpus import Corpus
 
-EPOCHS = {"zh": 20, "en": 8}
+EPOCHS = {"zh": 8, "en": 4}
 LEARNING_RATE = 0.006
 # Batches an epoch.
 STATED, LOANS, TAGS, ELAM_PAIRS, ELAM_TRIPLETS = 200, 70, 10, 2, 1
@@ -32,7 +32,7 @@ def train_on_public_data(
     language = corpus.language
     networks = model.networks(language)
     run.random(f"iacn-{language}-start")
-    weights = untrained(networks.encoder, language, without)
+    weights = untrained(networks, language, without)
     stated = StatedLesson(networks, corpus, STATED)
     lessons: list[Lesson] = [stated]
     if language == "zh":

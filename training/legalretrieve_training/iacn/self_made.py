@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 from torch.nn import functional
 
 from legalretrieve_reranker.encoder import UNKNOWN, Rows
@@ -18,10 +19,11 @@ from legalretrieve_training.recipe.encoder import StatedBasis
 from legalretrieve_training.recipe.views import case_views
 
 GROUP = 12
-SEEDS, NEIGHBOURS_A_SEED, NEIGHBOURHOOD = 2, 4, 600
+SEEDS, NEIGHBOURS_A_SEED, NEIGHBOURHOOD = 2, 4, 150
 OPENING_WORDS, RULING_WORDS = 60, 40
 WORD_DROPOUT = 0.15
-ENCODER_SHARE = 0.3
+# In the likeness: of the stated basis, the predicted basis, and the encoder's whole-case vector.
+SHARES = (0.4, 0.4, 0.2)
 
 
 def stretch(rows: Rows, longest: int, random: np.random.Generator) -> Rows:
@@ -43,34 +45,50 @@ def _ruling(networks: Networks, judgment: Judgment) -> Rows:
 class StatedLesson:
     """Facts are closest to their own judgment, then to those with the same charges, cause and statutes.
 
-    The default encoder's whole-case cosine has a share in the likeness: it orders cases on one legal basis.
+    The default model has a share in the likeness. It has read far more, and its predictions say which
+    legal bases are near each other.
     """
 
     def __init__(self, networks: Networks, corpus: Corpus, batches: int) -> None:
+        self.encoder, self.predictor = networks.encoder, networks.predictor
         self.views = case_views(networks, corpus)
         self.batches = batches
         self.rulings = [_ruling(networks, corpus.judgments[view.judgment]) for view in self.views]
-        bases = StatedBasis(networks, corpus).unit_vectors[[view.judgment for view in self.views]]
-        claims = bases[:, [label.kind in ("charge", "cause") for label in networks.labels]]
-        # Statutes on sentencing would otherwise drown the charges.
-        self.bases = functional.normalize(torch.cat([functional.normalize(claims) * 1.5, bases], 1)).numpy()
+        basis = StatedBasis(networks, corpus)
+        self.stated = basis.stated[[view.judgment for view in self.views]]
+        self.rarities = -basis.prior.log()
+        self.claims = torch.tensor(
+            [label.kind in ("charge", "cause") for label in networks.labels], dtype=torch.bool
+        )
+        # Rare charges are drawn more often than they occur.
+        claimed = self.stated[:, self.claims].numpy().astype(np.float64)
+        odds = (claimed / claimed.sum(0).clip(min=1)).max(1, initial=1 / len(claimed)) ** 0.5
+        self.chances = odds / odds.sum()
         texts = [np.concatenate([view.facts[:400], view.reasoning[:400]]) for view in self.views]
-        self.vectors = networks.encoder.whole_texts(texts).cpu().numpy()
+        self.vectors = self.encoder.whole_texts(texts).cpu().numpy()
 
     def __call__(self, random: np.random.Generator) -> Iterator[Batch]:
         for _ in range(self.batches):
             group = self._group(random)
-            views, bases, vectors = [self.views[at] for at in group], self.bases[group], self.vectors[group]
-            likeness = (1 - ENCODER_SHARE) * bases @ bases.T + ENCODER_SHARE * (vectors @ vectors.T).clip(
-                min=0
-            )
-            likeness[group[:, None] == group] = 1
+            views = [self.views[at] for at in group]
             facts = [view.masked_facts if random.random() < 0.7 else view.facts for view in views]
-            yield Batch(
-                [stretch(rows, 160, random) for rows in facts],
-                [self.excerpt(at, random) for at in group],
-                likeness.clip(0, 1)[None],
-            )
+            anchors = [stretch(rows, 160, random) for rows in facts]
+            candidates = [self.excerpt(at, random) for at in group]
+            yield Batch(anchors, candidates, self._likeness(group, anchors + candidates).numpy()[None])
+
+    def _likeness(self, group: NDArray[np.int64], texts: list[Rows]) -> Tensor:
+        vectors = self.encoder.whole_texts(texts)
+        stated = self._basis_vectors(self.stated[group])
+        predicted = self._basis_vectors(self.predictor(texts).exp().cpu())
+        sides = (stated, stated), predicted.chunk(2), vectors.cpu().chunk(2)
+        cosines = torch.stack([a @ b.T for a, b in sides], 2).clamp_min(0)
+        own = torch.as_tensor(group[:, None] == group)
+        return (cosines @ torch.tensor(SHARES)).masked_fill(own, 1).clamp_max(1)
+
+    def _basis_vectors(self, chances: Tensor) -> Tensor:
+        """Charges and causes get a part of their own, or the statutes on sentencing would drown them."""
+        claims = functional.normalize(chances[:, self.claims], eps=0.2) * 2
+        return functional.normalize(torch.cat([claims, functional.normalize(chances * self.rarities)], 1))
 
     def excerpt(self, at: int, random: np.random.Generator) -> Rows:
         """Like what is read of a judgment. The ruling is often left out: users' texts may have none."""
@@ -82,11 +100,14 @@ class StatedLesson:
 
     def _group(self, random: np.random.Generator) -> NDArray[np.int64]:
         """Mostly judgments that look alike, as the candidates of a search do."""
-        group = random.integers(len(self.views), size=GROUP)
+        group = random.choice(len(self.views), GROUP, p=self.chances)
         size = min(NEIGHBOURHOOD, len(self.views))
         for seed in range(SEEDS):
             near = np.argpartition(self.vectors @ -self.vectors[group[-1 - seed]], size - 1)[:size]
-            group[seed * NEIGHBOURS_A_SEED :][:NEIGHBOURS_A_SEED] = random.choice(near, NEIGHBOURS_A_SEED)
+            chances = self.chances[near] / self.chances[near].sum()
+            group[seed * NEIGHBOURS_A_SEED :][:NEIGHBOURS_A_SEED] = random.choice(
+                near, NEIGHBOURS_A_SEED, p=chances
+            )
         return group
 
 

@@ -1,4 +1,4 @@
-"""Start a network from the default encoder's word vectors, and fit it to a mix of lessons."""
+"""Start a network from the default model's word vectors, and fit it to a mix of lessons."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -7,33 +7,42 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from legalretrieve_reranker.encoder import Encoder
 from legalretrieve_reranker.iacn.network import WIDTH, Ablation, Network
 from legalretrieve_reranker.iacn.rates import RATE_WORDS
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.iacn.storage import Weights
+from legalretrieve_reranker.networks import Networks
 from legalretrieve_training.iacn.loan_terms import term_words
 from legalretrieve_training.iacn.objective import Lesson, Objective
 from legalretrieve_training.loop import Run, fit
 
-SENTENCE_TABLE_SHARE = 0.4
+# Of the word tables for legal basis, whole cases and sentences.
+TABLE_SHARES = {"zh": (1.0, 0.5, 0.25), "en": (0.5, 1.0, 0.25)}
 WORD_LENGTH = 3.0
+# Adam moves a rare word far each time it occurs, which would wipe out what the encoder learned.
+WORD_RATE = 0.2
 
 
-def untrained(encoder: Encoder, language: str, without: Ablation | None) -> Weights:
-    """Its words keep the encoder's rows, and start as the principal components of both its tables."""
+def untrained(networks: Networks, language: str, without: Ablation | None) -> Weights:
+    """Words keep the default model's rows, and start as the principal components of its tables."""
+    encoder, predictor = networks.encoder, networks.predictor
     own = [*term_words(), *RATE_WORDS] if language == "zh" else []
     vocabulary = list(dict.fromkeys([*encoder.vocabulary, *own]))
     network = Network(len(vocabulary), without)
-    cases, sentences = (
-        table.detach().cpu() / table.norm(dim=1).mean().item()
-        for table in (encoder.case_embeddings, encoder.sentence_embeddings)
+    tables = (
+        predictor.embeddings * predictor.importance[:, None],
+        encoder.case_embeddings,
+        encoder.sentence_embeddings,
     )
-    both = torch.cat([cases, sentences * SENTENCE_TABLE_SHARE], 1)
+    scales = [
+        share / table.norm(dim=1).mean().clamp_min(1e-9)
+        for table, share in zip(tables, TABLE_SHARES[language], strict=True)
+    ]
+    joint = torch.cat([table * scale for table, scale in zip(tables, scales, strict=True)], 1).cpu()
     # Words are ranked by frequency. Weighting by rank keeps the many rare ones from choosing the axes.
-    weighted = both / torch.arange(100, 100 + len(both)).sqrt().unsqueeze(1)
-    reduced = both @ torch.linalg.eigh(weighted.T @ weighted).eigenvectors[:, -WIDTH:]
-    added = functional.normalize(torch.randn(len(vocabulary) + 1 - len(both), WIDTH))
+    weighted = joint / torch.arange(100, 100 + len(joint)).sqrt().unsqueeze(1)
+    reduced = joint @ torch.linalg.eigh(weighted.T @ weighted).eigenvectors[:, -WIDTH:]
+    added = functional.normalize(torch.randn(len(vocabulary) + 1 - len(joint), WIDTH))
     network.embeddings.data = torch.cat([reduced / reduced.norm(dim=1).mean(), added]) * WORD_LENGTH
     return Weights(Lexicon(language, vocabulary), network)
 
@@ -50,7 +59,9 @@ def train(
     """Returns the best validation score. An epoch is every lesson's batches, shuffled together."""
     run.random(name)
     objective = Objective(network).to(network.embeddings.device).requires_grad_()
-    optimiser = torch.optim.Adam(objective.parameters(), learning_rate, fused=True)
+    others = [parameter for parameter in objective.parameters() if parameter is not network.embeddings]
+    groups = [{"params": others}, {"params": [network.embeddings], "lr": learning_rate * WORD_RATE}]
+    optimiser = torch.optim.Adam(groups, learning_rate, fused=True)
 
     def losses(random: np.random.Generator) -> Iterator[Tensor]:
         batches = [batch for lesson in lessons for batch in lesson(random)]
