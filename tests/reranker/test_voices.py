@@ -62,6 +62,10 @@ C Roe bought an oven that caught fire twice.
 E Her neighbour testified that the flames reached the ceiling.
 L The trial court found that the warning was plain.
 L It also held that Roe had misused the oven.
+L The trial court explained:
+L “I read the label myself. We all could.
+L It is in red.”
+E Q: Did you see a label?
 P Roe argues that no warning was given.
 C We agree.
 C Although Acme contends that the label was enough, a label must be legible.

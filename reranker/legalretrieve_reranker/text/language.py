@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from typing import Literal, Protocol, get_args
+from typing import Protocol, get_args
 
 from legalretrieve_reranker.records import Basis
+from legalretrieve_reranker.records import Voice as Voice
 from legalretrieve_reranker.text.measures import Quantity
 from legalretrieve_reranker.text.stance_code import Wording
 
 Span = tuple[int, int]
-Voice = Literal["court", "party", "evidence", "lower_court", "separate_opinion"]
 # The positions are stored in indexes. None means that the text does not show who speaks.
 VOICES: tuple[Voice | None, ...] = (None, *get_args(Voice))
 

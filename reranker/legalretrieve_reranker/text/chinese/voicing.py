@@ -121,15 +121,10 @@ class _Reader:
                 return None
             if self.narrator == "party" and named["bare"] is not None and "被告人" not in sentence:
                 return None
-        if named["court"].endswith("该院"):
-            return self._open(self.bench)
         rank = self.deciding_rank
-        unnamed = named["court"] == "法院"
-        if (
-            rank is not None
-            and not _LOWER_COURT.search(named["court"])
-            and (unnamed or _rank(named[0]) >= rank)
-        ):
+        if named["court"].endswith("该院") or (named["court"] == "法院" and rank is not None):
+            return self._open(self.bench)
+        if rank is not None and not _LOWER_COURT.search(named["court"]) and _rank(named[0]) >= rank:
             return self._open("court")
         return "lower_court" if own_reasoning else self._open("lower_court")
 
@@ -142,6 +137,8 @@ class _Reader:
             return self._open(self.bench)
         # In a story or a witness's account, the parties also think and say things.
         if self.in_evidence and not _PLEA_AFTER_EVIDENCE.match(sentence):
+            return None
+        if claim["weak"] is not None and (cue := _EVIDENCE.match(sentence)) and cue["listing"]:
             return None
         in_story = not self.in_reasoning and self.narrator != "party"
         if in_story and claim["weak"] is not None and not _PLEADING.search(sentence):

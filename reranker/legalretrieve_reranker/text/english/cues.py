@@ -171,7 +171,7 @@ SIGNATURE = _any(r"""
 
 # Opinions. The patterns are verbose, and are matched at the start of a line.
 
-JUDGE = r"(?i:judge|justice|chancellor|commissioner|member)|\b[CL]?JJ?\b"
+JUDGE = r"(?i:judge|justice|chancellor|commissioner|member)|\b[CL]?JJ?\b|^\w+,\n"
 _NAME_WORD = r"(?:[A-Z][^\s\d(]{0,24}+|with|whom|and|join(?:s|ed)?,?|by|&)"
 _APART = r"(?i:(?:specially\ )?(?:dissenting|concurring)(?:[a-z,/\ ]{0,80}))"
 OPINION_START = rf"""
@@ -207,6 +207,7 @@ PANEL = r"\s*(?:Before|Argued|Opinion|OPINION)\b"
 PARTY_WORDS = """
     argue argument contend contention assert claims allege allegation submit submission urge maintain insist
     plead plea aver complain according prosecution counter grievance counsel advocate reliance attention
+    acknowledge concede retort respond suggest explain
 """
 EVIDENCE_WORDS = "testify testimony depose opine witness pw dw affidavit"
 LOWER_COURT_WORDS = """
@@ -214,8 +215,8 @@ LOWER_COURT_WORDS = """
     tribunal magistrate alj jury munsif chancellor referee board commission appellate appeals
 """
 PARTY = _any(r"""
-    (?:plaintiff|defendant|appell(?:ant|ee)|petitioner|respondent|claimant|applicant|complain(?:an)?t|debtor)s?
-    counsel|advocate|solicitor|attorney|prosecut(?:ion|or)|government|state|people|accused|assessee|revenue
+    (?:plaintiff|defendant|appell(?:ant|ee)|petitioner|respondent|claimant|applicant|complain(?:an)?t)s?
+    debtors?|union|company|counsel|advocate|solicitor|attorney|prosecut(?:ion|or)|government|state|people|accused|assessee|revenue
     he|she|they|it|mr|mrs|ms|shri|sri|parties|indictment|petition|amic(?:us|i)
 """)
 _THAT = r"(?:,[^,.]{1,40},| [a-z]+ly| further| before (?:[a-z]+ ){0,2}[a-z]+)? that"
@@ -230,13 +231,15 @@ PLEADS = _any(rf"""
     prosecution(?:'s)? (?:case|story|version){_IS}|grievance{_IS_THAT}|submi(?:ts|tted)(?=,)
     is the (?:contention|submission|prosecution case|case of)|was the (?:contention|submission|case of)
     (?:the )?learned (?:[a-z.]+ ){{0,2}}(?:counsel|advocate|solicitor|attorney)
-    reliance (?:[a-z]+ ){{0,6}}placed|(?:drew|drawn|invited) our attention|sought to (?:argue|contend|urge)
+    reliance (?:[a-z]+ ){{0,6}}placed|(?:drew|drawn|invited) our attention
+    retort(?:s|ed)?|sought to (?:argue|contend|urge)
     case of the (?:prosecution|[a-z]+ants?|respondents?|plaintiffs?|petitioners?){_IS}
 """)
 # These need a `PARTY` just before them.
 SAYS = _any(r"""
     claims (?:[a-z]+ (?:is|was|did|had|has)|the|he|she|it)|asserted|alleged (?:the|he|she|a)
     rel(?:ie[sd]|y) (?:up)?on|point(?:s|ed)? (?:out|to)|placed reliance|s(?:ays|tates|uggests) that
+    (?:acknowledges?|concedes?|responds?|suggest(?:ed)?|explains?|claimed)\b
 """)
 ACCORDING_TO = r"according\s+to\s+(?:the\s+)?(?:learned\s+)?(?:senior\s+)?"
 WITNESS = r"(?:[pd]\.?\s?w\b|witness|dr\b|testimony|evidence|report|affidavit)"
@@ -255,6 +258,7 @@ DECIDES = _set("""
     allowed rejected convicted acquitted sentenced awarded ordered decreed affirmed reversed upheld confirmed
     entered overruled sustained accepted directed relied agreed disagreed declined refused explained answered
     returned quashed came took recorded remanded thought instructed set
+    accept find told
 """)
 # A court named after one of these is not the subject.
 PREPOSITIONS = _set("of by before to in from with for at that")
@@ -263,9 +267,9 @@ COURT_EPITHETS = _set("the a learned additional hon'ble")
 AUXILIARIES = _set("is are be shall should must may can cannot could would ought who which that")
 # The deciding court's own view.
 OWN_VIEW = _any(r"""
-    we|our(?! attention)|i(?![.)])|my|us(?<!before\sus)|err(?:ed|oneously)|correctly|properly|rightly|wrongly|merit(?:less)?
-    unpersuasive
-    unavailing|misplaced|untenable|cannot be accepted|this court|the court (?:finds|concludes|agrees|disagrees)
+    we|our(?! attention)|i(?![.)])|my|us(?<!before\sus)|err(?:ed|oneously)|correctly|properly|rightly|wrongly
+    merit(?:less)?|unpersuasive|unavailing|misplaced|untenable|cannot be accepted|this court(?!, so)
+    the court (?:finds|concludes|agrees|disagrees)
 """)
 ANSWER = _any(r"""
     (?:but|however,?) (?:we|this|that argument)|we (?:disagree|reject|agree|do not|are not|find|conclude|hold)
@@ -279,7 +283,7 @@ SUBORDINATE = (
 )
 # Just before a cue, these show that nobody said it.
 UNSAID = _set(
-    "not never no nor neither to must may might could can cannot would should as be of by with heard"
+    "not never no nor neither to must may might could can cannot would should as be of by with heard have so"
 )
 _SAME_SPEAKER = r"(?:he|she|they|it|the (?:learned )?(?:court|judge))"
 _ALSO = r"(?:(?:went on to|was|is|has|had|also|further|then|therefore),? ){0,3}"
@@ -287,10 +291,12 @@ GOES_ON = _any(rf"""
     {_SAME_SPEAKER} {_ALSO}(?:held|found|concluded|reasoned|observed|noted|ruled|ordered|directed|denied)
     {_SAME_SPEAKER} {_ALSO}(?:stated|said|says|added|explained|pointed|admitted|claims|claimed)
 """)
+# A line of a transcript, as written.
+TRANSCRIPT = ("Q: ", "A: ")
 # Indian and British courts give a speech of counsel a paragraph to itself.
 SPEECH = r"learned|submitted|submission|urged|contended"
 # A sentence that starts so does not go on with another's statement.
-OBJECTS = _any(r"however|but|yet|th(?:is|at|e said|e) (?:contention|argument|submission|plea)")
+OBJECTS = _any(r"held|however|but|yet|th(?:is|at|e said|e) (?:contention|argument|submission|plea)")
 # Nor, mostly, does one that starts so.
 TURNS_AWAY = _any(r"""
     see|id|cf|in|under|because|although|while|this|that|these|there|as|on|accordingly

@@ -11,6 +11,7 @@ from legalretrieve_reranker.text.language import Section, Span, Voice
 # In characters.
 _OPENING = 220  # in which a cue is looked for
 _LONGEST = 600
+_LONGEST_QUOTATION = 3000
 _SUBJECT = 40
 _VERB_REACH = 12  # words after a court's name
 # Sentences after a cue that may still belong to its report, with no further sign and with one.
@@ -44,10 +45,11 @@ _PARTY_BEFORE = re.compile(rf"\b{cues.PARTY}\b[^,]*$")
 _SUBORDINATE = re.compile(cues.SUBORDINATE)
 _OWN_VIEW = re.compile(rf" {cues.OWN_VIEW}\b")
 _ANSWER = re.compile(rf" {cues.ANSWER}\b")
+_QUOTATION = re.compile(r'[:-]\s{1,4}(?:“[^”]*”|"[^"]*")')
 _SPEECH = re.compile(cues.SPEECH)
 _OBJECTS = re.compile(rf" {cues.OBJECTS}\b")
 _GOES_ON = re.compile(rf" {cues.GOES_ON}\b")
-_TURNS_AWAY = re.compile(rf" (?:{cues.TURNS_AWAY}\b|[^a-z\"“(])")
+_TURNS_AWAY = re.compile(rf" (?:{cues.TURNS_AWAY}\b|[^a-z\"“(]|[^ ]+(?: [^ ]+)?, \d)")
 
 
 def voices(
@@ -59,10 +61,17 @@ def voices(
     for opinion in separate_opinions(text, spans):
         found[opinion.start : opinion.stop] = ["separate_opinion"] * len(opinion)
     report = None
+    quoted_until = 0
     for at, (section, (start, end)) in enumerate(zip(sections, spans, strict=True)):
         if section in _UNVOICED:
             found[at] = report = None
-        elif (report or not _VOICE_WORDS.isdisjoint(words[at])) and found[at] == narrator:
+        elif found[at] != narrator:
+            continue
+        elif start < quoted_until:
+            found[at] = found[at - 1]
+        elif text.startswith(cues.TRANSCRIPT, start):
+            found[at] = "evidence"
+        elif report or not _VOICE_WORDS.isdisjoint(words[at]):
             sentence = " " + text[start : min(end, start + _LONGEST)].lower()
             voice = _reported(sentence, _VOICE_WORDS.intersection(words[at]))
             if section == Section.RULING:
@@ -84,6 +93,10 @@ def voices(
                 found[at] = found[at - 1]
             else:
                 found[at] = _uncued(report, at, sentence, found[at - 1], narrator)
+            if found[at] != narrator and (
+                quotation := _QUOTATION.match(text, end - 1, end + _LONGEST_QUOTATION)
+            ):
+                quoted_until = quotation.end()
     return found
 
 
@@ -123,7 +136,9 @@ def _reported(sentence: str, signs: frozenset[str]) -> Voice | None:
 
 def _decision(sentence: str) -> Span | None:
     """From a lower court's name to the verb that says what it decided."""
-    if cues.DECIDES.isdisjoint(sentence.split()) and not sentence.endswith(":"):
+    if sentence.endswith(":") and (court := _LOWER_COURT.search(sentence, len(sentence) - 2 * _SUBJECT)):
+        return court.span()  # the following passage from the trial court:
+    if cues.DECIDES.isdisjoint(sentence.split()):
         return None
     for court in _LOWER_COURT.finditer(sentence, 0, _OPENING):
         before = [word for word in sentence[: court.start()].split()[-6:] if word not in cues.COURT_EPITHETS]
