@@ -1,6 +1,7 @@
 """Number, court, date and kind: from a judgment's caption and signature, or from a report's account."""
 
 import re
+from collections import deque
 from dataclasses import dataclass, replace
 
 from legalretrieve_reranker.details.chinese import cues
@@ -13,6 +14,7 @@ _LONGEST_CAPTION = 600
 _LONGEST_HEADNOTE = 3000
 _LONGEST_LEAD = 400  # from the start of a sentence to the words that give the order
 _LONGEST_ORDER = 4000
+_MOST_ORDERS = 200
 
 _DOCUMENT = re.compile(rf"{cues.DOCUMENT}(?:\s{{0,12}}(?:案号:?)?(?P<number>{cues.NUMBER})|(?!\S))")
 _COURT = re.compile(rf"(?P<court>{cues.COURT})")
@@ -102,7 +104,7 @@ def summarised(judgment: Judgment, outcome: Span) -> Identity:
 def reported(judgment: Judgment, within: Span) -> Identity:
     """The last order in a report that tells of the court in the third person."""
     text = judgment.text
-    for order in reversed(list(_REPORTED_ORDER.finditer(text, *within))):
+    for order in reversed(deque(_REPORTED_ORDER.finditer(text, *within), _MOST_ORDERS)):
         lead = _lead(text, order.start(), within[0])
         clause = lead[-60:].rpartition("规定")[2]
         if _PRAYER.search(clause) or not _ORDER_GROUNDS.search(lead) or re.search(cues.UNDER_REVIEW, clause):

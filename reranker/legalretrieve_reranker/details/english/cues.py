@@ -43,7 +43,10 @@ STEMS = (
     *(" alter", " reduce", " convert", " commute"),
 )
 # In India the order of a divided court comes straight after the last judge's own.
-BY_MAJORITY = r"(?:opinion|judgment|view|decision) of the majority|majority (?:opinion|judgment|view)|by (?:a )?majority"
+BY_MAJORITY = (
+    r"(?:opinion|judgment|view|decision) of the majority|majority (?:opinion|judgment|view)"
+    r"|by (?:a )?majority"
+)
 # A formal order, which only footnotes follow.
 FORMAL = ("AFFIRMED", "REVERSED", "VACATED", "Affirmed", "Reversed")
 # Without one of these, a sentence with a stem is passed over at once.
@@ -105,7 +108,8 @@ VARIES = (
     r"|(?:affirm|revers|vacat|allow)[a-z]{0,2},?.(?:in.part|only so much)\b"
     r"|\bpart(?:ly|ially) (?:allow|succe)"
     r"|allow.{0,60}\b(?:extent|in part)\b|(?:subject to|with) (?:[a-z]{1,9} ){0,2}(?:modific|reform)ation"
-    rf"|(?:dismiss|affirm|reversed).{{0,80}} except |(?:vacated|reversed) in ?so ?far as|as amended,? (?:is )?affirmed"
+    rf"|(?:dismiss|affirm|reversed).{{0,80}} except "
+    r"|(?:vacated|reversed) in ?so ?far as|as amended,? (?:is )?affirmed"
     rf"|{_LESSENED}"
 )
 ALLOWED = rf"{_APPEAL}\b.{{0,120}}?\ballowed|\ballow {_WHOSE}{_APPEAL}"
