@@ -32,7 +32,7 @@ _FURNITURE = re.compile(
     r"(?i)(?:(?:site|page|top|main)[-_]?)?(?:ads?|advert\w*|aside|banner|breadcrumbs?|complementary|contentinfo|"
     r"cookies?(?:[-_]\w+)?|copyright|footer|menu|nav|navbar|navigation|related|share|sidebar|toolbar)"
 )
-_PROSE = re.compile(r"[。《]|\.\s*$")  # a sentence may be nearly all links to authorities
+_PROSE = re.compile(r"[。《]|\.$")  # a sentence may be nearly all links to authorities
 # Where pkulaw, China Judgments Online (old and new), and then any site put the judgment itself.
 _CONTAINERS = (
     "//*[@id='divFullText' or @id='DivContent' or @class='PDF_pox']",
@@ -71,19 +71,22 @@ def _parse(html: str) -> Element:
 
 def _furniture(root: Element) -> set[Element]:
     """Parts that are named as furniture or are lists of links, unless they hold most of the text."""
-    sizes: dict[Element, tuple[int, int, int]] = {}  # characters, those in links, links
+    sizes: dict[Element, tuple[int, ...]] = {}  # characters, those in links, links, signs of prose
     for element in reversed(list(root.iter())):
-        own = sum(len((text or "").strip()) for text in (element.text, *(child.tail for child in element)))
-        size, linked, links = map(sum, zip((own, 0, 0), *(sizes[child] for child in element), strict=True))
+        own = "".join((text or "").strip() for text in (element.text, *(child.tail for child in element)))
+        counts = zip(
+            (len(own), 0, 0, bool(_PROSE.search(own))), *map(sizes.__getitem__, element), strict=True
+        )
+        size, linked, links, prose = map(sum, counts)
         if element.tag == "a" and "href" in element.attrib:
-            linked, links = size, 1
-        sizes[element] = (0, 0, 0) if _UNSEEN.fullmatch(element.tag) else (size, linked, links)
+            linked, links, prose = size, 1, 0
+        sizes[element] = (0, 0, 0, 0) if _UNSEEN.fullmatch(element.tag) else (size, linked, links, prose)
     found = set()
-    for element, (size, linked, links) in sizes.items():
+    for element, (size, linked, links, prose) in sizes.items():
         names = [element.tag, *" ".join(element.get(key, "") for key in ("id", "class", "role")).split()]
         named = any(map(_FURNITURE.fullmatch, names)) or ("header" in names and links and linked > size / 5)
-        menu = element.tag in ("div", "ul", "table") and links > 1 and linked > 0.8 * size
-        if size < sizes[root][0] / 2 and (named or (menu and not _PROSE.search(_text(element)))):
+        menu = element.tag in ("div", "ul", "table") and links > 1 and linked > 0.8 * size and not prose
+        if (named or menu) and size < sizes[root][0] / 2:
             found.add(element)
     for note in root.iter():
         if "footnote" in f"{note.get('id')} {note.get('class')} {note.get('role')}".lower():
@@ -103,7 +106,8 @@ class _Styles:
         hidden = "hidden" in element.attrib or _INVISIBLE.search(element.get("style", ""))
         if hidden or _UNSEEN.fullmatch(tag):
             return HIDDEN
-        if _PAGE_CLASSES & {tag, *classes} and len(label := _text(element).strip(" *\n")) < 12:
+        if _PAGE_CLASSES & {tag, *classes} and not len(element) and len(element.text or "") < 20:
+            label = (element.text or "").strip(" *\n")
             return Style(page_mark(label) if label else "", skip=True)
         if "opinion" in (tag, *classes):
             return Style(opinion_line(element.get("type") or element.get("data-type")), "\n")
