@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from legalretrieve.cli.evaluate_pairs import pairs
+from legalretrieve.cli.evaluate_triplets import triplets
 from legalretrieve.cli.layout import terminal_width, wrapped
 from legalretrieve.cli.options import device_option, json_option, model_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable, progress_bar
@@ -34,7 +36,6 @@ LEGEND = (
 
 
 @click.command()
-@click.argument("layout", type=click.Choice([*LOADERS, "trec"]))
 @click.argument("path", type=EXISTING)
 @click.option("--queries", type=EXISTING, help="For trec: JSON Lines with `id` and `text`.")
 @click.option("--qrels", type=EXISTING, help="For trec: lines of QUERY 0 CASE GRADE.")
@@ -47,8 +48,9 @@ LEGEND = (
 @model_option
 @device_option
 @json_option
-def evaluate(
-    layout: str,
+@click.pass_context
+def _rankers(
+    context: click.Context,
     path: Path,
     queries: Path | None,
     qrels: Path | None,
@@ -59,7 +61,7 @@ def evaluate(
     device: str,
     as_json: bool,
 ) -> None:
-    """Measure the rankers beside BM25.
+    """Measure the rankers beside BM25 on a benchmark in this layout.
 
     PATH is the data set's folder, in its publisher's layout; for trec, it is the corpus.
     """
@@ -67,7 +69,7 @@ def evaluate(
         from legalretrieve_training.evaluation import experiment
     except ModuleNotFoundError as cause:
         raise Error(f"evaluate needs {cause.name}: run pip install 'legalretrieve[evaluate]'") from None
-    benchmark = _load(layout, path, queries, qrels)
+    benchmark = _load(str(context.info_name), path, queries, qrels)
     with (
         TemporaryDirectory() if where is None else nullcontext(where) as place,
         CaseIndex.open(place, create=True, model=model, device=device) as index,
@@ -85,6 +87,13 @@ def evaluate(
         print_json(report)
     else:
         print_lines(_lines(report))
+
+
+evaluate = click.Group(
+    "evaluate",
+    dict.fromkeys([*LOADERS, "trec"], _rankers) | {"pairs": pairs, "triplets": triplets},
+    help="Measure the rankers, the verdicts and explanations, or IACN, each beside a baseline.",
+)
 
 
 def _load(layout: str, path: Path, queries: Path | None, qrels: Path | None) -> Benchmark:

@@ -19,6 +19,7 @@ COMMANDS = {
     "index": ("index", "Add judgments to an index."),
     "search": ("search", "Find similar cases, and say why they are similar."),
     "compare": ("compare", "Explain how two cases are alike and how they differ."),
+    "triplet": ("triplet", "Say which of two cases is closer to a third."),
     "remove": ("remove", "Remove cases from an index."),
     "info": ("info", "Describe an index."),
     "reindex": ("reindex", "Rebuild an index from its stored cases."),

@@ -16,7 +16,7 @@ SHIPPED = Path(__file__).parent / "weights"
 
 
 class Bundle:
-    """`manifest.json` and the files that it lists: `<code>.json` and `<code>.safetensors` for each language."""
+    """`manifest.json` and the files it lists, such as `zh.json` and `zh.safetensors`."""
 
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
         self.folder = SHIPPED if folder is None else Path(folder)

@@ -1,4 +1,4 @@
-"""The small legal encoder, a weighted bag of word vectors, and the legal-basis predictor on top of it."""
+"""The small legal encoder: weighted bags of word vectors."""
 
 from collections.abc import Sequence
 
@@ -20,13 +20,12 @@ class Encoder(nn.Module):
     Row 0 stands for every unknown word and is zero. A word's importance is the length of its vector.
     """
 
-    def __init__(self, vocabulary: list[str], dimensions: int, labels: int) -> None:
+    def __init__(self, vocabulary: list[str], dimensions: int) -> None:
         super().__init__()
         self.vocabulary = vocabulary
         self.dimensions = dimensions
         self.case_embeddings = nn.Parameter(torch.zeros(len(vocabulary) + 1, dimensions))
         self.sentence_embeddings = nn.Parameter(torch.zeros(len(vocabulary) + 1, dimensions))
-        self.predictor = nn.Linear(dimensions, labels)
         hashes = hash_words(vocabulary)
         self._order = np.argsort(hashes)
         self._hashes = hashes[self._order]
@@ -38,7 +37,7 @@ class Encoder(nn.Module):
 
     def forward(self, rows: Rows, lengths: NDArray[np.int64]) -> Tensor:
         """The sum [len(lengths), D] of each sentence's vectors; the sentences lie end to end in `rows`."""
-        return _bag(self.sentence_embeddings, rows, lengths)
+        return bag(self.sentence_embeddings, rows, lengths)
 
     def whole_texts(self, texts: Sequence[Rows]) -> Tensor:
         return pool(self.case_embeddings, texts)
@@ -46,16 +45,22 @@ class Encoder(nn.Module):
 
 def pool(embeddings: Tensor, texts: Sequence[Rows]) -> Tensor:
     """A unit vector for each text, in which a word weighs the square root of its count."""
+    owners, rows, counts = count_rows(texts, len(embeddings))
+    sums = bag(embeddings, rows, np.bincount(owners, minlength=len(texts)), np.sqrt(counts))
+    return functional.normalize(sums, dim=1)
+
+
+def count_rows(texts: Sequence[Rows], size: int) -> tuple[NDArray[np.int64], Rows, NDArray[np.int64]]:
+    """Each text's distinct rows below `size`, end to end: the text's position, the row and its count."""
     owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
-    keys, counts = np.unique(owners * len(embeddings) + np.concatenate(texts), return_counts=True)
-    owners, rows = np.divmod(keys, len(embeddings))
-    weights = torch.as_tensor(np.sqrt(counts, dtype=np.float32), device=embeddings.device)
-    return functional.normalize(
-        _bag(embeddings, rows, np.bincount(owners, minlength=len(texts)), weights), dim=1
-    )
+    keys, counts = np.unique(owners * size + np.concatenate(texts), return_counts=True)
+    return *np.divmod(keys, size), counts
 
 
-def _bag(embeddings: Tensor, rows: Rows, lengths: NDArray[np.int64], weights: Tensor | None = None) -> Tensor:
+def bag(
+    embeddings: Tensor, rows: Rows, lengths: NDArray[np.int64], weights: NDArray[np.float64] | None = None
+) -> Tensor:
     indices = torch.as_tensor(rows, device=embeddings.device)
     offsets = torch.as_tensor(np.cumsum(lengths) - lengths, device=embeddings.device)
-    return functional.embedding_bag(indices, embeddings, offsets, mode="sum", per_sample_weights=weights)
+    scales = None if weights is None else torch.as_tensor(weights).to(embeddings)
+    return functional.embedding_bag(indices, embeddings, offsets, mode="sum", per_sample_weights=scales)

@@ -1,44 +1,58 @@
 """Turn a match into quotations and a short summary. Nothing is generated, so nothing can be invented."""
 
+import numpy as np
+
+from legalretrieve_reranker.basis import chance
 from legalretrieve_reranker.matching import Match
-from legalretrieve_reranker.networks import PARTS, Head, Networks
+from legalretrieve_reranker.networks import Head, Networks
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis, Verdict
 from legalretrieve_reranker.summary import summarise
 from legalretrieve_reranker.tagger import RATIONALES
 from legalretrieve_reranker.terms import hash_basis
+from legalretrieve_reranker.text.language import VOICES
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
-# A predicted basis is named only if it carries this much of the query's basis vector.
-MIN_PREDICTED_WEIGHT = 0.12
+# A predicted basis is named only if it is at least this likely.
+MIN_CHANCE = 0.08
 
 
 def explain(networks: Networks, found: Match, query_text: str, candidate_text: str) -> Comparison:
-    head, query, candidate = networks.head, found.query, found.candidate
-    parts = {"baseline": head.baseline} | dict(
-        zip(PARTS, (found.signals * head.weights).tolist(), strict=True)
-    )
+    head, query, candidate = networks.heads[found.query.form], found.query, found.candidate
+    aligned = (found.costs < networks.aligned_below) & ~found.opposed
+    gains = found.gains.astype(float) * head.weights[-1]
+    words, basis, whole_case, _ = (found.signals * head.weights).tolist()
+    parts = {
+        "baseline": head.baseline,
+        "words": words,
+        "legal_basis": basis,
+        "whole_case": whole_case,
+        "alignments": float(gains[aligned].sum()),
+        "loose_matches": float(gains[~aligned].sum()),
+    }
     [rationales_a], [rationales_b] = query.labels.nonzero(), candidate.labels.nonzero()
-    alignments = [
-        Alignment(
-            int(rationales_a[row]),
-            int(rationales_b[found.targets[row]]),
-            float(found.gains[row]) * head.weights[-1],
-        )
-        for row in (-found.gains).argsort(kind="stable")
-        if found.gains[row] > 0
-    ]
+    alignments, conflicts = (
+        [
+            Alignment(int(rationales_a[row]), int(rationales_b[found.targets[row]]), float(gains[row]))
+            for row in np.lexsort((found.costs, -gains))
+            if chosen[row]
+        ]
+        for chosen in (aligned, found.opposed)
+    )
     verdict, shared = _verdict(head, found.score), _shared_basis(query, candidate)
     return Comparison(
         language=query.language,
         verdict=verdict,
         score=found.score,
         parts=parts,
-        summary=summarise(query.language, verdict, shared, len(alignments), len(rationales_a)),
+        summary=summarise(
+            query.language, verdict, shared, len(alignments), len(conflicts), len(rationales_a)
+        ),
         shared_basis=shared,
         a=_sentences(query, query_text),
         b=_sentences(candidate, candidate_text),
         alignments=alignments,
+        conflicts=conflicts,
     )
 
 
@@ -50,8 +64,10 @@ def _verdict(head: Head, score: float) -> Verdict:
 
 def _sentences(profile: Profile, text: str) -> list[Sentence]:
     return [
-        Sentence(start, end, text[start:end], RATIONALES[label])
-        for (start, end), label in zip(profile.spans.tolist(), profile.labels.tolist(), strict=True)
+        Sentence(start, end, text[start:end], RATIONALES[label], VOICES[voice])
+        for (start, end), label, voice in zip(
+            profile.spans.tolist(), profile.labels.tolist(), profile.voices.tolist(), strict=True
+        )
     ]
 
 
@@ -66,6 +82,6 @@ def _shared_basis(query: Profile, candidate: Profile) -> list[SharedBasis]:
             SharedBasis(item.kind, item.name, item not in stated),
         )
         for item, term in zip(offered, hash_basis(offered).tolist(), strict=True)
-        if item in stated or weights.get(term, 0) >= MIN_PREDICTED_WEIGHT
+        if item in stated or chance(item.kind, weights.get(term, 0)) >= MIN_CHANCE
     ]
     return [item for *_, item in sorted(shared, key=lambda entry: entry[:2])]

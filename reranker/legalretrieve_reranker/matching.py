@@ -13,38 +13,43 @@ from legalretrieve_reranker.errors import TooLongError
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.profile import VECTOR_SCALE, Profile
 from legalretrieve_reranker.tagger import RATIONALES
-from legalretrieve_reranker.terms import (
-    Floats,
-    Hashes,
-    WeightedTerms,
-    frequency_weights,
-    overlaps,
-    term_weights,
-)
+from legalretrieve_reranker.terms import Floats, overlaps
+from legalretrieve_reranker.text.language import VOICES
+from legalretrieve_reranker.text.stances import conflicts
+from legalretrieve_reranker.wording import shared_words
 
 BATCH_CELLS = 1 << 19
 MAX_CELLS = 100_000_000
+# The cost from which two sentences have nothing in common: a cosine of about 0.3.
+UNRELATED_FROM = 1.1
+# Added to a sentence's cost in the plan, so that of two like sentences the court's finding is the partner.
+VOICE_COSTS = np.array([0 if voice in (None, "court") else 0.12 for voice in VOICES], np.float32)
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A scored pair. `targets` and `gains` have one item for each of the query's rationales."""
+    """A scored pair. The last four arrays have one item for each of the query's rationales."""
 
     query: Profile
     candidate: Profile
     score: float
     similar: bool  # False when the score is no more than unrelated texts get
-    signals: NDArray[np.float64]  # the four `PARTS` before weighting
+    signals: NDArray[np.float64]  # the `SIGNALS` before weighting
     targets: NDArray[np.int64]  # the candidate's rationale that receives the most mass
-    gains: Floats  # each one's share of the alignment signal; 0 where it is not aligned
+    costs: Floats  # of sending it there
+    opposed: NDArray[np.bool_]  # whether the two give opposite answers on one point
+    gains: Floats  # each one's share of the transport signal
 
 
 def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
-    head = networks.head
-    targets, gains = _align(networks, query, candidates)
+    head = networks.heads[query.form]
+    targets, costs = _align(query, candidates, networks.device)
+    related = np.where(costs < UNRELATED_FROM, targets, -1)
+    opposed = conflicts(query.stances, [candidate.stances for candidate in candidates], related)
+    gains = ~opposed * query.masses * ((UNRELATED_FROM - costs) / (UNRELATED_FROM - EPSILON)).clip(min=0)
     signals = np.column_stack(
         [
-            _shared_words(networks, query, candidates),
+            shared_words(networks.rarities, query, candidates),
             _shared_basis(query, candidates),
             (np.stack([candidate.vector for candidate in candidates]) * query.vector).sum(1).clip(min=0),
             gains.sum(1, dtype=np.float64),
@@ -52,51 +57,35 @@ def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> 
     )
     scores = 1 / (1 + np.exp(-head.baseline - signals @ head.weights))
     return [
-        Match(query, candidate, score, score >= head.similar_from, signals[at], targets[at], gains[at])
-        for at, (candidate, score) in enumerate(zip(candidates, scores.tolist(), strict=True))
+        Match(query, candidate, score, score >= head.similar_from, *own)
+        for candidate, score, *own in zip(
+            candidates, scores.tolist(), signals, targets, costs, opposed, gains, strict=True
+        )
     ]
 
 
-def _shared_words(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> NDArray[np.float64]:
-    """The square root of the TF-IDF cosine. Both texts' rarities are applied on the query's side."""
-    weights = term_weights(networks.rarities, query.terms, query.counts) ** 2
-    weights /= frequency_weights(query.counts) * query.term_norm
-    terms = [candidate.terms for candidate in candidates]
-    at, met = overlaps(WeightedTerms(query.terms, weights), terms)
-    counts = np.concatenate([candidate.counts for candidate in candidates])[at]
-    norms = np.array([candidate.term_norm for candidate in candidates])
-    return np.sqrt(_sum_by_candidate(terms, at, met * frequency_weights(counts)) / norms)
-
-
 def _shared_basis(query: Profile, candidates: Sequence[Profile]) -> NDArray[np.float64]:
-    terms = [candidate.basis_terms for candidate in candidates]
-    at, met = overlaps(WeightedTerms(query.basis_terms, query.basis_weights), terms)
+    owners, at, place = overlaps(query.basis_terms, [candidate.basis_terms for candidate in candidates])
     weights = np.concatenate([candidate.basis_weights for candidate in candidates])[at]
-    return _sum_by_candidate(terms, at, met * weights)
-
-
-def _sum_by_candidate(terms: list[Hashes], at: NDArray[np.intp], values: Floats) -> NDArray[np.float64]:
-    owners = np.searchsorted(np.cumsum([len(item) for item in terms]), at, side="right")
-    return np.bincount(owners, values, len(terms)).astype(np.float64)
+    return np.bincount(owners, query.basis_weights[place] * weights, len(candidates)).astype(np.float64)
 
 
 @torch.inference_mode()
 def _align(
-    networks: Networks, query: Profile, candidates: Sequence[Profile]
+    query: Profile, candidates: Sequence[Profile], device: torch.device
 ) -> tuple[NDArray[np.int64], Floats]:
-    """Each query rationale's partner in the plan, and its mass times how closely the two agree."""
+    """Each query rationale's partner in the plan, and the cost between the two."""
     targets = np.zeros((len(candidates), len(query.masses)), np.int64)
-    gains = np.zeros(targets.shape, np.float32)
-    limit = networks.head.aligned_below
+    costs = np.full(targets.shape, UNRELATED_FROM, np.float32)
     for batch in _batches(query, candidates):
-        vectors_a, types_a, mass_a = _padded([query], networks.device)
-        vectors_b, types_b, mass_b = _padded([candidates[at] for at in batch], networks.device)
+        vectors_a, types_a, mass_a, _ = _padded([query], device)
+        vectors_b, types_b, mass_b, voice_costs = _padded([candidates[at] for at in batch], device)
         cost = affinity(vectors_a, vectors_b, types_a, types_b)
-        best = transport_plan(cost, mass_a.expand(len(batch), -1), mass_b).max(2, keepdim=True).indices
-        closeness = ((limit - cost.gather(2, best)) / (limit - EPSILON)).clamp_min(0)
+        plan = transport_plan(cost + voice_costs.unsqueeze(1), mass_a.expand(len(batch), -1), mass_b)
+        best = plan.max(2, keepdim=True).indices
         targets[batch] = best.squeeze(2).cpu().numpy()
-        gains[batch] = (mass_a * closeness.squeeze(2)).cpu().numpy()
-    return targets, gains
+        costs[batch] = cost.gather(2, best).squeeze(2).cpu().numpy()
+    return targets, costs
 
 
 def _batches(query: Profile, candidates: Sequence[Profile]) -> Iterator[list[int]]:
@@ -120,18 +109,21 @@ def _batches(query: Profile, candidates: Sequence[Profile]) -> Iterator[list[int
         yield batch
 
 
-def _padded(profiles: list[Profile], device: torch.device) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """Rationale vectors [B, N, D], one-hot types [B, N, 4] and masses [B, N]."""
+def _padded(profiles: list[Profile], device: torch.device) -> tuple[torch.Tensor, ...]:
+    """Rationale vectors [B, N, D], one-hot types [B, N, 4], masses [B, N] and voice costs [B, N]."""
     shape = len(profiles), max(len(profile.masses) for profile in profiles)
     vectors = np.zeros((*shape, len(profiles[0].vector)), np.int8)
-    labels, masses = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+    labels, voices = np.zeros((2, *shape), np.int64)
+    masses = np.zeros(shape, np.float32)
     for row, profile in enumerate(profiles):
         size = len(profile.masses)
         vectors[row, :size] = profile.rationale_vectors
-        labels[row, :size] = profile.labels[profile.labels > 0]
+        rationales = profile.labels > 0
+        labels[row, :size], voices[row, :size] = profile.labels[rationales], profile.voices[rationales]
         masses[row, :size] = profile.masses
     return (
         torch.as_tensor(vectors, device=device).float().div_(VECTOR_SCALE),
         functional.one_hot(torch.as_tensor(labels, device=device), len(RATIONALES)).float(),
         torch.as_tensor(masses, device=device),
+        torch.as_tensor(VOICE_COSTS[voices], device=device),
     )

@@ -2,13 +2,14 @@
 
 import json
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.terms import Floats, Hashes
+from legalretrieve_reranker.text.stances import Stances
 
 # The stored order: wider items first, which keeps every array aligned.
 _ARRAYS = {
@@ -18,13 +19,24 @@ _ARRAYS = {
     "terms": "<u4",
     "basis_terms": "<u4",
     "basis_weights": "<f4",
+    "affirmed": "<u2",
+    "denied": "<u2",
+    "clauses": "u1",
+    "stance_counts": "u1",
     "counts": "u1",
     "labels": "u1",
+    "voices": "u1",
     "rationale_vectors": "i1",
     "stated": "u1",
 }
-_HEADER = np.dtype([("language", "S4"), ("term_norm", "<f4"), ("sizes", "<u4", len(_ARRAYS))])
+_HEADER = np.dtype(
+    [("language", "S2"), ("form", "<u2"), ("term_norm", "<f4"), ("sizes", "<u4", len(_ARRAYS))]
+)
 VECTOR_SCALE = 255
+
+# A text is a judgment if it holds a court's reasoning.
+Form = Literal["facts", "judgment"]
+FORMS: tuple[Form, ...] = get_args(Form)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,6 +44,7 @@ class Profile:
     """S sentences, R of them rationales, T distinct terms, D dimensions. It holds no sentence's text."""
 
     language: str
+    form: Form
     term_norm: float
     spans: NDArray[np.int32]  # [S, 2]
     vector: Floats  # [D], the whole case; at most unit length, and zero if no word is known
@@ -39,10 +52,16 @@ class Profile:
     terms: Hashes  # [T], sorted
     basis_terms: Hashes  # sorted; stated or predicted
     basis_weights: Floats
+    affirmed: NDArray[np.uint16]  # these four are the rationales' `Stances`
+    denied: NDArray[np.uint16]
+    clauses: NDArray[np.uint8]
+    stance_counts: NDArray[np.uint8]
     counts: NDArray[np.uint8]  # [T]
     labels: NDArray[np.uint8]  # [S], positions in `RATIONALES`
+    voices: NDArray[np.uint8]  # [S], positions in `VOICES`
     rationale_vectors: NDArray[np.int8]  # [R, D], unit vectors times `VECTOR_SCALE`
     stated: NDArray[np.uint8]  # JSON, decoded only for the hits shown
+    running: Hashes | None = None  # the terms in order; only a query needs them, so they are not stored
 
     @property
     def basis(self) -> list[Basis]:
@@ -50,25 +69,31 @@ class Profile:
         return [Basis(kind, name) for kind, name in json.loads(self.stated.tobytes())]
 
     @property
+    def stances(self) -> Stances:
+        return Stances(self.affirmed, self.denied, self.clauses, self.stance_counts)
+
+    @property
     def nbytes(self) -> int:
-        return sum(getattr(self, name).nbytes for name in _ARRAYS)
+        arrays = [getattr(self, name) for name in (*_ARRAYS, "running")]
+        return sum(array.nbytes for array in arrays if array is not None)
 
     def to_bytes(self) -> bytes:
         arrays = [np.asarray(getattr(self, name), dtype) for name, dtype in _ARRAYS.items()]
-        header = np.array((self.language, self.term_norm, [array.size for array in arrays]), _HEADER)
+        sizes = [array.size for array in arrays]
+        header = np.array((self.language, FORMS.index(self.form), self.term_norm, sizes), _HEADER)
         return b"".join(array.tobytes() for array in (header, *arrays))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Read without copying: the arrays are views of `data`."""
-        language, term_norm, sizes = np.frombuffer(data, _HEADER, 1).item()
+        language, form, term_norm, sizes = np.frombuffer(data, _HEADER, 1).item()
         arrays, offset = {}, _HEADER.itemsize
         for (name, dtype), size in zip(_ARRAYS.items(), sizes.tolist(), strict=True):
             arrays[name] = np.frombuffer(data, dtype, size, offset)
             offset += arrays[name].nbytes
         arrays["spans"] = arrays["spans"].reshape(-1, 2)
         arrays["rationale_vectors"] = arrays["rationale_vectors"].reshape(-1, len(arrays["vector"]))
-        return cls(language.decode(), term_norm, **arrays)
+        return cls(language.decode(), FORMS[form], term_norm, **arrays)
 
 
 def pack_basis(items: list[Basis]) -> NDArray[np.uint8]:

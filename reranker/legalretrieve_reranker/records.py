@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 Rationale = Literal["circumstance", "element", "dispute"]
 Verdict = Literal["match", "partial", "mismatch"]
+Voice = Literal["court", "party", "evidence", "lower_court", "separate_opinion"]
 BasisKind = Literal["charge", "cause", "statute", "case"]
 
 
@@ -35,6 +36,7 @@ class Sentence:
     end: int
     text: str
     rationale: Rationale | None
+    voice: Voice | None = None  # who says it; None if the text does not tell
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +61,9 @@ class SharedBasis:
 class Comparison:
     """Why B is or is not like A.
 
-    `parts` holds `baseline`, `words`, `legal_basis`, `whole_case` and `alignments`, and
-    `score == sigmoid(sum(parts.values()))`. The weights of `alignments` add up to the part of that name.
+    `parts` holds `baseline`, `words`, `legal_basis`, `whole_case`, `alignments` and `loose_matches`, and
+    `score == sigmoid(sum(parts.values()))`. The weights of `alignments` add up to the part of that name;
+    `loose_matches` comes from sentences that are related, but not closely enough to be quoted as one point.
     """
 
     language: str
@@ -72,16 +75,17 @@ class Comparison:
     a: list[Sentence]
     b: list[Sentence]
     alignments: list[Alignment]
+    conflicts: list[Alignment] = field(default_factory=list)  # one point, opposite answers; they weigh 0
 
     @property
     def only_a(self) -> list[int]:
         """Positions of A's rationales with no counterpart in B."""
-        return _unaligned(self.a, {alignment.a for alignment in self.alignments})
+        return _unaligned(self.a, {pair.a for pair in self.alignments + self.conflicts})
 
     @property
     def only_b(self) -> list[int]:
         """Positions of B's rationales with no counterpart in A."""
-        return _unaligned(self.b, {alignment.b for alignment in self.alignments})
+        return _unaligned(self.b, {pair.b for pair in self.alignments + self.conflicts})
 
 
 def _unaligned(sentences: list[Sentence], aligned: set[int]) -> list[int]:

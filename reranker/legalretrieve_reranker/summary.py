@@ -9,7 +9,8 @@ PHRASES = {
         "partial": "两案部分相似。",
         "mismatch": "两案不相似。",
         "aligned": "所查案情的 {total} 个关键句中，{aligned} 句在该案中有相近表述。",
-        "unaligned": "所查案情的关键句在该案中均无相近表述。",
+        "unaligned": "所查案情的关键句在该案中均未找到一致的表述。",
+        "opposed": "有 {opposed} 处表述相反。",
         "stated": "两案均涉及{names}。",
         "predicted": "该案涉及{names}，所查案情可能也与此有关。",
         "and": "、",
@@ -20,7 +21,8 @@ PHRASES = {
         "partial": "The cases are partly similar.",
         "mismatch": "The cases are not similar.",
         "aligned": "Key sentences of the query with a counterpart in this case: {aligned} of {total}.",
-        "unaligned": "No key sentence of the query has a counterpart in this case.",
+        "unaligned": "No key sentence of the query was found to agree with one in this case.",
+        "opposed": "Points with opposite answers: {opposed}.",
         "stated": "Both involve {names}.",
         "predicted": "This case involves {names}, which may bear on the query too.",
         "and": " and ",
@@ -29,12 +31,16 @@ PHRASES = {
 }
 
 
-def summarise(language: str, verdict: Verdict, shared: list[SharedBasis], aligned: int, total: int) -> str:
+def summarise(
+    language: str, verdict: Verdict, shared: list[SharedBasis], aligned: int, opposed: int, total: int
+) -> str:
     phrases = PHRASES[language]
     sentences = [
         phrases[verdict],
         phrases["aligned" if aligned else "unaligned"].format(aligned=aligned, total=total),
     ]
+    if opposed:
+        sentences.append(phrases["opposed"].format(opposed=opposed))
     if shared:
         predicted = shared[0].predicted
         names = [item.name for item in shared if item.predicted == predicted][:MAX_NAMES]

@@ -40,13 +40,19 @@ def word_hashes(analysis: Analysis) -> tuple[Hashes, NDArray[np.int64]]:
     return hash_words(chain.from_iterable(analysis.words)), np.fromiter(map(len, analysis.words), np.int64)
 
 
-def count_terms(language: str, words: Hashes, lengths: NDArray[np.int64]) -> tuple[Hashes, NDArray[np.uint8]]:
+def running_terms(language: str, words: Hashes, lengths: NDArray[np.int64]) -> Hashes:
+    """A text's terms in order: each word and, in English, the pair that it opens within its sentence."""
+    if language not in LANGUAGES_WITH_PAIRS:
+        return words
+    terms = np.column_stack([words, words * np.uint32(0x9E3779B1) + np.roll(words, -1)])
+    kept = np.ones(terms.shape, np.bool_)
+    kept[np.cumsum(lengths[lengths > 0]) - 1, 1] = False
+    return terms[kept]
+
+
+def count_terms(running: Hashes) -> tuple[Hashes, NDArray[np.uint8]]:
     """A text's distinct terms, sorted, and how often each occurs."""
-    if language in LANGUAGES_WITH_PAIRS:
-        sentence = np.repeat(np.arange(len(lengths)), lengths)
-        pairs = words[:-1] * np.uint32(0x9E3779B1) + words[1:]
-        words = np.concatenate([words, pairs[sentence[:-1] == sentence[1:]]])
-    terms, counts = np.unique(words, return_counts=True)
+    terms, counts = np.unique(running, return_counts=True)
     return terms, counts.clip(max=MAX_COUNT).astype(np.uint8)
 
 
@@ -76,13 +82,19 @@ def weightiest_terms(table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np
     return WeightedTerms(terms[chosen], boosts[chosen])
 
 
-def overlaps(query: WeightedTerms, candidates: Sequence[Hashes]) -> tuple[NDArray[np.intp], Floats]:
-    """Where the candidates' terms, laid end to end, meet the query's sorted terms, and its weights there."""
+def overlaps(
+    query: Hashes, candidates: Sequence[Hashes]
+) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    """Each term that a candidate shares with the sorted `query`.
+
+    Returns the candidate's position, the term's among all candidates' laid end to end, and the query's.
+    """
     terms = np.concatenate(candidates)
     # Few terms are shared, so a small sieve spares most of them the binary search.
     sieve = np.zeros(1 << 18, np.bool_)
-    sieve[query.terms >> 14] = True
+    sieve[query >> 14] = True
     maybe = np.flatnonzero(sieve.take(terms >> 14))
-    place = np.searchsorted(query.terms, terms[maybe]).clip(max=len(query.terms) - 1)
-    shared = query.terms[place] == terms[maybe]
-    return maybe[shared], query.weights[place[shared]]
+    place = np.searchsorted(query, terms[maybe]).clip(max=len(query) - 1)
+    shared = query[place] == terms[maybe]
+    ends = np.searchsorted(maybe[shared], np.cumsum([len(own) for own in candidates]))
+    return np.repeat(np.arange(len(candidates)), np.diff(ends, prepend=0)), maybe[shared], place[shared]

@@ -1,4 +1,4 @@
-"""Train the encoder and the legal-basis predictor on what each judgment says about itself.
+"""Train the encoder on what each judgment says about itself.
 
 Both word tables learn the same way: a piece of a judgment has to pick out its partner among the batch, and to
 predict the charges, cause and statutes that the judgment states. They differ in the pieces (see `views`).
@@ -73,8 +73,7 @@ def _contrastive_loss(vectors: Tensor, bases: Tensor, objective: Objective) -> T
 
 def _train_table(
     run: Run, name: str, words: WordVectors, views: Sequence[Views], basis: StatedBasis, objective: Objective
-) -> nn.Linear:
-    """Returns the legal-basis predictor that was learned with the table."""
+) -> None:
     predictor = nn.Linear(words.table.shape[1], len(basis.prior))
     predictor.weight.data *= 0.1
     predictor.bias.data = basis.prior.logit()
@@ -97,8 +96,6 @@ def _train_table(
             yield contrast + objective.basis_weight * prediction
 
     fit(run, name, nn.ModuleList([words, predictor]), optimiser, losses, objective.epochs if views else 0)
-    predictor.weight.data *= PREDICTOR_GAIN
-    return predictor
 
 
 def train_encoder(networks: Networks, corpus: Corpus, run: Run) -> None:
@@ -106,7 +103,7 @@ def train_encoder(networks: Networks, corpus: Corpus, run: Run) -> None:
     name = f"{language} case vectors"
     run.random(name)
     words = WordVectors(networks, language, CASES[language].initial_spread)
-    encoder.predictor = _train_table(run, name, words, case_views(networks, corpus), basis, CASES[language])
+    _train_table(run, name, words, case_views(networks, corpus), basis, CASES[language])
     encoder.case_embeddings.data = words.all_rows()
 
     name = f"{language} sentence vectors"

@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from legalretrieve_reranker.affinity import affinity, transport_plan
 from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.profiling import sentence_masses
 from legalretrieve_reranker.terms import word_hashes
 from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.recipe.labelled import NONE, UNLABELLED, Pair, Tagged
@@ -38,7 +39,7 @@ def encode(networks: Networks, case: Tagged) -> Encoded:
     words, lengths = word_hashes(case.analysis)
     sums = networks.encoder(networks.encoder.rows(words), lengths)
     labels = torch.from_numpy(case.labels)
-    masses = functional.normalize((sums.norm(dim=1).sqrt() + 1e-6) * (labels != NONE), p=1, dim=0)
+    masses = functional.normalize(sentence_masses(sums) * (labels != NONE), p=1, dim=0)
     return Encoded(functional.normalize(sums, dim=1), masses, torch.tensor(case.analysis.sections), labels)
 
 

@@ -1,16 +1,14 @@
-"""Read the sets that people labelled: ELAM, legal elements, MUSER's disputes and rhetorical roles."""
+"""Read the sets that people labelled case by case: legal elements, MUSER's disputes and rhetorical roles."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.recipe import sources
-from legalretrieve_training.recipe.labelled import CIRCUMSTANCE, DISPUTE, ELEMENT, NONE, Pair, Tagged, typed
+from legalretrieve_training.recipe.labelled import CIRCUMSTANCE, DISPUTE, ELEMENT, NONE, Tagged, typed
 
 # Statutes, precedents, citations and rulings are no rationales: they speak of the law or the outcome.
 ROLES = {
@@ -20,33 +18,6 @@ ROLES = {
 }
 FEWEST_WORDS = 5
 DISPUTES_A_CASE = 6
-
-
-def pairs(folder: Path, on_error: Callable[[str], None]) -> Iterator[Pair]:
-    """Every line of the folder's JSON Lines files, in the CAIL2022 form of ELAM."""
-    for path in sorted(folder.glob("*.jsonl")):
-        for number, line in enumerate(path.read_bytes().splitlines(), 1):
-            try:
-                if line.strip():
-                    yield _pair(json.loads(line))
-            except KeyError as cause:
-                on_error(f"{path}, line {number}: {cause} is missing")
-            except (Error, ValueError, TypeError, IndexError) as cause:
-                on_error(f"{path}, line {number}: {cause}")
-
-
-def _pair(row: dict[str, Any]) -> Pair:
-    if row["label"] not in (0, 1, 2):
-        raise Error("label must be 0, 1 or 2")
-    if not all(isinstance(row[side], list) for side in ("Case_A", "Case_B")):
-        raise Error("Case_A and Case_B must be lists of sentences")
-    a, b = (typed(row[side], row.get(f"{side}_rationales")) for side in ("Case_A", "Case_B"))
-    alignments = [(int(i), int(j)) for i, j in row["relation"]] if "relation" in row else None
-    if any(not (0 <= i < len(a.labels) and 0 <= j < len(b.labels)) for i, j in alignments or ()):
-        raise Error("relation names a sentence that is not there")
-    if a.analysis.language != b.analysis.language:
-        raise Error("the two cases are in different languages")
-    return Pair(a, b, alignments, row["label"], tuple(str(row.get("id", "")).split("|")))
 
 
 def civil_cases(data: Path, random: np.random.Generator) -> Iterator[Tagged]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -21,9 +20,8 @@ def excerpt(case: Tagged, kept: list[int]) -> Tagged:
     """Some of a case's sentences, with no stated basis, as a query would bring them."""
     whole = case.analysis
     spans, sections = [whole.spans[at] for at in kept], [whole.sections[at] for at in kept]
-    return Tagged(
-        Analysis(whole.language, spans, sections, [whole.words[at] for at in kept], []), case.labels[kept]
-    )
+    words = [whole.words[at] for at in kept]
+    return Tagged(Analysis(whole.language, spans, sections, words, [], whole.folded), case.labels[kept])
 
 
 def facts_only(case: Tagged) -> Tagged:
@@ -61,11 +59,15 @@ def restatement_pairs(cases: list[Tagged], random: np.random.Generator) -> Itera
         for start in range(0, len(rationales) - 3, 2 * PAIR_SENTENCES):
             chosen = rationales[start : start + 2 * PAIR_SENTENCES].tolist()
             a, b = excerpt(case, sorted(chosen[::2])), excerpt(case, sorted(chosen[1::2]))
-            words_a, words_b = ([set(words) for words in side.analysis.words] for side in (a, b))
-            overlap = np.array([[len(x & y) / (len(x | y) or 1) for y in words_b] for x in words_a])
-            aligned = [
-                (i, j)
-                for i, j in enumerate(overlap.argmax(1).tolist())
-                if overlap[:, j].argmax() == i and overlap[i, j] >= MIN_OVERLAP
-            ]
-            yield Pair(a, b, aligned)
+            yield Pair(a, b, mutual_nearest(a, b, MIN_OVERLAP))
+
+
+def mutual_nearest(a: Tagged, b: Tagged, least_overlap: float) -> list[tuple[int, int]]:
+    """Sentences that are each other's closest by the Jaccard overlap of their words."""
+    words_a, words_b = ([set(words) for words in side.analysis.words] for side in (a, b))
+    overlap = np.array([[len(x & y) / (len(x | y) or 1) for y in words_b] for x in words_a])
+    return [
+        (i, j)
+        for i, j in enumerate(overlap.argmax(1).tolist())
+        if overlap[:, j].argmax() == i and overlap[i, j] >= least_overlap
+    ]

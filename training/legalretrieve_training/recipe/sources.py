@@ -26,6 +26,7 @@ def elements(folder: Path) -> Iterator[list[dict[str, str]]]:
 
 
 def judgments(data: Path, language: str) -> Iterator[str]:
+    """The public sets that are there. Users' own judgments are read by `models`."""
     if language == "zh":
         yield from lecard(data / "lecard")
         yield from text_files(data / "spc", "*/*.md")

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_reranker.records import Basis
-from legalretrieve_reranker.terms import RARITY_STEPS, count_terms, hash_basis
+from legalretrieve_reranker.terms import RARITY_STEPS, hash_basis, running_terms
 from legalretrieve_training.recipe.corpus import Corpus
+from legalretrieve_training.recipe.descriptions import descriptions
 
 MAX_WORDS = {"zh": 26_000, "en": 12_000}
 RARITY_BUCKETS = {"zh": 1 << 20, "en": 1 << 22}
@@ -29,16 +30,17 @@ def choose_vocabulary(corpus: Corpus) -> list[str]:
 
 
 def choose_labels(corpus: Corpus) -> list[Basis]:
-    """The charges, causes and statutes that are stated often enough to learn."""
-    fewest = min(5, 1 + len(corpus.judgments) // 100)
+    """The charges, causes and statutes that are stated often enough to learn, and the described causes."""
+    fewest = min(3, 1 + len(corpus.judgments) // 100)
     counts = Counter(item for judgment in corpus.judgments for item in judgment.basis if item.kind != "case")
-    return [item for item, count in counts.most_common(MAX_LABELS) if count >= fewest]
+    common = [item for item, count in counts.most_common(MAX_LABELS) if count >= fewest]
+    return list(dict.fromkeys([*common, *descriptions(corpus.language)]))
 
 
 def rarity_table(corpus: Corpus) -> NDArray[np.uint8]:
     """Inverse document frequencies by hash bucket; a bucket takes its commonest term's."""
     held = [
-        np.concatenate([count_terms(corpus.language, item.words, item.lengths)[0], hash_basis(item.basis)])
+        np.union1d(running_terms(corpus.language, item.words, item.lengths), hash_basis(item.basis))
         for item in corpus.judgments
     ]
     terms, frequencies = np.unique(np.concatenate(held), return_counts=True)

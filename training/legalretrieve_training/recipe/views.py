@@ -7,6 +7,7 @@ import numpy as np
 
 from legalretrieve_reranker.encoder import UNKNOWN, Rows
 from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.terms import word_hashes
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_reranker.text.language import Section
@@ -71,13 +72,19 @@ def _stretch(rows: Rows, random: np.random.Generator, opening_share: float) -> R
     return stretch[random.random(len(stretch)) >= 0.3]
 
 
-def case_views(networks: Networks, corpus: Corpus) -> list[CaseViews]:
-    giveaways = {
-        label: networks.encoder.rows(word_hashes(analyse(label.name))[0])
-        for label in networks.labels
-        if label.kind in ("charge", "cause")
+def rows_of(networks: Networks, text: str) -> Rows:
+    return networks.encoder.rows(word_hashes(analyse(text))[0])
+
+
+def giveaways(networks: Networks) -> dict[Basis, Rows]:
+    """The words in the name of each charge and cause."""
+    return {
+        item: rows_of(networks, item.name) for item in networks.labels if item.kind in ("charge", "cause")
     }
-    views = []
+
+
+def case_views(networks: Networks, corpus: Corpus) -> list[CaseViews]:
+    named, views = giveaways(networks), []
     for number, judgment in enumerate(corpus.judgments):
         rows = networks.encoder.rows(judgment.words)
         sections = np.repeat(judgment.sections, judgment.lengths)[rows != UNKNOWN]
@@ -86,7 +93,7 @@ def case_views(networks: Networks, corpus: Corpus) -> list[CaseViews]:
         if min(len(facts), len(reasoning)) < SHORTEST_STRETCH:
             facts, reasoning = np.array_split(np.concatenate([facts, reasoning]), 2)
         if len(reasoning):
-            hidden = [row for item in judgment.basis for row in giveaways.get(item, ())]
+            hidden = [row for item in judgment.basis for row in named.get(item, ())]
             masked = facts[~np.isin(facts, hidden)]
             views.append(CaseViews(number, facts, masked, reasoning, OPENING_SHARE[corpus.language]))
     return views

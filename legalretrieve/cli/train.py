@@ -1,0 +1,81 @@
+"""`legalretrieve train`."""
+
+from pathlib import Path
+
+import click
+
+from legalretrieve.cli import train_generation
+from legalretrieve.cli.options import model_option
+from legalretrieve.cli.output import note, print_lines
+from legalretrieve.cli.train_iacn import good_rows, iacn
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+
+PAIR_FOLDERS = ("elam", "pairs")
+
+out_option = click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The model folder to write.",
+)
+seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Fixes every random choice.")
+
+
+@click.command("default")
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@out_option
+@click.option(
+    "--language",
+    "languages",
+    type=click.Choice(list(LANGUAGE_NAMES)),
+    multiple=True,
+    help="Only this language.",
+)
+@seed_option
+def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> None:
+    """Train the default model from nothing, as the shipped one was. Run it again to resume.
+
+    DATA holds public sets, your own `judgments` folder and your own labelled `pairs` folder, in any mix.
+    """
+    from legalretrieve_training.loop import resumable
+    from legalretrieve_training.pairs import read_pairs
+    from legalretrieve_training.recipe.models import train_all
+
+    folders = [data / name for name in PAIR_FOLDERS if (data / name).exists()]
+    labelled = [pair for folder in folders for pair in good_rows(read_pairs, folder, "pair")]
+    with resumable(out, [data], None, seed, note) as run:
+        counts = train_all(data, labelled, out, list(dict.fromkeys(languages or LANGUAGE_NAMES)), run)
+    _report(counts, out)
+
+
+@click.command()
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@out_option
+@model_option
+@seed_option
+def pairs(path: Path, out: Path, model: Path | None, seed: int) -> None:
+    """Tune the tagger, the affinity and the match head on labelled pairs. Run it again to resume."""
+    from legalretrieve_reranker.bundle import Bundle
+    from legalretrieve_training.loop import resumable
+    from legalretrieve_training.pairs import read_pairs
+    from legalretrieve_training.recipe.models import train_on_pairs
+
+    base = Bundle(model)
+    if out.resolve() == base.folder.resolve():
+        raise click.UsageError("--out must not be the folder of the model that training starts from")
+    labelled = good_rows(read_pairs, path, "pair")
+    with resumable(out, [path], base.digest, seed, note) as run:
+        counts = train_on_pairs(base, labelled, out, run)
+    _report(counts, out)
+
+
+def _report(counts: dict[str, dict[str, int]], out: Path) -> None:
+    for language, own in counts.items():
+        lines = (f"  {name.replace('_', ' ')}: {count:,}" for name, count in own.items())
+        print_lines([f"{LANGUAGE_NAMES[language]}:", *lines])
+    note(f"Wrote {out}. Give it to any command as --model.")
+
+
+train = click.Group(
+    "train", [default, pairs, iacn, *train_generation.COMMANDS], help="Train the models, whole or by stage."
+)

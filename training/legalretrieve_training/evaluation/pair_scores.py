@@ -1,0 +1,101 @@
+"""Score verdicts, rationales and alignments on labelled pairs, each beside a trivial baseline."""
+
+from collections import Counter
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from legalretrieve_reranker.explanation import explain
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.records import Comparison
+from legalretrieve_training.loop import Run
+from legalretrieve_training.pairs import GRADES, folds
+from legalretrieve_training.recipe.head import matches
+from legalretrieve_training.recipe.labelled import NONE, UNLABELLED, Pair
+from legalretrieve_training.recipe.models import tune
+from legalretrieve_training.recipe.self_made import mutual_nearest
+
+
+@dataclass(frozen=True)
+class Score:
+    value: float
+    baseline: float
+    baseline_is: str
+    pairs: int
+
+
+def compare_all(networks: Networks, pairs: Sequence[Pair]) -> list[Comparison]:
+    found = zip(pairs, matches(networks, pairs), strict=True)
+    return [explain(networks, match, pair.a.text, pair.b.text) for pair, match in found]
+
+
+def fold_models(
+    networks: Networks, pairs: Sequence[Pair], count: int, alignment_share: float, run: Run
+) -> list[Networks]:
+    """For each pair, a model whose tagger, affinity and head have seen neither of its cases."""
+    assigned = folds(pairs, count, run.seed)
+    hidden = run.random("alignment labels").random(len(pairs)) >= alignment_share
+    shown = [
+        replace(pair, alignments=None) if hide else pair for pair, hide in zip(pairs, hidden, strict=True)
+    ]
+    models = [deepcopy(networks) for _ in range(count)]
+    for fold, model in enumerate(models):
+        run.report(f"fold {fold + 1} of {count}")
+        model.forget_labels()
+        tune(model, [pair for pair, own in zip(shown, assigned, strict=True) if own != fold], Run(run.seed))
+    return [models[fold] for fold in assigned]
+
+
+def compare_with(models: Sequence[Networks], pairs: Sequence[Pair]) -> list[Comparison]:
+    """Each pair under its own model."""
+    found: dict[int, Comparison] = {}
+    for model in set(models):
+        own = [at for at, other in enumerate(models) if other is model]
+        found |= zip(own, compare_all(model, [pairs[at] for at in own]), strict=True)
+    return [found[at] for at in range(len(pairs))]
+
+
+def score_pairs(pairs: Sequence[Pair], found: Sequence[Comparison]) -> dict[str, Score]:
+    """F1 of rationales and of alignments is over counts pooled from all pairs."""
+    both = list(zip(pairs, found, strict=True))
+    scores = {}
+    if graded := [(pair.grade, GRADES.index(own.verdict)) for pair, own in both if pair.grade is not None]:
+        gold, guessed = np.array(graded).T
+        commonest = np.full_like(gold, Counter(gold.tolist()).most_common(1)[0][0])
+        accuracy, macro = (
+            [float(np.mean(gold == guess)) for guess in (guessed, commonest)],
+            [
+                float(np.mean([_f1(gold == k, guess == k) for k in range(3)]))
+                for guess in (guessed, commonest)
+            ],
+        )
+        scores["match accuracy"] = Score(accuracy[0], accuracy[1], "the commonest label", len(gold))
+        scores["match macro-F1"] = Score(macro[0], macro[1], "the commonest label", len(gold))
+
+    tagged = [(pair, own) for pair, own in both if UNLABELLED not in (*pair.a.labels, *pair.b.labels)]
+    if tagged:
+        gold = np.concatenate([case.labels > NONE for pair, _ in tagged for case in (pair.a, pair.b)])
+        guessed = np.array([bool(sentence.rationale) for _, own in tagged for sentence in own.a + own.b])
+        scores["rationale F1"] = Score(
+            _f1(gold, guessed), _f1(gold, gold | True), "all sentences", len(tagged)
+        )
+
+    if aligned := [(pair, own) for pair, own in both if pair.alignments is not None]:
+        wanted = [set(pair.alignments or ()) for pair, _ in aligned]
+        ours = [{(cell.a, cell.b) for cell in own.alignments} for _, own in aligned]
+        nearest = [set(mutual_nearest(pair.a, pair.b, 0)) for pair, _ in aligned]
+        scores["alignment F1"] = Score(
+            set_f1(wanted, ours), set_f1(wanted, nearest), "mutual nearest by shared words", len(aligned)
+        )
+    return scores
+
+
+def set_f1(gold: Sequence[set[tuple[int, int]]], guessed: Sequence[set[tuple[int, int]]]) -> float:
+    right = sum(len(a & b) for a, b in zip(gold, guessed, strict=True))
+    return 2 * right / max(1, sum(map(len, gold)) + sum(map(len, guessed)))
+
+
+def _f1(gold: np.ndarray, guessed: np.ndarray) -> float:
+    return float(2 * (gold & guessed).sum() / max(1, gold.sum() + guessed.sum()))

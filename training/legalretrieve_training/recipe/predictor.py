@@ -1,0 +1,94 @@
+"""Train the legal-basis predictor: from the story that a judgment tells to the basis that it states."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from legalretrieve_reranker.encoder import UNKNOWN, Rows
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.profiling import story, tag
+from legalretrieve_reranker.terms import hash_words, rarity
+from legalretrieve_training.loop import Run, fit
+from legalretrieve_training.recipe.corpus import Corpus
+from legalretrieve_training.recipe.descriptions import descriptions
+from legalretrieve_training.recipe.views import giveaways, rows_of
+
+EPOCHS, BATCH_SIZE, FEWEST_STEPS = 16, 256, 300
+DRAWS_OF_A_DESCRIPTION = 6
+# Halfway to equal priors: a rare charge that fits is more telling than a common one.
+PRIOR_CORRECTION = 0.5
+
+
+@dataclass(frozen=True)
+class Example:
+    """Two wordings of one story, and the labels that go with it."""
+
+    rows: Rows
+    masked_rows: Rows  # without the words of its charges and cause, which a query seldom names
+    labels: list[int]
+
+    def draw(self, random: np.random.Generator) -> Rows:
+        rows = self.masked_rows if random.random() < 0.5 else self.rows
+        return rows[random.random(len(rows)) < random.uniform(0.3, 0.9)]
+
+
+def _examples(networks: Networks, corpus: Corpus, random: np.random.Generator) -> list[Example]:
+    numbers = {label: number for number, label in enumerate(networks.labels)}
+    named, examples, civil = giveaways(networks), [], []
+    for judgment in corpus.judgments:
+        if labels := [numbers[item] for item in judgment.basis if item in numbers]:
+            rows, sections = networks.encoder.rows(judgment.words), judgment.sections.astype(np.int64)
+            with torch.no_grad():
+                [tags] = tag(networks, networks.encoder(rows, judgment.lengths), [sections])
+            rows = rows[np.repeat(story(tags, sections), judgment.lengths) & (rows != UNKNOWN)]
+            hidden = [row for item in judgment.basis for row in named.get(item, ())]
+            examples.append(Example(rows, rows[~np.isin(rows, hidden)], labels))
+            if any(item.kind == "cause" for item in judgment.basis):
+                civil.append(rows)
+    for label, text in descriptions(corpus.language).items():
+        for _ in range(DRAWS_OF_A_DESCRIPTION if label in numbers else 0):
+            # Words of any civil case go with it, or the parties' usual words would point to no cause at all.
+            filler = civil[random.integers(len(civil))] if civil else np.zeros(0, np.int64)
+            rows = np.concatenate([*[rows_of(networks, text)] * 2, random.permutation(filler)[:12]])
+            examples.append(Example(rows, rows, [numbers[label]]))
+    return examples
+
+
+def train_predictor(networks: Networks, corpus: Corpus, run: Run) -> None:
+    """Needs the encoder and the tagger, which tell the story from the evidence."""
+    predictor, name = networks.predictor, f"{corpus.language} legal basis"
+    examples = _examples(networks, corpus, run.random(name))
+    if not examples:
+        return
+    stated = torch.zeros(len(examples), len(networks.labels))
+    for row, example in zip(stated, examples, strict=True):
+        row[example.labels] = 1
+    log_prior = stated.mean(0).clamp(1e-4, 0.99).log()
+    same_group = torch.from_numpy(predictor.groups[:, None] == predictor.groups).float()
+    # As in `basis_vector`, a judgment's items share their group's probability by rarity.
+    targets = stated * -log_prior
+    targets /= (targets @ same_group).clamp_min(1e-9)
+    targets *= torch.from_numpy(np.where(predictor.groups == 0, 1, 0.5))
+
+    rarities = torch.from_numpy(rarity(networks.rarities, hash_words(networks.encoder.vocabulary)))
+    predictor.importance = functional.pad(rarities**0.7, (1, 0))
+    nn.init.normal_(predictor.embeddings, std=0.02)
+    predictor.classify.reset_parameters()
+    predictor.classify.bias.data = log_prior.clone()
+    groups = [
+        {"params": [predictor.embeddings, predictor.classify.weight]},
+        {"params": [predictor.classify.bias], "weight_decay": 0},
+    ]
+    optimiser = torch.optim.AdamW(groups, 0.005, weight_decay=1, fused=True)
+    batches = max(len(examples) // BATCH_SIZE, FEWEST_STEPS // EPOCHS)
+
+    def losses(random: np.random.Generator) -> Iterator[Tensor]:
+        for batch in np.array_split(random.permutation(len(examples)), min(batches, len(examples))):
+            yield -(predictor([examples[at].draw(random) for at in batch]) * targets[batch]).sum(1).mean()
+
+    fit(run, name, predictor, optimiser, losses, EPOCHS)
+    predictor.classify.bias.data -= PRIOR_CORRECTION * log_prior
