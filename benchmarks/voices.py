@@ -110,7 +110,8 @@ def print_opposites(name: str, texts: list[str], model: Model, chance: random.Ra
         close_pairs, pairs = close_pairs + (partners >= 0).sum(), pairs + found.sum()
         for other, row in zip(*found.nonzero(), strict=True):
             partner = _sentence(analyses[other], chosen[other][partners[other, row]])
-            flagged[_sentence(analyses[query], chosen[query][row])] = partner
+            own, partner = sorted([_sentence(analyses[query], chosen[query][row]), partner])
+            flagged[own] = partner
     print(
         f"{name}: {pairs:,} of {close_pairs:,} close pairs flagged, {spent / len(texts) * 1e3:.2f} ms a query"
     )

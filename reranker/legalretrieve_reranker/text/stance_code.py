@@ -26,7 +26,7 @@ ASIDE = "h"  # did not, *however*, pay
 OR = "/"
 CLAUSE = ","
 SEMICOLON = ";"
-NAME = "N"  # follows a unit that may be a name
+NAME = "N"  # follows a unit that may be a name, or stands for one
 CLAIMANT, DEFENDANT, VICTIM = "\x01", "\x02", "\x04"  # bits of a mask
 
 FIRST_UNIT, LAST_UNIT = 0x100, 0x7FFF

@@ -42,12 +42,12 @@ _REWRITES = [
     )
 ]
 _CONDITIONAL = re.compile(";[^;i\n]*+i[^;\n]*+")
-_UNANSWERED_REQUEST = re.compile("r(?<![aR]r)(?<![aR].r)(?:,[^aR\n]*(?=;\n|;$)|(?![^;]*?[aR])[^,;]*+)")
+_UNANSWERED_REQUEST = re.compile("r(?<![aR]r)(?<![aR].r)(?:[cr]*+,[^aR\n]*(?=;\n|;$)|(?![^;]*?[aR])[^,;]*+)")
 _ANSWERED = re.compile("([^aR]*+)(?:a|R([^,aR]*+))")
 _WITH_REJECTION = re.compile(";([^;R\n]*+R[^;\n]*+)")
 _CLAIM = re.compile(
     # Up to the noun that closes it (……的意见), or else one clause.
-    rf"(?<![^,])(?=[^,]*[cr])[^z]*?{_U}[^,z]*?(?:[cr]+e?(?![^,]*{_U})[^,]*|[cr](?=[^,]*$))"
+    rf"(?<![^,])(?=[^,]*[cr])z?[^z]*?{_U}[^,z]*?(?:[cr]+e?(?![^,]*{_U})[^,]*|[cr](?=[^,]*$))"
     rf"|{_SIDE}?[cr][^z{_U[1:-1]}]*+{_U}[^,]*"
 )
 _OPENER = re.compile(rf".*[cr](?=.*{_U})")
@@ -149,7 +149,7 @@ def _reversed(claim: str, wording: code.Wording) -> str:
         elif units := "".join(_UNIT.findall(clause)):
             denial = code.NOT + code.OUGHT * demanded + code.ACCEPT * (only_named or units in wording.vague)
             side = clause[: clause[0] <= code.VICTIM]
-            clauses[at] = side + denial + clause
+            clauses[at] = side + code.NAME + denial + clause
     return ",".join(clauses)
 
 
@@ -163,8 +163,10 @@ def _take_denials(line: str, wording: code.Wording) -> tuple[str, list[int]]:
         side = _FIRST_SIDE.search(before, before.rfind(code.CLAIM) + 1)
         subject = len(_UNIT.findall(before))
         mood = _OUGHT_BIT * (code.OUGHT in before or code.OUGHT in phrase[:3])
-        for alternative in phrase.split(code.OR):
+        for at, alternative in enumerate(phrase.split(code.OR)):
             keys = _KEY.findall(alternative)
+            if at and wording.head_last and len(keys) > 1:  # 无前科、认罪态度好: the list has moved on
+                break
             size = subject + len(keys)
             if len(keys) == 1:
                 keys = _with_subject(keys[0], before, wording, bool(side))
@@ -174,7 +176,7 @@ def _take_denials(line: str, wording: code.Wording) -> tuple[str, list[int]]:
                 keys = [keys[0], *keys[1 - _KEYS :]] if wording.head_last else keys[:_KEYS]
             if all(map(rest.__contains__, keys)):  # it reports a view, then denies it
                 rest = rest.replace(keys[-1], "")
-            longest = min(size, 2 * len(keys)) + min(len(keys), _SLACK)
+            longest = min(size, 2 * len(keys)) + (_SLACK if wording.head_last else min(len(keys), _SLACK))
             stored += [ord(key) | mood for key in (keys * _KEYS)[:_KEYS]]
             stored.append(longest << _SIDE_BITS | (ord(side[0]) if side else _ANY_SIDE))
     return rest, stored
@@ -185,7 +187,8 @@ def _with_subject(key: str, before: str, wording: code.Wording, has_side: bool) 
     vague = key in wording.vague
     if (vague or not wording.head_last) and (subject := _SUBJECT.match(before)) and (vague or not subject[2]):
         return [subject[1], key]
-    return [] if vague and not has_side else [key]
+    has_subject = has_side or (not vague and (wording.head_last or code.NAME in before))
+    return [key] if has_subject else []
 
 
 def _affirmations(

@@ -67,4 +67,6 @@ def _encode(text: str, spans: Sequence[Span], words: Sequence[Sequence[str]]) ->
     return codes.compress(codes > 0).tobytes().decode("utf-16-le")
 
 
-wording = code.Wording(_encode, frozenset(map(_code, cues.VAGUE.split())), longest=200, head_last=True)
+wording = code.Wording(
+    _encode, frozenset(_code(word)[:1] for word in cues.VAGUE.split()), longest=200, head_last=True
+)

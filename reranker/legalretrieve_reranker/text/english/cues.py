@@ -476,12 +476,12 @@ CAUSES = {
 STANCE_WORDS = {
     code.NOT: """
         not no never without cannot neither none nothing nobody failed failing failure refused refuses refuse
-        refusing refusal lacked lacks lack lacking absence unable neglected omitted declined declines decline
+        refusing refusal lacked lacks lack lacking absence unable neglected declined declines decline
     """,
     code.NOT + code.ACCEPT: """
         reject rejects rejected rejecting dismissed dismiss overruled overrule meritless unpersuasive
         unavailing unfounded untenable baseless disagree disagreed misconceived unproven unproved disbelieved
-        groundless
+        groundless negatived
     """,
     code.NOT + code.ENOUGH: "insufficient",
     code.DENY: "deny denies denied denying fail fails",
@@ -490,7 +490,7 @@ STANCE_WORDS = {
     code.OUGHT: """
         should must shall ought may would entitled obliged obligated required duty agreed promised supposed
     """,
-    code.WHETHER: "whether might",
+    code.WHETHER: "whether might difficult",
     code.IF: "if unless assuming suppose",
     code.CLAIM: """
         argues argue argued argument arguments contends contend contended contention contentions claims claim
@@ -507,6 +507,7 @@ STANCE_WORDS = {
     code.GROUNDS: "evidence proof basis",
     code.ENOUGH: "sufficient enough",
     code.CLAUSE + code.REASONS: "because since therefore",
+    code.NAME: "he she they there court judge jury prosecution appellant respondent petitioner",
     code.ASIDE: "however",
     code.OR: "or",
     code.CLAUSE: """
@@ -519,9 +520,9 @@ STANCE_WORDS = {
     # Too light to be the point, besides the `STOP_WORDS`.
     "": """
         any ever all each every some other either both can could will even still already yet fully duly
-        properly clearly actually fact facts case court judge jury record prove proved proven proves establish
+        properly clearly actually fact facts case record prove proved proven proves establish
         established establishes show showed shown shows demonstrate demonstrated support supports supported
-        appellant appellants respondent respondents appellee petitioner prosecution counsel learned under
+        appellants respondents appellee counsel learned under
         about out up off over against thus hereby beyond made make makes making got get obtain obtained one
         two three four five six seven eight nine ten constitute constituted constitutes amount amounted see
         supra id very able manage managed true exist existed
@@ -549,6 +550,7 @@ VAGUE = """
     pay give take know tell send use provide receive apply appeal petition valid lawful reasonable present
     clear mean think believe consider need require include appear file come go saw necessary possible reason
     way issue error err
+    done refer list
 """
 
 # Quantities: `size base spelling spelling`. Any other plural after a number is a count.
