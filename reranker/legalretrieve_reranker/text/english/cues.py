@@ -173,6 +173,7 @@ SIGNATURE = _any(r"""
 
 JUDGE = r"(?i:judge|justice|chancellor|commissioner|member)|\b[CL]?JJ?\b|^\w+,\n"
 _NAME_WORD = r"(?:[A-Z][^\s\d(]{0,24}+|with|whom|and|join(?:s|ed)?,?|by|&)"
+_NAME_GAP = r"(?>\ {1,3}(?!\s)|(?<=[,.])\s{1,3}|\s{1,3}(?=[(a-z]|[DC][iIoO][sSnN]))"
 _APART = r"(?i:(?:specially\ )?(?:dissenting|concurring)(?:[a-z,/\ ]{0,80}))"
 OPINION_START = rf"""
     \[Opinion:\ (?:(?P<majority>majority)|(?P<typed>(?:dissent|concurrence)[a-z\ ]*))\]
@@ -183,7 +184,7 @@ OPINION_START = rf"""
   | (?:\d{{1,4}}\ )?(?P<headnote>Per\ [^\n]{{3,80}}\((?i:dissenting|concurring|contra))
   | (?P<titled>(?:DISSENT|CONCURRENCE
       | {_APART}(?i:opinion)(?i:\ (?:by|of)\b[^\n]{{0,60}})?)[.:]?[\ ]*$)
-  | (?P<signed>(?:(?:{_NAME_WORD}\s{{1,3}}){{1,50}}?|[^\n]{{1,60}}+\n)
+  | (?P<signed>(?:(?:{_NAME_WORD}{_NAME_GAP}){{1,50}}?|[^\n]{{1,60}}+\n)
         \(?{_APART}\)?(?:[.:—-](?![,;)])|$))
   | (?P<author>(?:\d{{1,3}}\.\ )?(?:[A-Z][A-Za-z.'-]{{0,20}}+,?\ ){{1,6}}?
         (?:(?:Judge|Justice|JUDGE|JUSTICE)[.:]\ *$|(?:C\.?\ ?)?J[.:](?![,;])(?!\ [a-z]))
