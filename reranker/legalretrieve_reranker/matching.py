@@ -78,14 +78,22 @@ def _align(
     targets = np.zeros((len(candidates), len(query.masses)), np.int64)
     costs = np.full(targets.shape, UNRELATED_FROM, np.float32)
     for batch in _batches(query, candidates):
-        vectors_a, types_a, mass_a, _ = _padded([query], device)
-        vectors_b, types_b, mass_b, voice_costs = _padded([candidates[at] for at in batch], device)
-        cost = affinity(vectors_a, vectors_b, types_a, types_b)
-        plan = transport_plan(cost + voice_costs.unsqueeze(1), mass_a.expand(len(batch), -1), mass_b)
+        cost, plan = solve(query, [candidates[at] for at in batch], device)
         best = plan.max(2, keepdim=True).indices
         targets[batch] = best.squeeze(2).cpu().numpy()
         costs[batch] = cost.gather(2, best).squeeze(2).cpu().numpy()
     return targets, costs
+
+
+@torch.inference_mode()
+def solve(
+    query: Profile, candidates: list[Profile], device: torch.device
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The costs and the plans [B, M, N] from the query's rationales to each candidate's."""
+    vectors_a, types_a, mass_a, _ = _padded([query], device)
+    vectors_b, types_b, mass_b, voice_costs = _padded(candidates, device)
+    cost = affinity(vectors_a, vectors_b, types_a, types_b)
+    return cost, transport_plan(cost + voice_costs.unsqueeze(1), mass_a.expand(len(candidates), -1), mass_b)
 
 
 def _batches(query: Profile, candidates: Sequence[Profile]) -> Iterator[list[int]]:

@@ -28,6 +28,13 @@ def choose_device(name: str) -> torch.device:
     return torch.device("cpu")
 
 
+def check_languages(query: Profile, candidates: Sequence[Profile]) -> None:
+    for candidate in candidates:
+        if candidate.language != query.language:
+            a, b = LANGUAGE_NAMES[query.language], LANGUAGE_NAMES[candidate.language]
+            raise Error(f"cannot compare across languages: one text is {a} and the other {b}")
+
+
 class Model:
     """Safe across threads. Each language's weights load when first needed."""
 
@@ -59,10 +66,7 @@ class Model:
 
     def match(self, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
         """One match for each candidate, in order. None depends on the other candidates."""
-        for candidate in candidates:
-            if candidate.language != query.language:
-                a, b = LANGUAGE_NAMES[query.language], LANGUAGE_NAMES[candidate.language]
-                raise Error(f"cannot compare across languages: one text is {a} and the other {b}")
+        check_languages(query, candidates)
         return match(self.networks(query.language), query, candidates) if candidates else []
 
     def explain(self, found: Match, query_text: str, candidate_text: str) -> Comparison:

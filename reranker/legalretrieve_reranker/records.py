@@ -93,6 +93,15 @@ def _unaligned(sentences: list[Sentence], aligned: set[int]) -> list[int]:
 
 
 @dataclass(frozen=True, slots=True)
+class Plan:
+    """The transport plan: `mass[i][j]` goes from sentence `a[i]` of A to sentence `b[j]` of B, 1 in all."""
+
+    a: list[int]
+    b: list[int]
+    mass: list[list[float]]
+
+
+@dataclass(frozen=True, slots=True)
 class Ranked:
     """A document's position in the input, and its score."""
 

@@ -10,15 +10,16 @@ from cachetools import LRUCache
 from legalretrieve_reranker.errors import Error, TextError, TooLongError
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.records import Triplet
-from legalretrieve_reranker.matching import Match
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.matching import Match, solve
+from legalretrieve_reranker.model import Model, check_languages
 from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.records import Comparison, Ranked
+from legalretrieve_reranker.records import Comparison, Plan, Ranked
 from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
 
 CACHE_BYTES = 256 << 20
 PROFILE_OVERHEAD_BYTES = 2048
 BATCH_SIZE = 32
+MAX_PLAN_CELLS = 2_000_000
 
 
 class Reranker:
@@ -35,6 +36,17 @@ class Reranker:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
         query, candidate = self.model.profiles([analyse(a, "text A"), analyse(b, "text B")])
         return self.model.explain(self.model.match(query, [candidate])[0], joined(a), joined(b))
+
+    def plan(self, a: Text, b: Text) -> Plan:
+        """The whole transport plan behind `compare`, between the two texts' rationales."""
+        query, candidate = self.model.profiles([analyse(a, "text A"), analyse(b, "text B")])
+        rows, columns = (profile.labels.nonzero()[0].tolist() for profile in (query, candidate))
+        if len(rows) * len(columns) > MAX_PLAN_CELLS:
+            raise TooLongError(
+                f"the plan has {len(rows):,} by {len(columns):,} cells; the limit is {MAX_PLAN_CELLS:,}"
+            )
+        check_languages(query, [candidate])
+        return Plan(rows, columns, solve(query, [candidate], self.model.device)[1][0].tolist())
 
     def triplet(self, a: Text, b: Text, c: Text) -> Triplet:
         """Say by IACN which of B and C is closer to A. Each is a text, or a list of sentences."""

@@ -29,9 +29,9 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 def test_shell_examples_use_real_commands_and_options(page):
     for example in examples(page, "sh"):
         for name, rest in re.findall(r"^legalretrieve (\w+)([^#|&\n]*)", example, re.MULTILINE):
-            options = {
-                option for parameter in main.get_command(None, name).params for option in parameter.opts
-            }
+            command = main.get_command(None, name)
+            command = getattr(command, "commands", {}).get([*rest.split(), ""][0], command)
+            options = {option for parameter in command.params for option in parameter.opts}
             assert set(re.findall(r" (--?[a-z][a-z-]*)", rest)) <= {"--help", *options}
 
 

@@ -20,6 +20,8 @@ BATCH_SIZE = 64
 ALIGNMENT_LIMITS = np.arange(0.3, 1.05, 0.025)
 # The signals are strongly correlated. A pull towards equal shares keeps one from taking all the weight.
 SHRINKAGE = 0.02
+# What a user is shown as a reason, a shared legal basis or an alignment, must count in the score.
+LEAST_WEIGHTS = (0.0, 1.0, 0.0, 3.0)
 
 
 def matches(networks: Networks, pairs: Sequence[Pair]) -> list[Match]:
@@ -32,20 +34,25 @@ def matches(networks: Networks, pairs: Sequence[Pair]) -> list[Match]:
 
 
 def ordinal_fit(
-    signals: NDArray[np.float64], grades: NDArray[np.int64], shrinkage: float = SHRINKAGE
+    signals: NDArray[np.float64],
+    grades: NDArray[np.int64],
+    shrinkage: float = SHRINKAGE,
+    least: Sequence[float] = LEAST_WEIGHTS,
 ) -> tuple[tuple[float, ...], list[float]]:
-    """Positive weights w and rising cuts c of the model P(grade > k) = sigmoid(w·x - c[k])."""
+    """Weights w, no lower than `least`, and rising cuts c of the model P(grade > k) = sigmoid(w·x - c[k])."""
     centre, spread = signals.mean(0), signals.std(0) + 1e-3
     x, y = torch.from_numpy((signals - centre) / spread), torch.from_numpy(grades)
     raw_weights = torch.zeros(x.shape[1], dtype=x.dtype, requires_grad=True)
     raw_cuts = torch.zeros(int(y.max()), dtype=x.dtype, requires_grad=True)
+
+    floor = torch.from_numpy(spread * least)
 
     def cuts() -> torch.Tensor:
         return torch.cat([raw_cuts[:1], functional.softplus(raw_cuts[1:])]).cumsum(0)
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        weights = functional.softplus(raw_weights)
+        weights = floor + functional.softplus(raw_weights)
         above = ((x @ weights).unsqueeze(1) - cuts()).sigmoid()
         chances = -functional.pad(functional.pad(above, (1, 0), value=1), (0, 1)).diff()
         value = functional.nll_loss(chances.clamp_min(1e-12).log(), y) + shrinkage * weights.var(correction=0)
@@ -57,7 +64,7 @@ def ordinal_fit(
     optimiser = torch.optim.LBFGS([raw_weights, raw_cuts], max_iter=200, line_search_fn="strong_wolfe")
     with torch.enable_grad():
         optimiser.step(loss)  # type: ignore[no-untyped-call]
-    weights = functional.softplus(raw_weights).detach().numpy() / spread
+    weights = (floor + functional.softplus(raw_weights)).detach().numpy() / spread
     return tuple(weights.tolist()), (cuts().detach().numpy() + weights @ centre).tolist()
 
 

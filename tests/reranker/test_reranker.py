@@ -1,0 +1,152 @@
+import json
+import math
+from collections import Counter
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+import legalretrieve
+from legalretrieve import Error, Reranker
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.terms import rarity, running_terms
+from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_reranker.wording import PASSAGE_TERMS, shared_words
+
+SAMPLES = Path(legalretrieve.__file__).parent / "samples"
+CASES = {
+    language: [json.loads(line)["text"] for line in (SAMPLES / f"{name}.jsonl").read_bytes().splitlines()]
+    for language, name in (("zh", "chinese"), ("en", "english"))
+}
+QUERIES = json.loads((SAMPLES / "queries.json").read_bytes())
+each_language = pytest.mark.parametrize("language", CASES)
+
+
+@pytest.fixture(scope="module")
+def reranker():
+    return Reranker(device="cpu")
+
+
+def profiles(reranker, *texts):
+    return reranker.model.profiles([analyse(text) for text in texts])
+
+
+@pytest.mark.parametrize("query", QUERIES, ids=lambda query: query["topic"])
+def test_the_parts_add_up_to_the_score_and_every_quotation_is_exact(reranker, query):
+    text, cases = query["text"], CASES[query["language"]]
+    for ranked in reranker.rerank(text, cases)[::6]:
+        found = reranker.compare(text, cases[ranked.index])
+        assert found.score == pytest.approx(ranked.score, abs=1e-5)
+        assert found.score == pytest.approx(1 / (1 + math.exp(-sum(found.parts.values()))))
+        assert sum(pair.weight for pair in found.alignments) == pytest.approx(found.parts["alignments"])
+        for original, sentences in ((text, found.a), (cases[ranked.index], found.b)):
+            assert all(original[one.start : one.end] == one.text for one in sentences)
+        for pair in found.alignments + found.conflicts:
+            assert found.a[pair.a].rationale and found.b[pair.b].rationale
+
+
+@each_language
+def test_a_score_does_not_depend_on_the_other_candidates(language):
+    query, short, *others = CASES[language]
+    [alone] = Reranker().rerank(query, [short])
+    together = Reranker().rerank(query, ["\n".join(others), short, *others])
+    assert next(one.score for one in together if one.index == 1) == pytest.approx(alone.score, abs=1e-5)
+
+
+@each_language
+def test_a_case_matches_itself_and_alignments_carry_weight(reranker, language):
+    for text in CASES[language][:4]:
+        found = reranker.compare(text, text)
+        assert found.verdict == "match"
+        assert found.parts["alignments"] > 1
+        assert not found.conflicts
+
+
+@given(st.text("被告人盗窃未。，a1 \n", max_size=60), st.text("the rent was not paid. \n", max_size=60))
+def test_any_document_gets_a_finite_score(reranker, chinese, english):
+    for query in ("被告人盗窃。", "The rent was paid."):
+        ranking = reranker.rerank(query, [chinese, english, ""])
+        assert sorted(one.index for one in ranking) == [0, 1, 2]
+        assert all(0 <= one.score <= 1 for one in ranking)
+
+
+@each_language
+def test_each_alignment_is_the_heaviest_cell_of_its_row_in_the_plan(reranker, language):
+    a, b = CASES[language][:2]
+    plan, found = reranker.plan(a, b), reranker.compare(a, b)
+    assert np.sum(plan.mass) == pytest.approx(1, abs=1e-4)
+    assert found.alignments
+    for pair in found.alignments:
+        assert plan.b[np.argmax(plan.mass[plan.a.index(pair.a)])] == pair.b
+
+
+def test_given_sentences_are_kept_as_they_are(reranker):
+    sentences = ["The tenant paid no rent. He left.", "The landlord sued"]
+    assert [one.text for one in reranker.compare(sentences, "The tenant left.").a] == sentences
+
+
+def test_languages_are_not_compared(reranker):
+    with pytest.raises(Error, match="across languages"):
+        reranker.compare(CASES["zh"][0], CASES["en"][0])
+    assert reranker.rerank(CASES["zh"][0], CASES["en"][:1])[0].score == 0
+
+
+def test_a_finding_is_preferred_to_a_claim_in_the_same_words(reranker):
+    point = "被告向原告借款五万元并出具借条。"
+    found = reranker.compare(point, f"原告诉称，{point}\n经审理查明，{point}")
+    assert [found.b[pair.b].voice for pair in found.alignments] == ["court"]
+
+
+@each_language
+def test_a_stored_profile_scores_as_a_fresh_one(reranker, language):
+    query, fresh = profiles(reranker, *CASES[language][:2])
+    stored = Profile.from_bytes(fresh.to_bytes())
+    for field in fields(Profile):
+        if field.name != "running":
+            np.testing.assert_array_equal(getattr(stored, field.name), getattr(fresh, field.name))
+    first, second = reranker.model.match(query, [fresh, stored])
+    assert first.score == pytest.approx(second.score)
+
+
+def test_word_pairs_stay_within_their_sentence():
+    terms = running_terms("en", np.uint32([1, 2, 3]), np.array([2, 0, 1]))
+    assert terms.tolist() == [1, 0x9E3779B1 + 2, 2, 3]
+
+
+@each_language
+def test_shared_words_follow_their_formula(reranker, language):
+    query, *candidates = profiles(reranker, "\n".join(CASES[language][:3]), *CASES[language][2:6])
+    rarities = reranker.model.networks(language).rarities
+
+    def vector(terms):
+        return {term: count**0.15 * rarity(rarities, np.uint32(term)) ** 1.5 for term, count in terms.items()}
+
+    size, count = len(query.running), round(len(query.running) / PASSAGE_TERMS)
+    passages = [
+        vector(Counter(term for at, term in enumerate(query.running) if at * count // size == number))
+        for number in range(count)
+    ]
+    assert len(passages) > 1
+    for candidate, found in zip(candidates, shared_words(rarities, query, candidates), strict=True):
+        theirs = vector(Counter(candidate.running))
+        products = sum(sum(own[term] * theirs.get(term, 0) for term in own) ** 4 for own in passages)
+        norms = sum(math.hypot(*own.values()) ** 4 for own in passages)
+        assert found**3 == pytest.approx(
+            (products / norms) ** 0.25 / (math.hypot(*theirs.values()) + 1), 1e-4
+        )
+    assert not shared_words(rarities, replace(query, running=np.uint32([])), candidates).any()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@each_language
+def test_cuda_agrees_with_the_cpu(reranker, language):
+    query, *cases = CASES[language]
+    on_cpu, on_gpu = (
+        {ranked.index: ranked.score for ranked in own.rerank(query, cases)}
+        for own in (reranker, Reranker(device="cuda"))
+    )
+    assert on_gpu == pytest.approx(on_cpu, abs=5e-3)
