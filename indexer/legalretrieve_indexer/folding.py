@@ -1,6 +1,6 @@
 """From a ranking of texts to distinct judgments: copies become one, and near-identical ones a series."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -88,7 +88,7 @@ class Folding:
 class _Likeness:
     def __init__(self, profiles: Mapping[str, Profile]) -> None:
         self._profiles = profiles
-        self._digests: Sequence[str] = list(profiles)
+        self._digests = list(profiles)
         self._vectors = np.array([profile.vector for profile in profiles.values()])
         self._sizes = np.array([len(profile.terms) for profile in profiles.values()])
 
@@ -99,7 +99,7 @@ class _Likeness:
         size, sizes = len(profile.terms), self._sizes
         possible = np.minimum(size, sizes) >= MIN_SHARED_TERMS * np.maximum(size, sizes)
         twins = []
-        for at in np.flatnonzero(possible & (self._vectors @ profile.vector >= MIN_COSINE)):
+        for at in np.flatnonzero(possible & (self._vectors @ profile.vector >= MIN_COSINE)).tolist():
             terms = self._profiles[self._digests[at]].terms
             shared = len(np.intersect1d(profile.terms, terms, assume_unique=True))
             if shared >= MIN_SHARED_TERMS * (size + len(terms) - shared):

@@ -31,7 +31,8 @@ class Links:
 
     def copies(self, card: Card) -> list[Card]:
         """Other cases that are the same judgment, highest authority first."""
-        found, marks, pending = {card.id: card}, set(), [card]
+        found, pending = {card.id: card}, [card]
+        marks: set[str] = set()
         while pending:
             known = pending.pop()
             for mark in set(known.marks) - marks:

@@ -6,6 +6,9 @@ from legalretrieve_reranker.terms import Hashes
 from legalretrieve_reranker.text.folding import fold
 
 _FIRST_WIDE = 0x80
+_LAST_PAIRED = 0xFFFF
+# Normalised ASCII is printable, so four characters fit where a pair would begin with a surrogate.
+_ASCII_BASE, _ASCII_DIGITS, _ASCII_ZERO = 0xD800_0000, 96, 31
 
 
 def normalise(text: str) -> str:
@@ -17,22 +20,34 @@ def grams(normalised: str) -> Hashes:
     """Runs of three and four ASCII characters, and each other character alone and with its neighbours.
 
     A text has all the grams of any of its substrings, so one that lacks a gram lacks the phrase.
+    No two grams have the same number.
     """
     codes = np.frombuffer(normalised.encode("utf-32-le"), "<u4")
     wide = codes >= _FIRST_WIDE
     mixed = wide[:-1] | wide[1:]
-    pairs = (codes[:-1] << 16 ^ codes[1:])[mixed]
-    halves = codes[:-1] << 8 | codes[1:]
-    threes = (halves[:-1] << 8 | codes[2:])[~(mixed[:-1] | mixed[1:])]
-    fours = (halves[:-2] << 16 | halves[2:])[~(mixed[:-2] | mixed[2:])]
+    paired = mixed & (np.maximum(codes[:-1], codes[1:]) <= _LAST_PAIRED)
+    pairs = (codes[:-1] << 16 | codes[1:])[paired]
+    digits = codes - _ASCII_ZERO
+    halves = digits[:-1] * _ASCII_DIGITS + digits[1:]
+    threes = (halves[:-1] * _ASCII_DIGITS + digits[2:])[~(mixed[:-1] | mixed[1:])] + _ASCII_BASE
+    fours = (halves[:-2] * _ASCII_DIGITS**2 + halves[2:])[~(mixed[:-2] | mixed[2:])] + _ASCII_BASE
     found = np.sort(np.concatenate([codes[wide], pairs, threes, fours]))
-    return found[np.diff(found, append=~found[-1:]) != 0]
+    distinct: Hashes = found[np.diff(found, append=~found[-1:]) != 0]
+    return distinct
 
 
 class Phrase:
     def __init__(self, typed: str) -> None:
         self.normalised = normalise(typed)
         self._typed = typed.encode(errors="surrogatepass")
+
+    @property
+    def is_gram(self) -> bool:
+        """If so, a text that has the phrase's grams has the phrase."""
+        text = self.normalised
+        if text.isascii():
+            return len(text) in (3, 4)
+        return len(text) == 1 or (len(text) == 2 and ord(max(text)) <= _LAST_PAIRED)
 
     def occurs_in(self, text: bytes) -> bool:
         """`text` is UTF-8. Most texts spell a phrase as it was typed, which spares normalising them."""

@@ -100,7 +100,8 @@ class Search:
             self._notices.append(notices.NAMED_BUT_FILTERED if filtered else notices.NOT_STORED)
             return []
         self._links.load(cards)
-        copies, taken = {}, set()
+        copies = {}
+        taken: set[str] = set()
         for card in sorted(cards, key=lambda card: (-authority_rank(card.details), card.id)):
             if card.id not in taken:
                 copies[card.id] = self._links.copies(card)

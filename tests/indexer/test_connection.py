@@ -128,7 +128,7 @@ def test_a_dead_node_is_passed_over(proxy, name, dead_host, environment):
 def test_an_address_may_have_several_hosts_and_a_prefix(environment):
     address = parse_address("HTTPS://a.test,[::1]:9243/search/cases/", with_index=True)
     nodes = [(node.host, node.port, node.path_prefix) for node in address.nodes]
-    assert (nodes, address.index) == ([("a.test", 443, "/search"), ("::1", 9243, "/search")], "cases")
+    assert (nodes, address.name) == ([("a.test", 443, "/search"), ("::1", 9243, "/search")], "cases")
 
 
 @pytest.mark.parametrize(

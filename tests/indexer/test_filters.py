@@ -2,6 +2,7 @@
 
 import random
 from datetime import date
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -203,7 +204,17 @@ def test_shortcuts_never_change_whether_a_phrase_occurs(text, cut, other):
     for typed in (text[cut.start : cut.stop], other):
         occurs = normalise(typed) in normalise(text)
         assert Phrase(typed).occurs_in(text.encode()) == occurs
-        assert not occurs or set(grams(normalise(typed))) <= set(grams(normalise(text)))
+        has_grams = set(grams(normalise(typed))) <= set(grams(normalise(text)))
+        assert has_grams == occurs if Phrase(typed).is_gram else has_grams >= occurs
+
+
+def test_grams_of_different_kinds_never_share_a_number():
+    characters = "!~a中\u6161\u7e21é𠀀"
+    texts = ["".join(some) for size in range(1, 5) for some in product(characters, repeat=size)]
+    parts = [text for text in texts if Phrase(text).is_gram and normalise(text) == text]
+    own = [set(grams(text)).difference(grams(text[1:]), grams(text[:-1])) for text in parts]
+    assert {len(numbers) for numbers in own} == {1}
+    assert len(set().union(*own)) == len(parts)
 
 
 def test_the_most_filters_fit_beside_the_longest_query(courts):

@@ -15,11 +15,11 @@ _FORM = "a cluster's URL looks like https://host:9200/index-name, or cloud://ind
 
 
 class Address(NamedTuple):
-    """`shown` is the URL without credentials."""
+    """`shown` is the URL without credentials, and `name` the index's."""
 
     shown: str
     nodes: list[NodeConfig]
-    index: str
+    name: str
 
 
 def parse_address(url: str, *, with_index: bool) -> Address:

@@ -19,19 +19,23 @@ class Sieve:
         self._store, self._words, self._selection = store, words, selection
         self._size = store.last_key() + 1
         self._possible = np.ones(self._size, np.bool_)
+        self._unread = np.zeros(self._size, np.bool_)
         for phrase in selection.required:
-            self._possible &= self._may_have(phrase)
-        self._unread = np.full(self._size, bool(selection.required))
+            certain, doubtful = self._having(phrase)
+            self._possible &= certain | doubtful
+            self._unread |= doubtful
         for phrase in selection.excluded:
-            self._unread |= self._may_have(phrase)
+            certain, doubtful = self._having(phrase)
+            self._possible &= ~certain
+            self._unread |= doubtful
 
         self.allowed, self.unknown = self._possible.copy(), 0
         if conditions := selection.conditions:
             met = [store.catalogue.meeting(condition) for condition in conditions]
             self.allowed &= self._mask(common(met) >> KEY_SHIFT)
-            doubtful = store.catalogue.unknown(conditions, met, language) >> KEY_SHIFT
-            self._read(doubtful[self._unread[doubtful] & self._possible[doubtful]].tolist())
-            self.unknown = int(self._possible[doubtful].sum())
+            lacking = store.catalogue.unknown(conditions, met, language) >> KEY_SHIFT
+            self._read(lacking[self._unread[lacking] & self._possible[lacking]].tolist())
+            self.unknown = int(self._possible[lacking].sum())
 
     def passing(self, found: list[tuple[int, float]], limit: int) -> list[tuple[int, float]]:
         """Of allowed texts in order of score, the first `limit` that pass and any that tie with the last."""
@@ -51,12 +55,16 @@ class Sieve:
             if not self._store.admits(key, self._selection):
                 self._possible[key] = self.allowed[key] = False
 
-    def _may_have(self, phrase: Phrase) -> Mask:
+    def _having(self, phrase: Phrase) -> tuple[Mask, Mask]:
+        """The texts that have a phrase for certain, and those that must be read to tell."""
+        none = np.zeros(self._size, np.bool_)
         keys = self._words.having_grams(phrase) if self._words else None
         if self._words is None or keys is None:
-            return np.ones(self._size, np.bool_)
+            return none, ~none
+        found = self._mask(np.array(keys, np.int64))
         # A running writer's latest texts have no grams yet.
-        return self._mask(np.array(keys + self._store.changed_keys(self._words.sequence), np.int64))
+        recent = self._mask(np.array(self._store.changed_keys(self._words.sequence), np.int64))
+        return (found, recent) if phrase.is_gram else (none, found | recent)
 
     def _mask(self, keys: NDArray[np.int64]) -> Mask:
         mask = np.zeros(self._size, np.bool_)

@@ -23,7 +23,7 @@ class VectorIndex:
             changes = store.changed_vectors(self._language, self._applied)
             while rows := changes.fetchmany(ROWS_AT_ONCE):
                 if removed := [key for _, key, vector in rows if vector is None]:
-                    self._index.remove_ids(np.array(removed, np.int64))
+                    self._index.remove_ids(np.array(removed, np.int64))  # type: ignore[arg-type]
                 if added := {key: vector for _, key, vector in rows if vector is not None}:
                     vectors = np.frombuffer(b"".join(added.values()), "<f4").reshape(len(added), -1)
                     self._index.add_with_ids(vectors, np.array(list(added), np.int64))
@@ -34,7 +34,8 @@ class VectorIndex:
         options = None
         if allowed is not None:
             bits = np.packbits(allowed, bitorder="little")
-            options = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
+            # FAISS's stubs lack the forms that its Python wrappers add.
+            options = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))  # type: ignore[call-arg, arg-type]
         with self._lock:
             scores, keys = self._index.search(vector[None], limit, params=options)
         found = keys >= 0  # -1 pads an answer that is short
