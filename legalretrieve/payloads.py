@@ -1,17 +1,92 @@
-"""The JSON shapes that `--json` prints and the service returns. `dataclasses.asdict` makes them plain."""
+"""Answers with their quotations filled in: what `--json` prints, and what every other output is made of."""
 
+import json
 from dataclasses import dataclass, fields
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
-from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis, Verdict
+from legalretrieve_indexer import AuthorityGroup, Hit, Listing, Related, Results
+from legalretrieve_reranker.details import Details, Flag, locate, standing_notice
+from legalretrieve_reranker.generation import Generated, Generator
+from legalretrieve_reranker.records import (
+    Alignment,
+    Case,
+    Comparison,
+    Rationale,
+    Sentence,
+    SharedBasis,
+    Verdict,
+    Voice,
+)
+from legalretrieve_reranker.text.language import Span
+from legalretrieve_reranker.text.quantities import differing_quantities
 
 if TYPE_CHECKING:
-    from legalretrieve_indexer import Hit, Results
+    from legalretrieve_reranker.model import Model
+
+GENERATED_HITS = 3
+
+
+def to_json(payload: object) -> str:
+    return json.dumps(payload, ensure_ascii=False, separators=(",", ":"), default=_fields_of)
+
+
+def _fields_of(record: Any) -> dict[str, Any]:
+    """Unlike `dataclasses.asdict`, copies nothing: an answer can quote thousands of sentences."""
+    return {name: getattr(record, name) for name in _field_names(record.__class__)}
+
+
+@cache
+def _field_names(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))
+
+
+@lru_cache(maxsize=1)
+def generator_of(model: "Model") -> Generator | None:
+    return Generator.of(model.bundle, model.device)
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation(Sentence):
+    """With the paragraph and page on which it starts, if the source numbers them."""
+
+    paragraph: str | None = None
+    page: str | None = None
+
+    @classmethod
+    def of(cls, case: Case, span: Span, voice: Voice | None, rationale: Rationale | None = None) -> Self:
+        start, end = span
+        place = locate(case, start)
+        return cls(start, end, case.text[start:end], rationale, voice, place.paragraph, place.page)
+
+
+@dataclass(frozen=True, slots=True)
+class Quantities:
+    """Amounts of one kind, each of which only sentence `a`, or only sentence `b`, states."""
+
+    kind: str
+    a: tuple[str, ...]
+    b: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pair(Alignment):
+    """With the amounts in which the two sentences differ."""
+
+    quantities: list[Quantities]
+
+    @classmethod
+    def of(cls, found: Comparison, pair: Alignment) -> Self:
+        differing = differing_quantities(found.language, found.a[pair.a].text, found.b[pair.b].text)
+        return cls(pair.a, pair.b, pair.weight, [Quantities(*difference) for difference in differing])
 
 
 @dataclass(frozen=True, slots=True)
 class ComparisonPayload:
-    """Why B is or is not like A. `alignments`, `only_a` and `only_b` hold positions in `a` and `b`."""
+    """Why B is or is not like A. Pairs, `only_a` and `only_b` hold positions in `a` and `b`.
+
+    `conflicts` possibly give opposite answers. `generated` is a language model's text, and no quotation.
+    """
 
     language: str
     verdict: Verdict
@@ -20,42 +95,102 @@ class ComparisonPayload:
     summary: str
     shared_basis: list[SharedBasis]
     a: list[Sentence]
-    b: list[Sentence]
-    alignments: list[Alignment]
+    b: list[Quotation]
+    conflicts: list[Pair]
+    alignments: list[Pair]
     only_a: list[int]
     only_b: list[int]
+    generated: Generated | None
 
     @classmethod
-    def of(cls, comparison: Comparison) -> Self:
-        return cls(**{field.name: getattr(comparison, field.name) for field in fields(cls)})
+    def of(cls, found: Comparison, b: Case, generator: Generator | None = None) -> Self:
+        speaks = generator is not None and generator.language == found.language
+        return cls(
+            language=found.language,
+            verdict=found.verdict,
+            score=found.score,
+            parts=found.parts,
+            summary=found.summary,
+            shared_basis=found.shared_basis,
+            a=found.a,
+            b=[Quotation.of(b, (one.start, one.end), one.voice, one.rationale) for one in found.b],
+            conflicts=[Pair.of(found, pair) for pair in found.conflicts],
+            alignments=[Pair.of(found, pair) for pair in found.alignments],
+            only_a=found.only_a,
+            only_b=found.only_b,
+            generated=generator.explain(found) if generator and speaks else None,
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class HitPayload:
-    """A case that was found. In its explanation, A is the query and B the case."""
+    """A case that was found. In its explanation, A is the query and B the case.
+
+    `holding`, `ruling` and `upheld` quote the spans that have those names in `details`.
+    """
 
     id: str
     score: float
     title: str
     metadata: dict[str, Any]
+    details: Details | None
+    holding: Quotation | None
+    ruling: Quotation | None
+    upheld: Quotation | None
+    flags: list[Flag]
+    related: list[Related]
     duplicates: list[str]
+    series: list["HitPayload"]
     explanation: ComparisonPayload | None
 
     @classmethod
-    def of(cls, hit: "Hit") -> Self:
-        explanation = None if hit.explanation is None else ComparisonPayload.of(hit.explanation)
+    def of(cls, hit: Hit, generator: Generator | None = None) -> "HitPayload":
+        def quoted(name: str, voice: Voice) -> Quotation | None:
+            span = hit.details and getattr(hit.details, name)
+            return Quotation.of(hit.case, span, voice) if span else None
+
         return cls(
-            hit.id, hit.score, hit.case.title, dict(hit.case.metadata), list(hit.duplicates), explanation
+            id=hit.id,
+            score=hit.score,
+            title=hit.case.title,
+            metadata=dict(hit.case.metadata),
+            details=hit.details,
+            holding=quoted("holding", "court"),
+            ruling=quoted("ruling", "court"),
+            upheld=quoted("upheld", "lower_court"),
+            flags=hit.flags,
+            related=hit.related,
+            duplicates=hit.duplicates,
+            series=[cls.of(member) for member in hit.series],
+            explanation=hit.explanation and ComparisonPayload.of(hit.explanation, hit.case, generator),
         )
 
 
 @dataclass(frozen=True, slots=True)
 class ResultsPayload:
-    """Hits, best first, and what the user should know about them."""
+    """Hits, best first; what the user should know about them; and the same hits by authority."""
 
     hits: list[HitPayload]
     notices: list[str]
+    groups: list[AuthorityGroup]
+    standing_notice: dict[str, str]
 
     @classmethod
-    def of(cls, results: "Results") -> Self:
-        return cls([HitPayload.of(hit) for hit in results.hits], list(results.notices))
+    def of(cls, results: Results, generator: Generator | None = None) -> Self:
+        hits = [
+            HitPayload.of(hit, generator if at < GENERATED_HITS else None)
+            for at, hit in enumerate(results.hits)
+        ]
+        return cls(hits, results.notices, results.groups, standing_notice())
+
+    @property
+    def language(self) -> str:
+        """That of the hits, in which they are best described."""
+        return next((hit.details.language for hit in self.hits if hit.details), "en")
+
+
+@dataclass(frozen=True, slots=True)
+class CitingPayload:
+    """The stored cases that cite one, newest first."""
+
+    cases: list[Listing]

@@ -6,8 +6,9 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
+from legalretrieve.presentation.wording import CUT
+
 MIN_WIDTH, MAX_WIDTH = 40, 110
-CUT = " [...]"
 _WIDE = "\u2e80-\U0003ffff"
 # What stays on one line: a word or a wide character, with the marks that may not end or start a line.
 _PIECE = re.compile(f" ?[（《“‘【]?(?:[^ “‘{_WIDE}]{{1,200}}|.)[，。、；：！？）》”’】]{{0,3}}")

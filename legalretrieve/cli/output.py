@@ -1,18 +1,12 @@
 """All that the commands write: results on standard output, everything else on standard error."""
 
-import json
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
-
-if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
 
 # Control characters, bidirectional controls, line separators and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -39,9 +33,11 @@ def print_lines(lines: Iterable[str]) -> None:
     click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
 
 
-def print_json(payload: "DataclassInstance") -> None:
+def print_json(payload: object) -> None:
     """UTF-8 in any locale. Unsafe characters become JSON escapes, so nothing is lost."""
-    text = json.dumps(asdict(payload), ensure_ascii=False)
+    from legalretrieve.payloads import to_json
+
+    text = to_json(payload)
     click.echo(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
 
 

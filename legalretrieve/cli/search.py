@@ -1,72 +1,78 @@
 """`legalretrieve search`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from legalretrieve.cli.options import all_option, device_option, index_option, json_option, query_dsl_option
-from legalretrieve.cli.output import note, print_json
-from legalretrieve.cli.texts import STANDARD_INPUT, looks_like_a_file, read_standard_input
+from legalretrieve.cli.asking import Options, asking_options, open_index, question_of
+from legalretrieve.cli.options import all_option, json_option
+from legalretrieve.cli.output import note, print_json, print_lines, printable
 from legalretrieve.cli.view import print_hits
-from legalretrieve.payloads import ResultsPayload
-from legalretrieve_indexer import MAX_DEPTH, RANKERS, CaseIndex, read_text
-
-COUNT = click.IntRange(1, MAX_DEPTH)
+from legalretrieve.payloads import ResultsPayload, generator_of
+from legalretrieve.trec import run_lines
+from legalretrieve_indexer import read_cases
+from legalretrieve_reranker.errors import Error, TextError
 
 
 @click.command()
-@click.argument("text", required=False)
-@click.option("--file", type=click.Path(path_type=Path), help="Read the query from this file.")
-@index_option
-@click.option("-k", type=COUNT, default=10, help="How many cases to show.")
-@click.option("--depth", type=COUNT, default=100, help="How many candidates to compare with the query.")
-@click.option("--ranker", type=click.Choice(RANKERS), default="iot", help="All but iot skip reranking.")
-@click.option("--field", help="Search a cluster index of your own, which has its text in this field.")
-@query_dsl_option
-@device_option
+@asking_options
+@click.option("--by-authority", is_flag=True, help="Group by authority, as --court does, with no court.")
+@click.option(
+    "--queries", type=click.Path(path_type=Path), help="Print a TREC run for the queries in a file or folder."
+)
 @all_option
 @json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print the hits as CSV.")
 def search(
-    text: str | None,
-    file: Path | None,
-    where: str,
-    k: int,
-    depth: int,
-    ranker: str,
-    field: str | None,
-    query_dsl: dict[str, Any] | None,
-    device: str,
-    whole: bool,
-    as_json: bool,
+    by_authority: bool, queries: Path | None, whole: bool, as_json: bool, as_csv: bool, **options: Any
 ) -> None:
-    """Find the cases most like TEXT: facts, or a whole judgment. `-` reads standard input."""
-    if query_dsl is not None and field is None:
-        raise click.UsageError("--query-dsl needs --field")
-    if field is not None and ranker != "iot":
-        raise click.UsageError("--ranker does not apply with --field: your own query finds the candidates")
-    query = _query(text, file)
-    if field is None:
-        with CaseIndex.open(where, device=device) as index:
-            results = index.search(query, k, depth, ranker)
-    else:
-        from legalretrieve_indexer import ExistingIndex
+    """Find the cases most like TEXT: facts, a whole judgment, or a case number. `-` reads standard input.
 
-        with ExistingIndex.open(where, field=field, device=device) as existing:
-            results = existing.search(query, k, depth, query=query_dsl)
+    A case must pass every filter. Repeat a filter to allow several values.
+    """
+    if as_json + as_csv + (queries is not None) > 1:
+        raise click.UsageError("choose one of --json, --csv and --queries")
+    if queries is not None:
+        return _print_run(queries, options)
+    question = question_of(options)
+    with open_index(options) as index:
+        found = question.ask(index)
+        results = ResultsPayload.of(found, None if as_csv else generator_of(index.model))
     for notice in results.notices:
         note(notice)
     if as_json:
-        print_json(ResultsPayload.of(results))
+        print_json(results)
+    elif as_csv:
+        from legalretrieve.report.spreadsheet import csv_of
+
+        click.echo(csv_of(results, results.language), nl=False)
     else:
-        print_hits(results.hits, whole)
+        print_hits(results, whole, by_authority or bool(question.court))
+    return None
 
 
-def _query(text: str | None, file: Path | None) -> str:
-    if file is not None and text is None:
-        return read_text(file)
-    if file is not None or text is None:
-        raise click.UsageError("give one query: as text in quotes, with --file, or as - for standard input")
-    if looks_like_a_file(text):
-        raise click.UsageError("the query looks like a file name; to search with a file's text, use --file")
-    return read_standard_input() if text == STANDARD_INPUT else text
+def _print_run(queries: Path, options: Options) -> None:
+    if any(options[name] is not None for name in ("text", "file", "like")):
+        raise click.UsageError("--queries takes the place of the query")
+    shared = question_of(options | {"text": ""})
+    skipped = []
+
+    def skip(error: Error) -> None:
+        skipped.append(error)
+        note(f"Skipped: {error}")
+
+    with open_index(options) as index:
+        for query in read_cases(queries, on_error=skip, on_notice=note):
+            try:
+                results = replace(shared, text=query.text).ask(index, explain=False)
+            except TextError as cause:
+                skip(Error(f"{query.id}: {cause}"))
+                continue
+            for notice in results.notices:
+                note(f"{query.id}: {notice}")
+            if results.hits:
+                print_lines(map(printable, run_lines(query.id, shared, results)))
+    if skipped:
+        raise click.exceptions.Exit(1)

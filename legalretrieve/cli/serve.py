@@ -49,7 +49,7 @@ def serve(
     model: Path | None,
     device: str,
 ) -> None:
-    """Serve search and reranking over HTTP. If LEGALRETRIEVE_TOKEN is set, callers must send it."""
+    """Serve the web page, search and reranking. If LEGALRETRIEVE_TOKEN is set, callers must send it."""
     token = _token()
     check_access(host, token)
     if where is None and (field or create):

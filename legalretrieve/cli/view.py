@@ -1,24 +1,27 @@
 """Hits and comparisons as a lawyer reads them in a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, get_args
+from functools import cached_property
+from typing import Any
 
 import click
 
-from legalretrieve.cli.labels import LABELS
 from legalretrieve.cli.layout import columns, shortened, terminal_width, wrapped
 from legalretrieve.cli.output import print_lines, printable
-from legalretrieve_reranker.records import Alignment, Comparison, Rationale, Sentence
-
-if TYPE_CHECKING:
-    from legalretrieve_indexer import Hit
+from legalretrieve.payloads import ComparisonPayload, HitPayload, ResultsPayload
+from legalretrieve.presentation.outline import Point, grouped, outline
+from legalretrieve.presentation.wording import OUTCOME, Wording
+from legalretrieve_reranker.records import Sentence
 
 INDENT = "   "
-PAIRS, DIFFERENCES, NAMES, QUOTATION_LINES = 3, 1, 3, 2
+PAIRS, UNPAIRED, NAMES, QUOTATION_LINES = 3, 1, 3, 3
 VERDICT_COLOURS = {"match": "green", "partial": "yellow", "mismatch": "red"}
-# What a court disputed or held sets a case apart more than a circumstance does.
-MOST_TELLING = ("dispute", "element", "circumstance")
+SECTION_STYLES: dict[str, dict[str, Any]] = {
+    "conflict": {"fg": "red", "bold": True},
+    "unpaired": {"fg": "magenta"},
+    "more": {"dim": True},
+}
 
 
 @dataclass(frozen=True)
@@ -30,96 +33,94 @@ class View:
     sides: tuple[str, str] = ("query", "case")
     width: int = field(default_factory=terminal_width)
 
-    def query(self, text: str) -> Iterator[str]:
-        return self._styled(text, self._label("query") + " ", bold=True)
+    @cached_property
+    def words(self) -> Wording:
+        return Wording(self.language, None if self.whole else NAMES)
 
-    def hit(self, rank: int, hit: "Hit") -> Iterator[str]:
-        yield from self._styled(hit.case.title or hit.id, f"{rank}. ", bold=True)
-        facts = [self._label("score", f"{hit.score:.3f}"), self._label("id", hit.id)]
-        if hit.duplicates:
-            facts.append(self._label("duplicates", self._listed(hit.duplicates)))
+    def query(self, text: str) -> Iterator[str]:
+        return self.styled(text, self.words("labelled", self.words("side.query"), ""), bold=True)
+
+    def hit(self, rank: int, hit: HitPayload) -> Iterator[str]:
+        words = self.words
+        yield from self.styled(hit.title or hit.id, f"{rank}. ", bold=True)
+        yield from self.styled(" | ".join(words.identity(hit.details)), INDENT)
+        for warning in words.warnings(hit):
+            yield from self.styled(warning, INDENT + "! ", fg="red", bold=True)
+        facts = [words("terminal.score", hit.score), words("terminal.id", hit.id)]
         if hit.explanation is None:
-            yield from self._styled(" | ".join(facts), INDENT)
+            yield from self.styled(" | ".join(facts), INDENT)
         else:
             yield from self.comparison(hit.explanation, facts, INDENT)
+        for name, quotation in words.passages(hit):
+            yield from self._quoted(quotation, INDENT, words("labelled", words(f"field.{name}"), ""))
+        yield from self._labelled(words.facts(hit.details, ("cause", *OUTCOME)), INDENT)
+        yield from self._labelled([*words.relatives(hit), *words.series(hit)], INDENT)
+        yield from self._labelled(words.facts(hit.details, ["source"]), INDENT, dim=True)
 
-    def comparison(self, found: Comparison, facts: Sequence[str] = (), indent: str = "") -> Iterator[str]:
-        headline = [self._label(found.verdict), *(facts or [self._label("score", f"{found.score:.3f}")])]
-        yield from self._styled(" | ".join(headline), indent, fg=VERDICT_COLOURS[found.verdict])
-        yield from self._styled(found.summary, indent)
-        for predicted, label in ((False, "basis"), (True, "predicted")):
-            if names := [basis.name for basis in found.shared_basis if basis.predicted == predicted]:
-                yield from self._styled(self._label(label, self._listed(names)), indent)
-        yield from self._pairs(found, indent)
-        yield from self._differences([found.a[at] for at in found.only_a], self.sides[0], indent)
-        yield from self._differences([found.b[at] for at in found.only_b], self.sides[1], indent)
+    def comparison(
+        self, found: ComparisonPayload, facts: Sequence[str] = (), indent: str = ""
+    ) -> Iterator[str]:
+        words = self.words
+        headline = [words(f"verdict.{found.verdict}"), *(facts or [words("terminal.score", found.score)])]
+        yield from self.styled(" | ".join(headline), indent, fg=VERDICT_COLOURS[found.verdict])
+        yield from self.styled(found.summary, indent)
+        yield from self._labelled(words.basis(found), indent)
+        pairs, unpaired = (None, None) if self.whole else (PAIRS, UNPAIRED)
+        for section in outline(found, words, pairs, unpaired, self.sides):
+            yield from self.styled(
+                section.heading, indent, **SECTION_STYLES.get(section.kind, {"fg": "cyan"})
+            )
+            for point in section.points:
+                yield from self._point(point, indent)
+        if found.generated:
+            yield from self.styled(words("comparison.generated"), indent, fg="yellow")
+            verdict = words(f"verdict.{found.generated.verdict}")
+            yield from self.styled(words("labelled", verdict, found.generated.text), indent + "~ ")
 
-    def footer(self) -> Iterator[str]:
-        if not self.whole:
-            yield from self._styled(self._label("shortened"), "", dim=True)
-        yield from self._styled(self._label("caveat"), "", dim=True)
+    def footer(self, *notices: str) -> Iterator[str]:
+        cut = [] if self.whole else [self.words("terminal.shortened")]
+        for text in *cut, *notices, self.words("caveat"):
+            yield from self.styled(text, "", dim=True)
 
-    def _pairs(self, found: Comparison, indent: str) -> Iterator[str]:
-        def rationale(pair: Alignment) -> Rationale | None:
-            return found.a[pair.a].rationale
+    def styled(self, text: str, lead: str = "", **style: Any) -> Iterator[str]:
+        for line in wrapped(printable(text), lead, self.width):
+            yield click.style(line, **style)
 
-        weightiest = sorted(found.alignments, key=lambda pair: -pair.weight)
-        shown = weightiest if self.whole else weightiest[:PAIRS]
-        for kind in get_args(Rationale):
-            if pairs := [pair for pair in shown if rationale(pair) == kind]:
-                yield from self._styled(self._label(kind), indent, fg="cyan")
-                # Several sentences of A may rest on one of B, which is then quoted once.
-                for b in dict.fromkeys(pair.b for pair in pairs):
-                    for at, a in enumerate(sorted(pair.a for pair in pairs if pair.b == b)):
-                        yield from self._quoted(found.a[a], indent + ("  " if at else "* "), self.sides[0])
-                    yield from self._quoted(found.b[b], indent + "  ", self.sides[1])
-        if rest := len(weightiest) - len(shown):
-            yield from self._styled(self._label("more pairs", rest), indent + "  ", dim=True)
-
-    def _differences(self, sentences: list[Sentence], side: str, indent: str) -> Iterator[str]:
-        if not sentences:
+    def _point(self, point: Point, indent: str) -> Iterator[str]:
+        if not (point.a and point.b):
+            yield from self._quoted(point.b or point.a[0], indent + "- ")
             return
-        heading = self._label(f"only {side}")
-        if not self.whole and len(sentences) > DIFFERENCES:
-            heading += self._label("some of", DIFFERENCES, len(sentences))
-            sentences = sorted(sentences, key=lambda one: MOST_TELLING.index(one.rationale))[:DIFFERENCES]
-        yield from self._styled(heading, indent, fg="magenta")
-        for sentence in sentences:
-            yield from self._quoted(sentence, indent + "- ")
+        a, b = (self.words("labelled", self.words(f"side.{side}"), "") for side in self.sides)
+        a, b = (label + " " * (max(columns(a), columns(b)) - columns(label)) for label in (a, b))
+        for at, sentence in enumerate(point.a):
+            yield from self._quoted(sentence, indent + ("  " if at else "* ") + a)
+        yield from self._quoted(point.b, f"{indent}  {b}")
+        for quantities in point.quantities:
+            yield from self.styled(self.words.difference(quantities), indent + "  ", fg="yellow")
 
-    def _quoted(self, sentence: Sentence, lead: str, side: str | None = None) -> list[str]:
-        if side:
-            widest = max(columns(self._label(one)) for one in self.sides)
-            lead += self._label(side) + " " * (widest - columns(self._label(side)) + 1)
-        text = printable(sentence.text)
+    def _quoted(self, sentence: Sentence, lead: str, label: str = "") -> list[str]:
+        # The speaker comes first, where shortening cannot remove it.
+        text = printable(f"{label}[{self.words.attribution(sentence)}] {sentence.text}")
         if self.whole:
             return wrapped(text, lead, self.width)
         return shortened(text, lead, self.width, QUOTATION_LINES)
 
-    def _listed(self, names: Sequence[str]) -> str:
-        shown = names if self.whole else names[:NAMES]
-        rest = self._label("more", len(names) - len(shown)) if len(shown) < len(names) else ""
-        return self._label("separator").join(shown) + rest
-
-    def _label(self, key: str, *values: object) -> str:
-        return LABELS[self.language][key].format(*values)
-
-    def _styled(
-        self, text: str, lead: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None
-    ) -> Iterator[str]:
-        for line in wrapped(printable(text), lead, self.width):
-            yield click.style(line, fg=fg, bold=bold, dim=dim)
+    def _labelled(self, rows: Iterable[tuple[str, str]], indent: str, **style: Any) -> Iterator[str]:
+        for row in rows:
+            yield from self.styled(self.words("labelled", *row), indent, **style)
 
 
-def print_hits(hits: Sequence["Hit"], whole: bool) -> None:
-    languages = [hit.explanation.language for hit in hits if hit.explanation]
-    view = View(languages[0] if languages else "en", whole)
-    for rank, hit in enumerate(hits, 1):
-        print_lines([*view.hit(rank, hit), ""])
-    if languages:
-        print_lines(view.footer())
+def print_hits(results: ResultsPayload, whole: bool, by_authority: bool = False) -> None:
+    view = View(results.language, whole)
+    for heading, hits in grouped(results, view.language, by_authority):
+        if heading:
+            print_lines([*view.styled(heading, "== ", bold=True, fg="blue"), ""])
+        for rank, hit in hits:
+            print_lines([*view.hit(rank, hit), ""])
+    if results.hits:
+        print_lines(view.footer(results.standing_notice[view.language]))
 
 
-def print_comparison(found: Comparison, whole: bool) -> None:
+def print_comparison(found: ComparisonPayload, whole: bool) -> None:
     view = View(found.language, whole, sides=("a", "b"))
     print_lines([*view.comparison(found), "", *view.footer()])

@@ -9,10 +9,13 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 from starlette.responses import PlainTextResponse
 
+from legalretrieve.service.cases import case_routes
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.errors import add_error_handlers
+from legalretrieve.service.files import file_routes
 from legalretrieve.service.guard import Guard
 from legalretrieve.service.monitoring import Metrics, Monitor
+from legalretrieve.service.page import PAGE_PATHS, page_routes
 from legalretrieve.service.rerank import rerank_routes
 from legalretrieve.service.responses import Failure
 from legalretrieve.service.search import search_routes
@@ -47,8 +50,9 @@ def create_app(engine: Engine, workers: Workers, *, token: str | None, check_hos
     # This only puts the token into the OpenAPI file. The guard checks it, before the body is read.
     secured = [Depends(HTTPBearer(auto_error=False))] if token else []
     app.include_router(rerank_routes(engine, workers, metrics), dependencies=secured)
-    app.include_router(search_routes(engine, workers), dependencies=secured)
-    app.include_router(triplet_routes(engine, workers), dependencies=secured)
+    for routes in search_routes, case_routes, file_routes, triplet_routes:
+        app.include_router(routes(engine, workers), dependencies=secured)
+    app.include_router(page_routes(engine, workers), include_in_schema=False)
 
     @app.get("/health")
     async def health() -> Health:
@@ -64,5 +68,5 @@ def create_app(engine: Engine, workers: Workers, *, token: str | None, check_hos
     # The last to be added is the first to see a request.
     app.add_middleware(Admission, workers)
     app.add_middleware(Guard, token, check_host)
-    app.add_middleware(Monitor, metrics, {*app.openapi()["paths"], "/openapi.json"})
+    app.add_middleware(Monitor, metrics, {*app.openapi()["paths"], *PAGE_PATHS, "/openapi.json"})
     return app

@@ -1,32 +1,44 @@
 """What the service answers from: a model, and perhaps an index."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from threading import Lock, Thread
 from typing import Any
 
-from legalretrieve_indexer import CaseIndex, ExistingIndex, Results
+from legalretrieve.payloads import ComparisonPayload, ResultsPayload, generator_of
+from legalretrieve.question import Index, Question
+from legalretrieve.report.report import NotAHitError
+from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit
+from legalretrieve_indexer.grouping import checked_court
+from legalretrieve_reranker.details import reference_keys
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.model import Model
-from legalretrieve_reranker.records import Comparison
+from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.reranker import Reranker
-from legalretrieve_reranker.text.analysis import Text
+from legalretrieve_reranker.text.analysis import Text, joined
 
 WARM_UP_TEXTS = {
     "en": "The tenant paid no rent. The court held that the lease had ended.",
     "zh": "被告未支付租金。本院认为，租赁合同应予解除。",
 }
+MODEL_CHECK_SECONDS = 0.25
 
 
 class BackendError(Error):
     """The index or its cluster failed, through no fault of the request."""
 
 
+class AbsentError(Error):
+    """The request names a case that is not stored, or needs an index that the service lacks."""
+
+
 @contextmanager
 def _blaming_the_backend() -> Iterator[None]:
-    """A request's options are checked beforehand, so only its text can still be at fault."""
+    """A request's options are checked beforehand, so only its text and ids can still be at fault."""
     try:
         yield
-    except TextError:
+    except (TextError, AbsentError, NotAHitError, BackendError):
         raise
     except Error as cause:
         raise BackendError(str(cause)) from cause
@@ -35,33 +47,90 @@ def _blaming_the_backend() -> Iterator[None]:
 class Engine:
     """`query` is the DSL that nominates candidates in an existing index. No request can change it."""
 
-    def __init__(
-        self, source: Model | CaseIndex | ExistingIndex, query: dict[str, Any] | None = None
-    ) -> None:
+    def __init__(self, source: Model | Index, query: dict[str, Any] | None = None) -> None:
         self.index = None if isinstance(source, Model) else source
         self._query = query
-        # Fixed at the start, so reranking never waits on a cluster, and batches of one search agree.
-        self.reranker = Reranker(source if isinstance(source, Model) else source.model)
+        self._reranker = Reranker(source if isinstance(source, Model) else source.model)
+        self._checking = Lock()
 
-    def compare(self, a: Text, b: Text) -> Comparison:
-        """With the index's present model, so that the score is the one that a search gives."""
-        with _blaming_the_backend():
-            reranker = self.reranker if self.index is None else Reranker(self.index.model)
-        return reranker.compare(a, b)
+    @property
+    def reranker(self) -> Reranker:
+        """With the index's present model. While a cluster is slow or down, with the last that it gave."""
+        if isinstance(self.index, CaseIndex) and self._checking.acquire(blocking=False):
+            check = Thread(target=self._check_model, daemon=True)
+            check.start()
+            check.join(MODEL_CHECK_SECONDS)
+        return self._reranker
 
-    def search(self, text: str, k: int, depth: int, ranker: str, explain: bool) -> Results:
-        assert self.index is not None
-        if isinstance(self.index, ExistingIndex) and ranker != "iot":
-            raise Error("ranker: an existing index can be searched only with 'iot'")
+    def present_reranker(self) -> Reranker:
+        """With the index's present model, so that a score is the one that a search gives."""
+        if self.index is not None:
+            with _blaming_the_backend():
+                model = self.index.model
+            if model is not self._reranker.model:
+                self._reranker = Reranker(model)
+        return self._reranker
+
+    def compare(self, a: Text, b: Text) -> ComparisonPayload:
+        reranker = self.present_reranker()
+        found = reranker.compare(a, b)
+        return ComparisonPayload.of(found, Case("B", joined(b)), generator_of(reranker.model))
+
+    @contextmanager
+    def asking(self, question: Question) -> Iterator[tuple[Index, Question]]:
+        """The index, and the question as it is put there, once its options have been checked."""
+        index = self._required_index()
+        question = replace(question, query_dsl=self._query)
+        question.check(index)
+        checked_court(question.court)
+        with _blaming_the_backend() if question.like is None else self.own_index(question.like):
+            yield index, question
+
+    @contextmanager
+    def own_index(self, *ids: str) -> Iterator[CaseIndex]:
+        """An index made by `legalretrieve index`, which holds these cases."""
+        index = self._required_index()
+        if not isinstance(index, CaseIndex):
+            raise AbsentError("this does not apply to a cluster index of your own")
         with _blaming_the_backend():
-            if isinstance(self.index, ExistingIndex):
-                return self.index.search(text, k=k, depth=depth, query=self._query, explain=explain)
-            return self.index.search(text, k=k, depth=depth, ranker=ranker, explain=explain)
+            if not all(id in index for id in ids):
+                raise AbsentError("there is no case with that id in the index")
+            yield index
+
+    def search(self, question: Question, explain: bool = True) -> ResultsPayload:
+        with self.asking(question) as (index, put):
+            return ResultsPayload.of(put.ask(index, explain), generator_of(index.model))
+
+    def opened(self, question: Question, id: str) -> tuple[str, Hit]:
+        """The question's text, and one case set against it."""
+        with self.asking(question) as (index, put):
+            text = put.text_in(index)
+            if isinstance(index, ExistingIndex):
+                if hits := [hit for hit in put.ask(index).hits if hit.id == id]:
+                    return text, hits[0]
+                raise AbsentError("that case is no longer among the hits")
+        with self.own_index(id) as own:
+            # A case number is no text to compare with.
+            if reference_keys(text):
+                return text, own.rerank(own.get(id).text, [id], explain=False).hits[0]
+            return text, own.rerank(text, [id]).hits[0]
 
     def warm_up(self) -> None:
         """Load what the first caller would otherwise wait for. A faulty DSL shows itself here too."""
-        for language in self.reranker.model.bundle.languages:
+        for language in self._reranker.model.bundle.languages:
             text = WARM_UP_TEXTS[language]
-            self.reranker.compare(text, text)
+            self.compare(text, text)
             if self.index is not None:
-                self.search(text, k=1, depth=1, ranker="iot", explain=False)
+                self.search(Question(text, k=1, depth=1), explain=False)
+
+    def _required_index(self) -> Index:
+        if self.index is None:
+            raise AbsentError("this service has no index: start it with --index")
+        return self.index
+
+    def _check_model(self) -> None:
+        try:
+            with suppress(BackendError):
+                self.present_reranker()
+        finally:
+            self._checking.release()

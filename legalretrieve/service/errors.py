@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from legalretrieve.service.engine import BackendError
+from legalretrieve.service.engine import AbsentError, BackendError
 from legalretrieve.service.responses import Answer, failure
 from legalretrieve_indexer.cluster.failures import RefusedError
 from legalretrieve_reranker.errors import Error, TooLongError
@@ -32,6 +32,8 @@ def add_error_handlers(app: FastAPI) -> None:
 def _status(error: Error) -> int:
     if isinstance(error, BackendError):
         return 502 if isinstance(error.__cause__, RefusedError) else 503
+    if isinstance(error, AbsentError):
+        return 404
     return 413 if isinstance(error, TooLongError) else 422
 
 

@@ -10,7 +10,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from legalretrieve.service.address import is_loopback
 from legalretrieve.service.responses import Answer, failure
 
-PUBLIC_PATHS = {"/health", "/openapi.json"}
+# The empty page and its two files hold nothing of the collection. The page then asks for the token.
+PUBLIC_PATHS = {"/health", "/openapi.json", "/", "/page.css", "/page.js"}
 
 
 @dataclass

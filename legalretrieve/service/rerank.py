@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
 
 from legalretrieve.service.engine import Engine
@@ -86,7 +86,7 @@ def rerank_routes(engine: Engine, workers: Workers, metrics: Metrics) -> APIRout
         return ranking[: body.top_n], {NOTICE_HEADER: notice} if unscored else {}
 
     @router.post("/v1/rerank", response_model=CohereResponse)
-    async def rerank_cohere(body: CohereRequest, request: Request) -> Answer:
+    async def rerank_cohere(body: CohereRequest, request: Request) -> Response:
         """Score every document, best first, in Cohere's shape."""
 
         def result(ranked: Ranked) -> dict[str, Any]:
@@ -100,7 +100,7 @@ def rerank_routes(engine: Engine, workers: Workers, metrics: Metrics) -> APIRout
         return await workers.run(request, job)
 
     @router.post("/rerank", response_model=list[TeiResult])
-    async def rerank_tei(body: TeiRequest, request: Request) -> Answer:
+    async def rerank_tei(body: TeiRequest, request: Request) -> Response:
         """Score every text, best first, in the shape of Hugging Face's Text Embeddings Inference."""
 
         def result(ranked: Ranked) -> dict[str, Any]:

@@ -1,37 +1,30 @@
 """Search and comparison, with explanations."""
 
-from itertools import islice
-from typing import Annotated, Any, Literal
-
-from fastapi import APIRouter, Request
-from pydantic import BaseModel, Field, model_validator
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
 
 from legalretrieve.payloads import ComparisonPayload, ResultsPayload
 from legalretrieve.service.engine import Engine
-from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_SENTENCES
-from legalretrieve.service.responses import Answer, failure
+from legalretrieve.service.limits import MAX_QUERIES
+from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest, RankingRequest, TextOrSentences
+from legalretrieve.service.responses import Answer
 from legalretrieve.service.workload import Workers
-from legalretrieve_indexer import RANKERS
-
-TextOrSentences = str | Annotated[list[str], Field(max_length=MAX_SENTENCES)]
-
-
-class OwnRequest(BaseModel, strict=True, extra="forbid"):
-    """An unknown key is refused: an option that is silently ignored gives a wrong answer."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _keep_first_keys(cls, body: Any) -> Any:
-        # Enough to hold an unknown key if there is one, without building an error for each of thousands.
-        return dict(islice(body.items(), len(cls.model_fields) + 1)) if isinstance(body, dict) else body
+from legalretrieve.trec import run_lines
+from legalretrieve_reranker.errors import TextError
+from legalretrieve_reranker.records import Plan
 
 
-class SearchRequest(OwnRequest):
-    query: str = Field(description="The facts of a case, or a whole judgment. Never read as query syntax.")
-    k: int = Field(10, ge=1, le=MAX_HITS, description="Hits to return.")
-    depth: int = Field(100, ge=1, le=MAX_DEPTH, description="Candidates to rerank. It is raised to `k`.")
-    ranker: Literal[RANKERS] = "iot"  # type: ignore[valid-type]
+class SearchRequest(QuestionRequest):
     explain: bool = True
+
+
+class RunRequest(RankingRequest):
+    queries: dict[Id, str] = Field(max_length=MAX_QUERIES, description="Each query's text, by its id.")
+
+
+class Run(BaseModel):
+    run: str = Field(description="The lines of a TREC run.")
+    notices: dict[str, list[str]] = Field(description="By query id.")
 
 
 class CompareRequest(OwnRequest):
@@ -43,22 +36,36 @@ def search_routes(engine: Engine, workers: Workers) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/search", response_model=ResultsPayload)
-    async def search(body: SearchRequest, request: Request) -> Answer:
+    async def search(body: SearchRequest, request: Request) -> Response:
         """Find the cases most like the query. Offsets in an explanation count Unicode code points."""
-        if engine.index is None:
-            return failure(404, "this service has no index: start it with --index")
-        return await workers.run(
-            request,
-            lambda: Answer(
-                ResultsPayload.of(engine.search(body.query, body.k, body.depth, body.ranker, body.explain))
-            ),
-        )
+        return await workers.run(request, lambda: Answer(engine.search(body.question(), body.explain)))
+
+    @router.post("/v1/run", response_model=Run)
+    async def run(body: RunRequest, request: Request) -> Response:
+        """Search with each of several queries, and give the hits as a TREC run."""
+
+        def job() -> Answer:
+            lines, notices = [], {}
+            for number, (id, text) in enumerate(body.queries.items(), 1):
+                try:
+                    with engine.asking(body.question_for(text)) as (index, question):
+                        results = question.ask(index, explain=False)
+                except TextError as cause:
+                    raise type(cause)(f"query {number}: {cause}") from None
+                lines += run_lines(id, question, results)
+                notices[id] = results.notices
+            return Answer({"run": "".join(f"{line}\n" for line in lines), "notices": notices})
+
+        return await workers.run(request, job)
 
     @router.post("/v1/compare", response_model=ComparisonPayload)
-    async def compare(body: CompareRequest, request: Request) -> Answer:
+    async def compare(body: CompareRequest, request: Request) -> Response:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
-        return await workers.run(
-            request, lambda: Answer(ComparisonPayload.of(engine.compare(body.a, body.b)))
-        )
+        return await workers.run(request, lambda: Answer(engine.compare(body.a, body.b)))
+
+    @router.post("/v1/plan", response_model=Plan)
+    async def plan(body: CompareRequest, request: Request) -> Response:
+        """The whole transport plan behind that comparison."""
+        return await workers.run(request, lambda: Answer(engine.present_reranker().plan(body.a, body.b)))
 
     return router

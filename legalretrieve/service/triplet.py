@@ -1,10 +1,10 @@
 """Which of two cases is closer to a third."""
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 
 from legalretrieve.service.engine import Engine
+from legalretrieve.service.requests import OwnRequest, TextOrSentences
 from legalretrieve.service.responses import Answer
-from legalretrieve.service.search import OwnRequest, TextOrSentences
 from legalretrieve.service.workload import Workers
 from legalretrieve_reranker.iacn.records import Triplet
 
@@ -19,7 +19,7 @@ def triplet_routes(engine: Engine, workers: Workers) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/triplet", response_model=Triplet)
-    async def triplet(body: TripletRequest, request: Request) -> Answer:
+    async def triplet(body: TripletRequest, request: Request) -> Response:
         """Say by IACN whether B or C is closer to A. Offsets in a passage count Unicode code points."""
         return await workers.run(request, lambda: Answer(engine.reranker.triplet(body.a, body.b, body.c)))
 

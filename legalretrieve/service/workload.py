@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from fastapi import Request
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from legalretrieve.service.limits import MAX_BODY_BYTES, MAX_BODY_SEPARATORS, UPLOAD_SECONDS
-from legalretrieve.service.responses import Answer, failure
+from legalretrieve.service.responses import failure
 
 
 class Workers:
@@ -21,7 +22,7 @@ class Workers:
         self._free = asyncio.Semaphore(threads)
         self._pool = ThreadPoolExecutor(threads, "worker")
 
-    async def run(self, request: Request, job: Callable[[], Answer]) -> Answer:
+    async def run(self, request: Request, job: Callable[[], Response]) -> Response:
         async with self._free:
             # Callers that time out and retry would otherwise fill the queue with work that nobody awaits.
             if await request.is_disconnected():

@@ -1,0 +1,114 @@
+"""The options with which `search` and `report` put a question to an index."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from legalretrieve.cli.options import device_option, index_option, model_option, query_dsl_option
+from legalretrieve.cli.output import note
+from legalretrieve.cli.texts import STANDARD_INPUT, looks_like_a_file, read_standard_input
+from legalretrieve.question import Index, Question
+from legalretrieve_indexer import (
+    MAX_DEPTH,
+    OPTIONAL_RANKERS,
+    RANKERS,
+    CaseIndex,
+    ExistingIndex,
+    Filters,
+    read_text,
+)
+
+Options = dict[str, Any]
+COUNT = click.IntRange(1, MAX_DEPTH)
+# Each filter's option and help. `--court` is taken by the user's own court.
+_FILTERS = {
+    "jurisdiction": ("--jurisdiction", "A country, state or province."),
+    "court": ("--decided-by", "The court that decided the case."),
+    "level": ("--level", "supreme, high, intermediate, basic; appellate, trial."),
+    "case_type": ("--case-type", "civil, criminal, administrative, enforcement, compensation."),
+    "document_type": ("--document-type", "judgment, order, mediation, decision, notice."),
+    "procedure": ("--procedure", "first_instance, appeal, retrial, sentence_review, enforcement."),
+    "publication": ("--publication", "guiding, gazette, typical, reference, published, unpublished."),
+    "cause": ("--cause", "A cause of action or a charge."),
+    "statute": ("--statute", "A statute, or one provision."),
+    "required": ("--require", "A phrase that the case must contain."),
+    "excluded": ("--exclude", "A phrase that it must not contain."),
+}
+
+
+def _metadata(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> Options:
+    values: dict[str, list[str]] = {}
+    for key, _, value in (pair.partition("=") for pair in pairs):
+        if not key.strip() or not value.strip():
+            raise click.BadParameter("expected KEY=VALUE")
+        values.setdefault(key.strip(), []).append(value.strip())
+    return values
+
+
+_OPTIONS = [
+    click.argument("text", required=False),
+    click.option("--file", type=click.Path(path_type=Path), help="Read the query from this file."),
+    click.option("--like", metavar="ID", help="Search with the text of this stored case."),
+    index_option,
+    click.option("-k", type=COUNT, default=10, help="How many cases to find."),
+    click.option("--court", "own_court", metavar="NAME", help="Your court, for grouping by authority."),
+    *(
+        click.option(flag, name, multiple=True, help=f"Filter: {text}")
+        for name, (flag, text) in _FILTERS.items()
+    ),
+    click.option("--from", "date_from", metavar="DATE", help="Filter: decided on or after, as 2021-03."),
+    click.option("--to", "date_to", metavar="DATE", help="Filter: decided on or before."),
+    click.option(
+        "--metadata", metavar="KEY=VALUE", multiple=True, callback=_metadata, help="Filter: your own field."
+    ),
+    click.option("--depth", type=COUNT, default=100, help="How many candidates to compare with the query."),
+    click.option(
+        "--ranker",
+        type=click.Choice([*RANKERS, *OPTIONAL_RANKERS]),
+        default="iot",
+        help="hybrid, bm25 and dense skip reranking.",
+    ),
+    click.option("--field", help="Search a cluster index of your own, which has its text in this field."),
+    query_dsl_option,
+    model_option,
+    device_option,
+]
+
+
+def asking_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def question_of(options: Options) -> Question:
+    text, file, like = options["text"], options["file"], options["like"]
+    if [text, file, like].count(None) != 2:
+        raise click.UsageError("give one query: text in quotes, --file, --like, or - for standard input")
+    if options["query_dsl"] is not None and options["field"] is None:
+        raise click.UsageError("--query-dsl needs --field")
+    if options["field"] is not None and options["ranker"] != "iot":
+        raise click.UsageError("--ranker does not apply with --field: your own query finds the candidates")
+    if file is not None:
+        text = read_text(file, note)
+    elif text == STANDARD_INPUT:
+        text = read_standard_input()
+    elif text is not None and looks_like_a_file(text):
+        raise click.UsageError("the query looks like a file name; to search with a file's text, use --file")
+    return Question(
+        text,
+        like=like,
+        filters=Filters(**{field.name: options[field.name] for field in fields(Filters)}),
+        court=options["own_court"],
+        **{name: options[name] for name in ("k", "depth", "ranker", "query_dsl")},
+    )
+
+
+def open_index(options: Options) -> Index:
+    where, model, device = options["where"], options["model"], options["device"]
+    if options["field"] is None:
+        return CaseIndex.open(where, model=model, device=device)
+    return ExistingIndex.open(where, field=options["field"], model=model, device=device)

@@ -1,0 +1,29 @@
+"""`legalretrieve citing`."""
+
+import click
+
+from legalretrieve.cli.options import index_option, json_option
+from legalretrieve.cli.output import note, print_json, print_lines, printable
+from legalretrieve.payloads import CitingPayload
+from legalretrieve.presentation.wording import Wording
+from legalretrieve_indexer import CaseIndex
+
+
+@click.command()
+@click.argument("id")
+@index_option
+@json_option
+def citing(id: str, where: str, as_json: bool) -> None:
+    """List the stored cases that cite case ID by its number or citation, newest first."""
+    with CaseIndex.open(where) as index:
+        cases = index.citing(id)
+        if not index.details(id).keys:
+            note("This case has no known number or citation by which another could cite it.")
+        elif not cases:
+            note("No stored case cites it.")
+    if as_json:
+        print_json(CitingPayload(cases))
+    elif cases:
+        print_lines(
+            f"{printable(case.id)}\t{printable(Wording(case.details.language).cited(case))}" for case in cases
+        )

@@ -1,0 +1,1 @@
+"""What the terminal, the web page and the report all say, and in which order."""

@@ -1,0 +1,89 @@
+"""Which quotations of a comparison to show, and in which order."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, get_args
+
+from legalretrieve.payloads import ComparisonPayload, HitPayload, Pair, Quantities, Quotation, ResultsPayload
+from legalretrieve.presentation.wording import Wording
+from legalretrieve_reranker.records import Rationale, Sentence
+
+# What a court disputed or held sets a case apart more than a circumstance does.
+MOST_TELLING = ("dispute", "element", "circumstance")
+
+
+@dataclass(frozen=True)
+class Point:
+    """Sentences of A and the one of B on which they rest; or a sentence with no counterpart."""
+
+    a: list[Sentence]
+    b: Quotation | None
+    quantities: list[Quantities] = field(default_factory=list)
+
+
+class Section(NamedTuple):
+    kind: str  # "conflict", a type of rationale, "unpaired", or "more" for a count of pairs left out
+    heading: str
+    points: list[Point]
+
+
+def outline(
+    found: ComparisonPayload,
+    words: Wording,
+    pairs: int | None = None,
+    unpaired: int | None = None,
+    sides: tuple[str, str] = ("query", "case"),
+) -> list[Section]:
+    """Possible opposites first, then the weightiest `pairs` by type, then the most telling `unpaired`."""
+
+    def heading(key: str, shown: int, total: int) -> str:
+        return words("some_of", words(key), shown, total) if shown < total else words(key)
+
+    sections = []
+    if conflicts := found.conflicts[: pairs or None]:
+        title = heading("section.conflict", len(conflicts), len(found.conflicts))
+        sections.append(Section("conflict", title, _points(found, conflicts)))
+    weightiest = sorted(found.alignments, key=lambda pair: -pair.weight)[:pairs]
+    for kind in get_args(Rationale):
+        if alike := [pair for pair in weightiest if found.a[pair.a].rationale == kind]:
+            sections.append(Section(kind, words(f"section.{kind}"), _points(found, alike)))
+    if rest := len(found.alignments) - len(weightiest):
+        sections.append(Section("more", words("comparison.more_pairs", rest), []))
+    alone = (
+        [Point([found.a[at]], None) for at in found.only_a],
+        [Point([], found.b[at]) for at in found.only_b],
+    )
+    for side, points in zip(sides, alone, strict=True):
+        if shown := points if unpaired is None else sorted(points, key=_telling_first)[:unpaired]:
+            sections.append(
+                Section("unpaired", heading(f"section.only_{side}", len(shown), len(points)), shown)
+            )
+    return sections
+
+
+def _points(found: ComparisonPayload, pairs: list[Pair]) -> list[Point]:
+    """A sentence of B is quoted once, however many of A rest on it."""
+    resting: dict[int, list[Pair]] = {pair.b: [] for pair in pairs}
+    for pair in sorted(pairs, key=lambda pair: pair.a):
+        resting[pair.b].append(pair)
+    return [
+        Point(
+            [found.a[pair.a] for pair in same], found.b[b], [one for pair in same for one in pair.quantities]
+        )
+        for b, same in resting.items()
+    ]
+
+
+def _telling_first(point: Point) -> tuple[bool, int]:
+    """What the court itself says comes before any claim."""
+    sentence = point.b or point.a[0]
+    return sentence.voice not in ("court", None), MOST_TELLING.index(sentence.rationale)
+
+
+def grouped(
+    results: ResultsPayload, language: str, by_authority: bool = True
+) -> list[tuple[str, list[tuple[int, HitPayload]]]]:
+    """Hits under their headings, each with its rank by similarity. Ungrouped, the heading is empty."""
+    ranked = list(enumerate(results.hits, 1))
+    if not by_authority:
+        return [("", ranked)]
+    return [(group.label[language], [ranked[at] for at in group.hits]) for group in results.groups]

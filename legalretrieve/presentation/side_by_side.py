@@ -1,0 +1,84 @@
+"""Two whole texts with their key sentences marked and linked, and the plan between them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from heapq import nlargest
+from typing import NamedTuple
+
+from legalretrieve.payloads import ComparisonPayload
+from legalretrieve_reranker.records import Plan, Sentence
+
+# A cell with less than this share of its row would be too pale to see.
+FAINTEST = 0.01
+MAX_CELLS = 4000
+
+
+class Link(NamedTuple):
+    kind: str  # "aligned" or "conflict"
+    tag: str
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A run of a text. A key sentence has a `tag`, such as A3, by which `links` name its counterparts."""
+
+    text: str
+    sentence: Sentence | None = None
+    tag: str = ""
+    links: list[Link] = field(default_factory=list)
+
+
+class Cell(NamedTuple):
+    row: int
+    column: int
+    share: float
+    kind: str  # of the link between its two sentences, if any
+
+
+class HeatMap(NamedTuple):
+    rows: list[Sentence]
+    columns: list[Sentence]
+    cells: list[Cell]
+
+
+def marked_texts(found: ComparisonPayload, a: str, b: str) -> tuple[list[Stretch], list[Stretch]]:
+    tags_a, tags_b = _tags("A", found.a), _tags("B", found.b)
+    links: defaultdict[str, list[Link]] = defaultdict(list)
+    for (at_a, at_b), kind in _kinds(found).items():
+        links[tags_a[at_a]].append(Link(kind, tags_b[at_b]))
+        links[tags_b[at_b]].append(Link(kind, tags_a[at_a]))
+
+    def stretches(text: str, sentences: Sequence[Sentence], tags: dict[int, str]) -> list[Stretch]:
+        runs, done = [], 0
+        for at, tag in tags.items():
+            sentence = sentences[at]
+            runs += [Stretch(text[done : sentence.start]), Stretch(sentence.text, sentence, tag, links[tag])]
+            done = sentence.end
+        return [*runs, Stretch(text[done:])]
+
+    return stretches(a, found.a, tags_a), stretches(b, found.b, tags_b)
+
+
+def heat_map(found: ComparisonPayload, plan: Plan) -> HeatMap:
+    kinds = _kinds(found)
+    cells = [
+        Cell(row, column, mass / total, kind)
+        for row, masses in enumerate(plan.mass)
+        if (total := sum(masses))
+        for column, mass in enumerate(masses)
+        if (kind := kinds.get((plan.a[row], plan.b[column]), "")) or mass >= FAINTEST * total
+    ]
+    # Outlined cells are drawn last, so that no neighbour covers their edge.
+    drawn = nlargest(MAX_CELLS, cells, key=lambda cell: (bool(cell.kind), cell.share))[::-1]
+    return HeatMap([found.a[at] for at in plan.a], [found.b[at] for at in plan.b], drawn)
+
+
+def _tags(side: str, sentences: Sequence[Sentence]) -> dict[int, str]:
+    key = (at for at, sentence in enumerate(sentences) if sentence.rationale)
+    return {at: f"{side}{number}" for number, at in enumerate(key, 1)}
+
+
+def _kinds(found: ComparisonPayload) -> dict[tuple[int, int], str]:
+    pairs = {"conflict": found.conflicts, "aligned": found.alignments}
+    return {(pair.a, pair.b): kind for kind, same in pairs.items() for pair in same}

@@ -1,0 +1,157 @@
+"""Records in a reader's words, English or Chinese."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Literal, get_args
+
+from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation
+from legalretrieve.presentation.notices import in_chinese
+from legalretrieve_indexer import Coverage, Filters, Listing
+from legalretrieve_indexer.cards import CLOSED_FIELDS
+from legalretrieve_reranker.details import Details, label
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.records import Sentence
+
+Language = Literal["en", "zh"]
+LANGUAGES = get_args(Language)
+WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+CUT = " [...]"
+IDENTIFIERS = ("guiding_number", "number", "citations", "court", "date", "publication")
+DESCRIPTORS = ("level", "jurisdiction", "case_type", "document_type", "procedure", "cause", "statute")
+OUTCOME = ("disposition", "defendants")
+
+
+def excerpt(text: str, limit: int | None) -> str:
+    return text if limit is None or len(text) <= limit else text[:limit].rstrip() + CUT
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Call it with a key of `words.toml`. A list is cut to `names` items, and counts the rest."""
+
+    language: str
+    names: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.language not in LANGUAGES:
+            raise Error(f"unknown language {self.language!r}: choose {' or '.join(LANGUAGES)}")
+
+    def __call__(self, key: str, *values: object) -> str:
+        table, _, name = key.rpartition(".")
+        words: str = (WORDS[table] if table else WORDS)[name][LANGUAGES.index(self.language)]
+        return words.format(*values)
+
+    def listed(self, names: Sequence[str]) -> str:
+        shown = names[: self.names]
+        text = self("separator").join(shown)
+        return self("and_more", text, len(names) - len(shown)) if len(shown) < len(names) else text
+
+    def notice(self, notice: str) -> str:
+        return in_chinese(notice) if self.language == "zh" else notice
+
+    def value(self, field: str, value: str) -> str:
+        if field in (*CLOSED_FIELDS, "disposition"):
+            return label(field, value, self.language)
+        return self(f"value.{value}") if value in WORDS["value"] else value
+
+    def attribution(self, sentence: Sentence) -> str:
+        """Who says it, and where. It goes with every quotation."""
+        parts = [self(f"voice.{sentence.voice or 'none'}")]
+        if isinstance(sentence, Quotation):
+            places = {"paragraph": sentence.paragraph, "page": sentence.page}
+            parts += [self(f"place.{kind}", number) for kind, number in places.items() if number]
+        return self("comma").join(parts)
+
+    def difference(self, found: Quantities) -> str:
+        a, b = (self("separator").join(side) for side in (found.a, found.b))
+        return self("comparison.differs", self(f"quantity.{found.kind}"), a, b)
+
+    def basis(self, found: ComparisonPayload) -> list[tuple[str, str]]:
+        return [
+            (self(key), self.listed(names))
+            for predicted, key in ((False, "comparison.basis"), (True, "comparison.predicted"))
+            if (names := [basis.name for basis in found.shared_basis if basis.predicted == predicted])
+        ]
+
+    def detail(self, details: Details | None, field: str) -> str:
+        """Empty if unknown."""
+        if details is None:
+            return ""
+        match field, getattr(details, {"cause": "causes", "statute": "statutes"}.get(field, field)):
+            case _, None:
+                return ""
+            case "guiding_number", number:
+                return self("details.guiding", number)
+            case "defendants", people:
+                charged = [(one.name, self("comma").join(one.charges) or self("unknown")) for one in people]
+                return self.listed([self("remark", *person) for person in charged])
+            case _, tuple(values):
+                return self.listed(values)
+            case _, value:
+                return self.value(field, value)
+
+    def facts(self, details: Details | None, names: Sequence[str]) -> list[tuple[str, str]]:
+        return [(self(f"field.{name}"), value) for name in names if (value := self.detail(details, name))]
+
+    def identity(self, details: Details | None) -> list[str]:
+        return [value for _, value in self.facts(details, IDENTIFIERS)]
+
+    def cited(self, case: HitPayload | Listing) -> str:
+        known = [value for _, value in self.facts(case.details, ("number", "citations", "court", "date"))]
+        name = case.title or case.id
+        return self("remark", name, self("comma").join(known)) if known else name
+
+    def passages(self, hit: HitPayload) -> list[tuple[str, Quotation]]:
+        """What the court decided, by field name."""
+        named = {"holding": hit.holding, "ruling": hit.ruling, "upheld": hit.upheld}
+        return [(name, quotation) for name, quotation in named.items() if quotation]
+
+    def warnings(self, hit: HitPayload) -> list[str]:
+        return [flag.message[self.language] for flag in hit.flags]
+
+    def member(self, hit: HitPayload) -> str:
+        """One of a series, whose flags folding must not hide."""
+        return " ".join([self.cited(hit), *self.warnings(hit)])
+
+    def relatives(self, hit: HitPayload) -> list[tuple[str, str]]:
+        """Other instances of the dispute, and other copies of the judgment."""
+        rows = []
+        for other in hit.related:
+            effect = [self(f"details.{other.relation}_{other.set_aside}")] if other.set_aside else []
+            rows.append((self(f"field.{other.relation}"), self("comma").join([self.cited(other), *effect])))
+        return rows + ([(self("field.duplicates"), self.listed(hit.duplicates))] if hit.duplicates else [])
+
+    def series(self, hit: HitPayload) -> list[tuple[str, str]]:
+        members = [self.member(member) for member in hit.series]
+        return [(self("field.series"), self.listed(members))] if members else []
+
+    def filters(self, filters: Filters) -> list[str]:
+        lines = []
+        for name in (field.name for field in fields(filters)):
+            given = getattr(filters, name)
+            if name == "metadata":
+                rows = {key: list(map(str, values)) for key, values in given.items()}
+            else:
+                values = [given] if isinstance(given, str) else given or ()
+                shown = [self.value(name, value) if name in CLOSED_FIELDS else value for value in values]
+                rows = {self(f"field.{name}"): shown} if shown else {}
+            lines += [self("labelled", key, self("separator").join(values)) for key, values in rows.items()]
+        return lines
+
+    def extent(self, coverage: Coverage) -> str:
+        dates = [self("coverage.dates", coverage.earliest, coverage.latest)] if coverage.earliest else []
+        return self("comma").join([self("coverage.cases", coverage.cases), *dates])
+
+    def breakdown(self, coverage: Coverage, names: Sequence[str]) -> list[str]:
+        """For each field, how many cases have each value, and how many have none."""
+        lines = []
+        for name in names:
+            counts = coverage.counts[name].items()
+            known = self.listed([self("remark", self.value(name, value), f"{n:,}") for value, n in counts])
+            missing = coverage.unknown[name]
+            unknown = self("remark", self("unknown"), f"{missing:,}") if missing else ""
+            if text := self("separator").join(filter(None, (known, unknown))):
+                lines.append(self("labelled", self(f"field.{name}"), text))
+        return lines

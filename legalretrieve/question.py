@@ -1,0 +1,60 @@
+"""One search, as the command line, the service and the report all put it."""
+
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from legalretrieve_indexer import CaseIndex, ExistingIndex, Filters, Results
+from legalretrieve_reranker.errors import Error
+
+Index = CaseIndex | ExistingIndex
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """The arguments of `CaseIndex.search`, or with `like` those of `CaseIndex.like`.
+
+    `query_dsl` is for an `ExistingIndex`, and nominates its candidates.
+    """
+
+    text: str | None = field(default=None, repr=False)
+    _: KW_ONLY
+    like: str | None = None
+    k: int = 10
+    depth: int = 100
+    ranker: str = "iot"
+    filters: Filters = field(default_factory=Filters)
+    court: str | None = None
+    query_dsl: dict[str, Any] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.text is None) == (self.like is None):
+            raise Error("give one query: a text, or in `like` the id of a stored case")
+
+    def check(self, index: Index) -> None:
+        """Refuse an option that this kind of index would otherwise ignore."""
+        if isinstance(index, ExistingIndex):
+            given = {
+                "like": self.like is not None,
+                "ranker": self.ranker != "iot",
+                "filters": self.filters != Filters(),
+                "court": bool(self.court),
+            }
+            if names := [name for name, used in given.items() if used]:
+                raise Error(f"{names[0]}: does not apply to a cluster index of your own")
+        elif self.query_dsl is not None:
+            raise Error("query_dsl: applies only to a cluster index of your own")
+
+    def ask(self, index: Index, explain: bool = True) -> Results:
+        self.check(index)
+        if isinstance(index, ExistingIndex):
+            return index.search(self.text_in(index), self.k, self.depth, self.query_dsl, explain)
+        options = self.k, self.depth, self.ranker, explain, self.filters, self.court
+        if self.like is not None:
+            return index.like(self.like, *options)
+        return index.search(self.text_in(index), *options)
+
+    def text_in(self, index: Index) -> str:
+        """The text that is searched with."""
+        if self.like is not None and isinstance(index, CaseIndex):
+            return index.get(self.like).text
+        return self.text or ""

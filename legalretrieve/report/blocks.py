@@ -1,0 +1,28 @@
+"""A document in terms that both DOCX and HTML can set."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Style = Literal["title", "h1", "h2", "text", "label", "note", "warning", "quotation", "room"]
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A paragraph. The style `room` is an empty one for the lawyer to write in."""
+
+    text: str
+    style: Style = "text"
+
+
+Cell = list[Line]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`widths` are percentages. A row with one cell spans the table, and a cell of labels is shaded."""
+
+    widths: tuple[int, ...]
+    rows: list[list[Cell]]
+
+
+Block = Line | Table

@@ -1,0 +1,45 @@
+"""What the index holds. An id goes in a body, since a URL ends up in proxies' logs."""
+
+from collections.abc import Callable
+
+from fastapi import APIRouter, Request, Response
+
+from legalretrieve.payloads import CitingPayload
+from legalretrieve.service.engine import Engine
+from legalretrieve.service.requests import Id, OwnRequest
+from legalretrieve.service.responses import Answer
+from legalretrieve.service.workload import Workers
+from legalretrieve_indexer import CaseIndex, Coverage
+from legalretrieve_reranker.records import Case
+
+
+class CaseRequest(OwnRequest):
+    id: Id
+
+
+def case_routes(engine: Engine, workers: Workers) -> APIRouter:
+    router = APIRouter()
+
+    async def answer(request: Request, read: Callable[[CaseIndex], object], *ids: str) -> Response:
+        def job() -> Answer:
+            with engine.own_index(*ids) as index:
+                return Answer(read(index))
+
+        return await workers.run(request, job)
+
+    @router.post("/v1/case", response_model=Case)
+    async def case(body: CaseRequest, request: Request) -> Response:
+        """A stored case, with the text to which offsets refer."""
+        return await answer(request, lambda index: index.get(body.id), body.id)
+
+    @router.post("/v1/citing", response_model=CitingPayload)
+    async def citing(body: CaseRequest, request: Request) -> Response:
+        """The stored cases that cite this one by its number or citation."""
+        return await answer(request, lambda index: CitingPayload(index.citing(body.id)), body.id)
+
+    @router.get("/v1/coverage", response_model=Coverage)
+    async def coverage(request: Request) -> Response:
+        """How many cases have each value of the fields that filters take."""
+        return await answer(request, CaseIndex.coverage)
+
+    return router

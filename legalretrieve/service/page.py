@@ -1,0 +1,132 @@
+"""The web page. Its parts are made here, from the same records and words as the terminal and the report."""
+
+from pathlib import Path
+from typing import Any, get_args
+
+from fastapi import APIRouter, Request, Response
+from starlette.responses import FileResponse, HTMLResponse
+
+from legalretrieve.payloads import HitPayload
+from legalretrieve.presentation import wording
+from legalretrieve.presentation.markup import render
+from legalretrieve.presentation.outline import grouped, outline
+from legalretrieve.presentation.side_by_side import heat_map, marked_texts
+from legalretrieve.presentation.wording import Language, Wording, excerpt
+from legalretrieve.service.engine import Engine
+from legalretrieve.service.limits import MAX_HITS, MAX_UPLOAD_BYTES
+from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest
+from legalretrieve.service.workload import Workers
+from legalretrieve_indexer import CaseIndex
+from legalretrieve_reranker.details import records, standing_notice
+from legalretrieve_reranker.errors import TooLongError
+
+STATIC = Path(__file__).with_name("static")
+PAGE_PATHS = ("/", "/page.css", "/page.js", "/page/collection", "/page/results", "/page/case")
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+CHOICES = {
+    "case_type": get_args(records.CaseType),
+    "level": get_args(records.Level),
+    "procedure": get_args(records.Procedure),
+    "document_type": get_args(records.DocumentType),
+    "publication": get_args(records.Publication),
+}
+NAMES_IN_A_LIST = 3
+
+
+class PartRequest(OwnRequest):
+    language: Language
+
+
+class ResultsRequest(QuestionRequest, PartRequest):
+    by_authority: bool = False
+
+
+class OpenRequest(QuestionRequest, PartRequest):
+    id: Id
+
+
+def _part(template: str, words: Wording, **values: Any) -> Response:
+    helpers = {"outline": outline, "excerpt": excerpt, "wording": wording}
+    return HTMLResponse(render(template, w=words, **helpers, **values), headers=HEADERS)
+
+
+def page_routes(engine: Engine, workers: Workers) -> APIRouter:
+    router = APIRouter()
+    has_details = isinstance(engine.index, CaseIndex)
+
+    @router.get("/")
+    async def page(request: Request, lang: Language | None = None) -> Response:
+        preferred = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
+        return _part(
+            "page.html",
+            Wording(lang or preferred),
+            has_index=engine.index is not None,
+            has_details=has_details,
+            choices=CHOICES,
+            max_hits=MAX_HITS,
+            max_upload=MAX_UPLOAD_BYTES,
+        )
+
+    @router.get("/page.css")
+    async def styles() -> Response:
+        return FileResponse(STATIC / "page.css", headers=HEADERS, media_type="text/css")
+
+    @router.get("/page.js")
+    async def script() -> Response:
+        return FileResponse(STATIC / "page.js", headers=HEADERS, media_type="text/javascript")
+
+    @router.post("/page/collection")
+    async def collection(body: PartRequest, request: Request) -> Response:
+        def job() -> Response:
+            if not has_details:
+                return HTMLResponse(headers=HEADERS)
+            with engine.own_index() as index:
+                return _part("collection.html", Wording(body.language), coverage=index.coverage())
+
+        return await workers.run(request, job)
+
+    @router.post("/page/results")
+    async def results(body: ResultsRequest, request: Request) -> Response:
+        def job() -> Response:
+            found, like = engine.search(body.question()), None
+            if body.like is not None:
+                with engine.own_index(body.like) as index:
+                    like = index.get(body.like).title or body.like
+            return _part(
+                "results.html",
+                Wording(body.language, NAMES_IN_A_LIST),
+                results=found,
+                groups=grouped(found, body.language, body.by_authority),
+                like=like,
+                has_details=has_details,
+            )
+
+        return await workers.run(request, job)
+
+    @router.post("/page/case")
+    async def case(body: OpenRequest, request: Request) -> Response:
+        def job() -> Response:
+            query, opened = engine.opened(body.question(), body.id)
+            hit = HitPayload.of(opened)
+            values: dict[str, Any] = {"citing": [], "text": opened.case.text, "heat": None, "no_heat": ""}
+            if has_details:
+                with engine.own_index(hit.id) as index:
+                    values["citing"] = index.citing(hit.id)
+            if found := hit.explanation:
+                values["texts"] = marked_texts(found, query, opened.case.text)
+                try:
+                    values["heat"] = heat_map(found, engine.present_reranker().plan(query, opened.case.text))
+                except TooLongError as cause:
+                    values["no_heat"] = str(cause)
+            notice = standing_notice()[body.language]
+            return _part("case.html", Wording(body.language), hit=hit, standing_notice=notice, **values)
+
+        return await workers.run(request, job)
+
+    return router

@@ -1,0 +1,72 @@
+"""What our own routes take. Nothing here can name a file, an index or a server."""
+
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, model_validator
+
+from legalretrieve.question import Question
+from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_SENTENCES
+from legalretrieve_indexer import OPTIONAL_RANKERS, RANKERS, Filters
+from legalretrieve_indexer.filters import MAX_CHARACTERS, MAX_VALUES
+from legalretrieve_indexer.records import MAX_ID_BYTES
+
+TextOrSentences = str | Annotated[list[str], Field(max_length=MAX_SENTENCES)]
+Values = str | Annotated[list[str], Field(max_length=MAX_VALUES)] | None
+Scalar = str | bool | int | float
+Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_BYTES)]
+Name = Annotated[str, Field(max_length=MAX_CHARACTERS)]
+ALL_RANKERS = (*RANKERS, *OPTIONAL_RANKERS)
+
+
+class OwnRequest(BaseModel, strict=True, extra="forbid"):
+    """An unknown key is refused: an option that is silently ignored gives a wrong answer."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_first_keys(cls, body: Any) -> Any:
+        # Enough to hold an unknown key if there is one, without building an error for each of thousands.
+        return dict(islice(body.items(), len(cls.model_fields) + 1)) if isinstance(body, dict) else body
+
+
+class FiltersRequest(OwnRequest):
+    """A case must pass every filter, by any one of its values. Phrases are substrings, never syntax."""
+
+    jurisdiction: Values = None
+    court: Values = None
+    level: Values = None
+    case_type: Values = None
+    document_type: Values = None
+    procedure: Values = None
+    publication: Values = None
+    date_from: str | int | None = None
+    date_to: str | int | None = None
+    cause: Values = None
+    statute: Values = None
+    metadata: dict[str, Scalar | Annotated[list[Scalar], Field(max_length=MAX_VALUES)]] = Field(
+        {}, max_length=MAX_VALUES
+    )
+    required: Values = None
+    excluded: Values = None
+
+
+class RankingRequest(OwnRequest):
+    k: int = Field(10, ge=1, le=MAX_HITS, description="Hits to return.")
+    depth: int = Field(100, ge=1, le=MAX_DEPTH, description="Candidates to rerank. It is raised to `k`.")
+    ranker: Literal[ALL_RANKERS] = "iot"  # type: ignore[valid-type]
+    filters: FiltersRequest = FiltersRequest()
+
+    def question_for(self, text: str | None, like: str | None = None, court: str | None = None) -> Question:
+        filters = Filters(**dict(self.filters))
+        return Question(
+            text, like=like, k=self.k, depth=self.depth, ranker=self.ranker, filters=filters, court=court
+        )
+
+
+class QuestionRequest(RankingRequest):
+    query: str | None = Field(None, description="Facts, a judgment or a case number. Never query syntax.")
+    like: Id | None = Field(None, description="Instead of `query`: the id of a stored case.")
+    court: Name | None = Field(None, description="Your own court, for grouping by authority.")
+
+    def question(self) -> Question:
+        return self.question_for(self.query, self.like, self.court)
