@@ -48,7 +48,8 @@ def main() -> None:
             own = protocols["corpus"].excluded[query]
             for name, index in indexes.items():
                 hits = index.search(text, k=10 + len(own), explain=False).hits
-                ids = (id for hit in hits for id in (hit.id, *hit.duplicates))
+                unfolded = (hit for head in hits for hit in (head, *head.series))
+                ids = (id for hit in unfolded for id in (hit.id, *hit.duplicates))
                 runs[name][query] = [id for id in ids if id not in own][:10]
 
         # The backends take turns, so that both meet the same load. The first rounds only warm them up.
