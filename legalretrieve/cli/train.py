@@ -1,14 +1,19 @@
 """`legalretrieve train`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from legalretrieve.cli import train_generation
-from legalretrieve.cli.options import model_option
+from legalretrieve.cli.options import device_option, model_option
 from legalretrieve.cli.output import note, print_lines
 from legalretrieve.cli.train_iacn import good_rows, iacn
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+
+if TYPE_CHECKING:
+    from legalretrieve_reranker.bundle import Bundle
+    from legalretrieve_training.recipe.labelled import Pair
 
 PAIR_FOLDERS = ("elam", "pairs")
 
@@ -19,18 +24,20 @@ out_option = click.option(
     help="The model folder to write.",
 )
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Fixes every random choice.")
-
-
-@click.command("default")
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@out_option
-@click.option(
+data_argument = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+language_option = click.option(
     "--language",
     "languages",
     type=click.Choice(list(LANGUAGE_NAMES)),
     multiple=True,
     help="Only this language.",
 )
+
+
+@click.command("default")
+@data_argument
+@out_option
+@language_option
 @seed_option
 def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> None:
     """Train the default model from nothing, as the shipped one was. Run it again to resume.
@@ -38,11 +45,9 @@ def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> Non
     DATA holds public sets, your own `judgments` folder and your own labelled `pairs` folder, in any mix.
     """
     from legalretrieve_training.loop import resumable
-    from legalretrieve_training.pairs import read_pairs
     from legalretrieve_training.recipe.models import train_all
 
-    folders = [data / name for name in PAIR_FOLDERS if (data / name).exists()]
-    labelled = [pair for folder in folders for pair in good_rows(read_pairs, folder, "pair")]
+    labelled = _labelled(data)
     with resumable(out, [data], None, seed, note) as run:
         counts = train_all(data, labelled, out, list(dict.fromkeys(languages or LANGUAGE_NAMES)), run)
     _report(counts, out)
@@ -55,18 +60,76 @@ def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> Non
 @seed_option
 def pairs(path: Path, out: Path, model: Path | None, seed: int) -> None:
     """Tune the tagger, the affinity and the match head on labelled pairs. Run it again to resume."""
-    from legalretrieve_reranker.bundle import Bundle
     from legalretrieve_training.loop import resumable
     from legalretrieve_training.pairs import read_pairs
     from legalretrieve_training.recipe.models import train_on_pairs
 
-    base = Bundle(model)
-    if out.resolve() == base.folder.resolve():
-        raise click.UsageError("--out must not be the folder of the model that training starts from")
+    base = _base(model, out)
     labelled = good_rows(read_pairs, path, "pair")
     with resumable(out, [path], base.digest, seed, note) as run:
         counts = train_on_pairs(base, labelled, out, run)
     _report(counts, out)
+
+
+@click.command()
+@data_argument
+@click.option(
+    "--encoder", metavar="NAME", required=True, help="A Hugging Face encoder: its name, or its folder."
+)
+@out_option
+@language_option
+@click.option(
+    "--sentences",
+    type=click.IntRange(1),
+    default=20_000,
+    help="How many sentences to take from each source. Labelled pairs are all used.",
+)
+@model_option
+@device_option
+@seed_option
+def heads(
+    data: Path,
+    encoder: str,
+    out: Path,
+    languages: tuple[str, ...],
+    sentences: int,
+    model: Path | None,
+    device: str,
+    seed: int,
+) -> None:
+    """Train the heads through which a model uses a transformer encoder. Run it again to resume.
+
+    DATA holds public sets, your own `judgments` folder and your own labelled `pairs` folder, in any mix.
+    """
+    from legalretrieve_reranker.generation.generator import require_transformers
+    from legalretrieve_reranker.model import choose_device
+    from legalretrieve_reranker.transformer.pin import Pin
+    from legalretrieve_training.heads.trainer import Settings, train_heads
+    from legalretrieve_training.loop import resumable
+
+    require_transformers()
+    base, chosen = _base(model, out), choose_device(device)
+    settings = Settings(Pin.of(encoder), tuple(dict.fromkeys(languages or LANGUAGE_NAMES)), sentences)
+    labelled = _labelled(data)
+    with resumable(out, [data], (settings, base.digest), seed, note) as run:
+        counts = train_heads(base, data, labelled, out, settings, chosen, run)
+    _report(counts, out)
+
+
+def _base(model: Path | None, out: Path) -> "Bundle":
+    from legalretrieve_reranker.bundle import Bundle
+
+    base = Bundle(model)
+    if out.resolve() == base.folder.resolve():
+        raise click.UsageError("--out must not be the folder of the model that training starts from")
+    return base
+
+
+def _labelled(data: Path) -> list["Pair"]:
+    from legalretrieve_training.pairs import read_pairs
+
+    folders = [data / name for name in PAIR_FOLDERS if (data / name).exists()]
+    return [pair for folder in folders for pair in good_rows(read_pairs, folder, "pair")]
 
 
 def _report(counts: dict[str, dict[str, int]], out: Path) -> None:
@@ -77,5 +140,7 @@ def _report(counts: dict[str, dict[str, int]], out: Path) -> None:
 
 
 train = click.Group(
-    "train", [default, pairs, iacn, *train_generation.COMMANDS], help="Train the models, whole or by stage."
+    "train",
+    [default, pairs, heads, iacn, *train_generation.COMMANDS],
+    help="Train the models, whole or by stage.",
 )

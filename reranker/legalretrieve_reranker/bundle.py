@@ -9,16 +9,24 @@ from os import PathLike
 from pathlib import Path
 
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.transformer.pin import Pin, canonical, head_files, head_paths, how_to_train
 
 BUNDLE_FORMAT = 1
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).parent / "weights"
+SHIPPED_HEADS = SHIPPED / "minilm"
 
 
 class Bundle:
-    """`manifest.json` and the files it lists, such as `zh.json` and `zh.safetensors`."""
+    """`manifest.json` and the files it lists, such as `zh.json` and `zh.safetensors`.
 
-    def __init__(self, folder: str | PathLike[str] | None = None) -> None:
+    A folder that also has `encoder.json` reads sentences with that transformer, through heads of its own.
+    Naming an `encoder` adds the heads that ship to the model that ships, and for other folders is a check.
+    """
+
+    def __init__(
+        self, folder: str | PathLike[str] | None = None, encoder: str | PathLike[str] | None = None
+    ) -> None:
         self.folder = SHIPPED if folder is None else Path(folder)
         try:
             manifest = json.loads((self.folder / MANIFEST).read_bytes())
@@ -35,6 +43,22 @@ class Bundle:
         for path in self.files:
             if not path.is_file():
                 raise Error(f"the model in {self.folder} lacks {path.name}")
+        shipped = self.folder.resolve() == SHIPPED.resolve()
+        self.heads_folder = SHIPPED_HEADS if shipped and encoder is not None else self.folder
+        self.encoder = Pin.read(self.heads_folder)
+        if encoder is not None and not self.uses(encoder):
+            name = canonical(encoder)
+            whose = "the model that ships" if shipped else f"the model in {self.folder}"
+            heads = f"has heads for {self.encoder.name}, not" if self.encoder else "has no heads"
+            raise Error(f"{whose} {heads} for {name}: {how_to_train(name, None if shipped else self.folder)}")
+        if self.encoder:
+            self.files += head_paths(self.heads_folder)
+            self.languages = [
+                code for code in self.languages if self.heads_folder / head_files(code)[0] in self.files
+            ]
+
+    def uses(self, encoder: str | PathLike[str]) -> bool:
+        return self.encoder is not None and self.encoder.name in (encoder, canonical(encoder))
 
     @cached_property
     def digest(self) -> str:
@@ -46,6 +70,9 @@ class Bundle:
 
     def copy_to(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
+        # An earlier model's encoder would take this one over.
+        for path in {*head_paths(folder)} - {*self.files}:
+            path.unlink()
         for path in self.files:
             shutil.copyfile(path, folder / path.name)
 

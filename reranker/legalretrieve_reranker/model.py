@@ -16,6 +16,7 @@ from legalretrieve_reranker.profiling import build_profiles
 from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.terms import WeightedTerms, weightiest_terms
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis
+from legalretrieve_reranker.transformer.pin import how_to_train
 
 
 def choose_device(name: str) -> torch.device:
@@ -38,8 +39,13 @@ def check_languages(query: Profile, candidates: Sequence[Profile]) -> None:
 class Model:
     """Safe across threads. Each language's weights load when first needed."""
 
-    def __init__(self, folder: str | PathLike[str] | None = None, device: str = "auto") -> None:
-        self.bundle = Bundle(folder)
+    def __init__(
+        self,
+        folder: str | PathLike[str] | None = None,
+        device: str = "auto",
+        encoder: str | PathLike[str] | None = None,
+    ) -> None:
+        self.bundle = Bundle(folder, encoder)
         self.device = choose_device(device)
         self._networks: dict[str, Networks] = {}
         self._loading = Lock()
@@ -47,9 +53,12 @@ class Model:
     def networks(self, language: str) -> Networks:
         with self._loading:
             if language not in self._networks:
-                if language not in self.bundle.languages:
-                    raise TextError(f"the model was not trained for {LANGUAGE_NAMES[language]}")
-                self._networks[language] = Networks.load(self.bundle.folder, language).to(self.device)
+                bundle = self.bundle
+                if language not in bundle.languages:
+                    remedy = f": {how_to_train(bundle.encoder.name)}" if bundle.encoder else ""
+                    raise TextError(f"the model was not trained for {LANGUAGE_NAMES[language]}{remedy}")
+                loaded = Networks.load(bundle.folder, language, bundle.heads_folder, self.device)
+                self._networks[language] = loaded
             return self._networks[language]
 
     def profiles(self, analyses: Sequence[Analysis]) -> list[Profile]:

@@ -1,6 +1,8 @@
-"""One language's trained weights and frozen statistics, and their two files."""
+"""One language's trained weights and frozen statistics, and their files."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -17,11 +19,16 @@ from legalretrieve_reranker.basis import BasisPredictor
 from legalretrieve_reranker.compression import compress, expand
 from legalretrieve_reranker.encoder import Encoder
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.generation.generator import require_transformers
 from legalretrieve_reranker.profile import FORMS, Form
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.tagger import Tagger
+from legalretrieve_reranker.transformer.pin import Pin, head_files, how_to_train
+from legalretrieve_reranker.transformer.reader import Reader
 
 SIGNALS = ("words", "legal_basis", "whole_case", "transport")
+# What a transformer's heads replace or add.
+HEAD_MODULES = ("reader.", "tagger.", "projection.")
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,7 @@ class Networks(nn.Module):
         self.rarities = rarities
         self.encoder = Encoder(vocabulary, dimensions)
         self.predictor = BasisPredictor(len(vocabulary), dimensions, labels)
+        self.reader: Reader | None = None
         self.forget_labels()
 
     @property
@@ -58,20 +66,45 @@ class Networks(nn.Module):
         self.heads: dict[Form, Head] = {form: Head() for form in FORMS}
         self.aligned_below = 0.7  # the highest cost at which two sentences make the same point
 
+    def use_transformer(self, pin: Pin, device: torch.device) -> Reader:
+        """Read sentences with this encoder, on `device`. Its heads are still to be trained or loaded."""
+        require_transformers()
+        from legalretrieve_reranker.transformer.loading import load_encoder
+
+        self.reader = Reader(pin, load_encoder(pin, device), self.encoder.dimensions).to(self.device)
+        return self.reader
+
     def save(self, folder: Path, language: str) -> None:
-        tensors = compress(self.state_dict()) | {"rarities": torch.from_numpy(self.rarities)}
-        (folder / f"{language}.safetensors").write_bytes(save(tensors))
-        description = {
+        """With a transformer only its heads are written, beside the files that they were loaded with."""
+        description: dict[str, object] = {
             "heads": {form: asdict(head) for form, head in self.heads.items()},
             "aligned_below": self.aligned_below,
-            "labels": [(label.kind, label.name) for label in self.labels],
-            "vocabulary": self.encoder.vocabulary,
         }
-        (folder / f"{language}.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
+        if self.reader:
+            names, tensors = head_files(language), compress(self._head_weights())
+            description["encoder"] = asdict(self.reader.pin)
+        else:
+            names = f"{language}.json", f"{language}.safetensors"
+            tensors = compress(self.state_dict()) | {"rarities": torch.from_numpy(self.rarities)}
+            description["labels"] = [(label.kind, label.name) for label in self.labels]
+            description["vocabulary"] = self.encoder.vocabulary
+        (folder / names[1]).write_bytes(save(tensors))
+        (folder / names[0]).write_text(json.dumps(description, ensure_ascii=False), "utf-8")
 
     @classmethod
-    def load(cls, folder: Path, language: str) -> Self:
-        try:
+    def load(
+        cls, folder: Path, language: str, heads_folder: Path | None = None, device: torch.device | None = None
+    ) -> Self:
+        """With the transformer that `heads_folder`, or else `folder`, names, if any."""
+        heads_folder, device = heads_folder or folder, device or torch.device("cpu")
+        networks = cls.load_small(folder, language).to(device)
+        if pin := Pin.read(heads_folder):
+            networks._load_heads(heads_folder, language, pin)
+        return networks.requires_grad_(False)
+
+    @classmethod
+    def load_small(cls, folder: Path, language: str) -> Self:
+        with _reading(folder, language):
             description = json.loads((folder / f"{language}.json").read_bytes())
             tensors = load_file(folder / f"{language}.safetensors")
             labels = [Basis(kind, name) for kind, name in description["labels"]]
@@ -85,6 +118,27 @@ class Networks(nn.Module):
             if "heads" in description:  # TEMP
                 networks.heads = {form: Head(**description["heads"][form]) for form in FORMS}
                 networks.aligned_below = float(description["aligned_below"])
-        except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as cause:
-            raise Error(f"the {language} files of the model in {folder} are damaged") from cause
         return networks.eval().requires_grad_(False)
+
+    def _load_heads(self, folder: Path, language: str, pin: Pin) -> None:
+        described, stored = (folder / name for name in head_files(language))
+        with _reading(folder, language):
+            description = json.loads(described.read_bytes())
+            if description["encoder"] != asdict(pin):
+                raise Error(f"{described} was trained for another encoder: {how_to_train(pin.name)}")
+            self.use_transformer(pin, self.device)
+            tensors = expand(load_file(stored))
+            self.load_state_dict(self.state_dict() | {name: tensors[name] for name in self._head_weights()})
+            self.heads = {form: Head(**description["heads"][form]) for form in FORMS}
+            self.aligned_below = float(description["aligned_below"])
+
+    def _head_weights(self) -> dict[str, torch.Tensor]:
+        return {name: value for name, value in self.state_dict().items() if name.startswith(HEAD_MODULES)}
+
+
+@contextmanager
+def _reading(folder: Path, language: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as cause:
+        raise Error(f"the {language} files of the model in {folder} are damaged") from cause

@@ -34,13 +34,21 @@ def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Pro
         return [own[np.repeat(kept, sizes)] for own, kept, sizes in zip(rows, chosen, lengths, strict=True)]
 
     sums = networks.encoder(np.concatenate(rows), np.concatenate(lengths))
-    labels = tag(networks, sums, sections)
-    sums = sums[torch.as_tensor(np.concatenate(labels) > 0, device=sums.device)]
+    bodies = list(map(body, sections))
+    body_words = words_of(bodies)
+    if reader := networks.reader:
+        # Only the body can hold a rationale, so the rest is not worth a transformer's time.
+        read = reader.read(analyses, bodies)
+        vectors, whole_texts = reader.sentences(read), reader.whole_texts(read, list(map(len, sections)))
+    else:
+        vectors, whole_texts = sums, networks.encoder.whole_texts(body_words)
+    labels = tag(networks, vectors, sections)
+    rationales = torch.as_tensor(np.concatenate(labels) > 0, device=sums.device)
     rationale_counts = [np.count_nonzero(own) for own in labels]
-    projected = networks.projection(functional.normalize(sums, dim=1)) * VECTOR_SCALE
+    projected = networks.projection(functional.normalize(vectors[rationales], dim=1)) * VECTOR_SCALE
     rationale_vectors = projected.round().clamp(-127, 127).to(torch.int8).cpu().split(rationale_counts)
-    masses = sentence_masses(sums).cpu().split(rationale_counts)
-    case_vectors = networks.encoder.whole_texts(words_of(list(map(_body, sections)))).cpu().numpy()
+    masses = sentence_masses(sums[rationales]).cpu().split(rationale_counts)
+    case_vectors = whole_texts.cpu().numpy()
     predicted = networks.predictor(words_of(list(map(story, labels, sections)))).exp().cpu().numpy()
 
     profiles = []
@@ -48,7 +56,7 @@ def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Pro
         running = running_terms(analysis.language, words[at], lengths[at])
         terms, counts = count_terms(running)
         # With no known word, a prediction is only the prior.
-        chances = predicted[at] * case_vectors[at].any()
+        chances = predicted[at] * body_words[at].any()
         basis = basis_vector(networks.predictor, networks.rarities, analysis.basis, chances)
         taken = stances(analysis, np.flatnonzero(labels[at]).tolist())
         profiles.append(
@@ -99,16 +107,16 @@ def story(labels: Labels, sections: Sections) -> Chosen:
     return told if told.any() else labels > 0
 
 
-def _body(sections: Sections) -> Chosen:
+def body(sections: Sections) -> Chosen:
     """The facts and the reasoning; everything, if a text has neither."""
-    body: Chosen = (sections == Section.FACTS) | (sections == Section.REASONING)
-    return body if body.any() else ~body
+    inside: Chosen = (sections == Section.FACTS) | (sections == Section.REASONING)
+    return inside if inside.any() else ~inside
 
 
 def _labels(chances: Floats, sections: Sections) -> Labels:
     """Someone who gives only facts has chosen them already, so the tagger just gives them their types."""
-    body = _body(sections)
-    chosen = body & (chances[:, 0] < MAX_CHANCE_OF_NONE)
+    inside = body(sections)
+    chosen = inside & (chances[:, 0] < MAX_CHANCE_OF_NONE)
     if Section.REASONING not in sections or not chosen.any():
-        chosen = body
+        chosen = inside
     return np.asarray((chances[:, 1:].argmax(1) + 1) * chosen, np.uint8)

@@ -25,8 +25,15 @@ MAX_PLAN_CELLS = 2_000_000
 class Reranker:
     """Safe across threads. Analysed documents are cached by content, within `CACHE_BYTES`."""
 
-    def __init__(self, model: str | PathLike[str] | Model | None = None, device: str = "auto") -> None:
-        self.model = model if isinstance(model, Model) else Model(model, device)
+    def __init__(
+        self,
+        model: str | PathLike[str] | Model | None = None,
+        device: str = "auto",
+        encoder: str | PathLike[str] | None = None,
+    ) -> None:
+        if isinstance(model, Model) and encoder is not None and not model.bundle.uses(encoder):
+            raise Error(f"the model is loaded already, without the encoder {encoder}")
+        self.model = model if isinstance(model, Model) else Model(model, device, encoder)
         self._cache: LRUCache[bytes, Profile] = LRUCache(
             CACHE_BYTES, lambda profile: profile.nbytes + PROFILE_OVERHEAD_BYTES
         )

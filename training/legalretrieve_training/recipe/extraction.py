@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from legalretrieve_reranker.affinity import affinity, transport_plan
 from legalretrieve_reranker.networks import Networks
-from legalretrieve_reranker.profiling import sentence_masses
+from legalretrieve_reranker.profiling import body, sentence_masses
 from legalretrieve_reranker.terms import word_hashes
 from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.recipe.labelled import NONE, UNLABELLED, Pair, Tagged
@@ -40,7 +40,10 @@ def encode(networks: Networks, case: Tagged) -> Encoded:
     sums = networks.encoder(networks.encoder.rows(words), lengths)
     labels = torch.from_numpy(case.labels)
     masses = functional.normalize(sentence_masses(sums) * (labels != NONE), p=1, dim=0)
-    return Encoded(functional.normalize(sums, dim=1), masses, torch.tensor(case.analysis.sections), labels)
+    sections = torch.tensor(case.analysis.sections)
+    reader = networks.reader
+    vectors = reader.sentences(reader.read([case.analysis], [body(sections.numpy())])) if reader else sums
+    return Encoded(functional.normalize(vectors, dim=1), masses, sections, labels)
 
 
 def _tag(networks: Networks, cases: Sequence[Encoded]) -> tuple[Tensor, Tensor]:

@@ -1,0 +1,1 @@
+"""A Hugging Face encoder in place of the small one."""

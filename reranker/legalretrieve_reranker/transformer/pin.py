@@ -1,0 +1,112 @@
+"""Which encoder a model folder uses, and where its files are. Nothing here imports torch."""
+
+import hashlib
+import json
+import re
+import shlex
+from dataclasses import asdict, dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Self
+
+from legalretrieve_reranker.errors import Error
+
+PIN = "encoder.json"
+# Settings, vocabularies and safetensors. Neither code nor pickles are ever fetched.
+FETCHED = ["*.json", "*.model", "vocab.txt", "merges.txt", "model*.safetensors"]
+
+
+def canonical(name: str | PathLike[str]) -> str:
+    """A folder's absolute path, or else a name on the Hub."""
+    given = fspath(name)
+    return str(Path(given).resolve()) if given and Path(given).is_dir() else given
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A name on the Hub and a commit, or an absolute folder and the digest of its files."""
+
+    name: str
+    revision: str
+
+    @classmethod
+    def of(cls, name: str | PathLike[str]) -> Self:
+        """Pin the encoder as it is now, downloading it if need be."""
+        name = canonical(name)
+        return cls(name, _digest(Path(name)) if Path(name).is_absolute() else _snapshot(name, "main").name)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self | None:
+        """None if the model in `folder` uses the small encoder."""
+        if not (folder / PIN).exists():
+            return None
+        try:
+            pin = cls(**json.loads((folder / PIN).read_bytes()))
+            # A branch could move, and a path that starts with two slashes can name a server.
+            if re.fullmatch(r"[0-9a-f]{40}", pin.revision) and not re.match(r"[/\\]{2}", pin.name):
+                return pin
+        except (OSError, ValueError, TypeError):
+            pass
+        raise Error(f"{folder / PIN} is damaged: it must name an encoder and an exact revision")
+
+    def write(self, folder: Path) -> None:
+        (folder / PIN).write_text(json.dumps(asdict(self), indent=2) + "\n", "utf-8")
+
+    def folder(self) -> Path:
+        """The pinned files, downloaded if need be."""
+        if not Path(self.name).is_absolute():
+            return _snapshot(self.name, self.revision)
+        if _digest(Path(self.name)) != self.revision:
+            raise Error(
+                f"the encoder in {self.name} has changed since its heads were trained: "
+                "restore it, or run `legalretrieve train heads` again and reindex"
+            )
+        return Path(self.name)
+
+
+def head_files(language: str) -> tuple[str, str]:
+    return f"heads-{language}.json", f"heads-{language}.safetensors"
+
+
+def head_paths(folder: Path) -> list[Path]:
+    """The files through which the model in `folder` uses a transformer."""
+    return [*folder.glob(PIN), *sorted(path for name in head_files("??") for path in folder.glob(name))]
+
+
+def how_to_train(name: str, model: Path | None = None) -> str:
+    start = [] if model is None else ["--model", str(model)]
+    command = shlex.join(
+        ["legalretrieve", "train", "heads", "DATA", "--encoder", name, *start, "--out", "DIR"]
+    )
+    return f"run `{command}`, and give DIR as --model"
+
+
+def _digest(folder: Path) -> str:
+    if not (folder / "config.json").is_file():
+        raise Error(f"there is no encoder in {folder}: it has no config.json")
+    digest = hashlib.sha256()
+    paths = {path for pattern in (*FETCHED, "1_Pooling/config.json") for path in folder.glob(pattern)}
+    for path in sorted(filter(Path.is_file, paths)):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:40]
+
+
+def _snapshot(name: str, revision: str) -> Path:
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
+
+    def fetch(*, offline: bool) -> Path:
+        found = snapshot_download(name, revision=revision, allow_patterns=FETCHED, local_files_only=offline)
+        return Path(found)
+
+    try:
+        try:
+            return fetch(offline=True)
+        except LocalEntryNotFoundError:
+            return fetch(offline=False)
+    except HFValidationError:
+        raise Error(f"the encoder {name!r} is neither a folder nor a name on the Hugging Face Hub") from None
+    except Exception as cause:  # the Hub's client lets its HTTP library's errors through
+        reason = str(cause).strip().partition("\n")[0]
+        raise Error(f"cannot download the encoder {name}: {reason}") from cause

@@ -1,0 +1,1 @@
+"""Train the heads through which a model uses a Hugging Face encoder."""
