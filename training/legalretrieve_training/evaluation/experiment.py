@@ -63,7 +63,8 @@ def _ask(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: st
 
 
 def _scores(results: Results) -> dict[str, float]:
-    return {case: hit.score for hit in results.hits for case in (hit.id, *hit.duplicates)}
+    hits = [hit for shown in results.hits for hit in (shown, *shown.series)]
+    return {case: hit.score for hit in hits for case in (hit.id, *hit.duplicates)}
 
 
 def _answer(protocol: Protocol, query: str, scores: dict[str, float], depth: int) -> list[str]:
