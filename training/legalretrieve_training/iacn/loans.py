@@ -69,4 +69,5 @@ class LoanLesson:
         """A term is mentioned once or several times, so that the network learns not to count."""
         for term in np.flatnonzero(random.random(len(self.stating)) < TERM_CHANCE):
             yield from random.choice(self.stating[term], random.integers(1, MOST_MENTIONS + 1))
-        yield from random.choice(self.fillers, random.integers(FEWEST_FILLERS, MOST_FILLERS + 1))
+        fillers = self.fillers if len(self.fillers) else len(self.rows)
+        yield from random.choice(fillers, random.integers(FEWEST_FILLERS, MOST_FILLERS + 1))

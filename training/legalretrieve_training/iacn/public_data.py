@@ -37,7 +37,8 @@ def train_on_public_data(
     lessons: list[Lesson] = [stated]
     if language == "zh":
         lessons.append(TagLesson(weights.lexicon, list(sources.elements(data / "elements")), TAGS))
-        lessons.append(LoanLesson(weights.lexicon, loan_clauses(data, corpus), stated, LOANS))
+        if clauses := loan_clauses(data, corpus):
+            lessons.append(LoanLesson(weights.lexicon, clauses, stated, LOANS))
         if (data / "elam").is_dir():
             lessons += _elam_lessons(run, weights.lexicon, data / "elam")
     network = weights.network.to(model.device)

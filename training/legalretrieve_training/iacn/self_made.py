@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from legalretrieve_reranker.encoder import UNKNOWN, Rows
+from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.text.language import Section
@@ -52,6 +53,8 @@ class StatedLesson:
     def __init__(self, networks: Networks, corpus: Corpus, batches: int) -> None:
         self.encoder, self.predictor = networks.encoder, networks.predictor
         self.views = case_views(networks, corpus)
+        if not self.views:
+            raise Error("the judgments have too few words that the model knows")
         self.batches = batches
         self.rulings = [_ruling(networks, corpus.judgments[view.judgment]) for view in self.views]
         basis = StatedBasis(networks, corpus)
