@@ -21,8 +21,8 @@ def passages(reading: Reading, couplings: Tensor) -> list[list[Passage]]:
         weightiest = np.argsort(-masses, kind="stable")[:PASSAGES_AN_ELEMENT]
         found.append(
             [
-                Passage(*spans[at], text[slice(*spans[at])], float(masses[at] / masses.sum()))
-                for at in weightiest
+                Passage(spans[at][0], spans[at][1], text[slice(*spans[at])], float(masses[at] / masses.sum()))
+                for at in weightiest.tolist()
                 if masses[at] >= LEAST_MASS
             ]
         )

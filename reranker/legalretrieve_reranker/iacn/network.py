@@ -99,11 +99,12 @@ class Network(nn.Module):
             logits_a = logits_a + self._agreement(a, guide_a)
             logits_b = logits_b + self._agreement(b, guide_b)
 
-        elements_a, elements_b = torch.broadcast_tensors(elements_a, elements_b.transpose(1, 2))
+        shape = len(elements_a), elements_a.shape[1], elements_b.shape[1], ELEMENTS, ELEMENT_WIDTH
+        elements_a, elements_b = elements_a.expand(shape), elements_b.transpose(1, 2).expand(shape)
         unit_a, unit_b = functional.normalize(elements_a, dim=-1), functional.normalize(elements_b, dim=-1)
         matrices = unit_a @ unit_b.mT
         if self.without == "element-interaction":
-            products = (elements_a.flatten(3) @ _symmetric(self.output)).view(elements_b.shape) * elements_b
+            products = (elements_a.flatten(3) @ _symmetric(self.output)).view(shape) * elements_b
         else:
             products = matrices * _symmetric(self.output)
         contributions = products.sum(4)
@@ -116,11 +117,11 @@ class Network(nn.Module):
         """c = softmax(b), with a logit of 0 for "no element"; v = squash(r + W sum(c u) / (1 + sum(c)))."""
         odds = logits.clamp_max(30).exp()
         couplings = odds * (side.present[:, :, None, None] / (1 + odds.sum(3, keepdim=True)))
-        sums = (couplings.flatten(2, 3) @ side.capsules).unflatten(2, (-1, ELEMENTS))
+        sums = torch.unflatten(couplings.flatten(2, 3) @ side.capsules, 2, (-1, ELEMENTS))
         means = sums / (1 + couplings.sum(4, keepdim=True))
         return couplings, squash(self.resting + torch.einsum("...jh,jhd->...jd", means, self.transforms))
 
     def _agreement(self, side: Primary, guide: Tensor) -> Tensor:
         """Each word's vote times the guide, [G, texts, partners, J, N]."""
         directions = torch.einsum("...jd,jhd->...jh", guide * ROUTING_STEP, self.transforms)
-        return (directions.flatten(2, 3) @ side.capsules.mT).unflatten(2, (-1, ELEMENTS))
+        return torch.unflatten(directions.flatten(2, 3) @ side.capsules.mT, 2, (-1, ELEMENTS))

@@ -151,7 +151,8 @@ def _out_of_fold(
     tuned_credits, blind_credits = np.zeros((2, len(triplets)))
     for fold in range(folds):
         fitted, tested = (
-            [triplets[at] for at in np.flatnonzero(mask)] for mask in (places != fold, places == fold)
+            [triplets[at] for at in np.flatnonzero(mask).tolist()]
+            for mask in (places != fold, places == fold)
         )
         tuned = {}
         for language in dict.fromkeys(triplet.anchor.analysis.language for triplet in tested):

@@ -29,7 +29,7 @@ SHARES = (0.4, 0.4, 0.2)
 
 def stretch(rows: Rows, longest: int, random: np.random.Generator) -> Rows:
     """Some consecutive words, more often than not from near the start, with a few left out."""
-    length = random.integers(longest // 4, longest + 1)
+    length = int(random.integers(longest // 4, longest + 1))
     spare = max(1, len(rows) - length)
     start = random.integers(min(spare, OPENING_WORDS) if random.random() < 0.7 else spare)
     words = rows[start : start + length]
@@ -40,7 +40,7 @@ def _ruling(networks: Networks, judgment: Judgment) -> Rows:
     rows = networks.encoder.rows(
         judgment.words[np.repeat(judgment.sections, judgment.lengths) == Section.RULING]
     )
-    return rows[rows != UNKNOWN]
+    return np.extract(rows != UNKNOWN, rows)
 
 
 class StatedLesson:

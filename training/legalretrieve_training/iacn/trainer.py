@@ -1,6 +1,7 @@
 """Start a network from the default model's word vectors, and fit it to a mix of lessons."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -60,7 +61,10 @@ def train(
     run.random(name)
     objective = Objective(network).to(network.embeddings.device).requires_grad_()
     others = [parameter for parameter in objective.parameters() if parameter is not network.embeddings]
-    groups = [{"params": others}, {"params": [network.embeddings], "lr": learning_rate * WORD_RATE}]
+    groups: list[dict[str, Any]] = [
+        {"params": others},
+        {"params": [network.embeddings], "lr": learning_rate * WORD_RATE},
+    ]
     optimiser = torch.optim.Adam(groups, learning_rate, fused=True)
 
     def losses(random: np.random.Generator) -> Iterator[Tensor]:
