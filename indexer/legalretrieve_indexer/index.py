@@ -46,17 +46,19 @@ class CaseIndex:
         *,
         create: bool = False,
         model: Folder | None = None,
+        encoder: Folder | None = None,
         device: str = "auto",
         client: Any = None,
     ) -> Self:
         """Open the index in a folder, or at a URL such as `https://host:9200/index-name`.
 
         With `create`, a missing index is made, and keeps a copy of `model` or of the shipped one.
+        `encoder` is a Hugging Face encoder for which that model has heads; the index remembers it.
         With `client`, an `elasticsearch.Elasticsearch`, `where` is the index's name.
         """
         where = fspath(where)
-        given = None if model is None else Bundle(model)
-        first = (lambda: given or Bundle()) if create else None
+        given = None if model is None else Bundle(model, encoder)
+        first = (lambda: given or Bundle(None, encoder)) if create else None
         backend: Backend
         if client is not None or _URL.search(where):
             from legalretrieve_indexer.cluster.backend import ClusterBackend
@@ -65,13 +67,17 @@ class CaseIndex:
         else:
             from legalretrieve_indexer.embedded.backend import EmbeddedBackend
 
-            backend = EmbeddedBackend(where, first)
+            backend = EmbeddedBackend(where, first, may_use_gpu=device != "cpu")
         index = cls(backend, device)
         if given and given.digest != index._read(lambda view: view.generation.model):
-            index.close()
-            command = ["legalretrieve", "reindex", "--index", backend.where, "--model", str(given.folder)]
-            raise Error(f"the index was made with another model; to change it, run `{shlex.join(command)}`")
-        return index
+            part, value = "model", str(given.folder)
+        elif encoder is not None and not index._read(lambda view: Bundle(view.model_folder()).uses(encoder)):
+            part, value = "encoder", fspath(encoder)
+        else:
+            return index
+        index.close()
+        command = ["legalretrieve", "reindex", "--index", backend.where, f"--{part}", value]
+        raise Error(f"the index was made with another {part}; to change it, run `{shlex.join(command)}`")
 
     @property
     def model(self) -> "Model":
@@ -178,11 +184,13 @@ class CaseIndex:
             analyser=generation.analyser,
         )
 
-    def reindex(self, model: Folder | None = None, progress: Progress = None) -> None:
-        """Analyse every case again, with `model` or the shipped one, and switch to the result atomically."""
+    def reindex(
+        self, model: Folder | None = None, progress: Progress = None, *, encoder: Folder | None = None
+    ) -> None:
+        """Analyse every case again, with `model` and `encoder` as in `open`, and switch over atomically."""
         from legalretrieve_reranker.model import Model
 
-        new = Model(model, self._device)
+        new = Model(model, self._device, encoder)
         with self._open().rebuilding(new.bundle) as put:
             for batch in batches(map(record_of, self.cases())):
                 put(entries_of([(record, analyse_case(record.case, new)) for record in batch], new))

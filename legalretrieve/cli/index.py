@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from legalretrieve.cli.options import device_option, index_option, model_option
+from legalretrieve.cli.options import device_option, encoder_option, index_option, model_option
 from legalretrieve.cli.output import note, print_lines, printable, progress_bar
 from legalretrieve_indexer import CaseIndex, read_cases, shard_of
 from legalretrieve_indexer.notices import counted
@@ -63,6 +63,7 @@ def _naming_takeovers(cases: Iterable[Case], index: CaseIndex) -> Iterator[Case]
 )
 @click.option("--shard", metavar="I/N", callback=_shard, help="Add only worker I's share of N (I from 1).")
 @model_option
+@encoder_option
 @device_option
 def index(
     paths: tuple[str, ...],
@@ -70,6 +71,7 @@ def index(
     fields: dict[str, list[str]],
     shard: tuple[int, int] | None,
     model: Path | None,
+    encoder: str | None,
     device: str,
 ) -> None:
     """Add the judgments in files and folders to an index, which is created if need be.
@@ -88,7 +90,7 @@ def index(
     cases = read_cases(*paths, fields=fields, on_error=skip, on_notice=lambda notice: note(f"Note: {notice}"))
     if shard:
         cases = shard_of(cases, *shard)
-    with CaseIndex.open(where, create=True, model=model, device=device) as opened:
+    with CaseIndex.open(where, create=True, model=model, encoder=encoder, device=device) as opened:
         if len(opened):
             cases = _naming_takeovers(cases, opened)
         with progress_bar("Indexing") as advance:

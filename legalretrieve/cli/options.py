@@ -39,6 +39,7 @@ model_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A model folder made by `train`, instead of the one that ships.",
 )
+encoder_option = click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, not the small one.")
 query_dsl_option = click.option(
     "--query-dsl",
     type=click.Path(dir_okay=False, path_type=Path),

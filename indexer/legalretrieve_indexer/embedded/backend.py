@@ -24,10 +24,10 @@ _SYSTEM_FILES = {".DS_Store", "lost+found"}
 class EmbeddedBackend:
     name = "embedded"
 
-    def __init__(self, where: str, first_model: Callable[[], Bundle] | None) -> None:
+    def __init__(self, where: str, first_model: Callable[[], Bundle] | None, *, may_use_gpu: bool) -> None:
         if not where.strip():
             raise Error("the name of the index folder is blank")
-        self.where = where
+        self.where, self._may_use_gpu = where, may_use_gpu
         self._root = Path(where).expanduser().absolute()
         self._idle: list[sqlite3.Connection] | None = []
         self._derived: Derived | None = None
@@ -110,7 +110,7 @@ class EmbeddedBackend:
 
     def _prepare(self, number: int, bundle: Bundle) -> Derived:
         """A fresh folder for a generation, with its model safely on disk."""
-        derived = Derived(self._root, generation_of(number, bundle), self._writer_at_work)
+        derived = Derived(self._root, generation_of(number, bundle), self._writer_at_work, self._may_use_gpu)
         shutil.rmtree(derived.folder, ignore_errors=True)
         bundle.copy_to(derived.model)
         for path in derived.model.iterdir():
@@ -122,7 +122,7 @@ class EmbeddedBackend:
         generation = store.current_generation(database)
         with self._state:
             if self._derived is None or self._derived.generation != generation:
-                self._derived = Derived(self._root, generation, self._writer_at_work)
+                self._derived = Derived(self._root, generation, self._writer_at_work, self._may_use_gpu)
             return EmbeddedView(database, self._derived)
 
     @contextmanager

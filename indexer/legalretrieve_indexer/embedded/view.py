@@ -25,19 +25,22 @@ SPARE_NOMINEES = 16
 class Derived:
     """A generation's folder and indexes, shared by all its views."""
 
-    def __init__(self, root: Path, generation: Generation, writer_at_work: Callable[[], bool]) -> None:
+    def __init__(
+        self, root: Path, generation: Generation, writer_at_work: Callable[[], bool], may_use_gpu: bool
+    ) -> None:
         self.generation = generation
         self.writer_at_work = writer_at_work
         self.folder = root / f"generation-{generation.number}"
         self.model = self.folder / "model"
         self.words = {code: WordIndex(self.folder / f"words-{code}", code) for code in LANGUAGE_NAMES}
+        self._may_use_gpu = may_use_gpu
         self._vectors: dict[str, VectorIndex] = {}
 
     def vectors(self, language: str, dimensions: int) -> "VectorIndex":
         from legalretrieve_indexer.embedded.vectors import VectorIndex
 
         if language not in self._vectors:
-            self._vectors.setdefault(language, VectorIndex(language, dimensions))
+            self._vectors.setdefault(language, VectorIndex(language, dimensions, self._may_use_gpu))
         return self._vectors[language]
 
 
