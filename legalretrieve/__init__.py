@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from legalretrieve.question import Question as Question
+    from legalretrieve.report import Report as Report
     from legalretrieve_indexer import Added as Added
     from legalretrieve_indexer import AuthorityGroup as AuthorityGroup
     from legalretrieve_indexer import CaseIndex as CaseIndex
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from legalretrieve_reranker.records import Alignment as Alignment
     from legalretrieve_reranker.records import Case as Case
     from legalretrieve_reranker.records import Comparison as Comparison
+    from legalretrieve_reranker.records import Plan as Plan
     from legalretrieve_reranker.records import Ranked as Ranked
     from legalretrieve_reranker.records import Sentence as Sentence
     from legalretrieve_reranker.records import SharedBasis as SharedBasis
@@ -30,11 +33,13 @@ if TYPE_CHECKING:
 else:
     # Names load on first use, because torch takes over a second to import.
     _EXPORTS = {
+        "legalretrieve.question": "Question",
+        "legalretrieve.report": "Report",
         "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
         "Listing Related Results read_cases",
         "legalretrieve_reranker.details": "Details Flag standing_notice",
         "legalretrieve_reranker.errors": "Error",
-        "legalretrieve_reranker.records": "Alignment Case Comparison Ranked Sentence SharedBasis",
+        "legalretrieve_reranker.records": "Alignment Case Comparison Plan Ranked Sentence SharedBasis",
         "legalretrieve_reranker.reranker": "Reranker",
     }
     _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

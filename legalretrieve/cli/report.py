@@ -49,7 +49,7 @@ def report(
         made = Report.of(
             index, question, ids=ids or None, searcher=searcher, issues=issues, language=language, whole=whole
         )
+    made.save(output)
     for notice in made.results.notices:
         note(notice)
-    made.save(output)
     print_lines([printable(f"Wrote {output}, with {counted(len(made.ids), 'case')}.")])

@@ -9,6 +9,8 @@ from legalretrieve_reranker.records import Rationale, Sentence
 
 # What a court disputed or held sets a case apart more than a circumstance does.
 MOST_TELLING = ("dispute", "element", "circumstance")
+# In UTF-8, this says about as much in either language.
+FULL_SENTENCE_BYTES = 120
 
 
 @dataclass(frozen=True)
@@ -73,10 +75,15 @@ def _points(found: ComparisonPayload, pairs: list[Pair]) -> list[Point]:
     ]
 
 
-def _telling_first(point: Point) -> tuple[bool, int]:
-    """What the court itself says comes before any claim."""
+def _telling_first(point: Point) -> tuple[bool, bool, int, int]:
+    """Whole sentences before headings, the court's before any claim, and within a type the fuller."""
     sentence = point.b or point.a[0]
-    return sentence.voice not in ("court", None), MOST_TELLING.index(sentence.rationale)
+    return (
+        not sentence.text.rstrip("\"'”’)） ").endswith(tuple(".?!;。？！；")),
+        sentence.voice not in ("court", None),
+        MOST_TELLING.index(sentence.rationale),
+        -min(len(sentence.text.encode(errors="replace")), FULL_SENTENCE_BYTES),
+    )
 
 
 def grouped(

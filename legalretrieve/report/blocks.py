@@ -8,10 +8,11 @@ Style = Literal["title", "h1", "h2", "text", "label", "note", "warning", "quotat
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A paragraph. The style `room` is an empty one for the lawyer to write in."""
+    """A paragraph. `speaker` leads a quotation. The style `room` is for the lawyer to write in."""
 
     text: str
     style: Style = "text"
+    speaker: str = ""
 
 
 Cell = list[Line]

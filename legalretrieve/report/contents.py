@@ -68,20 +68,22 @@ class Contents:
         words, report = self._words, self._report
         like = [] if report.question.like is None else [Line(words("report.like", report.question.like))]
         text = Line(excerpt(report.text.strip(), self._limit(PASSAGE_CHARACTERS)), "quotation")
-        issues = _lines(report.issues) or self._found_issues() or [Line("", "room")]
+        issues = _lines(report.issues) or self._found_issues()
         return _labelled([(words("report.query"), [*like, text]), (words("report.issues"), issues)])
 
     def _found_issues(self) -> Cell:
-        """The query's points in dispute, or failing those its legal elements."""
+        """The query's points in dispute, and room for more."""
         sentences = next((hit.explanation.a for hit in self._report.results.hits if hit.explanation), [])
-        for kind in "dispute", "element":
-            if found := [one for one in sentences if one.rationale == kind][: self._limit(PAIRS)]:
-                return [Line(self._words("report.found_issues"), "note"), *self._quoted(found)]
-        return []
+        found = self._quoted([one for one in sentences if one.rationale == "dispute"][: self._limit(PAIRS)])
+        return [
+            *_lines([self._words("report.found_issues")] if found else [], "note"),
+            *found,
+            Line("", "room"),
+        ]
 
     def _overview(self) -> Table:
         words = self._words
-        rows = [[[Line(words(f"field.{name}"), "label")] for name in ("rank", "title", "verdict")]]
+        rows = [[[Line(words(f"field.{name}"), "label")] for name in ("item", "title", "verdict")]]
         number = 0
         for heading, hits in self._groups:
             rows.append([[Line(heading, "label")]])
@@ -125,17 +127,15 @@ class Contents:
             rows.append([[Line(section.heading, "label" if section.points else "note")]])
             for point in section.points:
                 differences = _lines(map(words.difference, point.quantities), "warning")
-                rows.append([self._quoted(point.a), self._quoted([point.b] if point.b else []) + differences])
+                sides = self._quoted(point.a), self._quoted([point.b] if point.b else []) + differences
+                rows.append([side for side in sides if side])
         return Table((50, 50), rows)
 
     def _quoted(self, sentences: Iterable[Sentence]) -> Cell:
+        limit = self._limit(PASSAGE_CHARACTERS)
         return [
-            line
+            Line(excerpt(sentence.text, limit), "quotation", f"[{self._words.attribution(sentence)}] ")
             for sentence in sentences
-            for line in (
-                Line(f"[{self._words.attribution(sentence)}]", "note"),
-                Line(excerpt(sentence.text, self._limit(PASSAGE_CHARACTERS)), "quotation"),
-            )
         ]
 
     def _similarity(self, hit: HitPayload) -> str:
@@ -145,8 +145,8 @@ class Contents:
         return self._words("remark", self._words(f"verdict.{hit.explanation.verdict}"), score)
 
     def _room(self, *keys: str) -> Table:
-        cells = ([Line(self._words(key), "label"), Line("", "room")] for key in keys)
-        return Table((100,), [[[line]] for cell in cells for line in cell])
+        lines = (line for key in keys for line in (Line(self._words(key), "label"), Line("", "room")))
+        return Table((100,), [[[line]] for line in lines])
 
     def _limit(self, usual: int) -> int | None:
         return None if self._report.whole else usual

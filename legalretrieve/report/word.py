@@ -18,6 +18,7 @@ from legalretrieve.report.blocks import Block, Line, Style, Table
 
 PAGE_MM, MARGIN_MM = (210, 297), 22
 SHADE = "EEF1F5"
+SPEAKER_STYLE = "Speaker"
 MAX_PROPERTY_CHARACTERS = 255
 
 
@@ -50,6 +51,8 @@ def docx_of(blocks: Iterable[Block], title: str, author: str, time: datetime) ->
     properties.created = properties.modified = time.astimezone(UTC)
     _set_page(document)
     styles = {style: _define(document, look) for style, look in _LOOKS.items()}
+    speaker, note = document.styles.add_style(SPEAKER_STYLE, WD_STYLE_TYPE.CHARACTER).font, _LOOKS["note"]
+    speaker.size, speaker.color.rgb = Pt(note.points), RGBColor.from_string(note.colour)
     document.styles["Title"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
     for block in blocks:
         if isinstance(block, Line):
@@ -92,6 +95,8 @@ def _define(document: Document, look: _Look) -> str:
 def _write(paragraph: Any, line: Line, styles: dict[Style, str]) -> None:
     # Setting a style by name searches all of them, which would take most of a report's time.
     paragraph._p.style = styles[line.style]
+    if line.speaker:
+        paragraph.add_run(displayable(line.speaker))._r.style = SPEAKER_STYLE
     paragraph.add_run(displayable(line.text))
 
 

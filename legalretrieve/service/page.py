@@ -51,7 +51,7 @@ class OpenRequest(QuestionRequest, PartRequest):
     id: Id
 
 
-def _part(template: str, words: Wording, **values: Any) -> Response:
+def part(template: str, words: Wording, **values: Any) -> Response:
     helpers = {"outline": outline, "excerpt": excerpt, "wording": wording}
     return HTMLResponse(render(template, w=words, **helpers, **values), headers=HEADERS)
 
@@ -63,7 +63,7 @@ def page_routes(engine: Engine, workers: Workers) -> APIRouter:
     @router.get("/")
     async def page(request: Request, lang: Language | None = None) -> Response:
         preferred = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
-        return _part(
+        return part(
             "page.html",
             Wording(lang or preferred),
             has_index=engine.index is not None,
@@ -87,7 +87,7 @@ def page_routes(engine: Engine, workers: Workers) -> APIRouter:
             if not has_details:
                 return HTMLResponse(headers=HEADERS)
             with engine.own_index() as index:
-                return _part("collection.html", Wording(body.language), coverage=index.coverage())
+                return part("collection.html", Wording(body.language), coverage=index.coverage())
 
         return await workers.run(request, job)
 
@@ -98,7 +98,7 @@ def page_routes(engine: Engine, workers: Workers) -> APIRouter:
             if body.like is not None:
                 with engine.own_index(body.like) as index:
                     like = index.get(body.like).title or body.like
-            return _part(
+            return part(
                 "results.html",
                 Wording(body.language, NAMES_IN_A_LIST),
                 results=found,
@@ -125,7 +125,7 @@ def page_routes(engine: Engine, workers: Workers) -> APIRouter:
                 except TooLongError as cause:
                     values["no_heat"] = str(cause)
             notice = standing_notice()[body.language]
-            return _part("case.html", Wording(body.language), hit=hit, standing_notice=notice, **values)
+            return part("case.html", Wording(body.language), hit=hit, standing_notice=notice, **values)
 
         return await workers.run(request, job)
 

@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import math
 import os
@@ -9,16 +11,19 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import ir_measures
 import pytest
 from click.testing import CliRunner
 from rich.cells import cell_len
 
 import legalretrieve
-from legalretrieve import CaseIndex
+from legalretrieve import CaseIndex, Details
 from legalretrieve.cli import main
 from legalretrieve.cli.group import COMMANDS
 from legalretrieve_indexer import RANKERS
 from legalretrieve_indexer.cluster.connection import Connection
+
+from .conftest import BASIC, FIRST, HOSTILE, LOAN_FACTS, LOANS, docx_text
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
 QUERIES = {query["topic"]: query["text"] for query in json.loads((SAMPLES / "queries.json").read_bytes())}
@@ -90,7 +95,10 @@ def test_every_command_has_help(name):
     assert "Usage:" in run(name, "--help").stdout
 
 
-@pytest.mark.parametrize("arguments", ["--help", "--version", "info", "search --help", "evaluate --help"])
+@pytest.mark.parametrize(
+    "arguments",
+    ["--help", "--version", "info", "coverage", "search --help", "report --help", "evaluate --help"],
+)
 def test_light_commands_do_not_import_torch(samples, arguments):
     done = process(*arguments.split(), PYTHONPROFILEIMPORTTIME="1")
     imported = {line.split(b"|")[-1].strip() for line in done.stderr.splitlines()}
@@ -101,7 +109,7 @@ def test_light_commands_do_not_import_torch(samples, arguments):
 
 def test_the_demo_explains_in_both_languages_and_leaves_nothing():
     text = run("demo").stdout
-    for part in "zh-theft", "该案：", "不构成法律意见", "en-premises", "Case:", "not legal advice":
+    for part in "zh-theft", "裁判结果：", "不构成法律意见", "en-premises", "Ruling:", "not legal advice":
         assert part in text
     assert not list(Path().iterdir())
 
@@ -215,13 +223,15 @@ def test_json_is_the_whole_answer_with_exact_quotations(samples):
     for hit, own in zip(results["hits"], expected.hits, strict=True):
         explanation = hit.pop("explanation")
         case = own.case
-        assert hit == {
-            "id": own.id,
-            "score": own.score,
-            "title": case.title,
-            "metadata": case.metadata,
-            "duplicates": [],
-        }
+        assert [hit[key] for key in ("id", "score", "title", "metadata", "duplicates")] == [
+            own.id,
+            own.score,
+            case.title,
+            case.metadata,
+            [],
+        ]
+        assert Details.from_dict(hit["details"]) == own.details
+        assert [one["voice"] for one in explanation["b"]] == [one.voice for one in own.explanation.b]
         assert (explanation["only_a"], explanation["only_b"]) == (
             own.explanation.only_a,
             own.explanation.only_b,
@@ -282,7 +292,7 @@ def test_compare_takes_files_and_texts_alike():
     assert comparison["score"] == pytest.approx(
         1 / (1 + math.exp(-sum(comparison["parts"].values()))), abs=1e-5
     )
-    assert "* A: " in run("compare", "a", "a").stdout
+    assert "* A: [" in run("compare", "a", "a").stdout
     assert run("compare", "判决书甲", THEFT).stderr == "A names no file, so it is compared as text.\n"
 
 
@@ -305,6 +315,18 @@ def test_compare_takes_no_mistyped_file_name_for_a_text(name):
         (["search", "rent", "--field", "text", "--ranker", "bm25"], 2, "--ranker"),
         (["search", "rent", "--field", "text", "--query-dsl", SAMPLES / "README.md"], 2, "is not JSON"),
         (["search", "rent", "--field", "text", "--query-dsl", "missing.json"], 1, "missing.json"),
+        (["search", "rent", "--like", "a"], 2, "give one query"),
+        (["search", "--like", "absent"], 1, "no case 'absent'"),
+        (["search", "rent", "--level", "lofty"], 1, "choose from supreme"),
+        (["search", "rent", "--from", "soon"], 1, "not a clear date"),
+        (["search", "rent", "--metadata", "topic"], 2, "KEY=VALUE"),
+        (["search", "rent", "--court", "Our Court"], 1, "cannot place the court"),
+        (["search", "rent", "--csv", "--json"], 2, "choose one"),
+        (["search", "rent", "--queries", "queries.jsonl"], 2, "takes the place"),
+        (["report", "rent", "-o", "report.pdf"], 2, ".docx"),
+        (["report", "rent", "--case", "absent"], 1, "not among the hits"),
+        (["report", "rent", "-o", "missing/report.docx"], 1, "No such file"),
+        (["citing", "absent"], 1, "no case 'absent'"),
         (["compare", THEFT, CHEQUE], 1, "across languages"),
         (["index", "cases.jsonl", "--shard", "0/2"], 2, "I from 1 to N"),
         (["evaluate", "lecard", "."], 1, "query.json"),
@@ -328,6 +350,8 @@ def test_a_users_own_cluster_index_is_reranked():
             for id, text in {"cheque": CHEQUE, "rent": QUERIES["tenancy"]}.items():
                 cluster.request("PUT", name, "_doc", id, body={"body": text}, refresh="true")
             assert found(*own)[0] == "cheque"
+            assert "filters: does not apply" in refusal("search", *own, "--from", 2020)
+            assert run("report", *own, "-o", "own.html").stdout.startswith("Wrote own.html")
             assert found(*own, "--query-dsl", "query.json") == ["rent"]
         finally:
             cluster.request("DELETE", name)
@@ -361,6 +385,83 @@ def test_ctrl_c_gets_one_line():
         with Path("query").open("w"):
             waiting.send_signal(signal.SIGINT)
         assert (waiting.stderr.read(), waiting.wait()) == (b"Error: interrupted\n", 130)
+
+
+class TestLawyersOptions:
+    @pytest.fixture(autouse=True)
+    def indexed(self, loans, monkeypatch):
+        monkeypatch.setenv("LEGALRETRIEVE_INDEX", str(loans))
+
+    @pytest.mark.parametrize(
+        ("options", "expected"),
+        [
+            (["--decided-by", "南京中院"], {"appeal"}),
+            (["--level", "中级", "--level", "high"], {"appeal", "citing"}),
+            (["--procedure", "appeal", "--case-type", "civil", "--document-type", "judgment"], {"appeal"}),
+            (["--jurisdiction", "江苏", "--from", "2021", "--to", "2021-06"], {"first"}),
+            (["--publication", "gazette"], {"citing"}),
+            (["--cause", "民间借贷", "--level", "intermediate"], {"appeal"}),
+            (["--statute", "合同法"], {"citing"}),
+            (["--require", "五万元", "--exclude", "参照"], {"first"}),
+            (["--metadata", "shelf=7", "--metadata", "shelf=8"], {"first", "appeal"}),
+        ],
+    )
+    def test_each_filter_reaches_the_index(self, options, expected):
+        assert set(found(LOAN_FACTS, *options)) == expected
+
+    def test_grouping_puts_a_case_that_was_set_aside_last_and_says_why(self):
+        text = run("search", FIRST.text, "--court", BASIC).stdout
+        assert (
+            text.index("== 上一级人民法院及本院裁判")
+            < text.index("== 已不再参照或已被撤销")
+            < text.index("\n1. ")
+        )
+        for part in (
+            "! 已被",
+            "后续审级：",
+            "裁判结果：[本案法院]",
+            "系列案件：",
+            "来源文件：first.docx",
+            "没有标记不代表",
+        ):
+            assert part in text
+        assert "== " not in run("search", FIRST.text).stdout
+
+    def test_like_citing_and_coverage(self):
+        assert {"first", "appeal"} & set(found("--like", "first")) == {"appeal"}
+        assert run("citing", "first").stdout.startswith("citing\t")
+        assert [case["id"] for case in answer("citing", "first")["cases"]] == ["citing"]
+        assert run("citing", "appeal").stderr == "No stored case cites it.\n"
+        assert "intermediate court (1)" in run("coverage").stdout
+        assert answer("coverage")["counts"]["level"]["intermediate"] == 1
+
+    def test_a_run_is_read_by_trec_tools_and_folds_nothing_away(self):
+        queries = write_cases(
+            **{"q 1": LOAN_FACTS, "bad": "Договор аренды", "q2": "The tenant paid no rent."}
+        )
+        result = run("search", "--queries", queries, status=1)
+        rows = list(ir_measures.read_trec_run(result.stdout))
+        assert {row.doc_id for row in rows if row.query_id == "q%201"} == {
+            case.id for case in LOANS if case is not HOSTILE
+        }
+        assert [row.doc_id for row in rows if row.query_id == "q2"] == [HOSTILE.id.replace(" ", "%20")]
+        assert "Skipped: bad: " in result.stderr
+
+    def test_csv_has_a_row_for_each_hit(self):
+        rows = csv.DictReader(
+            io.StringIO(run("search", LOAN_FACTS, "--csv").stdout_bytes.decode("utf-8-sig"))
+        )
+        assert [row["编号"] for row in rows] == found(LOAN_FACTS)
+
+    def test_a_report_never_replaces_a_file_unasked(self):
+        options = "report", LOAN_FACTS, "--case", "first", "--searcher", "Ann", "--issue", "Was it repaid?"
+        assert run(*options).stdout == "Wrote report.docx, with 1 case.\n"
+        Path("report.docx").write_text("my conclusions")
+        assert "--force" in refusal(*options, status=2)
+        assert Path("report.docx").read_text() == "my conclusions"
+        run(*options, "--force", "--language", "en")
+        text = docx_text(Path("report.docx").read_bytes())
+        assert all(part in text for part in ("Report on similar cases", "Ann", "Was it repaid?"))
 
 
 @pytest.fixture

@@ -1,4 +1,7 @@
+import inspect
+import re
 from dataclasses import replace
+from typing import get_args
 
 import click
 import pytest
@@ -6,20 +9,49 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from legalretrieve import Alignment, Case, Comparison, Hit, Sentence, SharedBasis
-from legalretrieve.cli.labels import LABELS
-from legalretrieve.cli.layout import CUT, shortened, wrapped
+from legalretrieve import (
+    Alignment,
+    AuthorityGroup,
+    Case,
+    CaseIndex,
+    Comparison,
+    Details,
+    Flag,
+    Hit,
+    Report,
+    Sentence,
+    SharedBasis,
+)
+from legalretrieve.cli.layout import shortened, wrapped
 from legalretrieve.cli.output import printable, without_credentials
 from legalretrieve.cli.view import View
+from legalretrieve.payloads import HitPayload, ResultsPayload
+from legalretrieve.presentation.wording import CUT, WORDS, Wording
+from legalretrieve.service.page import part
+from legalretrieve_indexer import notices
+from legalretrieve_reranker.records import Voice
 
-LONG = "The tenant paid late " + "again and " * 20 + "never in full."
+from .conftest import docx_text, html_text
+
+LONG = "The tenant paid $7 late " + "again and " * 20 + "never in full."
 TEXTS = st.text("ab 1.被告人，。“”《》×𠮷", max_size=300).map(printable) | st.just("x" * 500)
 
 
-def sentences(*pairs):
-    return [Sentence(0, len(text), text, rationale) for text, rationale in pairs]
+A = Case("a", "A0 was $5.|A1.|A2.|A3.|A4.|He gave notice.")
+B = Case(
+    "c1",
+    f"Caption.|{LONG}|B2.|B3.|B4.|B5.|He gave no notice.|A heading|Affirmed.",
+    "Ash v. [bold]Birch",
+    {"pages": [[0, 11], [20, 12]]},
+)
 
 
+def sentences(case, *kinds):
+    found = re.finditer("[^|]+", case.text)
+    return [Sentence(*one.span(), one[0], *kind) for one, kind in zip(found, kinds, strict=True)]
+
+
+FACT, ELEMENT, DISPUTE = ("circumstance", None), ("element", "court"), ("dispute", "court")
 COMPARISON = Comparison(
     language="en",
     verdict="partial",
@@ -27,44 +59,68 @@ COMPARISON = Comparison(
     parts={},
     summary="The cases are partly similar.",
     shared_basis=[SharedBasis("statute", "Rent Act", False), SharedBasis("cause", "eviction", True)],
-    a=sentences(
-        ("A0.", "circumstance"),
-        ("A1.", "dispute"),
-        ("A2.", "circumstance"),
-        ("A3.", "element"),
-        ("A4.", "element"),
+    a=sentences(A, FACT, ("dispute", None), FACT, ELEMENT, ELEMENT, FACT),
+    b=sentences(
+        B,
+        (None, None),
+        ("circumstance", "party"),
+        ("dispute", "lower_court"),
+        ELEMENT,
+        ("dispute", "separate_opinion"),
+        ELEMENT,
+        ELEMENT,
+        DISPUTE,
+        (None, "court"),
     ),
-    b=sentences(("Caption.", None), (LONG, "circumstance"), ("B2.", "dispute"), ("B3.", "element"))
-    + sentences(("B4.", "circumstance"), ("B5.", "dispute")),
-    alignments=[Alignment(3, 3, 0.1), Alignment(1, 2, 0.9), Alignment(2, 1, 0.5), Alignment(0, 1, 0.4)],
+    alignments=[Alignment(3, 3, 0.1), Alignment(1, 2, 0.9), Alignment(2, 1, 0.4), Alignment(0, 1, 0.5)],
+    conflicts=[Alignment(5, 6, 0)],
 )
-HIT = Hit("c1", 0.5, Case("c1", "", "Ash v. [bold]Birch"), ["c2"], COMPARISON)
+DETAILS = Details(
+    "en",
+    number="No. 7",
+    date="2020",
+    ruling=(len(B.text) - 9, len(B.text)),
+    disposition="affirmed",
+    source="a.pdf",
+)
+HIT = Hit("c1", 0.5, B, ["c2"], COMPARISON, DETAILS, [Flag("set_aside", {"en": "Set aside by X.", "zh": ""})])
 
 
 def shown(hit=HIT, **options):
-    return click.unstyle("\n".join(View("en", width=80, **options).hit(1, hit)))
+    return click.unstyle("\n".join(View("en", width=80, **options).hit(1, HitPayload.of(hit))))
 
 
-def test_a_hit_shows_the_weightiest_pairs_by_type_and_counts_the_rest():
+def test_a_hit_shows_flags_then_opposites_then_the_weightiest_pairs_each_with_its_speaker():
     assert shown().splitlines() == [
         "1. Ash v. [bold]Birch",
-        "   Partly similar | score 0.500 | id c1 | same text as c2",
+        "   No. 7 | 2020",
+        "   ! Set aside by X.",
+        "   Partly similar | score 0.500 | id c1",
         "   The cases are partly similar.",
         "   Shared legal basis: Rent Act",
         "   Stated in this case, only predicted for the query: eviction",
+        "   Possibly opposite answers: read both",
+        "   * Query: [unattributed] He gave notice.",
+        "     Case:  [the court, p. 12] He gave no notice.",
         "   Similar circumstances",
-        "   * Query: A0.",
-        "     Query: A2.",
-        "     Case:  The tenant paid late again and again and again and again and again",
+        "   * Query: [unattributed] A0 was $5.",
+        "     Query: [unattributed] A2.",
+        "     Case:  [a party's claim, not a finding, p. 11] The tenant paid $7 late",
+        "            again and again and again and again and again and again and again",
         "            and again and again and again and again and again and again [...]",
+        "     Amount differs: $5 against $7",
         "   Similar points in dispute",
-        "   * Query: A1.",
-        "     Case:  B2.",
-        "     More pairs: 1",
+        "   * Query: [unattributed] A1.",
+        "     Case:  [the court below, p. 12] B2.",
+        "   More pairs: 1",
         "   In the query, with no counterpart found",
-        "   - A4.",
-        "   In this case, with no counterpart found (1 of 2)",
-        "   - B5.",
+        "   - [the court] A4.",
+        "   In this case, with no counterpart found (1 of 3)",
+        "   - [the court, p. 12] B5.",
+        "   Ruling: [the court, p. 12] Affirmed.",
+        "   Effect on the decision below: affirmed",
+        "   Other copies: c2",
+        "   Source: a.pdf",
     ]
 
 
@@ -76,14 +132,47 @@ def test_all_shows_every_key_sentence_whole():
 
 
 def test_a_hit_with_no_explanation_or_title_is_still_listed():
-    assert (
-        shown(replace(HIT, case=Case("c1", ""), duplicates=[], explanation=None))
-        == "1. c1\n   score 0.500 | id c1"
+    assert shown(Hit("c1", 0.5, Case("c1", ""), [], None)) == "1. c1\n   score 0.500 | id c1"
+
+
+def test_the_report_and_the_page_show_opposites_first_and_name_every_speaker(loans):
+    hit = HitPayload.of(HIT)
+    results = ResultsPayload([hit], [], [AuthorityGroup("g", {"en": "G"}, [0])], {"en": ""})
+    with CaseIndex.open(loans) as index:
+        report = replace(Report.of(index, "unpaid rent"), results=results, ids={"c1"})
+    page = part(
+        "results.html", Wording("en"), results=results, groups=[("", [(1, hit)])], like=None, has_details=True
     )
+    for text in docx_text(report.render("docx")), html_text(report.render("html")), html_text(page.body):
+        assert text.index("Set aside by X.") < text.index("Possibly opposite") < text.index("Similar circ")
+        assert re.search(r"a party's claim, not a finding, p. 11]? The tenant paid", text)
+        assert re.search(r"the court below, p. 12]? B2\.", text)
+        assert "Amount differs: $5 against $7" in text
 
 
-def test_every_label_has_both_languages():
-    assert LABELS["zh"].keys() == LABELS["en"].keys()
+def test_all_words_have_both_languages_and_the_same_blanks():
+    tables = [WORDS, *(value for value in WORDS.values() if isinstance(value, dict))]
+    for english, chinese in (pair for table in tables for pair in table.values() if isinstance(pair, list)):
+        assert re.findall("{.*?}", english) == re.findall("{.*?}", chinese)
+    assert WORDS["voice"].keys() == {*get_args(Voice), "none"}
+
+
+def test_every_notice_of_the_index_has_a_chinese_form():
+    values = {
+        "language": "zh",
+        "other": "en",
+        "reason": notices.WEAK,
+        "field": "court",
+        "value": "甲",
+        "filtered": True,
+    }
+    said = [text for name, text in vars(notices).items() if name.isupper() and isinstance(text, str)]
+    for name, make in inspect.getmembers(notices, inspect.isfunction):
+        if name != "counted" and not name.startswith("_"):
+            said.append(make(*(values.get(key, 1200) for key in inspect.signature(make).parameters)))
+    for notice in said:
+        assert not re.search("[a-z]+ [a-z]+ [a-z]+", Wording("zh").notice(notice)), notice
+    assert Wording("zh").notice(notices.left_out(2, "en", "zh")) == "2 件英文案例未参与检索：所查案情为中文。"
 
 
 @given(TEXTS, st.integers(40, 110))

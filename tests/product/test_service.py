@@ -13,7 +13,7 @@ import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.resources import files
@@ -26,7 +26,7 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from legalretrieve import Case, CaseIndex, Reranker
-from legalretrieve.payloads import ComparisonPayload, ResultsPayload
+from legalretrieve.payloads import ComparisonPayload, ResultsPayload, to_json
 from legalretrieve.service import limits
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
@@ -219,7 +219,7 @@ class TestSearchAndCompare:
     @pytest.mark.parametrize("options", [{}, {"k": 2, "depth": 3, "explain": False}, {"ranker": "bm25"}])
     def test_search_equals_the_sdk(self, service, folder, options):
         with CaseIndex.open(folder) as index:
-            expected = asdict(ResultsPayload.of(index.search(QUERIES["zh"], **options)))
+            expected = json.loads(to_json(ResultsPayload.of(index.search(QUERIES["zh"], **options))))
         assert expected["hits"]
         assert service.answer("/v1/search", {"query": QUERIES["zh"], **options}) == close_to(expected)
 
@@ -236,7 +236,7 @@ class TestSearchAndCompare:
 
     def test_compare_takes_sentences(self, bare, reranker):
         a, b = ["The tenant paid no rent. He left", "The lease \ud800 ended."], TEXTS["en"][0]
-        expected = asdict(ComparisonPayload.of(reranker.compare(a, b)))
+        expected = json.loads(to_json(ComparisonPayload.of(reranker.compare(a, b), Case("b", b))))
         assert bare.answer("/v1/compare", {"a": a, "b": b}) == close_to(expected)
 
     def test_cases_added_by_another_process_are_found(self, tmp_path):
@@ -272,6 +272,18 @@ MALFORMED = [
     ("/v1/search", {"query": {"match_all": {}}}, "query: "),
     ("/v1/search", {"query": "a", PRIVATE: 1}, "body: Extra"),
     ("/v1/search", {"query": " "}, "the query is blank"),
+    ("/v1/search", {}, "give one query"),
+    ("/v1/search", {"query": PRIVATE, "like": "a"}, "give one query"),
+    ("/v1/search", {"query": PRIVATE, "court": "Our Court"}, "cannot place the court"),
+    ("/v1/search", {"query": PRIVATE, "filters": {"courts": "a"}}, "filters.courts: Extra"),
+    ("/v1/search", {"query": PRIVATE, "filters": {"level": "lofty"}}, "unknown level"),
+    ("/v1/search", {"query": PRIVATE, "query_dsl": {}}, "query_dsl: Extra"),
+    ("/v1/run", {"queries": {"a": PRIVATE, "b": " "}}, "query 2: the query is blank"),
+    ("/v1/report", {"query": PRIVATE, "output": "report.docx"}, "output: Extra"),
+    ("/v1/report", {"query": PRIVATE, "ids": ["absent"]}, "the case 'absent' is not among"),
+    ("/v1/read", {"name": "a.txt", "data": PRIVATE}, "data: must be Base64"),
+    ("/v1/read", {"name": "a.docx", "data": ""}, "a.docx"),
+    ("/v1/case", {"id": "\ud800"}, "id: "),
     ("/v1/compare", {"a": PRIVATE, "b": 3}, "b: "),
     ("/v1/compare", {"a": [PRIVATE, 3], "b": "a"}, "a[1]: "),
     ("/v1/compare", {"a": ["a"] * (limits.MAX_SENTENCES + 1), "b": "a"}, "a: List should have at most"),
@@ -337,11 +349,12 @@ class TestRefusals:
             )
 
     @pytest.mark.parametrize("given", ["", "Bearer", f"Bearer {TOKEN}x", f"Basic {TOKEN}", b"Bearer \xe9"])
-    def test_the_token_guards_all_but_health_and_the_schema(self, service, given):
+    def test_the_token_guards_all_but_health_the_schema_and_the_empty_page(self, service, given):
         headers = {"Authorization": given}
-        for path, status in (("/metrics", 401), ("/health", 200), ("/openapi.json", 200)):
+        for path, status in (("/metrics", 401), ("/health", 200), ("/openapi.json", 200), ("/", 200)):
             assert service.http.get(path, headers=headers).status_code == status
-        for path in ("/rerank", "/v1/rerank", "/v1/search", "/v1/compare"):
+        assert service.http.get("/v1/coverage", headers=headers).status_code == 401
+        for path in ("/rerank", "/v1/rerank", "/v1/search", "/v1/case", "/v1/report", "/page/collection"):
             response = service.http.post(path, json={}, headers=headers)
             assert (response.status_code, response.headers["WWW-Authenticate"]) == (401, "Bearer")
 
@@ -527,7 +540,10 @@ class TestCluster:
         dsl.write_text(json.dumps({"range": {"year": {"lt": 2003}}}))
         with serving(tmp_path, *arguments) as service:
             hits = service.answer("/v1/search", {"query": QUERIES["en"]})["hits"]
-            assert service.post("/v1/search", {"query": "rent", "ranker": "bm25"}).status_code == 422
+            for option in {"ranker": "bm25"}, {"filters": {"required": "rent"}}:
+                assert service.post("/v1/search", {"query": "rent", **option}).status_code == 422
+            opened = {"query": QUERIES["en"], "id": hits[0]["id"], "language": "en"}
+            assert "Transport plan" in service.post("/page/case", opened).text
         expected = [
             [CASES["en"][r.index].id, r.score] for r in reranker.rerank(QUERIES["en"], TEXTS["en"][:3])
         ]
