@@ -16,10 +16,10 @@ from legalretrieve.cli.output import note, print_json, print_lines, printable, p
 from legalretrieve_indexer import MAX_DEPTH, RANKERS, CaseIndex
 from legalretrieve_reranker.errors import Error
 from legalretrieve_training.evaluation.benchmark import Benchmark
-from legalretrieve_training.evaluation.loaders import load_aila, load_irled, load_lecard, load_trec
+from legalretrieve_training.evaluation.loaders import load_aila, load_c3rd, load_irled, load_lecard, load_trec
 from legalretrieve_training.evaluation.report import Figure, Report, Table
 
-LOADERS = {"lecard": load_lecard, "irled": load_irled, "aila": load_aila}
+LOADERS = {"lecard": load_lecard, "irled": load_irled, "aila": load_aila, "c3rd": load_c3rd}
 EXISTING = click.Path(exists=True, path_type=Path)
 HEADINGS = {
     "nDCG@10": "NDCG@10",

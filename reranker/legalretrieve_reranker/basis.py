@@ -29,6 +29,7 @@ class BasisPredictor(nn.Module):
         self.labels = labels
         self.terms = hash_basis(labels)
         self.groups = np.array([GROUPS[label.kind] for label in labels], np.int64)
+        self.is_cause = np.array([label.kind == "cause" for label in labels], np.bool_)
         self.embeddings = nn.Parameter(torch.zeros(words + 1, dimensions))
         self.classify = nn.Linear(dimensions, max(1, len(labels)))
         self.register_buffer("importance", torch.zeros(words + 1))
@@ -66,6 +67,14 @@ def basis_vector(
     )
     terms, first = np.unique(np.concatenate([terms, predictor.terms[likely]]), return_index=True)
     return WeightedTerms(terms, np.sqrt(shares[first], dtype=np.float32))
+
+
+def civil_chance(predictor: BasisPredictor, stated: list[Basis], predicted: Floats) -> float:
+    """How likely the case is to be civil and not criminal; a half if nothing tells."""
+    if kinds := {item.kind for item in stated} & {"charge", "cause"}:
+        return float("charge" not in kinds)
+    total = predicted[predictor.groups == 0].sum()
+    return float(predicted[predictor.is_cause].sum() / total) if total else 0.5
 
 
 def chance(kind: str, weight: float) -> float:

@@ -22,6 +22,10 @@ BATCH_CELLS = 1 << 19
 MAX_CELLS = 100_000_000
 # The cost from which two sentences have nothing in common: a cosine of about 0.3.
 UNRELATED_FROM = 1.1
+# Opposite answers are sought only between sentences this close.
+OPPOSED_BELOW = {"zh": 1.0, "en": 0.85}
+# Taken off the legal basis between a civil and a criminal case. Few English texts are read as stating either.
+OTHER_FIELD = {"zh": 0.4, "en": 0.0}
 # Added to a sentence's cost in the plan, so that of two like sentences the court's finding is the partner.
 VOICE_COSTS = np.array([0 if voice in (None, "court") else 0.12 for voice in VOICES], np.float32)
 
@@ -33,7 +37,7 @@ class Match:
     query: Profile
     candidate: Profile
     score: float
-    similar: bool  # False when the score is no more than unrelated texts get
+    similar: bool  # whether it is at least a partial match
     signals: NDArray[np.float64]  # the `SIGNALS` before weighting
     targets: NDArray[np.int64]  # the candidate's rationale that receives the most mass
     costs: Floats  # of sending it there
@@ -44,7 +48,7 @@ class Match:
 def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
     head = networks.heads[query.form]
     targets, costs = _align(query, candidates, networks.device)
-    related = np.where(costs < UNRELATED_FROM, targets, -1)
+    related = np.where(costs < OPPOSED_BELOW[query.language], targets, -1)
     opposed = conflicts(query.stances, [candidate.stances for candidate in candidates], related)
     gains = ~opposed * query.masses * ((UNRELATED_FROM - costs) / (UNRELATED_FROM - EPSILON)).clip(min=0)
     signals = np.column_stack(
@@ -57,7 +61,7 @@ def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> 
     )
     scores = 1 / (1 + np.exp(-head.baseline - signals @ head.weights))
     return [
-        Match(query, candidate, score, score >= head.similar_from, *own)
+        Match(query, candidate, score, score >= head.partial_from, *own)
         for candidate, score, *own in zip(
             candidates, scores.tolist(), signals, targets, costs, opposed, gains, strict=True
         )
@@ -67,7 +71,9 @@ def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> 
 def _shared_basis(query: Profile, candidates: Sequence[Profile]) -> NDArray[np.float64]:
     owners, at, place = overlaps(query.basis_terms, [candidate.basis_terms for candidate in candidates])
     weights = np.concatenate([candidate.basis_weights for candidate in candidates])[at]
-    return np.bincount(owners, query.basis_weights[place] * weights, len(candidates)).astype(np.float64)
+    shared = np.bincount(owners, query.basis_weights[place] * weights, len(candidates))
+    apart = np.array([candidate.civil - query.civil for candidate in candidates])
+    return shared - OTHER_FIELD[query.language] * apart**2
 
 
 @torch.inference_mode()

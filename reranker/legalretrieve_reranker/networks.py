@@ -39,7 +39,6 @@ class Head:
     baseline: float = -8.0
     partial_from: float = 0.3  # the lowest score of each verdict
     match_from: float = 0.7
-    similar_from: float = 0.1  # a search whose best score is lower has found nothing similar
 
 
 class Networks(nn.Module):
@@ -114,10 +113,9 @@ class Networks(nn.Module):
                 networks = cls(
                     description["vocabulary"], labels, rarities, tensors["encoder.case_embeddings"].shape[1]
                 )
-            networks.load_state_dict(expand(tensors), strict=False)  # TEMP
-            if "heads" in description:  # TEMP
-                networks.heads = {form: Head(**description["heads"][form]) for form in FORMS}
-                networks.aligned_below = float(description["aligned_below"])
+            networks.load_state_dict(expand(tensors))
+            networks.heads = {form: Head(**description["heads"][form]) for form in FORMS}
+            networks.aligned_below = float(description["aligned_below"])
         return networks.eval().requires_grad_(False)
 
     def _load_heads(self, folder: Path, language: str, pin: Pin) -> None:

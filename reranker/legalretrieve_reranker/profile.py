@@ -30,7 +30,13 @@ _ARRAYS = {
     "stated": "u1",
 }
 _HEADER = np.dtype(
-    [("language", "S2"), ("form", "<u2"), ("term_norm", "<f4"), ("sizes", "<u4", len(_ARRAYS))]
+    [
+        ("language", "S2"),
+        ("form", "<u2"),
+        ("term_norm", "<f4"),
+        ("civil", "<f4"),
+        ("sizes", "<u4", len(_ARRAYS)),
+    ]
 )
 VECTOR_SCALE = 255
 
@@ -46,6 +52,7 @@ class Profile:
     language: str
     form: Form
     term_norm: float
+    civil: float  # the chance that it is a civil case and not a criminal one
     spans: NDArray[np.int32]  # [S, 2]
     vector: Floats  # [D], the whole case; at most unit length, and zero if no word is known
     masses: Floats  # [R], summing to 1
@@ -80,20 +87,20 @@ class Profile:
     def to_bytes(self) -> bytes:
         arrays = [np.asarray(getattr(self, name), dtype) for name, dtype in _ARRAYS.items()]
         sizes = [array.size for array in arrays]
-        header = np.array((self.language, FORMS.index(self.form), self.term_norm, sizes), _HEADER)
+        header = np.array((self.language, FORMS.index(self.form), self.term_norm, self.civil, sizes), _HEADER)
         return b"".join(array.tobytes() for array in (header, *arrays))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Read without copying: the arrays are views of `data`."""
-        language, form, term_norm, sizes = np.frombuffer(data, _HEADER, 1).item()
+        language, form, term_norm, civil, sizes = np.frombuffer(data, _HEADER, 1).item()
         arrays, offset = {}, _HEADER.itemsize
         for (name, dtype), size in zip(_ARRAYS.items(), sizes.tolist(), strict=True):
             arrays[name] = np.frombuffer(data, dtype, size, offset)
             offset += arrays[name].nbytes
         arrays["spans"] = arrays["spans"].reshape(-1, 2)
         arrays["rationale_vectors"] = arrays["rationale_vectors"].reshape(-1, len(arrays["vector"]))
-        return cls(language.decode(), FORMS[form], term_norm, **arrays)
+        return cls(language.decode(), FORMS[form], term_norm, civil, **arrays)
 
 
 def pack_basis(items: list[Basis]) -> NDArray[np.uint8]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from legalretrieve_reranker.basis import basis_vector
+from legalretrieve_reranker.basis import basis_vector, civil_chance
 from legalretrieve_reranker.encoder import Rows
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.profile import VECTOR_SCALE, Profile, pack_basis
@@ -66,6 +66,7 @@ def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Pro
                 term_norm=float(
                     np.linalg.norm(term_weights(networks.rarities, terms, counts)) + np.float32(1)
                 ),
+                civil=float(np.float32(civil_chance(networks.predictor, analysis.basis, chances))),
                 spans=np.array(analysis.spans, np.int32),
                 vector=case_vectors[at].copy(),
                 masses=(masses[at] / masses[at].sum()).numpy(),

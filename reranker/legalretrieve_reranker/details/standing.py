@@ -86,6 +86,7 @@ def _replaced(entry: _Entry, statutes: list[str]) -> Flag:
     )
 
 
+@lru_cache(maxsize=1 << 14)
 def _statute_key(name: str) -> str:
     return _TITLE_NOISE.sub("", fold(name)).lower()
 

@@ -15,6 +15,7 @@ from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qre
 
 CORPUS_MEASURES = ("AP", "nDCG@10", "R@100")
 AILA_TRAINING_QUERIES = {f"AILA_Q{number}" for number in range(1, 11)}
+C3RD_PARTS = ("CaseRecord", "JudgeAccusation", "JudgeReason", "JudgeResult")
 _LONG_CLAUSE = re.compile(r"\w{8,}")
 
 
@@ -90,6 +91,24 @@ def load_aila(folder: Path) -> Benchmark:
         Protocol("training", "search all cases with queries 1 to 10", CORPUS_MEASURES, training),
     ]
     return replace(whole, protocols=[protocol for protocol in protocols if protocol.queries])
+
+
+def load_c3rd(folder: Path) -> Benchmark:
+    """A candidate is its judgment's parts in order, without its title or its listed cause."""
+    cases, queries, qrels = [], {}, {}
+    for path in _files(folder, "*.json"):
+        with _layout(path):
+            row = json.loads(path.read_bytes())
+            queries[path.stem] = row["query"]
+            qrels[path.stem] = {f"{path.stem}/{at}": int(int(at) in row["gt_idx"]) for at in row["ctxs"]}
+            cases += [
+                Case(f"{path.stem}/{at}", "\n".join(own.get(part) or "" for part in C3RD_PARTS))
+                for at, own in row["ctxs"].items()
+            ]
+    description = "reorder each query's pool; a case with the query's cause of action is relevant"
+    pools = {query: list(grades) for query, grades in qrels.items()}
+    protocol = Protocol("pool", description, ("nDCG@10", "AP"), list(queries), candidates=pools)
+    return Benchmark("C3RD", cases, queries, qrels, [protocol])
 
 
 def load_trec(corpus: Path, queries: Path, qrels: Path) -> Benchmark:

@@ -88,7 +88,7 @@ def fit_to_citations(networks: Networks, corpus: Corpus, random: np.random.Gener
     """Returns the number of queries used. A head that has too few stays as it is.
 
     The weights tell a cited case from the others that the first stage would nominate. Half of the cited cases
-    are then a "match", and one stranger in twenty is a "partial" one.
+    are then a "match", and one stranger in thirty is a "partial" one.
     """
     examples, used = list(_examples(networks, corpus, random)), 0
     for form in FORMS:
@@ -100,7 +100,9 @@ def fit_to_citations(networks: Networks, corpus: Corpus, random: np.random.Gener
         centred = np.concatenate([signals - signals.mean(0) for signals in nominated])
         weights, _ = ordinal_fit(centred, cited.astype(np.int64), shrinkage=0)
         baseline = -float(np.median(np.concatenate(nominated)[cited] @ weights))
-        lowest = min(sigmoid(float(np.quantile(np.concatenate(strangers) @ weights, 0.95)) + baseline), 0.4)
-        networks.heads[form] = Head(weights, baseline, lowest, 0.5, similar_from=lowest)
+        lowest = min(
+            sigmoid(float(np.quantile(np.concatenate(strangers) @ weights, 29 / 30)) + baseline), 0.4
+        )
+        networks.heads[form] = Head(weights, baseline, lowest, 0.5)
         used += len(own)
     return used

@@ -18,8 +18,9 @@ from legalretrieve_training.recipe.self_made import facts_only
 
 BATCH_SIZE = 64
 ALIGNMENT_LIMITS = np.arange(0.3, 1.05, 0.025)
-# The signals are strongly correlated. A pull towards equal shares keeps one from taking all the weight.
-SHRINKAGE = 0.02
+# The encoder has read the pairs' texts, so a plain fit would trust its vectors too far. This pulls the
+# signals towards equal shares.
+SHRINKAGE = 0.2
 # What a user is shown as a reason, a shared legal basis or an alignment, must count in the score.
 LEAST_WEIGHTS = (0.0, 1.0, 0.0, 3.0)
 
@@ -87,7 +88,7 @@ def fit_to_grades(networks: Networks, pairs: Sequence[Pair]) -> None:
         if len(set(grades[own])) == 3:
             weights, (partial, full) = ordinal_fit(signals[own], grades[own])
             lowest = sigmoid(partial - full)
-            networks.heads[form] = Head(weights, -full, lowest, 0.5, similar_from=lowest)
+            networks.heads[form] = Head(weights, -full, lowest, 0.5)
 
 
 def fit_alignment_limit(networks: Networks, pairs: Sequence[Pair]) -> None:

@@ -18,7 +18,7 @@ from legalretrieve_training.recipe.descriptions import descriptions
 from legalretrieve_training.recipe.views import giveaways, rows_of
 
 EPOCHS, BATCH_SIZE, FEWEST_STEPS = 16, 256, 300
-DRAWS_OF_A_DESCRIPTION = 6
+DRAWS_OF_A_DESCRIPTION, FILLER_WORDS = 20, 70
 # Halfway to equal priors: a rare charge that fits is more telling than a common one.
 PRIOR_CORRECTION = 0.5
 
@@ -49,11 +49,12 @@ def _examples(networks: Networks, corpus: Corpus, random: np.random.Generator) -
             examples.append(Example(rows, rows[~np.isin(rows, hidden)], labels))
             if any(item.kind == "cause" for item in judgment.basis):
                 civil.append(rows)
+    usual = np.concatenate([[UNKNOWN], *civil])
     for label, text in descriptions(corpus.language).items():
+        telling = rows_of(networks, text)
         for _ in range(DRAWS_OF_A_DESCRIPTION if label in numbers else 0):
-            # Words of any civil case go with it, or the parties' usual words would point to no cause at all.
-            filler = civil[random.integers(len(civil))] if civil else np.zeros(0, np.int64)
-            rows = np.concatenate([*[rows_of(networks, text)] * 2, random.permutation(filler)[:12]])
+            # In a real claim the telling words are few among those of any civil case.
+            rows = np.concatenate([telling, telling, random.choice(usual, random.integers(FILLER_WORDS * 2))])
             examples.append(Example(rows, rows, [numbers[label]]))
     return examples
 
