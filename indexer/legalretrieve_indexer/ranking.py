@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -89,6 +89,12 @@ class Ranking:
         profiles = {digest: item for digest, item in stored.items() if item.language == self.language}
         self.matches |= zip(profiles, self._model.match(self._query, list(profiles.values())), strict=True)
         return [digest for digest in distinct if digest in self.matches]
+
+    def beats_chance(self, own: Container[str] = ()) -> bool:
+        """Whether a text other than the query's `own` is closer than unrelated ones come by chance."""
+        cases = self._found.languages.get(self.language, len(self.matches))
+        lowest = self._model.above_chance(self._query, cases) if self.matches else 1
+        return any(match.score >= lowest for digest, match in self.matches.items() if digest not in own)
 
     def explanation(self, digest: str, text: str) -> Comparison | None:
         match = self.matches.get(digest)

@@ -84,7 +84,7 @@ class Search:
         ]
         judgments.sort(key=lambda judgment: (-judgment.score, judgment.nominee))
         hits = [self._hit(judgment, self._explanation(ranking, judgment)) for judgment in judgments]
-        if any(match.similar for match in ranking.matches.values()):
+        if ranking.beats_chance():
             return self._results(hits, None)
         return self._results(hits, notices.WEAK if scores else notices.none_in(ranking.language))
 
@@ -153,8 +153,7 @@ class Search:
 
     def _doubt(self, ranking: Ranking, hits: list[Hit], own: set[str]) -> str | None:
         """Why nothing is similar, if nothing is but for the query's `own` texts."""
-        similar = (match.similar for digest, match in ranking.matches.items() if digest not in own)
-        return None if hits and any(similar) else ranking.reason(bool(hits))
+        return None if hits and ranking.beats_chance(own) else ranking.reason(bool(hits))
 
     def _results(self, hits: list[Hit], doubt: str | None) -> Results:
         said = [notices.nothing_similar(doubt), *self._notices] if doubt else self._notices

@@ -4,13 +4,14 @@ import numpy as np
 
 from legalretrieve_reranker.basis import chance
 from legalretrieve_reranker.matching import Match
-from legalretrieve_reranker.networks import Head, Networks
+from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis, Verdict
+from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis
 from legalretrieve_reranker.summary import summarise
 from legalretrieve_reranker.tagger import RATIONALES
 from legalretrieve_reranker.terms import hash_basis
 from legalretrieve_reranker.text.language import VOICES
+from legalretrieve_reranker.verdicts import aligned_below, verdict_of
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
 # A predicted basis is named only if it is at least this likely.
@@ -19,7 +20,8 @@ MIN_CHANCE = 0.08
 
 def explain(networks: Networks, found: Match, query_text: str, candidate_text: str) -> Comparison:
     head, query, candidate = networks.heads[found.query.form], found.query, found.candidate
-    aligned = (found.costs < networks.aligned_below) & ~found.opposed
+    verdict = verdict_of(networks, query, found.score)
+    aligned = (found.costs < aligned_below(networks, query, verdict)) & ~found.opposed
     gains = found.gains.astype(float) * head.weights[-1]
     words, basis, whole_case, _ = (found.signals * head.weights).tolist()
     parts = {
@@ -39,7 +41,7 @@ def explain(networks: Networks, found: Match, query_text: str, candidate_text: s
         ]
         for chosen in (aligned, found.opposed)
     )
-    verdict, shared = _verdict(head, found.score), _shared_basis(query, candidate)
+    shared = _shared_basis(query, candidate)
     return Comparison(
         language=query.language,
         verdict=verdict,
@@ -54,12 +56,6 @@ def explain(networks: Networks, found: Match, query_text: str, candidate_text: s
         alignments=alignments,
         conflicts=conflicts,
     )
-
-
-def _verdict(head: Head, score: float) -> Verdict:
-    if score >= head.match_from:
-        return "match"
-    return "partial" if score >= head.partial_from else "mismatch"
 
 
 def _sentences(profile: Profile, text: str) -> list[Sentence]:

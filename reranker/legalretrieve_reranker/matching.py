@@ -16,14 +16,13 @@ from legalretrieve_reranker.tagger import RATIONALES
 from legalretrieve_reranker.terms import Floats, overlaps
 from legalretrieve_reranker.text.language import VOICES
 from legalretrieve_reranker.text.stances import conflicts
+from legalretrieve_reranker.verdicts import opposed_below, partial_from
 from legalretrieve_reranker.wording import shared_words
 
 BATCH_CELLS = 1 << 19
 MAX_CELLS = 100_000_000
 # The cost from which two sentences have nothing in common: a cosine of about 0.3.
 UNRELATED_FROM = 1.1
-# Opposite answers are sought only between sentences this close.
-OPPOSED_BELOW = {"zh": 1.0, "en": 0.85}
 # Taken off the legal basis between a civil and a criminal case. Few English texts are read as stating either.
 OTHER_FIELD = {"zh": 0.4, "en": 0.0}
 # Added to a sentence's cost in the plan, so that of two like sentences the court's finding is the partner.
@@ -48,7 +47,7 @@ class Match:
 def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
     head = networks.heads[query.form]
     targets, costs = _align(query, candidates, networks.device)
-    related = np.where(costs < OPPOSED_BELOW[query.language], targets, -1)
+    related = np.where(costs < opposed_below(networks, query), targets, -1)
     opposed = conflicts(query.stances, [candidate.stances for candidate in candidates], related)
     gains = ~opposed * query.masses * ((UNRELATED_FROM - costs) / (UNRELATED_FROM - EPSILON)).clip(min=0)
     signals = np.column_stack(
@@ -59,9 +58,10 @@ def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> 
             gains.sum(1, dtype=np.float64),
         ]
     )
+    lowest = partial_from(networks, query)
     scores = 1 / (1 + np.exp(-head.baseline - signals @ head.weights))
     return [
-        Match(query, candidate, score, score >= head.partial_from, *own)
+        Match(query, candidate, score, score >= lowest, *own)
         for candidate, score, *own in zip(
             candidates, scores.tolist(), signals, targets, costs, opposed, gains, strict=True
         )

@@ -17,6 +17,7 @@ from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.terms import WeightedTerms, weightiest_terms
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis
 from legalretrieve_reranker.transformer.pin import how_to_train
+from legalretrieve_reranker.verdicts import partial_from
 
 
 def choose_device(name: str) -> torch.device:
@@ -77,6 +78,10 @@ class Model:
         """One match for each candidate, in order. None depends on the other candidates."""
         check_languages(query, candidates)
         return match(self.networks(query.language), query, candidates) if candidates else []
+
+    def above_chance(self, query: Profile, cases: int) -> float:
+        """The lowest score at which the best of so many cases is similar to the query."""
+        return partial_from(self.networks(query.language), query, cases)
 
     def explain(self, found: Match, query_text: str, candidate_text: str) -> Comparison:
         """Quote a match from the two texts that its profiles were made of."""

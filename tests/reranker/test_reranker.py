@@ -150,3 +150,27 @@ def test_cuda_agrees_with_the_cpu(reranker, language):
         for own in (reranker, Reranker(device="cuda"))
     )
     assert on_gpu == pytest.approx(on_cpu, abs=5e-3)
+
+
+def test_a_lay_query_is_partly_similar_to_its_best_sample_and_aligns_with_it(reranker):
+    explained = 0
+    for query in QUERIES:
+        cases = CASES[query["language"]]
+        found = reranker.compare(query["text"], cases[reranker.rerank(query["text"], cases)[0].index])
+        explained += found.verdict != "mismatch" and bool(found.alignments)
+    assert explained >= 0.8 * len(QUERIES)
+
+
+@each_language
+def test_opposites_are_conflicts_that_add_nothing_and_agreeing_pairs_are_not(reranker, language):
+    lines = Path(__file__).with_name("opposites.tsv").read_text("utf-8").splitlines()
+    flagged = {"conflict": [], "agree": []}
+    for _, kind, a, b in (line.split("\t") for line in lines if line.startswith(language)):
+        found = reranker.compare([a], [b])
+        flagged[kind].append(bool(found.conflicts))
+        if kind == "conflict":
+            assert not found.alignments
+        if found.conflicts:
+            assert found.parts["alignments"] == found.parts["loose_matches"] == found.conflicts[0].weight == 0
+    assert np.mean(flagged["conflict"]) >= 0.95
+    assert np.mean(flagged["agree"]) <= 0.03

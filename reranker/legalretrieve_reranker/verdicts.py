@@ -1,0 +1,43 @@
+"""Where the lines fall: between verdicts, between related and aligned sentences, and above chance.
+
+The heads are fitted on texts that courts wrote. Bare facts come in a user's own words, which share less with
+any judgment, so they get allowances. These were set by reading the fictional samples and lay questions.
+"""
+
+import math
+
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.records import Verdict
+
+LOGIT_ALLOWANCE = {"facts": 1.1, "judgment": 0.0}
+COST_ALLOWANCE = {("zh", "facts"): 0.2, ("en", "facts"): 0.28}
+# Unlike cases still share stock phrases, so there only near-identical sentences make the same point.
+MISMATCH_STRICTNESS = 0.15
+# The best of many unrelated cases scores higher than the best of a few: this much for each factor of e.
+CHANCE_SLOPE, FEW_CASES = 0.2, 30
+
+
+def partial_from(networks: Networks, query: Profile, cases: int = 1) -> float:
+    """The lowest score of a partial match; for the best of many `cases`, the lowest that beats chance."""
+    chance = CHANCE_SLOPE * math.log(max(cases, FEW_CASES) / FEW_CASES)
+    fitted = networks.heads[query.form].partial_from
+    odds = fitted / (1 - fitted) * math.exp(min(0, chance - LOGIT_ALLOWANCE[query.form]))
+    return odds / (1 + odds)
+
+
+def verdict_of(networks: Networks, query: Profile, score: float) -> Verdict:
+    if score >= networks.heads[query.form].match_from:
+        return "match"
+    return "partial" if score >= partial_from(networks, query) else "mismatch"
+
+
+def aligned_below(networks: Networks, query: Profile, verdict: Verdict) -> float:
+    if verdict == "mismatch":
+        return networks.aligned_below - MISMATCH_STRICTNESS
+    return networks.aligned_below + COST_ALLOWANCE.get((query.language, query.form), 0)
+
+
+def opposed_below(networks: Networks, query: Profile) -> float:
+    """Never under `aligned_below`. English rules misfire more, so they are kept to closer sentences."""
+    return max(aligned_below(networks, query, "match"), 1.0 if query.language == "zh" else 0.85)
