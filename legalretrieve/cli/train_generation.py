@@ -8,6 +8,7 @@ import click
 
 from legalretrieve.cli.options import device_option, model_option
 from legalretrieve.cli.output import note, print_lines
+from legalretrieve.cli.train_iacn import good_rows
 from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.generation.generator import require_transformers
 from legalretrieve_training.generation.settings import GeneratorSettings, MatcherSettings
@@ -43,6 +44,7 @@ def _setting(settings: type, name: str, least: float, help: str) -> Any:
 @_setting(GeneratorSettings, "input-tokens", 16, "Most tokens read from a pair.")
 @_setting(GeneratorSettings, "output-tokens", 2, "Most tokens in an explanation.")
 @_setting(GeneratorSettings, "folds", 2, "Folds for the candidates that the matcher learns from.")
+@click.option("--no-refit", is_flag=True, help="Keep the last fold's generators; do not train on all folds.")
 @_setting(GeneratorSettings, "shared-epochs", 0, "Most epochs on all labels, before the generators part.")
 @_setting(GeneratorSettings, "epochs", 1, "Most epochs for each generator on its own label.")
 @_setting(GeneratorSettings, "batch-size", 1, "Pairs in a step.")
@@ -114,15 +116,10 @@ def _examples(path: Path) -> "list[Example]":
     from legalretrieve_training.generation.examples import usable
     from legalretrieve_training.pairs import read_pairs
 
-    problems: list[str] = []
-    pairs = list(read_pairs(path, problems.append))
-    for problem in problems:
-        note(f"Skipped {problem}")
+    pairs = good_rows(read_pairs, path, "pair")
     examples = usable(pairs)
-    note(
-        f"Using {counted(len(examples), 'pair')}; skipped {counted(len(problems), 'bad row')} and "
-        f"{counted(len(pairs) - len(examples), 'pair')} without a label or an explanation."
-    )
+    if len(examples) < len(pairs):
+        note(f"Left out {counted(len(pairs) - len(examples), 'pair')} without a label or an explanation.")
     return examples
 
 

@@ -8,14 +8,13 @@ import sys
 from contextlib import contextmanager
 from itertools import product
 
-import click
 import pytest
 import torch
 from click.testing import CliRunner
 from safetensors.torch import load_file
 
 from legalretrieve import Error, Reranker
-from legalretrieve.cli.train_generation import COMMANDS
+from legalretrieve.cli.train import train as train_commands
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.generation import Generator
 from legalretrieve_reranker.generation.inputs import Marked
@@ -99,9 +98,7 @@ def write_base(folder, architecture):
 
 
 def train(*arguments):
-    result = CliRunner().invoke(
-        click.Group(commands=COMMANDS), list(map(str, arguments)), catch_exceptions=False
-    )
+    result = CliRunner().invoke(train_commands, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result
 
@@ -233,6 +230,25 @@ def test_extending_keeps_what_the_model_knew(model, base):
     torch.testing.assert_close(found[..., : expected.shape[2]], expected)
 
 
+def test_writing_in_batches_agrees_with_transformers(model, monkeypatch):
+    monkeypatch.setattr(Seq2Seq, "_dtype", torch.float32)
+    base = storage.load_pretrained(model, CPU)
+    generator = storage.load_generators(model, base)[0]
+    # Noise makes the texts differ, and end at different steps.
+    torch.manual_seed(0)
+    states = {(size,): torch.randn(size, base.width) * 20 for size in range(1, 17)}
+    expected = [
+        generator.model.generate(
+            encoder_outputs=transformers.modeling_outputs.BaseModelOutput(own[None]),
+            max_new_tokens=base.shape.output_tokens,
+        )[0].tolist()
+        for own in states.values()
+    ]
+    assert len(set(map(len, expected))) > 1
+    written = generator.write(list(states), lambda rows: [states[row] for row in rows])
+    assert written == [base.vocabulary.decode(row) for row in expected]
+
+
 def test_vocabulary(base):
     text = "被告人窃取电缆 12 米，见 § 5, Act."
     vocabulary = extension.extend(*extension.load(str(base)), [text] * 5)
@@ -279,10 +295,14 @@ def test_another_architecture_with_its_encoders_tuned(tmp_path, device):
         train("generators", pairs, "--base", base, "--out", out)
     with pairs.open("a") as file:
         file.write('\n{"a": "He stole it."}\n{"a": "He stole it.", "b": "She stole it."}')
-    options = ("--output-tokens", 20, "--epochs", 2, "--device", device)
-    progress = train("generators", pairs, "--base", base, "--out", out, *QUICK, *options).stderr
+    options = ("--no-refit", "--output-tokens", 20, "--epochs", 2, "--device", device)
+    with spying(generators._Tuner, "tune") as tuned, spying(generators._Tuner, "write") as written:
+        progress = train("generators", pairs, "--base", base, "--out", out, *QUICK, *options).stderr
+    assert [set(learnt[1]) & set(served[2]) for learnt, served in zip(tuned, written, strict=True)] == [
+        set()
+    ] * 2
     assert "line 61: case B" in progress
-    assert "skipped 1 bad row and 1 pair without" in progress
+    assert "1 pair without a label" in progress
     shutil.rmtree(base)
     assert "r + e" in train("matcher", pairs, "--model", out, "--epochs", 2, "--device", device).stdout
     pretrained, tuned = load_file(out / storage.PRETRAINED), load_file(out / storage.MATCHER_ENCODER)

@@ -9,8 +9,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
-from transformers import GenerationConfig
-from transformers.modeling_outputs import BaseModelOutput
 
 from legalretrieve_reranker.generation.vocabulary import Ids, Vocabulary
 
@@ -19,6 +17,7 @@ Read = Callable[[Sequence[Ids]], list[Tensor]]
 
 BATCH_TOKENS = 2048
 WRITING_BATCH = 32
+COMPACT_BELOW = 0.7  # copying the cache costs nearly a step, so a few finished rows ride along
 IGNORED = -100
 
 
@@ -80,33 +79,53 @@ class Seq2Seq:
         ]
         given = pad_sequence([row[:-1] for row in rows], batch_first=True, padding_value=end)
         wanted = pad_sequence([row[1:] for row in rows], batch_first=True, padding_value=IGNORED)
+        hidden, mask = self._joined(states)
         with self._precision():
             output = self.model(
-                **self._read(states), decoder_input_ids=given.to(self.device), use_cache=False
+                encoder_outputs=(hidden,),
+                attention_mask=mask,
+                decoder_input_ids=given.to(self.device),
+                use_cache=False,
             )
         return functional.cross_entropy(output.logits.flatten(0, 1).float(), wanted.flatten().to(self.device))
 
     @torch.no_grad()
     def write(self, sources: Sequence[Ids], read: Read) -> list[str]:
         """Greedy decoding, so that the same cases always get the same text."""
-        end = self.shape.end_token
-        self.model.generation_config = GenerationConfig(  # type: ignore[no-untyped-call]
-            max_new_tokens=self.shape.output_tokens,
-            decoder_start_token_id=self.shape.start_token,
-            eos_token_id=end,
-            pad_token_id=end,
-        )
         texts = []
         for at in range(0, len(sources), WRITING_BATCH):
-            inputs = self._read(read(sources[at : at + WRITING_BATCH]))
+            states = read(sources[at : at + WRITING_BATCH])
             with self._precision():
-                rows = self.model.generate(**inputs)[:, 1:].tolist()
-            texts += [self.vocabulary.decode([token for token in row if token != end]) for row in rows]
+                texts += map(self.vocabulary.decode, self._decode(*self._joined(states)))
         return texts
 
-    def _read(self, states: Sequence[Tensor]) -> dict[str, Any]:
-        hidden, mask = _padded([own.to(self.device, self._dtype) for own in states])
-        return {"encoder_outputs": BaseModelOutput(last_hidden_state=hidden), "attention_mask": mask}
+    def _decode(self, hidden: Tensor, mask: Tensor) -> list[list[int]]:
+        """Unlike `generate`, it drops finished rows, so one rambling text does not hold up its batch."""
+        end, cache = self.shape.end_token, None
+        written = torch.full((len(mask), self.shape.output_tokens + 1), end, device=self.device)
+        written[:, 0] = self.shape.start_token
+        rows = torch.arange(len(mask), device=self.device)
+        going = torch.ones_like(rows, dtype=torch.bool)
+        for step in range(self.shape.output_tokens):
+            output = self.model(
+                encoder_outputs=(hidden,),
+                attention_mask=mask,
+                decoder_input_ids=written[rows, step, None],
+                cache=cache,
+                use_cache=True,
+            )
+            cache, tokens = output.cache, output.logits[:, -1].argmax(1)
+            going &= tokens != end
+            written[rows[going], step + 1] = tokens[going]
+            if not going.any():
+                break
+            if going.float().mean() < COMPACT_BELOW:
+                cache.batch_select_indices(going.nonzero()[:, 0])
+                hidden, mask, rows, going = hidden[going], mask[going], rows[going], going[going]
+        return [[token for token in row if token != end] for row in written[:, 1:].tolist()]
+
+    def _joined(self, states: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        return _padded([own.to(self.device, self._dtype) for own in states])
 
     @property
     def _dtype(self) -> torch.dtype:

@@ -12,8 +12,8 @@ from legalretrieve_reranker.generation.inputs import Marked, Side
 from legalretrieve_training.pairs import GRADES, folds
 from legalretrieve_training.recipe.labelled import Pair
 
-# Left for the matcher's training. It is no part of the model, so indexes do not copy it.
-CANDIDATES = "generation-candidates.json"
+# Records of training. They are no part of the model, so indexes do not copy them.
+CANDIDATES, METRICS = "generation-candidates.json", "generation-metrics.json"
 
 Part = Literal["training", "validation", "test"]
 TENTHS: tuple[Part, ...] = ("test",) * 2 + ("validation",) + ("training",) * 7

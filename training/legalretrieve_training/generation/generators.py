@@ -17,6 +17,7 @@ from legalretrieve_reranker.model import Model
 from legalretrieve_training.generation import extension, marking
 from legalretrieve_training.generation.examples import (
     CANDIDATES,
+    METRICS,
     Example,
     out_of_fold,
     part,
@@ -38,8 +39,12 @@ def train_generators(
     base.model.to(model.device)
     _stage_one(examples, model, out, settings, run)
     tuner = _Tuner(base, examples, settings)
-    for fold in range(settings.folds):
-        learnt, served = out_of_fold(examples, fold)
+    rounds = [out_of_fold(examples, fold) for fold in range(settings.folds)]
+    final_learnt, final_served = out_of_fold(examples, None)
+    if settings.no_refit:
+        final_learnt, served = rounds.pop()
+        final_served += served
+    for fold, (learnt, served) in enumerate(rounds):
         written = run.checkpoints / f"candidates-{fold}.json" if run.checkpoints else None
         if written and written.exists():
             candidates = json.loads(written.read_bytes())
@@ -52,13 +57,11 @@ def train_generators(
                 shutil.rmtree(own.checkpoints)  # gigabytes, and no longer needed
         for example, texts in zip(served, candidates, strict=True):
             example.candidates = texts
-    learnt, served = out_of_fold(examples, None)
     own = _within(run, "final")
-    storage.save_generators(out, base, tuner.tune(learnt, own))
+    storage.save_generators(out, base, tuner.tune(final_learnt, own))
     # Read back, so that the figures are those of the weights as stored.
-    for example, texts in zip(
-        served, tuner.write(storage.load_generators(out, base), served, own), strict=True
-    ):
+    candidates = tuner.write(storage.load_generators(out, base), final_served, own)
+    for example, texts in zip(final_served, candidates, strict=True):
         example.candidates = texts
     save_candidates(out, examples)
 
@@ -83,6 +86,8 @@ def _pretrained(training: list[Example], settings: GeneratorSettings, run: Run) 
     cases = dict.fromkeys(case.text for own in training for case in (own.pair.a, own.pair.b))
     run.random("vocabulary")
     vocabulary = extension.extend(model, tokenizer, [*cases, *(own.explanation for own in training)])
+    if not vocabulary.text("", settings.input_tokens):
+        raise Error(f"the tokenizer of {settings.base} must close each text with a special token")
     run.report(f"vocabulary: {vocabulary.size - vocabulary.first_mark:,} tokens added")
     longest = max(len(vocabulary.encode(own.explanation, settings.output_tokens - 1)) for own in training) + 1
     language = training[0].pair.a.analysis.language
@@ -95,7 +100,8 @@ def _stage_one(
     examples: list[Example], model: Model, out: Path, settings: GeneratorSettings, run: Run
 ) -> None:
     model.bundle.copy_to(out)
-    (out / CANDIDATES).unlink(missing_ok=True)
+    for outdated in (CANDIDATES, METRICS):
+        (out / outdated).unlink(missing_ok=True)
     unmarked = examples
     if settings.retrain_tagger:
         if not any((example.pair.a.labels > NONE).any() for example in part(examples, "training")):

@@ -13,13 +13,12 @@ import torch
 from legalretrieve_reranker.generation import storage
 from legalretrieve_reranker.generation.inputs import rationales
 from legalretrieve_reranker.generation.seq2seq import remembering
-from legalretrieve_training.generation.examples import Example, part
+from legalretrieve_training.generation.examples import METRICS, Example, part
 from legalretrieve_training.generation.matcher import FULL, INPUTS, MatcherTrainer
 from legalretrieve_training.generation.measures import match_scores, rouge, tokens
 from legalretrieve_training.generation.settings import MatcherSettings
 from legalretrieve_training.loop import Run
 
-METRICS = "generation-metrics.json"
 TYPICAL_AMONG = 100
 
 Table = dict[str, dict[str, float]]

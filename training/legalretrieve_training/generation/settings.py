@@ -11,6 +11,7 @@ class GeneratorSettings:
     input_tokens: int = 512
     output_tokens: int = 256
     folds: int = 2
+    no_refit: bool = False
     shared_epochs: int = 5
     epochs: int = 10
     batch_size: int = 8
