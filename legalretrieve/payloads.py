@@ -149,6 +149,7 @@ class HitPayload:
             span = hit.details and getattr(hit.details, name)
             return Quotation.of(hit.case, span, voice) if span else None
 
+        found = hit.explanation
         return cls(
             id=hit.id,
             score=hit.score,
@@ -162,7 +163,7 @@ class HitPayload:
             related=hit.related,
             duplicates=hit.duplicates,
             series=[cls.of(member) for member in hit.series],
-            explanation=hit.explanation and ComparisonPayload.of(hit.explanation, hit.case, generator),
+            explanation=None if found is None else ComparisonPayload.of(found, hit.case, generator),
         )
 
 

@@ -142,7 +142,8 @@ class Wording:
 
     def extent(self, coverage: Coverage) -> str:
         dates = [self("coverage.dates", coverage.earliest, coverage.latest)] if coverage.earliest else []
-        return self("comma").join([self("coverage.cases", coverage.cases), *dates])
+        undated = [self("coverage.undated", count)] if (count := coverage.unknown["year"]) else []
+        return self("comma").join([self("coverage.cases", coverage.cases), *dates, *undated])
 
     def breakdown(self, coverage: Coverage, names: Sequence[str]) -> list[str]:
         """For each field, how many cases have each value, and how many have none."""

@@ -44,7 +44,7 @@ class FiltersRequest(OwnRequest):
     cause: Values = None
     statute: Values = None
     metadata: dict[str, Scalar | Annotated[list[Scalar], Field(max_length=MAX_VALUES)]] = Field(
-        {}, max_length=MAX_VALUES
+        default={}, max_length=MAX_VALUES
     )
     required: Values = None
     excluded: Values = None

@@ -31,7 +31,9 @@ def test_shell_examples_use_real_commands_and_options(page):
         for name, rest in re.findall(r"^legalretrieve (\w+)([^#|&\n]*)", example, re.MULTILINE):
             command = main.get_command(None, name)
             command = getattr(command, "commands", {}).get([*rest.split(), ""][0], command)
-            options = {option for parameter in command.params for option in parameter.opts}
+            options = {
+                option for parameter in command.params for option in parameter.opts + parameter.secondary_opts
+            }
             assert set(re.findall(r" (--?[a-z][a-z-]*)", rest)) <= {"--help", *options}
 
 

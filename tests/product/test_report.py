@@ -38,7 +38,11 @@ def test_a_report_records_the_search_and_each_case(index, format, read):
     text = read(report.render(format))
     for part in (
         *("类案检索报告", "王书记员", f"{report.time:%Y-%m-%d %H:%M}", "loans.idx", report.model),
-        *("共 6 件，裁判日期 2021-05-01 至 2023-02-01", "IOT-Match", "1 件英文案例未参与检索"),
+        *(
+            "共 6 件，裁判日期 2021-05-01 至 2023-02-01，其中 1 件日期不明",
+            "IOT-Match",
+            "1 件英文案例未参与检索",
+        ),
         *("案件类型：民事", "裁判日期自：2020", "不得包含：房屋", LOAN_FACTS, "借款是否归还"),
         *("(2021)苏0102民初1234号", "first.docx", "[本案法院] 本院认为，被告应当归还借款。"),
         *("撤销了该案裁判", "系列案件", "《合同法》已于", "没有标记不代表", "检索人结论"),
