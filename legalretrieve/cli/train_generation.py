@@ -1,8 +1,9 @@
 """`legalretrieve train generators`, `matcher` and `tag-pairs`: IOT-Match's stages two and three."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -16,12 +17,13 @@ from legalretrieve_training.generation.settings import GeneratorSettings, Matche
 if TYPE_CHECKING:
     from legalretrieve_training.generation.examples import Example
 
+_Command = TypeVar("_Command", bound=Callable[..., None])
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _pairs_argument = click.argument("pairs", type=click.Path(exists=True, path_type=Path))
 _seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Fixes every random choice.")
 
 
-def _setting(settings: type, name: str, least: float, help: str) -> Any:
+def _setting(settings: type, name: str, least: float, help: str) -> Callable[[_Command], _Command]:
     default = getattr(settings, name.replace("-", "_"))
     kind = click.IntRange(int(least)) if isinstance(default, int) else click.FloatRange(least)
     return click.option(f"--{name}", type=kind, default=default, help=help)

@@ -58,7 +58,7 @@ class Seq2Seq:
 
     def states(self, rows: Sequence[Ids]) -> list[Tensor]:
         """The encoder's output for each row, [tokens, width]."""
-        found = {}
+        found: dict[int, Tensor] = {}
         for batch in _like_lengths(rows):
             ids, mask = _padded([torch.tensor(rows[at], device=self.device) for at in batch])
             with self._precision():
@@ -92,7 +92,7 @@ class Seq2Seq:
     @torch.no_grad()
     def write(self, sources: Sequence[Ids], read: Read) -> list[str]:
         """Greedy decoding, so that the same cases always get the same text."""
-        texts = []
+        texts: list[str] = []
         for at in range(0, len(sources), WRITING_BATCH):
             states = read(sources[at : at + WRITING_BATCH])
             with self._precision():

@@ -62,8 +62,8 @@ def load_pretrained(folder: Path, device: torch.device) -> Seq2Seq:
         if not description["tied"]:
             untie(model)
         _fill(_weights(model), folder / PRETRAINED)
-        tokenizers = (Tokenizer.from_file(str(folder / name)) for name in (TOKENIZER, PIECES))
-        vocabulary = Vocabulary(*tokenizers, first_mark=description["first_mark"])
+        pretrained, pieces = (Tokenizer.from_file(str(folder / name)) for name in (TOKENIZER, PIECES))
+        vocabulary = Vocabulary(pretrained, pieces, description["first_mark"])
         shape = Shape(**description["shape"])
     return Seq2Seq(model.to(device), vocabulary, shape)
 

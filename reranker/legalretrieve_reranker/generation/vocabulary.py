@@ -53,7 +53,7 @@ class Vocabulary:
 
     def decode(self, ids: Sequence[int]) -> str:
         parts = [
-            "".join(self.pieces.id_to_token(token - self.first_piece) for token in run)
+            "".join(self.pieces.id_to_token(token - self.first_piece) or "" for token in run)
             if new
             else self.pretrained.decode([token for token in run if token < self.first_mark])
             for new, run in groupby(ids, lambda token: token >= self.first_piece)

@@ -1,5 +1,6 @@
 """Load a pretrained sequence-to-sequence model, and extend its vocabulary to the training texts."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -79,4 +80,4 @@ def _spelt(vocabulary: Vocabulary, width: int) -> Tensor:
     own = torch.randn(len(ids), width)
     pieces = torch.stack([own[[at, *spelling]].sum(0) for at, spelling in enumerate(spellings)])
     marks = torch.randn(vocabulary.first_piece - vocabulary.first_mark, width)
-    return functional.normalize(torch.cat([marks, pieces]), dim=1) * width**0.5
+    return functional.normalize(torch.cat([marks, pieces]), dim=1) * math.sqrt(width)
