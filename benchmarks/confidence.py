@@ -34,10 +34,12 @@ def plot(points: list[tuple[float, float]]) -> str:
         for at in (0, 0.5, 1)
     )
     return (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="370" height="355" font-family="sans-serif" font-size="12">'
+        '<svg xmlns="http://www.w3.org/2000/svg" width="370" height="355" '
+        'font-family="sans-serif" font-size="12">'
         '<rect width="370" height="355" fill="white"/>'
         '<path d="M50 10V310H350M50 310L350 10" fill="none" stroke="#999"/>'
-        f'<polyline points="{" ".join(f"{x:.0f},{y:.0f}" for x, y in places)}" fill="none" stroke="#15508c"/>'
+        f'<polyline points="{" ".join(f"{x:.0f},{y:.0f}" for x, y in places)}" '
+        'fill="none" stroke="#15508c"/>'
         + "".join(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3" fill="#15508c"/>' for x, y in places)
         + f'{ticks}<text x="200" y="348" text-anchor="middle">score</text>'
         '<text transform="translate(14 160) rotate(-90)" text-anchor="middle">share with grade 3</text></svg>\n'

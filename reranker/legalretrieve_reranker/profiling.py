@@ -18,6 +18,7 @@ from legalretrieve_reranker.text.language import VOICES, Section
 from legalretrieve_reranker.text.stances import stances
 
 MAX_CHANCE_OF_NONE = 0.6
+FEWEST_WORDS, FEWEST_RATIONALES = 3, 10
 
 Sections = NDArray[np.int64]
 Labels = NDArray[np.uint8]
@@ -42,7 +43,7 @@ def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Pro
         vectors, whole_texts = reader.sentences(read), reader.whole_texts(read, list(map(len, sections)))
     else:
         vectors, whole_texts = sums, networks.encoder.whole_texts(body_words)
-    labels = tag(networks, vectors, sections)
+    labels = tag(networks, vectors, sections, lengths)
     rationales = torch.as_tensor(np.concatenate(labels) > 0, device=sums.device)
     rationale_counts = [np.count_nonzero(own) for own in labels]
     projected = networks.projection(functional.normalize(vectors[rationales], dim=1)) * VECTOR_SCALE
@@ -88,12 +89,14 @@ def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Pro
     return profiles
 
 
-def tag(networks: Networks, sums: Tensor, sections: Sequence[Sections]) -> list[Labels]:
+def tag(
+    networks: Networks, sums: Tensor, sections: Sequence[Sections], lengths: Sequence[NDArray[np.int64]]
+) -> list[Labels]:
     """Each text's rationale labels, from the encoder's `sums` for all their sentences."""
     sizes = [len(own) for own in sections]
     flat = torch.as_tensor(np.concatenate(sections), device=sums.device)
     chances = networks.tagger(functional.normalize(sums, dim=1), flat, sizes).softmax(1).cpu().split(sizes)
-    return [_labels(own.numpy(), parts) for own, parts in zip(chances, sections, strict=True)]
+    return list(map(_labels, (own.numpy() for own in chances), sections, lengths))
 
 
 def sentence_masses(sums: Tensor) -> Tensor:
@@ -114,10 +117,14 @@ def body(sections: Sections) -> Chosen:
     return inside if inside.any() else ~inside
 
 
-def _labels(chances: Floats, sections: Sections) -> Labels:
+def _labels(chances: Floats, sections: Sections, lengths: NDArray[np.int64]) -> Labels:
     """Someone who gives only facts has chosen them already, so the tagger just gives them their types."""
     inside = body(sections)
-    chosen = inside & (chances[:, 0] < MAX_CHANCE_OF_NONE)
+    eligible = inside & (lengths >= FEWEST_WORDS)
+    chosen = eligible & (chances[:, 0] < MAX_CHANCE_OF_NONE)
+    # A long judgment in a field that the tagger does not know would otherwise have next to nothing to align.
+    likeliest = np.flatnonzero(eligible)[chances[eligible, 0].argsort(kind="stable")]
+    chosen[likeliest[: min(len(likeliest) // 5, FEWEST_RATIONALES)]] = True
     if Section.REASONING not in sections or not chosen.any():
         chosen = inside
     return np.asarray((chances[:, 1:].argmax(1) + 1) * chosen, np.uint8)

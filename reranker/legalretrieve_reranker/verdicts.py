@@ -12,6 +12,8 @@ from legalretrieve_reranker.records import Verdict
 
 LOGIT_ALLOWANCE = {"facts": 1.1, "judgment": 0.0}
 COST_ALLOWANCE = {("zh", "facts"): 0.2, ("en", "facts"): 0.28}
+# A short denial lies far from the long sentence that it contradicts. The English rules misfire more.
+OPPOSED_BELOW = {("zh", "facts"): 1.3, ("zh", "judgment"): 1.0}
 # Unlike cases still share stock phrases, so there only near-identical sentences make the same point.
 MISMATCH_STRICTNESS = 0.15
 # The best of many unrelated cases scores higher than the best of a few: this much for each factor of e.
@@ -39,5 +41,6 @@ def aligned_below(networks: Networks, query: Profile, verdict: Verdict) -> float
 
 
 def opposed_below(networks: Networks, query: Profile) -> float:
-    """Never under `aligned_below`. English rules misfire more, so they are kept to closer sentences."""
-    return max(aligned_below(networks, query, "match"), 1.0 if query.language == "zh" else 0.85)
+    """Never under `aligned_below`, so that no pair is aligned without the test."""
+    limit = OPPOSED_BELOW.get((query.language, query.form), 0.85)
+    return max(aligned_below(networks, query, "match"), limit)

@@ -76,12 +76,16 @@ def test_any_document_gets_a_finite_score(reranker, chinese, english):
 
 @each_language
 def test_each_alignment_is_the_heaviest_cell_of_its_row_in_the_plan(reranker, language):
-    a, b = CASES[language][:2]
+    a, b = "\n".join(CASES[language][:2]), CASES[language][1]
     plan, found = reranker.plan(a, b), reranker.compare(a, b)
     assert np.sum(plan.mass) == pytest.approx(1, abs=1e-4)
     assert found.alignments
     for pair in found.alignments:
         assert plan.b[np.argmax(plan.mass[plan.a.index(pair.a)])] == pair.b
+
+
+def test_a_short_denial_conflicts_with_a_long_finding(reranker):
+    assert reranker.compare("被告人未自首。", "邵立舟系自首，且已退赔并取得谅解，可以从轻处罚。").conflicts
 
 
 def test_given_sentences_are_kept_as_they_are(reranker):

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+# Thousands set off by a space or an apostrophe, as in 250 000.
+SPACED_FIGURES = r"[0-9]{1,3}+(?:(?:,?[ \u2009\u202f]|')[0-9]{3}(?![0-9])){1,4}+"
 _PARTS_LINK = re.compile(r"[\s,]*(?:and\s+|零|又)?")
 
 
@@ -25,6 +27,10 @@ def units(table: Mapping[str, str]) -> dict[str, Unit]:
     """From groups `size base spelling spelling` between semicolons, by kind."""
     groups = [(kind, group.split()) for kind, listed in table.items() for group in listed.split(";")]
     return {name: Unit(kind, Fraction(size), base) for kind, (size, base, *names) in groups for name in names}
+
+
+def figures_value(figures: str) -> Fraction:
+    return Fraction(re.sub("[^0-9.]", "", figures))
 
 
 def any_of(names: Iterable[str]) -> str:

@@ -36,14 +36,16 @@ class Example:
         return rows[random.random(len(rows)) < random.uniform(0.3, 0.9)]
 
 
-def _examples(networks: Networks, corpus: Corpus, random: np.random.Generator) -> list[Example]:
+def stories(networks: Networks, corpus: Corpus, random: np.random.Generator) -> list[Example]:
     numbers = {label: number for number, label in enumerate(networks.labels)}
     named, examples, civil = giveaways(networks), [], []
     for judgment in corpus.judgments:
         if labels := [numbers[item] for item in judgment.basis if item in numbers]:
             rows, sections = networks.encoder.rows(judgment.words), judgment.sections.astype(np.int64)
             with torch.no_grad():
-                [tags] = tag(networks, networks.encoder(rows, judgment.lengths), [sections])
+                [tags] = tag(
+                    networks, networks.encoder(rows, judgment.lengths), [sections], [judgment.lengths]
+                )
             rows = rows[np.repeat(story(tags, sections), judgment.lengths) & (rows != UNKNOWN)]
             hidden = [row for item in judgment.basis for row in named.get(item, ())]
             examples.append(Example(rows, rows[~np.isin(rows, hidden)], labels))
@@ -62,9 +64,24 @@ def _examples(networks: Networks, corpus: Corpus, random: np.random.Generator) -
 def train_predictor(networks: Networks, corpus: Corpus, run: Run) -> None:
     """Needs the encoder and the tagger, which tell the story from the evidence."""
     predictor, name = networks.predictor, f"{corpus.language} legal basis"
-    examples = _examples(networks, corpus, run.random(name))
+    examples = stories(networks, corpus, run.random(name))
     if not examples:
         return
+    nn.init.normal_(predictor.embeddings, std=0.02)
+    predictor.classify.reset_parameters()
+    groups = [
+        {"params": [predictor.embeddings, predictor.classify.weight]},
+        {"params": [predictor.classify.bias], "weight_decay": 0},
+    ]
+    optimiser = torch.optim.AdamW(groups, 0.005, weight_decay=1, fused=True)
+    fit_predictor(run, name, networks, examples, optimiser)
+
+
+def fit_predictor(
+    run: Run, name: str, networks: Networks, examples: list[Example], optimiser: torch.optim.Optimizer
+) -> None:
+    """Train on from the present weights. The biases start at the examples' priors."""
+    predictor = networks.predictor
     stated = torch.zeros(len(examples), len(networks.labels))
     for row, example in zip(stated, examples, strict=True):
         row[example.labels] = 1
@@ -77,14 +94,7 @@ def train_predictor(networks: Networks, corpus: Corpus, run: Run) -> None:
 
     rarities = torch.from_numpy(rarity(networks.rarities, hash_words(networks.encoder.vocabulary)))
     predictor.importance = functional.pad(rarities**0.7, (1, 0))
-    nn.init.normal_(predictor.embeddings, std=0.02)
-    predictor.classify.reset_parameters()
     predictor.classify.bias.data = log_prior.clone()
-    groups = [
-        {"params": [predictor.embeddings, predictor.classify.weight]},
-        {"params": [predictor.classify.bias], "weight_decay": 0},
-    ]
-    optimiser = torch.optim.AdamW(groups, 0.005, weight_decay=1, fused=True)
     batches = max(len(examples) // BATCH_SIZE, FEWEST_STEPS // EPOCHS)
 
     def losses(random: np.random.Generator) -> Iterator[Tensor]:

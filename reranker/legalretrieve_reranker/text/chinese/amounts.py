@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from legalretrieve_reranker.text.chinese import cues
-from legalretrieve_reranker.text.measures import Quantity, any_of, joined_parts, units
+from legalretrieve_reranker.text.measures import (
+    SPACED_FIGURES,
+    Quantity,
+    any_of,
+    figures_value,
+    joined_parts,
+    units,
+)
 
 _DIGITS = {
     digit: value
@@ -15,7 +22,8 @@ _DIGITS = {
 _POWERS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
 _MYRIADS = {"万": 10**4, "亿": 10**8}
 _NUMERAL = f"[{''.join([*_DIGITS, *_POWERS, *_MYRIADS])}]"
-_FIGURES = r"[0-9]{1,15}+(?:,[0-9]{3}(?![0-9])){0,5}+(?:\.[0-9]{1,8}+)?+"
+_WHOLE = r"[0-9]{1,15}+(?:,[0-9]{3}(?![0-9])){0,5}+"
+_FIGURES = rf"(?>{SPACED_FIGURES}|{_WHOLE})(?:\.[0-9]{{1,8}}+)?+"
 _PIECE = re.compile(f"{_FIGURES}|{_NUMERAL}")
 _UNITS = units(cues.UNITS)
 _QUANTITY = re.compile(
@@ -71,6 +79,6 @@ def _value(number: str) -> Fraction:
             digits = 10 * digits + _DIGITS[piece]
             last_place = last_place if _DIGITS[piece] else 10
         else:
-            digits = Fraction(piece.replace(",", ""))
+            digits = figures_value(piece)
     # 三万五 is 35,000, and 三万零五 is 30,005.
     return total + group + digits * (last_place // 10 if digits < 10 else 1)

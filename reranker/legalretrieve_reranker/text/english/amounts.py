@@ -5,14 +5,22 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from legalretrieve_reranker.text.english import cues
-from legalretrieve_reranker.text.measures import Quantity, any_of, joined_parts, units
+from legalretrieve_reranker.text.measures import (
+    SPACED_FIGURES,
+    Quantity,
+    any_of,
+    figures_value,
+    joined_parts,
+    units,
+)
 
 _NUMBERS = {word: value for value, word in enumerate(cues.SMALL_NUMBERS.split())} | {
     word: 10 * tens for tens, word in enumerate(cues.TENS.split(), 2)
 }
 _CURRENCIES = units({"money": cues.CURRENCIES})
 _UNITS = units(cues.UNITS)
-_FIGURES = r"[0-9]{1,15}+(?:,[0-9]{2,3}(?![0-9])){0,5}+(?:\.[0-9]{1,8}+)?+"
+_WHOLE = r"[0-9]{1,15}+(?:,[0-9]{2,3}(?![0-9])){0,5}+"
+_FIGURES = rf"(?>{SPACED_FIGURES}|{_WHOLE})(?:\.[0-9]{{1,8}}+)?+"
 _SCALE = rf"(?:{any_of(cues.SCALES)})s?\b"
 _WORD = rf"(?:{any_of(_NUMBERS)})\b"
 _PIECE = re.compile(rf"{_FIGURES}|{any_of([*_NUMBERS, *cues.SCALES])}")
@@ -53,5 +61,5 @@ def _value(number: str) -> Fraction:
         elif piece in cues.SCALES:
             total, group = total + group * cues.SCALES[piece], Fraction(0)
         else:
-            group += _NUMBERS[piece] if piece in _NUMBERS else Fraction(piece.replace(",", ""))
+            group += _NUMBERS[piece] if piece in _NUMBERS else figures_value(piece)
     return total + group
