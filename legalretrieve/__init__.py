@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from legalretrieve_indexer import Added as Added
     from legalretrieve_indexer import AuthorityGroup as AuthorityGroup
     from legalretrieve_indexer import CaseIndex as CaseIndex
+    from legalretrieve_indexer import Checked as Checked
     from legalretrieve_indexer import Coverage as Coverage
     from legalretrieve_indexer import ExistingIndex as ExistingIndex
     from legalretrieve_indexer import Filters as Filters
@@ -36,7 +37,7 @@ else:
         "legalretrieve.question": "Question",
         "legalretrieve.report": "Report",
         "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
-        "Listing Related Results read_cases",
+        "Checked Listing Related Results read_cases",
         "legalretrieve_reranker.details": "Details Flag standing_notice",
         "legalretrieve_reranker.errors": "Error",
         "legalretrieve_reranker.records": "Alignment Case Comparison Plan Ranked Sentence SharedBasis",

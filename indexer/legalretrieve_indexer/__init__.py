@@ -10,6 +10,7 @@ from legalretrieve_indexer.records import shard_of
 from legalretrieve_indexer.results import (
     Added,
     AuthorityGroup,
+    Checked,
     Coverage,
     Hit,
     Info,
@@ -26,6 +27,7 @@ __all__ = [
     "Added",
     "AuthorityGroup",
     "CaseIndex",
+    "Checked",
     "Coverage",
     "ExistingIndex",
     "Filters",

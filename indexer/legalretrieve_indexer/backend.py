@@ -1,7 +1,7 @@
 """What `CaseIndex` asks of a storage engine. Engines store and nominate; they never decide a score."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -18,8 +18,10 @@ from legalretrieve_reranker.terms import Floats, WeightedTerms, term_tokens
 from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 FORMAT = 1
+UNSOUND_MODEL = "the index's copy of the model is damaged"
 
 Scored = list[tuple[str, float]]  # digests of texts, each with a score
+Page = dict[str, Case | None]  # by id, with None for a case that is no longer as it was added
 
 
 class Entry(NamedTuple):
@@ -66,6 +68,13 @@ class SupersededError(Error):
         super().__init__("the index was rebuilt or deleted meanwhile; try again")
 
 
+class DamagedError(Error):
+    """Stored bytes that are not those that were written."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} is damaged; run `legalretrieve check`")
+
+
 class View(Protocol):
     """One generation of an index. Ids and digests that it does not hold are left out of answers."""
 
@@ -79,8 +88,8 @@ class View(Protocol):
 
     def cases(self, ids: Sequence[str]) -> dict[str, Stored]: ...
 
-    def page(self, after: str) -> list[Case]:
-        """The next few cases in the order of their ids."""
+    def page(self, after: str) -> Page:
+        """The next few cases in the order of their ids. It reads nothing that is derived."""
 
     def nominate(
         self,
@@ -124,11 +133,32 @@ class Backend(Protocol):
     def rebuilding(self, bundle: Bundle) -> AbstractContextManager[Callable[[Sequence[Entry]], None]]:
         """Shut writers out, take every case's new profile, and switch atomically if the block succeeds."""
 
+    def faults(self) -> list[str]:
+        """What is wrong in the engine's own derived structures. A rebuild mends all of it."""
+
+    def compact(self) -> None:
+        """After a rebuild, wipe what is left of removed cases."""
+
     def close(self) -> None: ...
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError) as cause:
+        raise DamagedError("a stored case or its analysis") from cause
 
 
 def generation_of(number: int, bundle: Bundle) -> Generation:
     return Generation(number, bundle.digest, ANALYSER_VERSION)
+
+
+def holds_model(folder: Path, generation: Generation) -> bool:
+    try:
+        return Bundle(folder).digest == generation.model
+    except Error:
+        return False
 
 
 def best_first(scored: Iterable[tuple[str, float]]) -> Scored:

@@ -4,17 +4,26 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from os import PathLike, fspath
+from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
-from legalretrieve_indexer.backend import FORMAT, Backend, Stored, SupersededError, View
+from legalretrieve_indexer.backend import FORMAT, Backend, DamagedError, Page, Stored, SupersededError, View
+from legalretrieve_indexer.checking import LOST_MODEL, damaged_case, examine, own_model
 from legalretrieve_indexer.coverage import coverage_of
+from legalretrieve_indexer.export import save_cases, write_cases
 from legalretrieve_indexer.filters import Filters
-from legalretrieve_indexer.ingest import OnError, Progress, add_cases, analyse_case, batches, entries_of
+from legalretrieve_indexer.ingest import (
+    OnError,
+    Progress,
+    add_cases,
+    rebuild,
+    report,
+)
 from legalretrieve_indexer.links import Links
 from legalretrieve_indexer.ranking import RERANKERS
-from legalretrieve_indexer.records import id_list, record_of
-from legalretrieve_indexer.results import Added, Coverage, Info, Listing, Results
+from legalretrieve_indexer.records import id_list
+from legalretrieve_indexer.results import Added, Checked, Coverage, Info, Listing, Results
 from legalretrieve_indexer.search import MAX_DEPTH, Search, checked_depth
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.details import Details
@@ -163,12 +172,39 @@ class CaseIndex:
     def details(self, id: str) -> Details:
         return self._read(lambda view: _one(view, id)).card.details
 
-    def cases(self) -> Iterator[Case]:
-        """Every case, in the order of the ids."""
-        page = self._page("")
-        while page:
-            yield from page
-            page = self._page(page[-1].id)
+    def cases(self, *, on_error: OnError = None) -> Iterator[Case]:
+        """Every case, in the order of the ids. A damaged one raises, or goes to `on_error`."""
+        id = ""
+        while page := self._page(id):
+            for id, case in page.items():
+                if case is None:
+                    report(damaged_case(id), on_error)
+                else:
+                    yield case
+
+    def export(self, to: str | PathLike[str] | IO[bytes], *, on_error: OnError = None) -> int:
+        """Write `cases` to a path or a binary file, as JSON Lines that `read_cases` takes, and count them."""
+        cases = self.cases(on_error=on_error)
+        return save_cases(cases, Path(to)) if isinstance(to, str | PathLike) else write_cases(cases, to)
+
+    def check(self, *, compact: bool = False, progress: Progress = None) -> Checked:
+        """Verify everything, and rebuild what is derived, with the index's own model, if it is damaged.
+
+        `compact` rebuilds in any case, and wipes removed cases from the index's files.
+        """
+        faults = self._open().faults()
+        cases, damaged, unsound = self._read(lambda view: examine(view, progress))
+        faults += unsound
+        problems = [str(damaged_case(id)) for id in damaged]
+        if (model := self._read(own_model)) is None:
+            problems.append(LOST_MODEL)
+        if problems:
+            return Checked(cases, damaged, [], problems + faults)
+        if faults or compact:
+            self.reindex(model, progress)
+        if compact:
+            self._backend.compact()
+        return Checked(cases, [], faults, [])
 
     def info(self) -> Info:
         generation, totals = self._read(lambda view: (view.generation, view.totals()))
@@ -192,17 +228,17 @@ class CaseIndex:
 
         new = Model(model, self._device, encoder)
         with self._open().rebuilding(new.bundle) as put:
-            for batch in batches(map(record_of, self.cases())):
-                put(entries_of([(record, analyse_case(record.case, new)) for record in batch], new))
-                if progress:
-                    progress(len(batch))
+            rebuild(put, new, self.cases(), progress)
 
     def close(self) -> None:
         self._closed = True
         self._backend.close()
 
     def __contains__(self, id: object) -> bool:
-        return isinstance(id, str) and bool(self._read(lambda view: view.cases(id_list([id]))))
+        try:
+            return isinstance(id, str) and bool(self._read(lambda view: view.cases(id_list([id]))))
+        except DamagedError:
+            return True
 
     def __len__(self) -> int:
         return self.info().cases
@@ -234,7 +270,7 @@ class CaseIndex:
     ) -> Search:
         return Search(view, self._model_of(view), ranker, explain, filters, court)
 
-    def _page(self, after: str) -> list[Case]:
+    def _page(self, after: str) -> Page:
         return self._read(lambda view: view.page(after))
 
     def _model_of(self, view: View) -> "Model":
@@ -243,7 +279,12 @@ class CaseIndex:
         wanted = view.generation.number, view.generation.model
         with self._loading:
             if self._loaded is None or self._loaded[0] != wanted:
-                self._loaded = wanted, Model(view.model_folder(), self._device)
+                folder = view.model_folder()
+                try:
+                    Bundle(folder)
+                except Error as cause:
+                    raise DamagedError(f"the model of the index at {self._backend.where}") from cause
+                self._loaded = wanted, Model(folder, self._device)
             return self._loaded[1]
 
 

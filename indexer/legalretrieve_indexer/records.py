@@ -46,6 +46,13 @@ def record_of(case: Case) -> Record:
     return Record(case, metadata, digest, fingerprint)
 
 
+def is_intact(case: Case, fingerprint: str) -> bool:
+    try:
+        return record_of(case).fingerprint == fingerprint
+    except Error:
+        return False
+
+
 def id_list(ids: Iterable[str]) -> list[str]:
     if isinstance(ids, str | bytes) or not isinstance(ids, Iterable):
         raise Error(f"ids must be a list of strings, not {type(ids).__name__}")

@@ -17,6 +17,16 @@ class Added:
 
 
 @dataclass(frozen=True, slots=True)
+class Checked:
+    """`repaired` and `problems` have a line each. The index is sound if there is no problem."""
+
+    cases: int
+    damaged: list[str]  # the ids of cases that must be removed and added again
+    repaired: list[str]
+    problems: list[str]
+
+
+@dataclass(frozen=True, slots=True)
 class Listing:
     """A stored case without its text, which `CaseIndex.get` gives."""
 

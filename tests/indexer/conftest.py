@@ -3,19 +3,14 @@ import secrets
 from contextlib import closing
 from importlib.resources import files
 
-import numpy as np
 import pytest
-import torch
 
 from legalretrieve_indexer import CaseIndex, read_cases
 from legalretrieve_indexer.cluster.connection import Connection
-from legalretrieve_reranker.bundle import register
-from legalretrieve_reranker.networks import Networks
-from legalretrieve_reranker.records import Basis
-from legalretrieve_reranker.text.analysis import analyse
 
 from .elastic import Specification, pose_as_elasticsearch
 from .proxy import Proxy
+from .toy import save_toy_model
 
 SAMPLES = files("legalretrieve") / "samples"
 BACKENDS = ["embedded", "cluster", "elasticsearch-dialect"]
@@ -35,24 +30,7 @@ def samples():
 @pytest.fixture(scope="session")
 def small_models(samples, tmp_path_factory):
     """Two untrained bundles of different widths, for the tests of storage, which make many indexes."""
-    vocabulary = {"zh": set(), "en": set()}
-    for analysis in (analyse(case.text) for case in samples.values()):
-        vocabulary[analysis.language].update(*analysis.words)
-    folders = []
-    for dimensions in (16, 24):
-        folder = tmp_path_factory.mktemp("model")
-        for language, words in vocabulary.items():
-            with torch.random.fork_rng(devices=[]):
-                torch.manual_seed(dimensions)
-                rarities = np.full(1024, 32, np.uint8)
-                networks = Networks(sorted(words), [Basis("charge", "theft")], rarities, dimensions)
-                networks.encoder.case_embeddings.data[1:].normal_()
-                networks.encoder.sentence_embeddings.data[1:].normal_()
-            networks.save(folder, language)
-        written = [path.name for path in folder.iterdir()]
-        register(folder, written, languages=list(vocabulary), dimensions=dimensions)
-        folders.append(folder)
-    return folders
+    return [save_toy_model(tmp_path_factory.mktemp("model"), samples.values(), width) for width in (16, 24)]
 
 
 @pytest.fixture(scope="session")

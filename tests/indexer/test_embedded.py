@@ -130,7 +130,7 @@ def test_a_damaged_word_index_is_named_with_the_remedy(index, where):
     index.add([BICYCLE])
     for path in where.glob("generation-1/words-en/*.term"):
         path.write_bytes(path.read_bytes()[:20])
-    with CaseIndex.open(where) as reopened, pytest.raises(Error, match=r"words-en.*delete it"):
+    with CaseIndex.open(where) as reopened, pytest.raises(Error, match=r"words-en.*legalretrieve check"):
         reopened.search("bicycle")
 
 

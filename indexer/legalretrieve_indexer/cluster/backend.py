@@ -9,13 +9,20 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
-from legalretrieve_indexer.backend import Entry, SupersededError, no_index
+from legalretrieve_indexer.backend import (
+    UNSOUND_MODEL,
+    DamagedError,
+    Entry,
+    SupersededError,
+    holds_model,
+    no_index,
+)
 from legalretrieve_indexer.cluster import layout as layouts
 from legalretrieve_indexer.cluster.connection import Connection
 from legalretrieve_indexer.cluster.failures import RefusedError, UnavailableError
 from legalretrieve_indexer.cluster.layout import Layout
 from legalretrieve_indexer.cluster.view import ClusterView
-from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.bundle import SHIPPED, Bundle
 from legalretrieve_reranker.errors import Error
 
 _NAME = re.compile("[a-z0-9][a-z0-9._-]{0,199}")
@@ -93,6 +100,18 @@ class ClusterBackend:
         finally:
             self._layout = None
 
+    def faults(self) -> list[str]:
+        """A case is one document, so its terms and vector cannot fall out of step with it."""
+        self._layout = None
+        try:
+            self._downloaded(self._current())
+        except DamagedError:
+            return [UNSOUND_MODEL]
+        return []
+
+    def compact(self) -> None:
+        """A rebuild has deleted the old generation's files whole."""
+
     def close(self) -> None:
         self._connection.close()
 
@@ -108,15 +127,22 @@ class ClusterBackend:
 
     def _model_folder(self, layout: Layout) -> Path:
         """The shipped model if it is the same, or a download that lasts as long as this object."""
-        if (shipped := Bundle()).digest == layout.model:
-            return shipped.folder
+        return SHIPPED if holds_model(SHIPPED, layout.generation) else self._downloaded(layout)
+
+    def _downloaded(self, layout: Layout) -> Path:
         try:
             folder = Path(mkdtemp(prefix="legalretrieve-model-"))
             weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
             layouts.download_model(self._connection, layout, folder)
         except OSError as cause:
             raise Error(f"cannot keep the index's model in the temporary folder: {cause.strerror}") from cause
-        with suppress(Error):
-            if Bundle(folder).digest == layout.model:
-                return folder
-        raise Error(f"the model in {layout.companion} is damaged; run `legalretrieve reindex`")
+        except RefusedError as error:
+            # The model goes with its generation. If that is still current, only the model is lost.
+            if (
+                error.kind != "index_not_found_exception"
+                or layouts.current_layout(self._connection) != layout
+            ):
+                raise
+        if not holds_model(folder, layout.generation):
+            raise DamagedError(f"the model in {layout.companion}")
+        return folder

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, get_args
 
 import pybase64
 
-from legalretrieve_indexer.backend import Entry, document_tokens
+from legalretrieve_indexer.backend import DamagedError, Entry, decoding, document_tokens
 from legalretrieve_indexer.cards import FACET_FIELDS, Card, facets_of
 from legalretrieve_indexer.cluster.dialects import Dialect, Json
 from legalretrieve_indexer.phrases import normalise
+from legalretrieve_indexer.records import is_intact
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.details import Details, authority_rank
 from legalretrieve_reranker.profile import Profile
@@ -101,14 +103,25 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
     }
 
 
+@decoding()
 def case_from(source: Json) -> Case:
     return Case(source["id"], source["text"], source["title"], json.loads(source["metadata_json"]))
 
 
+def intact_case(source: Json) -> Case | None:
+    """None if the document was changed behind our back."""
+    with suppress(DamagedError), decoding():
+        case = case_from(source)
+        return case if is_intact(case, source["fingerprint"]) else None
+    return None
+
+
+@decoding()
 def profile_from(hit: Json) -> Profile:
     return Profile.from_bytes(_binary(hit, "profile"))
 
 
+@decoding()
 def card_from(hit: Json) -> Card:
     return Card.from_bytes(_binary(hit, "card"))
 

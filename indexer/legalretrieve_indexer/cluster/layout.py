@@ -94,7 +94,10 @@ def switch(connection: Connection, old: Layout, new: Layout) -> None:
         for name, options in aliases.items()
         if name != old.alias
     ]
-    actions += [{"remove_index": {"index": name}} for name in (old.index, old.companion)]
+    # The model may have been deleted by hand.
+    actions += [
+        {"remove_index": {"index": name}} for name in (old.index, *describe(connection, old.companion))
+    ]
     connection.request("POST", "_aliases", body={"actions": actions})
 
 

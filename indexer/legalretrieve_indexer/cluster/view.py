@@ -4,17 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from legalretrieve_indexer.backend import Entry, Nominations, Scored, Stored, Totals
+from legalretrieve_indexer.backend import Entry, Nominations, Page, Scored, Stored, Totals
 from legalretrieve_indexer.cards import Card
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
-from legalretrieve_indexer.cluster.documents import card_from, case_from, document_of, profile_from
+from legalretrieve_indexer.cluster.documents import (
+    card_from,
+    case_from,
+    document_of,
+    intact_case,
+    profile_from,
+)
 from legalretrieve_indexer.cluster.layout import Layout
 from legalretrieve_indexer.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.records import MAX_ID_BYTES
 from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.terms import Floats, WeightedTerms, term_tokens
 
 DOCUMENTS_AT_ONCE = 250
@@ -52,8 +57,9 @@ class ClusterView:
         found = (self._stored({"query": {"terms": {"id": some}}} | _BY_ID) for some in _chunks(ids))
         return {stored.case.id: stored for some in found for stored in some}
 
-    def page(self, after: str) -> list[Case]:
-        return [stored.case for stored in self._stored({"query": {"range": {"id": {"gt": after}}}} | _BY_ID)]
+    def page(self, after: str) -> Page:
+        body = {"query": {"range": {"id": {"gt": after}}}, "size": DOCUMENTS_AT_ONCE} | _BY_ID
+        return {hit["_id"]: intact_case(hit["_source"]) for hit in _hits(*self._search([body]))}
 
     def nominate(
         self,

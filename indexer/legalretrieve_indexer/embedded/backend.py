@@ -11,14 +11,30 @@ from threading import Lock, RLock
 
 from filelock import FileLock, Timeout
 
-from legalretrieve_indexer.backend import Entry, SupersededError, check_format, generation_of, no_index
+from legalretrieve_indexer.backend import (
+    UNSOUND_MODEL,
+    Entry,
+    SupersededError,
+    check_format,
+    generation_of,
+    holds_model,
+    no_index,
+)
 from legalretrieve_indexer.embedded import store
+from legalretrieve_indexer.embedded.verification import derived_faults
 from legalretrieve_indexer.embedded.view import Derived, EmbeddedView
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
 
 WRITER_WAIT_SECONDS = 30.0
 _SYSTEM_FILES = {".DS_Store", "lost+found"}
+_NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+_RESCUE = "restore a backup, or save what can be read with `legalretrieve export`"
+_REMEDIES = {
+    sqlite3.SQLITE_CORRUPT: f"; {_RESCUE}",
+    sqlite3.SQLITE_IOERR: "; is the disk full?",
+    sqlite3.SQLITE_CANTOPEN: "; is the disk full, or the folder read-only?",
+}
 
 
 class EmbeddedBackend:
@@ -45,7 +61,7 @@ class EmbeddedBackend:
         with self._connection() as database:
             view = None
             try:
-                with store.transaction(database, "DEFERRED"):
+                with store.steady(database):
                     view = self._view(database)
                     yield view
             except (Error, OSError):
@@ -80,6 +96,24 @@ class EmbeddedBackend:
                         shutil.rmtree(folder, ignore_errors=True)
                 if current.generation != new.generation:
                     new.drop_tables()
+
+    def faults(self) -> list[str]:
+        with self._sole_writer(), self._connection() as database:
+            if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                raise Error(f"the database of the index at {self.where} is damaged; {_RESCUE}")
+            # What this process has loaded says nothing about the files.
+            generation = store.current_generation(database)
+            derived = Derived(self._root, generation, self._writer_at_work, may_use_gpu=False)
+            derived.folder.mkdir(exist_ok=True)
+            faults = [] if holds_model(derived.model, generation) else [UNSOUND_MODEL]
+            return [*faults, *derived_faults(EmbeddedView(database, derived), derived)]
+
+    def compact(self) -> None:
+        with self._sole_writer(), self._connection() as database:
+            database.execute("VACUUM")
+            busy, _, _ = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if busy:
+                raise Error(f"a long read keeps the old pages of {self.where} in use; compact it again")
 
     def close(self) -> None:
         with self._state:
@@ -130,18 +164,23 @@ class EmbeddedBackend:
         """A connection for one thread's use, kept for the next afterwards."""
         with self._translating():
             with self._state:
-                database = self._idle.pop() if self._idle else store.connect(self._root)
+                # A frozen connection would never see a change by another user who may write.
+                frozen = not self._idle and store.is_frozen(self._root)
+                database = self._idle.pop() if self._idle else store.connect(self._root, frozen)
             try:
                 yield database
             finally:
                 with self._state:
-                    if self._idle is None:
+                    # Ctrl-C can fall between the start of a transaction and its guard.
+                    if self._idle is None or frozen or database.in_transaction:
                         database.close()
                     else:
                         self._idle.append(database)
 
     @contextmanager
     def _sole_writer(self) -> Iterator[None]:
+        if not os.access(self._root, os.W_OK):
+            raise Error(f"cannot change the index at {self.where}: the folder is read-only")
         with self._writer_thread, self._translating():
             try:
                 held = self._writer_process.acquire(WRITER_WAIT_SECONDS)
@@ -164,9 +203,12 @@ class EmbeddedBackend:
         try:
             yield
         except sqlite3.Error as cause:
-            raise Error(f"cannot use the index at {self.where}: {cause}") from cause
+            # The low byte is the kind of failure. Errors of Python's own making have no code.
+            remedy = _REMEDIES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF, "")
+            raise Error(f"cannot use the index at {self.where}: {cause}{remedy}") from cause
         except OSError as cause:
             # An error from the caller's own iterator or callback is not ours to reword.
-            if not str(cause.filename).startswith(str(self._root)) and cause.errno != errno.ENOSPC:
+            named = (str(name).startswith(str(self._root)) for name in (cause.filename, cause.filename2))
+            if not any(named) and cause.errno not in _NO_ROOM:
                 raise
             raise Error(f"cannot use the index at {self.where}: {cause.strerror}") from cause

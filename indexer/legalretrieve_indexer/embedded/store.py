@@ -1,6 +1,7 @@
 """The SQLite database: the cases, and each generation's profiles, cards and log of changes."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,10 +13,20 @@ import lz4.block
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_indexer.backend import FORMAT, Entry, Generation, Stored, Totals
+from legalretrieve_indexer.backend import (
+    FORMAT,
+    DamagedError,
+    Entry,
+    Generation,
+    Page,
+    Stored,
+    Totals,
+    decoding,
+)
 from legalretrieve_indexer.cards import Card, facets_of
 from legalretrieve_indexer.embedded import catalogue
 from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, Catalogue
+from legalretrieve_indexer.records import is_intact
 from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Case
@@ -42,11 +53,15 @@ _GENERATION_TABLES = {
     "totals": "(language TEXT PRIMARY KEY, cases INTEGER, sentences INTEGER, rationales INTEGER)",
     **catalogue.TABLES,
 }
-_CASES = "SELECT id, text, title, metadata FROM cases JOIN texts USING (key)"
 
 
-def connect(folder: Path) -> sqlite3.Connection:
-    uri = f"{(folder / DATABASE).as_uri()}?mode=rw"
+def is_frozen(folder: Path) -> bool:
+    """Whether the folder is read-only and nobody else has it open. SQLite cannot make its log there."""
+    return not os.access(folder, os.W_OK) and not (folder / f"{DATABASE}-wal").exists()
+
+
+def connect(folder: Path, frozen: bool) -> sqlite3.Connection:
+    uri = f"{(folder / DATABASE).as_uri()}?{'mode=ro&immutable=1' if frozen else 'mode=rw'}"
     database = sqlite3.connect(uri, timeout=30, isolation_level=None, check_same_thread=False, uri=True)
     database.execute("PRAGMA synchronous = FULL")
     database.execute("PRAGMA journal_size_limit = 67108864")
@@ -54,10 +69,20 @@ def connect(folder: Path) -> sqlite3.Connection:
 
 
 @contextmanager
-def transaction(database: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iterator[None]:
-    database.execute(f"BEGIN {kind}")
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    database.execute("BEGIN IMMEDIATE")
     with database:
         yield
+
+
+@contextmanager
+def steady(database: sqlite3.Connection) -> Iterator[None]:
+    """Reads that all see one state. A commit would fail once one of them had met a damaged page."""
+    database.execute("BEGIN")
+    try:
+        yield
+    finally:
+        database.rollback()
 
 
 def format_of(database: sqlite3.Connection) -> int:
@@ -110,14 +135,20 @@ class Store:
         rows = self._run(f"SELECT * FROM {self._totals} WHERE cases > 0")
         return {language: Totals(*counts) for language, *counts in rows}
 
+    @decoding()
     def cases(self, ids: Sequence[str]) -> dict[str, Stored]:
         query = f"SELECT card, id, text, title, metadata FROM cases JOIN {self.catalogue.cards} USING (id)"
         rows = self._among(f"{query} JOIN texts USING (key) WHERE id", ids)
         return {row[0]: Stored(_case(*row), Card.from_bytes(card)) for card, *row in rows}
 
-    def page(self, after: str) -> list[Case]:
-        rows = self._run(f"{_CASES} WHERE id > ? ORDER BY id LIMIT {PAGE_CASES}", (after,))
-        return [_case(*row) for row in rows]
+    def page(self, after: str) -> Page:
+        rows = self._run(f"SELECT id FROM cases WHERE id > ? ORDER BY id LIMIT {PAGE_CASES}", (after,))
+        return {id: self._intact(id) for (id,) in rows.fetchall()}
+
+    def census(self) -> tuple[int, set[int]]:
+        """The number of cases, and the keys of their texts."""
+        keys = [key for (key,) in self._run("SELECT key FROM cases")]
+        return len(keys), set(keys)
 
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
         return dict(self._among("SELECT id, fingerprint FROM cases WHERE id", ids))
@@ -125,6 +156,7 @@ class Store:
     def digests(self, keys: Sequence[int]) -> dict[int, str]:
         return dict(self._among("SELECT key, digest FROM digests WHERE key", keys))
 
+    @decoding()
     def profiles(self, digests: Sequence[str]) -> dict[str, Profile]:
         query = f"SELECT digest, profile FROM digests JOIN {self._profiles} USING (key) WHERE digest"
         return {digest: Profile.from_bytes(data) for digest, data in self._among(query, digests)}
@@ -138,6 +170,7 @@ class Store:
                 ids[digest] = id
         return {stored.card.digest: stored for stored in self.cases(list(ids.values())).values()}
 
+    @decoding()
     def cards(self, selection: Selection) -> list[Card]:
         first, *others = selection.conditions
         rest = replace(selection, conditions=tuple(others))
@@ -200,6 +233,17 @@ class Store:
         with transaction(self._database):
             return sum(map(self._delete, ids))
 
+    def _intact(self, id: str) -> Case | None:
+        """Read alone, so that a damaged page of the database costs only the cases on it."""
+        query = "SELECT fingerprint, text, title, metadata FROM cases JOIN texts USING (key) WHERE id = ?"
+        try:
+            with decoding():
+                fingerprint, *row = self._run(query, (id,)).fetchone()
+                case = _case(id, *row)
+        except (DamagedError, sqlite3.DatabaseError):
+            return None
+        return case if is_intact(case, fingerprint) else None
+
     def _key(self, digest: str) -> int:
         return int(self._run("SELECT key FROM digests WHERE digest = ?", (digest,)).fetchone()[0])
 
@@ -251,7 +295,7 @@ def unpacked(text: bytes) -> bytes:
     try:
         return bytes(lz4.block.decompress(text))
     except (lz4.block.LZ4BlockError, ValueError) as cause:
-        raise sqlite3.DatabaseError("a stored text is damaged") from cause
+        raise DamagedError("a stored text") from cause
 
 
 def _case(id: str, text: bytes, title: str, metadata: str) -> Case:

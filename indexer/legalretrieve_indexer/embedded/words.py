@@ -1,9 +1,11 @@
 """One language's BM25 index and phrase grams, in tantivy, derived from the store."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -80,7 +82,8 @@ class WordIndex:
     def applied(self) -> int:
         if not (self._marker.exists() and (self._folder / "meta.json").exists()):
             return 0
-        return int(self._marker.read_bytes() or 0)
+        marked = self._marker.read_bytes()
+        return int(marked) if marked.isdigit() else 0
 
     def catch_up(self, store: Store) -> None:
         self._folder.mkdir(exist_ok=True)
@@ -88,14 +91,20 @@ class WordIndex:
             applied, latest = self.applied(), store.sequence()
             if applied >= latest:
                 return
-            index = self._open()
+            if not applied:
+                # It would vouch for the empty index that is about to replace a lost one.
+                self._marker.unlink(missing_ok=True)
+            index = _open(self._folder)
             changes = store.changed_texts(self._language, applied)
             if first := changes.fetchone():
                 with index.writer(WRITER_BYTES, num_threads=1) as writer:
+                    # A killed commit leaves files under the very names that its replay needs.
+                    writer.garbage_collect_files()
                     for key, data, text in chain([first], changes):
                         writer.delete_documents_by_term("key", key)
                         if data is not None:
                             writer.add_document(_document(key, data, text))
+                    writer.commit()  # leaving the block commits too, but hides a failure such as a full disk
             draft = self._marker.with_suffix(".new")
             draft.write_text(str(latest), "ascii")
             draft.replace(self._marker)
@@ -109,13 +118,17 @@ class WordIndex:
             applied = self.applied()
             if applied and (loaded is None or loaded.sequence != applied):
                 with self._translating():
-                    loaded = self._loaded = Words(applied, self._open().searcher())
+                    loaded = self._loaded = Words(applied, self._searcher())
         return loaded
 
-    def _open(self) -> tantivy.Index:
-        index = tantivy.Index(_SCHEMA, str(self._folder))
-        index.config_reader("manual")
-        return index
+    def _searcher(self) -> tantivy.Searcher:
+        if os.access(self._folder, os.W_OK):
+            return _open(self._folder).searcher()
+        # Even to read, tantivy writes a lock file. A searcher has mapped its files, so the links can go.
+        with TemporaryDirectory() as links:
+            for path in self._folder.glob("[!.]*"):
+                Path(links, path.name).symlink_to(path)
+            return _open(Path(links)).searcher()
 
     @contextmanager
     def _translating(self) -> Iterator[None]:
@@ -123,7 +136,14 @@ class WordIndex:
             yield
         except ValueError as cause:
             reason = " ".join(str(cause).split())
-            raise Error(f"cannot use {self._folder} ({reason}); delete it and it is made again") from cause
+            remedy = "unless the disk is full, run `legalretrieve check`"
+            raise Error(f"cannot use {self._folder} ({reason}); {remedy}") from cause
+
+
+def _open(folder: Path) -> tantivy.Index:
+    index = tantivy.Index(_SCHEMA, str(folder))
+    index.config_reader("manual")
+    return index
 
 
 def _document(key: int, profile: bytes, text: bytes) -> tantivy.Document:

@@ -1,0 +1,30 @@
+"""`legalretrieve export`."""
+
+import sys
+
+import click
+
+from legalretrieve.cli.options import index_option
+from legalretrieve.cli.output import note
+from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer.notices import counted
+from legalretrieve_reranker.errors import Error
+
+
+@click.command()
+@click.argument("file", metavar="[FILE]", default="-")
+@index_option
+def export(file: str, where: str) -> None:
+    """Write every case to FILE, or to standard output, as JSON Lines that `index` reads back unchanged.
+
+    It needs neither the model nor anything derived. A damaged case is named and skipped, and the exit
+    status is then 1.
+    """
+    damaged: list[Error] = []
+    with CaseIndex.open(where) as index:
+        count = index.export(sys.stdout.buffer if file == "-" else file, on_error=damaged.append)
+    for error in damaged:
+        note(f"Skipped: {error}")
+    note(f"{counted(count, 'case')} exported.")
+    if damaged:
+        raise click.exceptions.Exit(1)
