@@ -4,7 +4,7 @@ Both word tables learn the same way: a piece of a judgment has to pick out its p
 predict the charges, cause and statutes that the judgment states. They differ in the pieces (see `views`).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from legalretrieve_reranker.encoder import Rows
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.recipe.corpus import Corpus
@@ -71,9 +72,16 @@ def _contrastive_loss(vectors: Tensor, bases: Tensor, objective: Objective) -> T
     return (functional.cross_entropy(logits, target) + functional.cross_entropy(logits.T, target)) / 2
 
 
-def _train_table(
-    run: Run, name: str, words: WordVectors, views: Sequence[Views], basis: StatedBasis, objective: Objective
+def train_table(
+    run: Run,
+    name: str,
+    words: WordVectors,
+    views: Sequence[Views],
+    basis: StatedBasis,
+    objective: Objective,
+    penalty: Callable[[Sequence[Rows], Tensor], Tensor | float] = lambda texts, vectors: 0,
 ) -> None:
+    """`penalty` is a further loss on a batch's texts and their vectors."""
     predictor = nn.Linear(words.table.shape[1], len(basis.prior))
     predictor.weight.data *= 0.1
     predictor.bias.data = basis.prior.logit()
@@ -93,7 +101,7 @@ def _train_table(
             vectors = words.encode(pieces + partners)
             prediction = basis.loss(predictor(vectors * PREDICTOR_GAIN), judgments * 2)
             contrast = _contrastive_loss(vectors, basis.unit_vectors[judgments], objective)
-            yield contrast + objective.basis_weight * prediction
+            yield contrast + objective.basis_weight * prediction + penalty(pieces + partners, vectors)
 
     fit(run, name, nn.ModuleList([words, predictor]), optimiser, losses, objective.epochs if views else 0)
 
@@ -103,11 +111,11 @@ def train_encoder(networks: Networks, corpus: Corpus, run: Run) -> None:
     name = f"{language} case vectors"
     run.random(name)
     words = WordVectors(networks, language, CASES[language].initial_spread)
-    _train_table(run, name, words, case_views(networks, corpus), basis, CASES[language])
+    train_table(run, name, words, case_views(networks, corpus), basis, CASES[language])
     encoder.case_embeddings.data = words.all_rows()
 
     name = f"{language} sentence vectors"
     run.random(name)
     words = WordVectors(networks, language, SENTENCES.initial_spread)
-    _train_table(run, name, words, sentence_views(networks, corpus), basis, SENTENCES)
+    train_table(run, name, words, sentence_views(networks, corpus), basis, SENTENCES)
     encoder.sentence_embeddings.data = words.all_rows()

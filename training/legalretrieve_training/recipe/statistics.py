@@ -37,14 +37,23 @@ def choose_labels(corpus: Corpus) -> list[Basis]:
     return list(dict.fromkeys([*common, *descriptions(corpus.language)]))
 
 
-def rarity_table(corpus: Corpus) -> NDArray[np.uint8]:
-    """Inverse document frequencies by hash bucket; a bucket takes its commonest term's."""
+def bucket_frequencies(corpus: Corpus, buckets: int) -> NDArray[np.float64]:
+    """How many judgments hold each hash bucket's commonest term; at least 1."""
     held = [
         np.union1d(running_terms(corpus.language, item.words, item.lengths), hash_basis(item.basis))
         for item in corpus.judgments
     ]
     terms, frequencies = np.unique(np.concatenate(held), return_counts=True)
-    table = np.ones(RARITY_BUCKETS[corpus.language])
+    table = np.ones(buckets)
     np.maximum.at(table, terms % len(table), frequencies)
-    rarities = np.log((len(corpus.judgments) + 1) / (table - 0.5)) * RARITY_STEPS
-    return rarities.round().clip(1, 255).astype(np.uint8)
+    return table
+
+
+def in_steps(rarities: NDArray[np.float64]) -> NDArray[np.uint8]:
+    return (rarities * RARITY_STEPS).round().clip(1, 255).astype(np.uint8)
+
+
+def rarity_table(corpus: Corpus) -> NDArray[np.uint8]:
+    """Inverse document frequencies by hash bucket."""
+    frequencies = bucket_frequencies(corpus, RARITY_BUCKETS[corpus.language])
+    return in_steps(np.log((len(corpus.judgments) + 1) / (frequencies - 0.5)))

@@ -1,0 +1,1 @@
+"""Fit an index's model to the collection that it holds."""

@@ -1,0 +1,128 @@
+"""Put the same held-out questions to any model. Neither questions nor right answers depend on a model."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legalretrieve_reranker.errors import TextError
+from legalretrieve_reranker.matching import match
+from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.profiling import build_profiles
+from legalretrieve_reranker.text.analysis import Analysis, analyse
+from legalretrieve_reranker.text.language import Section
+from legalretrieve_reranker.wording import shared_words
+from legalretrieve_training.recipe.labelled import UNLABELLED, Tagged
+from legalretrieve_training.recipe.self_made import excerpt
+
+SAME_LAW, OWN_JUDGMENT = "same legal basis", "own judgment"
+QUERY_WORDS, LATEST_START = 80, 6
+NOMINATED, CUTOFF, WHOLE_QUERIES = 20, 10, 40
+BATCH_SIZE = 16
+
+Values = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Each array of signals holds those of a query's best hit, a row a query."""
+
+    measures: dict[str, Values]  # NDCG@10, an item a query
+    facts: Values
+    judgments: Values
+    outsiders: Values
+
+
+class Trial:
+    """Some facts are cut out of each held-out judgment, and search among what is left of them all."""
+
+    def __init__(self, language: str, texts: Iterable[str], random: np.random.Generator) -> None:
+        cut = [_cut(analysis, random) for analysis in _analyses(language, texts)]
+        self._queries, self._pool = [query for query, _ in cut], [rest for _, rest in cut]
+        self._kinship = _kinship(self._pool)
+        lines = Path(__file__).with_name(f"outsiders_{language}.txt").read_text("utf-8").splitlines()
+        self._outsiders = [analyse(line) for line in lines]
+
+    def __len__(self) -> int:
+        return len(self._pool)
+
+    def outcome(self, networks: Networks) -> Outcome:
+        pool = profiles_of(networks, self._pool)
+        vectors = np.array([profile.vector for profile in pool])
+
+        def search(query: Profile, own: int | None = None) -> tuple[list[int], Values]:
+            """The ranking, and the signals of the best hit but `own`."""
+            stages = shared_words(networks.rarities, query, pool), vectors @ query.vector
+            nominated = np.union1d(*(np.argsort(-scores)[:NOMINATED] for scores in stages)).tolist()
+            found = dict(zip(nominated, match(networks, query, [pool[at] for at in nominated]), strict=True))
+            ranking = sorted(found, key=lambda at: -found[at].score)
+            return ranking, next(found[at].signals for at in ranking if at != own)
+
+        same_law, own_judgment, facts = [], [], []
+        for own, query in enumerate(profiles_of(networks, self._queries)):
+            ranking, best = search(query, own)
+            facts.append(best)
+            own_judgment.append(ndcg([at == own for at in ranking], [1]))
+            if (gains := self._kinship[own]).any():
+                same_law.append(ndcg([gains[at] for at in ranking if at != own], gains))
+        return Outcome(
+            {SAME_LAW: np.array(same_law), OWN_JUDGMENT: np.array(own_judgment)},
+            np.array(facts),
+            np.array([search(query, own)[1] for own, query in enumerate(pool[:WHOLE_QUERIES])]),
+            np.array([search(query)[1] for query in profiles_of(networks, self._outsiders)]),
+        )
+
+
+def ndcg(ranked: Iterable[float], gains: Iterable[float]) -> float:
+    """With linear gain: `ranked` are the gains in the order found, and `gains` all that could be."""
+
+    def discounted(ordered: Iterable[float]) -> float:
+        return float(sum(gain / np.log2(at + 2) for at, gain in zip(range(CUTOFF), ordered, strict=False)))
+
+    return discounted(ranked) / discounted(sorted(gains, reverse=True))
+
+
+def _analyses(language: str, texts: Iterable[str]) -> Iterator[Analysis]:
+    for text in texts:
+        with suppress(TextError):
+            analysis = analyse(text)
+            if analysis.language == language and len(analysis.spans) > 1:
+                yield analysis
+
+
+def _cut(whole: Analysis, random: np.random.Generator) -> tuple[Analysis, Analysis]:
+    """A stretch of the facts that names no charge or cause, and the judgment without it."""
+    named = [item.name for item in whole.basis if item.kind in ("charge", "cause")]
+    facts = [
+        at
+        for at, (start, end) in enumerate(whole.spans)
+        if whole.sections[at] == Section.FACTS and not any(name in whole.folded[start:end] for name in named)
+    ] or [0]
+    facts = facts[random.integers(min(LATEST_START, 1 + len(facts) // 4)) :][: len(whole.spans) // 2]
+    chosen = facts[: 1 + np.searchsorted(np.cumsum([len(whole.words[at]) for at in facts]), QUERY_WORDS)]
+    rest = [at for at in range(len(whole.spans)) if at not in chosen]
+    tagged = Tagged(whole, np.full(len(whole.spans), UNLABELLED))
+    return excerpt(tagged, chosen).analysis, replace(excerpt(tagged, rest).analysis, basis=whole.basis)
+
+
+def _kinship(pool: Sequence[Analysis]) -> Values:
+    """Cosines between judgments' stated charges, causes, statutes and citations; rare ones weigh more."""
+    holders = Counter(item for analysis in pool for item in set(analysis.basis))
+    columns = {item: at for at, item in enumerate(item for item in holders if holders[item] > 1)}
+    vectors = np.zeros((len(pool), len(columns)))
+    for row, analysis in zip(vectors, pool, strict=True):
+        for item in columns.keys() & analysis.basis:
+            row[columns[item]] = np.log(len(pool) / holders[item])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
+    cosines: Values = vectors @ vectors.T * (1 - np.eye(len(pool)))
+    return cosines
+
+
+def profiles_of(networks: Networks, analyses: Sequence[Analysis]) -> list[Profile]:
+    starts = range(0, len(analyses), BATCH_SIZE)
+    return [own for at in starts for own in build_profiles(networks, analyses[at : at + BATCH_SIZE])]
