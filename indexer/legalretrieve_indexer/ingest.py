@@ -1,8 +1,10 @@
 """A stream of cases into a backend, a bounded batch at a time."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from legalretrieve_indexer.backend import Entry, Writer
 from legalretrieve_indexer.cards import card_of
@@ -12,15 +14,24 @@ from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import Analysis, analyse
+from legalretrieve_reranker.workers import Workers
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model import Model
 
 BATCH_CHARACTERS = 500_000
 BATCH_CASES = 500
+BATCHES_AHEAD = 4  # for each worker, so that it goes on while the word index is written
 
 OnError = Callable[[Error], object] | None
 Progress = Callable[[int], object] | None
+
+
+class _Batch(NamedTuple):
+    ids: set[str]
+    known: dict[str, str]  # the fingerprints stored under them
+    changed: list[Record]
+    outcomes: Callable[[], list[Entry | TextError]]  # of the changed records
 
 
 def report(error: Error, on_error: OnError) -> None:
@@ -49,25 +60,62 @@ def add_cases(
             else:
                 yield record
 
-    for batch in batches(records()):
-        known = writer.fingerprints([record.case.id for record in batch])
-        changed = [record for record in batch if known.get(record.case.id) != record.fingerprint]
-        counts["unchanged"] += len(batch) - len(changed)
-        analysed = []
-        try:
-            for record in changed:
-                try:
-                    analysed.append((record, analyse_case(record.case, model)))
-                except TextError as error:
-                    skip(error)
-                else:
-                    counts["replaced" if record.case.id in known else "added"] += 1
-        finally:
-            if analysed:
-                writer.put(entries_of(analysed, model))
-        if progress:
-            progress(len(batch))
+    with closing(Workers(model)) as workers:
+        for batch in _under_way(workers, records(), writer.fingerprints):
+            counts["unchanged"] += len(batch.ids) - len(batch.changed)
+            entries = []
+            try:
+                for outcome in batch.outcomes():
+                    if isinstance(outcome, TextError):
+                        skip(outcome)
+                    else:
+                        entries.append(outcome)
+                        counts["replaced" if outcome.card.id in batch.known else "added"] += 1
+            finally:
+                if entries:
+                    writer.put(entries)
+            if progress:
+                progress(len(batch.ids))
     return Added(**counts)
+
+
+def rebuild(
+    put: Callable[[Sequence[Entry]], None], model: "Model", cases: Iterable[Case], progress: Progress
+) -> None:
+    """Hand every case to `put`, or raise."""
+    with closing(Workers(model)) as workers:
+        for batch in _under_way(workers, map(record_of, cases), lambda ids: {}):
+            entries = []
+            for outcome in batch.outcomes():
+                if isinstance(outcome, TextError):
+                    raise outcome
+                entries.append(outcome)
+            put(entries)
+            if progress:
+                progress(len(entries))
+
+
+def _under_way(
+    workers: Workers, records: Iterable[Record], fingerprints: Callable[[Sequence[str]], dict[str, str]]
+) -> Iterator[_Batch]:
+    """Batches in order, while the workers are busy with the next few."""
+    waiting: deque[_Batch] = deque()
+    try:
+        for batch in batches(records):
+            ids = {record.case.id for record in batch}
+            # What is stored under an id is only known once the batches that have it are written.
+            while any(earlier.ids & ids for earlier in waiting):
+                yield waiting.popleft()
+            known = fingerprints(list(ids))
+            changed = [record for record in batch if known.get(record.case.id) != record.fingerprint]
+            characters = sum(len(record.case.text) for record in changed)
+            waiting.append(_Batch(ids, known, changed, workers.submit(_outcomes, changed, characters)))
+            while len(waiting) > BATCHES_AHEAD * workers.ready:
+                yield waiting.popleft()
+    except Exception:
+        yield from waiting
+        raise
+    yield from waiting
 
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -89,18 +137,24 @@ def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield list(batch.values())
 
 
-def analyse_case(case: Case, model: "Model") -> Analysis:
-    analysis = analyse(case.text, f"case {case.id!r}")
+def _outcomes(model: "Model", records: list[Record]) -> list[Entry | TextError]:
+    analyses = [_analysis(record.case, model) for record in records]
+    profiles = iter(model.profiles([found for found in analyses if isinstance(found, Analysis)]))
+    return [
+        Entry(record, replace(next(profiles), running=None), card_of(record, describe(record.case, found)))
+        if isinstance(found, Analysis)
+        else found
+        for record, found in zip(records, analyses, strict=True)
+    ]
+
+
+def _analysis(case: Case, model: "Model") -> Analysis | TextError:
+    try:
+        analysis = analyse(case.text, f"case {case.id!r}")
+    except TextError as error:
+        return error
     try:
         model.networks(analysis.language)
     except TextError as cause:
-        raise TextError(f"cannot read case {case.id!r}: {cause}") from None
+        return TextError(f"cannot read case {case.id!r}: {cause}")
     return analysis
-
-
-def entries_of(analysed: list[tuple[Record, Analysis]], model: "Model") -> list[Entry]:
-    profiles = model.profiles([analysis for _, analysis in analysed])
-    return [
-        Entry(record, profile, card_of(record, describe(record.case, analysis)))
-        for (record, analysis), profile in zip(analysed, profiles, strict=True)
-    ]

@@ -79,6 +79,13 @@ def long_query(chosen: int, total: int) -> str:
     )
 
 
+def read_in_part(count: int, total: int) -> str:
+    return (
+        f"IACN read {count:,} of {counted(total, 'candidate')} only in part: "
+        "of a long case it reads the start of the facts, reasoning and ruling."
+    )
+
+
 def shortened(sent: int, total: int) -> str:
     return (
         f"The query is too long for your query DSL: candidates were found with {sent:,} of its "

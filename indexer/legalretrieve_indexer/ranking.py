@@ -100,9 +100,20 @@ class Ranking:
         match = self.matches.get(digest)
         return self._model.explain(match, self._text, text) if match else None
 
+    def reading_notices(self) -> list[str]:
+        """What IACN left unread of the query and of the texts that it scored."""
+        if not self._iacn_scores:
+            return []
+        from legalretrieve_reranker.iacn import reading_notice
+
+        scored = [self.matches[digest].candidate for digest in self._iacn_scores]
+        long = sum(reading_notice("A case", profile) is not None for profile in scored)
+        said = reading_notice("The query", self._query), long and notices.read_in_part(long, len(scored))
+        return [notice for notice in said if notice]
+
     def notices(self, literal: int) -> list[str]:
         """What to say of the last `best`, if `literal` of its hits are in another language."""
-        said, terms = [], len(self._query.terms)
+        said, terms = self.reading_notices(), len(self._query.terms)
         if self._terms and len(self._terms.terms) < terms:
             said.append(notices.long_query(len(self._terms.terms), terms))
         if self._found.unknown:

@@ -79,6 +79,7 @@ class Search:
         self._links.load([stored.card for stored in cases])
         if foreign := sum(stored.card.digest not in scores for stored in cases):
             self._notices.append(notices.scored_zero(foreign, ranking.language))
+        self._notices += ranking.reading_notices()
         judgments = [
             Judgment(item.card.digest, scores.get(item.card.digest, 0.0), item, []) for item in cases
         ]

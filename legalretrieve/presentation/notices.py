@@ -42,6 +42,12 @@ _SENTENCES = {
     f"The query is too long .* with {_COUNT} of its {_COUNT} .*": (
         "案情过长：召回候选案例时使用了关键句中的 {} 字，全文 {} 字。"
     ),
+    f"The query is long: IACN read {_COUNT} of its {_COUNT} .*": (
+        "案情较长：IACN 只读取了事实、说理和主文开头的 {} 句，共 {} 句。"
+    ),
+    f"IACN read {_COUNT} of {_COUNT} candidates? only in part.*": (
+        "有 {} 件候选案例较长（共 {} 件），IACN 只读取了其事实、说理和主文的开头部分。"
+    ),
     "Chinese": "中文",
     "English": "英文",
     "court": "法院",

@@ -1,5 +1,6 @@
 """Run the application until a signal stops it."""
 
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -20,6 +21,7 @@ KEEP_ALIVE_SECONDS = 75
 def run(engine: Engine, workers: Workers, host: str, port: int, token: str | None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
+    engine.reranker.workers.start()
     engine.warm_up()
     config = uvicorn.Config(
         create_app(engine, workers, token=token, check_host=is_loopback(host)),
@@ -30,6 +32,8 @@ def run(engine: Engine, workers: Workers, host: str, port: int, token: str | Non
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
+    # A collection that went through all of torch's objects would hold a request up for a tenth of a second.
+    gc.freeze()
     # Having drained, uvicorn raises the signal again. As an exception, it lets the index be closed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listen(host, port) as listener, suppress(KeyboardInterrupt):

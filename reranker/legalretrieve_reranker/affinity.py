@@ -32,8 +32,9 @@ def affinity(a: Tensor, b: Tensor, types_a: Tensor, types_b: Tensor) -> Tensor:
 
     Cs is their Euclidean distance. Cr is 1 for two rationales of one type, given as one-hot rows [.., 4].
     """
-    semantic = (2 - 2 * a @ b.mT).clamp_min(1e-2).sqrt()
-    return torch.add(semantic, types_a[..., 1:] @ types_b[..., 1:].mT, alpha=EPSILON)
+    a, types_a = a.expand(len(b), -1, -1), types_a.expand(len(b), -1, -1)
+    semantic = torch.baddbmm(a.new_tensor(2), a, b.mT, alpha=-2).clamp_min_(1e-2).sqrt_()
+    return semantic.baddbmm(types_a[..., 1:], types_b[..., 1:].mT, alpha=EPSILON)
 
 
 def transport_plan(cost: Tensor, mass_a: Tensor, mass_b: Tensor) -> Tensor:

@@ -1,12 +1,14 @@
 """Turn a match into quotations and a short summary. Nothing is generated, so nothing can be invented."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from legalretrieve_reranker.basis import chance
 from legalretrieve_reranker.matching import Match
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis
+from legalretrieve_reranker.records import Alignment, Basis, Comparison, Sentence, SharedBasis
 from legalretrieve_reranker.summary import summarise
 from legalretrieve_reranker.tagger import RATIONALES
 from legalretrieve_reranker.terms import hash_basis
@@ -16,6 +18,8 @@ from legalretrieve_reranker.verdicts import aligned_below, verdict_of
 KIND_ORDER = ("charge", "cause", "statute", "case")
 # A predicted basis is named only if it is at least this likely.
 MIN_CHANCE = 0.08
+# A query's sentences and stated basis serve all its hits, and go when its profile does.
+_QUERIES: WeakKeyDictionary[Profile, tuple[list[Sentence], set[Basis]]] = WeakKeyDictionary()
 
 
 def explain(networks: Networks, found: Match, query_text: str, candidate_text: str) -> Comparison:
@@ -41,7 +45,10 @@ def explain(networks: Networks, found: Match, query_text: str, candidate_text: s
         ]
         for chosen in (aligned, found.opposed)
     )
-    shared = _shared_basis(query, candidate)
+    quoted, stated = _QUERIES.get(query) or _QUERIES.setdefault(
+        query, (_sentences(query, query_text), set(query.basis))
+    )
+    shared = _shared_basis(query, stated, candidate)
     return Comparison(
         language=query.language,
         verdict=verdict,
@@ -51,7 +58,7 @@ def explain(networks: Networks, found: Match, query_text: str, candidate_text: s
             query.language, verdict, shared, len(alignments), len(conflicts), len(rationales_a)
         ),
         shared_basis=shared,
-        a=_sentences(query, query_text),
+        a=list(quoted),
         b=_sentences(candidate, candidate_text),
         alignments=alignments,
         conflicts=conflicts,
@@ -59,18 +66,18 @@ def explain(networks: Networks, found: Match, query_text: str, candidate_text: s
 
 
 def _sentences(profile: Profile, text: str) -> list[Sentence]:
+    starts, ends = profile.spans.T.tolist()
+    labels, voices = profile.labels.tobytes(), profile.voices.tobytes()
     return [
         Sentence(start, end, text[start:end], RATIONALES[label], VOICES[voice])
-        for (start, end), label, voice in zip(
-            profile.spans.tolist(), profile.labels.tolist(), profile.voices.tolist(), strict=True
-        )
+        for start, end, label, voice in zip(starts, ends, labels, voices, strict=True)
     ]
 
 
-def _shared_basis(query: Profile, candidate: Profile) -> list[SharedBasis]:
+def _shared_basis(query: Profile, stated: set[Basis], candidate: Profile) -> list[SharedBasis]:
     """Only what the candidate itself states is named: by kind, then the most telling first."""
     weights = dict(zip(query.basis_terms.tolist(), query.basis_weights.tolist(), strict=True))
-    stated, offered = set(query.basis), candidate.basis
+    offered = candidate.basis
     shared = [
         (
             KIND_ORDER.index(item.kind),

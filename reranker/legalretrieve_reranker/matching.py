@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch.nn import functional
 
 from legalretrieve_reranker.affinity import EPSILON, affinity, transport_plan
 from legalretrieve_reranker.errors import TooLongError
@@ -19,7 +19,7 @@ from legalretrieve_reranker.text.stances import conflicts
 from legalretrieve_reranker.verdicts import opposed_below, partial_from
 from legalretrieve_reranker.wording import shared_words
 
-BATCH_CELLS = 1 << 19
+BATCH_CELLS = 1 << 18
 MAX_CELLS = 100_000_000
 # The cost from which two sentences have nothing in common: a cosine of about 0.3.
 UNRELATED_FROM = 1.1
@@ -42,6 +42,38 @@ class Match:
     costs: Floats  # of sending it there
     opposed: NDArray[np.bool_]  # whether the two give opposite answers on one point
     gains: Floats  # each one's share of the transport signal
+
+
+class _Padded(NamedTuple):
+    vectors: torch.Tensor  # [B, N, D], times `VECTOR_SCALE`
+    types: torch.Tensor  # [B, N, 4], one-hot
+    masses: torch.Tensor  # [B, N], 0 for padding
+    voice_costs: torch.Tensor  # [B, N]
+
+
+class _Rationales:
+    """Those of some profiles, end to end."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self._sizes = np.array([len(profile.masses) for profile in profiles])
+        self._starts = self._sizes.cumsum() - self._sizes
+        self._vectors = [profile.rationale_vectors for profile in profiles]
+        self._masses = np.concatenate([profile.masses for profile in profiles])
+        labels = np.concatenate([profile.labels for profile in profiles])
+        voices = np.concatenate([profile.voices for profile in profiles])
+        self._types = np.eye(len(RATIONALES), dtype=np.float32).take(labels[labels > 0], 0)
+        self._voice_costs = VOICE_COSTS.take(voices[labels > 0])
+
+    def padded(self, chosen: list[int], device: torch.device) -> _Padded:
+        sizes = self._sizes[chosen]
+        columns = np.arange(sizes.max())
+        real = columns < sizes[:, None]
+        places = (self._starts[chosen, None] + columns) * real
+        vectors = np.empty((*real.shape, self._vectors[0].shape[1]), np.float32)
+        for row, at, size in zip(vectors, chosen, sizes.tolist(), strict=True):
+            row[:size], row[size:] = self._vectors[at], 0
+        parts = vectors, self._types.take(places, 0), self._masses[places] * real, self._voice_costs[places]
+        return _Padded(*(torch.as_tensor(part, device=device) for part in parts))
 
 
 def match(networks: Networks, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
@@ -83,11 +115,11 @@ def _align(
     """Each query rationale's partner in the plan, and the cost between the two."""
     targets = np.zeros((len(candidates), len(query.masses)), np.int64)
     costs = np.full(targets.shape, UNRELATED_FROM, np.float32)
+    ours, theirs = _Rationales([query]).padded([0], device), _Rationales(candidates)
     for batch in _batches(query, candidates):
-        cost, plan = solve(query, [candidates[at] for at in batch], device)
-        best = plan.max(2, keepdim=True).indices
-        targets[batch] = best.squeeze(2).cpu().numpy()
-        costs[batch] = cost.gather(2, best).squeeze(2).cpu().numpy()
+        cost, plan = (part.cpu().numpy() for part in _solve(ours, theirs.padded(batch, device)))
+        best = targets[batch] = plan.argmax(2)  # several times quicker than torch's
+        costs[batch] = np.take_along_axis(cost, best[..., None], 2)[..., 0]
     return targets, costs
 
 
@@ -96,10 +128,15 @@ def solve(
     query: Profile, candidates: list[Profile], device: torch.device
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The costs and the plans [B, M, N] from the query's rationales to each candidate's."""
-    vectors_a, types_a, mass_a, _ = _padded([query], device)
-    vectors_b, types_b, mass_b, voice_costs = _padded(candidates, device)
-    cost = affinity(vectors_a, vectors_b, types_a, types_b)
-    return cost, transport_plan(cost + voice_costs.unsqueeze(1), mass_a.expand(len(candidates), -1), mass_b)
+    everyone = list(range(len(candidates)))
+    return _solve(_Rationales([query]).padded([0], device), _Rationales(candidates).padded(everyone, device))
+
+
+def _solve(ours: _Padded, theirs: _Padded) -> tuple[torch.Tensor, torch.Tensor]:
+    # Both sides' scale is taken off the smaller.
+    cost = affinity(ours.vectors / VECTOR_SCALE**2, theirs.vectors, ours.types, theirs.types)
+    masses = ours.masses.expand(len(cost), -1)
+    return cost, transport_plan(cost + theirs.voice_costs.unsqueeze(1), masses, theirs.masses)
 
 
 def _batches(query: Profile, candidates: Sequence[Profile]) -> Iterator[list[int]]:
@@ -121,23 +158,3 @@ def _batches(query: Profile, candidates: Sequence[Profile]) -> Iterator[list[int
             batch.append(at)
     if batch:
         yield batch
-
-
-def _padded(profiles: list[Profile], device: torch.device) -> tuple[torch.Tensor, ...]:
-    """Rationale vectors [B, N, D], one-hot types [B, N, 4], masses [B, N] and voice costs [B, N]."""
-    shape = len(profiles), max(len(profile.masses) for profile in profiles)
-    vectors = np.zeros((*shape, len(profiles[0].vector)), np.int8)
-    labels, voices = np.zeros((2, *shape), np.int64)
-    masses = np.zeros(shape, np.float32)
-    for row, profile in enumerate(profiles):
-        size = len(profile.masses)
-        vectors[row, :size] = profile.rationale_vectors
-        rationales = profile.labels > 0
-        labels[row, :size], voices[row, :size] = profile.labels[rationales], profile.voices[rationales]
-        masses[row, :size] = profile.masses
-    return (
-        torch.as_tensor(vectors, device=device).float().div_(VECTOR_SCALE),
-        functional.one_hot(torch.as_tensor(labels, device=device), len(RATIONALES)).float(),
-        torch.as_tensor(masses, device=device),
-        torch.as_tensor(VOICE_COSTS[voices], device=device),
-    )

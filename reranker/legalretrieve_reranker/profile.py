@@ -1,6 +1,7 @@
 """Everything that scoring needs to know about one text, computed once."""
 
 import json
+import struct
 from dataclasses import dataclass
 from typing import Literal, Self, get_args
 
@@ -29,15 +30,9 @@ _ARRAYS = {
     "rationale_vectors": "i1",
     "stated": "u1",
 }
-_HEADER = np.dtype(
-    [
-        ("language", "S2"),
-        ("form", "<u2"),
-        ("term_norm", "<f4"),
-        ("civil", "<f4"),
-        ("sizes", "<u4", len(_ARRAYS)),
-    ]
-)
+_DTYPES = [np.dtype(code) for code in _ARRAYS.values()]
+# The language, the form, `term_norm`, `civil`, and each array's size.
+_HEADER = struct.Struct(f"<2sHff{len(_ARRAYS)}I")
 VECTOR_SCALE = 255
 
 # A text is a judgment if it holds a court's reasoning.
@@ -45,7 +40,7 @@ Form = Literal["facts", "judgment"]
 FORMS: tuple[Form, ...] = get_args(Form)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class Profile:
     """S sentences, R of them rationales, T distinct terms, D dimensions. It holds no sentence's text."""
 
@@ -87,17 +82,19 @@ class Profile:
     def to_bytes(self) -> bytes:
         arrays = [np.asarray(getattr(self, name), dtype) for name, dtype in _ARRAYS.items()]
         sizes = [array.size for array in arrays]
-        header = np.array((self.language, FORMS.index(self.form), self.term_norm, self.civil, sizes), _HEADER)
-        return b"".join(array.tobytes() for array in (header, *arrays))
+        header = self.language.encode(), FORMS.index(self.form), self.term_norm, self.civil, *sizes
+        return b"".join([_HEADER.pack(*header), *(array.tobytes() for array in arrays)])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        """Read without copying: the arrays are views of `data`."""
-        language, form, term_norm, civil, sizes = np.frombuffer(data, _HEADER, 1).item()
-        arrays, offset = {}, _HEADER.itemsize
-        for (name, dtype), size in zip(_ARRAYS.items(), sizes.tolist(), strict=True):
+        """Read without copying: the arrays are views of `data`. Damage raises `ValueError`."""
+        if len(data) < _HEADER.size:
+            raise ValueError("a profile lacks its header")
+        language, form, term_norm, civil, *sizes = _HEADER.unpack_from(data)
+        arrays, offset = {}, _HEADER.size
+        for name, dtype, size in zip(_ARRAYS, _DTYPES, sizes, strict=True):
             arrays[name] = np.frombuffer(data, dtype, size, offset)
-            offset += arrays[name].nbytes
+            offset += size * dtype.itemsize
         arrays["spans"] = arrays["spans"].reshape(-1, 2)
         arrays["rationale_vectors"] = arrays["rationale_vectors"].reshape(-1, len(arrays["vector"]))
         return cls(language.decode(), FORMS[form], term_norm, civil, **arrays)

@@ -1,6 +1,7 @@
 """Compare and rerank texts without an index."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import sha256
 from os import PathLike
 from threading import Lock
@@ -15,10 +16,11 @@ from legalretrieve_reranker.model import Model, check_languages
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Comparison, Plan, Ranked
 from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
+from legalretrieve_reranker.workers import Workers
 
 CACHE_BYTES = 256 << 20
 PROFILE_OVERHEAD_BYTES = 2048
-BATCH_SIZE = 32
+BATCH_SIZE = 8
 MAX_PLAN_CELLS = 2_000_000
 
 
@@ -38,6 +40,7 @@ class Reranker:
             CACHE_BYTES, lambda profile: profile.nbytes + PROFILE_OVERHEAD_BYTES
         )
         self._cache_lock = Lock()
+        self.workers = Workers(self.model)
 
     def compare(self, a: Text, b: Text) -> Comparison:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
@@ -73,35 +76,47 @@ class Reranker:
 
     def match(self, query: Profile, documents: Sequence[str]) -> dict[int, Match]:
         """The match of each document that is in the query's language, by position."""
-        comparable: dict[int, Profile] = {}
-        for start in range(0, len(documents), BATCH_SIZE):
-            comparable |= self._profiles(documents[start : start + BATCH_SIZE], start, query.language)
+        keys = [_key(document, at) for at, document in enumerate(documents)]
+        with self._cache_lock:
+            profiles = {key: self._cache[key] for key in keys if key in self._cache}
+        unseen = list({key: at for at, key in enumerate(keys) if key not in profiles}.values())
+        jobs = []
+        for start in range(0, len(unseen), BATCH_SIZE):
+            batch = {at: documents[at] for at in unseen[start : start + BATCH_SIZE]}
+            jobs.append(
+                self.workers.submit(_profiles, (query.language, batch), sum(map(len, batch.values())))
+            )
+        for job in jobs:
+            built = {keys[at]: profile for at, profile in job().items()}
+            profiles |= built
+            with self._cache_lock:
+                self._cache.update(built)
+        comparable = {
+            at: profile
+            for at, key in enumerate(keys)
+            if (profile := profiles.get(key)) and profile.language == query.language
+        }
         return dict(zip(comparable, self.model.match(query, list(comparable.values())), strict=True))
 
-    def _profiles(self, documents: Sequence[str], first: int, language: str) -> dict[int, Profile]:
-        """The profiles of the documents in `language`, by position."""
-        profiles: dict[int, Profile] = {}
-        unseen: list[tuple[int, bytes, Analysis]] = []
-        for at, document in enumerate(documents, first):
-            if not isinstance(document, str):
-                raise Error(f"document {at} must be a string, not {type(document).__name__}")
-            key = sha256(document.encode(errors="surrogatepass")).digest()
-            with self._cache_lock:
-                cached = self._cache.get(key)
-            if cached is not None:
-                if cached.language == language:
-                    profiles[at] = cached
-                continue
-            try:
-                analysis = analyse(document, f"document {at}")
-            except TooLongError:
-                raise
-            except TextError:
-                continue
-            if analysis.language == language:
-                unseen.append((at, key, analysis))
-        built = self.model.profiles([analysis for _, _, analysis in unseen])
-        with self._cache_lock:
-            for (at, key, _), profile in zip(unseen, built, strict=True):
-                profiles[at] = self._cache[key] = profile
-        return profiles
+
+def _key(document: str, at: int) -> bytes:
+    if not isinstance(document, str):
+        raise Error(f"document {at} must be a string, not {type(document).__name__}")
+    return sha256(document.encode(errors="surrogatepass")).digest()
+
+
+def _profiles(model: Model, batch: tuple[str, dict[int, str]]) -> dict[int, Profile]:
+    """The profiles of those documents, by position, that are in the language."""
+    language, documents = batch
+    analyses: dict[int, Analysis] = {}
+    for at, document in documents.items():
+        try:
+            analysis = analyse(document, f"document {at}")
+        except TooLongError:
+            raise
+        except TextError:
+            continue
+        if analysis.language == language:
+            analyses[at] = analysis
+    built = model.profiles(list(analyses.values()))
+    return {at: replace(profile, running=None) for at, profile in zip(analyses, built, strict=True)}

@@ -116,6 +116,20 @@ def test_iacn_reorders_the_nominated_candidates(where, small_model, samples, tmp
             index.search("A dishonoured cheque.", ranker="iacn")
 
 
+def test_iacn_says_what_it_read_only_in_part(tmp_path):
+    long = THEFT * 41
+    with CaseIndex.open(tmp_path, create=True) as index:
+        index.add([Case("long", long), Case("short", THEFT)])
+        for results in (
+            index.search(long, ranker="iacn"),
+            index.rerank(long, ["long", "short"], ranker="iacn"),
+        ):
+            assert any(notice.startswith("The query is long: IACN read 40 of") for notice in results.notices)
+            assert any(notice.startswith("IACN read 1 of 2 candidates") for notice in results.notices)
+        for results in index.search(long), index.rerank(THEFT, ["short"], ranker="iacn"):
+            assert not any("IACN" in notice for notice in results.notices)
+
+
 def test_a_query_of_unknown_words_gets_no_hits_and_the_reason(library):
     for ranker in RANKERS:
         results = library.search("zqxjv wkpfh", ranker=ranker)

@@ -1,8 +1,10 @@
 """Which texts pass a selection. Grams rule most out; the rest are read only if they would be nominated."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, common
@@ -11,23 +13,39 @@ from legalretrieve_indexer.embedded.words import Words
 from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.selection import Selection
 
+REMEMBERED_FILTERS = 16
+
+
+class Readings:
+    """What recent searches found out about their phrases, since a user keeps a filter for many queries."""
+
+    def __init__(self) -> None:
+        self._masks: LRUCache[Hashable, tuple[Mask, Mask]] = LRUCache(REMEMBERED_FILTERS)
+        self._lock = Lock()
+
+    def of(self, key: Hashable, first: Callable[[], tuple[Mask, Mask]]) -> tuple[Mask, Mask]:
+        with self._lock:
+            masks = self._masks.get(key)
+        masks = masks or first()
+        with self._lock:
+            return self._masks.setdefault(key, masks)
+
 
 class Sieve:
     """`allowed` is by key, and false for every text that is known to fail."""
 
-    def __init__(self, store: Store, words: Words | None, language: str, selection: Selection) -> None:
+    def __init__(
+        self, store: Store, words: Words | None, language: str, selection: Selection, readings: Readings
+    ) -> None:
         self._store, self._words, self._selection = store, words, selection
         self._size = store.last_key() + 1
-        self._possible = np.ones(self._size, np.bool_)
-        self._unread = np.zeros(self._size, np.bool_)
-        for phrase in selection.required:
-            certain, doubtful = self._having(phrase)
-            self._possible &= certain | doubtful
-            self._unread |= doubtful
-        for phrase in selection.excluded:
-            certain, doubtful = self._having(phrase)
-            self._possible &= ~certain
-            self._unread |= doubtful
+        phrases = (
+            tuple(phrase.normalised for phrase in own) for own in (selection.required, selection.excluded)
+        )
+        # Other searches share these two, and only ever clear their items.
+        self._possible, self._unread = readings.of(
+            (language, store.sequence(), self._size, *phrases), self._by_grams
+        )
 
         self.allowed, self.unknown = self._possible.copy(), 0
         if conditions := selection.conditions:
@@ -45,15 +63,29 @@ class Sieve:
                 break
             if self._unread[key]:
                 self._read([key])
+            self.allowed[key] &= self._possible[key]
             if self.allowed[key]:
                 kept.append((key, score))
         return kept
 
     def _read(self, keys: Iterable[int]) -> None:
         for key in keys:
-            self._unread[key] = False
             if not self._store.admits(key, self._selection):
                 self._possible[key] = self.allowed[key] = False
+            self._unread[key] = False
+
+    def _by_grams(self) -> tuple[Mask, Mask]:
+        """The texts that may pass the phrase filters, and those that must be read to tell."""
+        possible, unread = np.ones(self._size, np.bool_), np.zeros(self._size, np.bool_)
+        for phrase in self._selection.required:
+            certain, doubtful = self._having(phrase)
+            possible &= certain | doubtful
+            unread |= doubtful
+        for phrase in self._selection.excluded:
+            certain, doubtful = self._having(phrase)
+            possible &= ~certain
+            unread |= doubtful
+        return possible, unread
 
     def _having(self, phrase: Phrase) -> tuple[Mask, Mask]:
         """The texts that have a phrase for certain, and those that must be read to tell."""

@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from legalretrieve_indexer.backend import Entry, Generation, Nominations, Scored, best_first
-from legalretrieve_indexer.embedded.sieve import Sieve
+from legalretrieve_indexer.embedded.sieve import Readings, Sieve
 from legalretrieve_indexer.embedded.store import Store
 from legalretrieve_indexer.embedded.words import WordIndex
 from legalretrieve_indexer.selection import Selection
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # A long write commits to tantivy this often, which bounds what a crash leaves to catch up on.
 MAX_LAG = 2000
+# A write ends with a snapshot of the vectors after this many changes, which bounds what opening reads.
+SNAPSHOT_AFTER = 4000
 SPARE_NOMINEES = 16
 
 
@@ -33,6 +36,7 @@ class Derived:
         self.folder = root / f"generation-{generation.number}"
         self.model = self.folder / "model"
         self.words = {code: WordIndex(self.folder / f"words-{code}", code) for code in LANGUAGE_NAMES}
+        self.readings = Readings()
         self._may_use_gpu = may_use_gpu
         self._vectors: dict[str, VectorIndex] = {}
 
@@ -42,6 +46,11 @@ class Derived:
         if language not in self._vectors:
             self._vectors.setdefault(language, VectorIndex(language, dimensions, self._may_use_gpu))
         return self._vectors[language]
+
+    def snapshots(self, language: str) -> dict[int, Path]:
+        """The files of vectors, by the last change in each."""
+        paths = self.folder.glob(f"vectors-{language}-*.faiss")
+        return {int(number): path for path in paths if (number := path.stem.rpartition("-")[2]).isdecimal()}
 
 
 class EmbeddedView(Store):
@@ -66,13 +75,13 @@ class EmbeddedView(Store):
         index, words, dense = None, [], []
         if terms is not None or selection.required or selection.excluded:
             index = self._derived.words[language].current(self, self._derived.writer_at_work)
-        sieve = Sieve(self, index, language, selection) if selection else None
+        sieve = Sieve(self, index, language, selection, self._derived.readings) if selection else None
         allowed = sieve.allowed if sieve else None
         if index and terms is not None:
             words = self._best(partial(index.best, terms, allowed), limit, sieve)
         if vector is not None:
             vectors = self._derived.vectors(language, len(vector))
-            vectors.catch_up(self)
+            vectors.catch_up(self, partial(self._latest_snapshot, language))
             dense = self._best(partial(vectors.best, vector, allowed), limit, sieve)
         return Nominations(words, dense, languages, sieve.unknown if sieve else 0)
 
@@ -88,6 +97,30 @@ class EmbeddedView(Store):
         for words in self._derived.words.values():
             if self.sequence() - words.applied() > allowed_lag:
                 words.catch_up(self)
+        if not allowed_lag:
+            for language in self._derived.words:
+                self._renew_snapshot(language)
+
+    def _latest_snapshot(self, language: str) -> tuple[int, Path] | None:
+        sequence = self.sequence()
+        return max(
+            (item for item in self._derived.snapshots(language).items() if item[0] <= sequence), default=None
+        )
+
+    def _renew_snapshot(self, language: str) -> None:
+        sequence, kept = self.sequence(), self._latest_snapshot(language)
+        if language not in self.totals():
+            kept = None
+        elif sequence - (kept[0] if kept else 0) >= SNAPSHOT_AFTER:
+            from legalretrieve_indexer.embedded import snapshots
+
+            path = self._derived.folder / f"vectors-{language}-{sequence}.faiss"
+            snapshots.write(self, language, path, kept)
+            kept = sequence, path
+        for item in self._derived.snapshots(language).items():
+            if item != kept:
+                with suppress(PermissionError):  # Windows keeps a file that a reader has mapped
+                    item[1].unlink()
 
     def _best(
         self, search: Callable[[int], list[tuple[int, float]]], limit: int, sieve: Sieve | None

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from legalretrieve_reranker.details.chinese import reading as chinese
 from legalretrieve_reranker.details.courts import find_court
-from legalretrieve_reranker.details.english import reading as english
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Details
 from legalretrieve_reranker.details.references import cited_key, guiding_key, reference_keys
@@ -19,6 +17,10 @@ _LONGEST_TITLE = 300
 
 def describe(case: Case, analysis: Analysis) -> Details:
     """What the case's metadata says, and for the rest what its text says. `analysis` is of `case.text`."""
+    # Their patterns take a tenth of a second to compile, and a search needs none of them.
+    from legalretrieve_reranker.details.chinese import reading as chinese
+    from legalretrieve_reranker.details.english import reading as english
+
     judgment = Judgment(case.text, analysis.folded, fold(str(case.title)[:_LONGEST_TITLE]), analysis)
     given = supplied(case.metadata)
     read = chinese.read if analysis.language == "zh" else english.read

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import rjieba
-
 from legalretrieve_reranker.text.language import Span
 
 # Negations (不, 未, 无, 没有, 非) decide cases, so they stay.
@@ -15,6 +13,8 @@ FUNCTION_WORDS = {
 
 def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
     """Each sentence's words in order. Latin words are lower-cased but not stemmed."""
+    import rjieba  # which loads its dictionary
+
     # Without the hidden Markov model, which glues unknown words to their neighbours (6日醉驾 to 日醉驾).
     return [
         [
