@@ -42,7 +42,8 @@ def plot(points: list[tuple[float, float]]) -> str:
         'fill="none" stroke="#15508c"/>'
         + "".join(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3" fill="#15508c"/>' for x, y in places)
         + f'{ticks}<text x="200" y="348" text-anchor="middle">score</text>'
-        '<text transform="translate(14 160) rotate(-90)" text-anchor="middle">share with grade 3</text></svg>\n'
+        '<text transform="translate(14 160) rotate(-90)" text-anchor="middle">share with grade 3</text>'
+        "</svg>\n"
     )
 
 

@@ -23,17 +23,17 @@ if TYPE_CHECKING:
 RANKERS = ("iot", "hybrid", "bm25", "dense")
 OPTIONAL_RANKERS = ("iacn",)  # a model may lack their weights for a language
 RERANKERS = ("iot", "iacn")
-FUSION_OFFSET = 60
+FUSION_OFFSET, LATER_WEIGHT = 60, 0.6
 MAX_LITERAL_WORDS = 100
 _LITERAL_WORD = re.compile("[a-z][a-z0-9]+")
 
 
 def fuse(*rankings: Scored) -> Scored:
-    """Reciprocal rank fusion."""
+    """Reciprocal rank fusion, in which the first ranking counts most."""
     scores: defaultdict[str, float] = defaultdict(float)
-    for ranking in rankings:
+    for at, ranking in enumerate(rankings):
         for rank, (digest, _) in enumerate(ranking, 1):
-            scores[digest] += 1 / (FUSION_OFFSET + rank)
+            scores[digest] += (LATER_WEIGHT if at else 1) / (FUSION_OFFSET + rank)
     return best_first(scores.items())
 
 

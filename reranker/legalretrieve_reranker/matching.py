@@ -24,7 +24,7 @@ MAX_CELLS = 100_000_000
 # The cost from which two sentences have nothing in common: a cosine of about 0.3.
 UNRELATED_FROM = 1.1
 # Taken off the legal basis between a civil and a criminal case. Few English texts are read as stating either.
-OTHER_FIELD = {"zh": 0.4, "en": 0.0}
+OTHER_FIELD = {"zh": 1.0, "en": 0.0}
 # Added to a sentence's cost in the plan, so that of two like sentences the court's finding is the partner.
 VOICE_COSTS = np.array([0 if voice in (None, "court") else 0.12 for voice in VOICES], np.float32)
 
@@ -105,7 +105,7 @@ def _shared_basis(query: Profile, candidates: Sequence[Profile]) -> NDArray[np.f
     weights = np.concatenate([candidate.basis_weights for candidate in candidates])[at]
     shared = np.bincount(owners, query.basis_weights[place] * weights, len(candidates))
     apart = np.array([candidate.civil - query.civil for candidate in candidates])
-    return shared - OTHER_FIELD[query.language] * apart**2
+    return shared - OTHER_FIELD[query.language] * apart**4
 
 
 @torch.inference_mode()

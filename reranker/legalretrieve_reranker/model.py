@@ -72,7 +72,9 @@ class Model:
 
     def query_terms(self, query: Profile) -> WeightedTerms:
         """The query's weightiest terms, at most `MAX_QUERY_TERMS`, each with the boost for its BM25 score."""
-        return weightiest_terms(self.networks(query.language).rarities, query.terms, query.counts)
+        return weightiest_terms(
+            query.language, self.networks(query.language).rarities, query.terms, query.counts
+        )
 
     def match(self, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
         """One match for each candidate, in order. None depends on the other candidates."""

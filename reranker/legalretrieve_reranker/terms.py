@@ -1,6 +1,7 @@
 """Search terms: 32-bit hashes of words and word pairs, shared by the score and by every search engine."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
@@ -75,9 +76,23 @@ def term_weights(table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np.uin
     return frequency_weights(counts) * rarity(table, terms) ** np.float32(1.5)
 
 
-def weightiest_terms(table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np.uint8]) -> WeightedTerms:
+@cache
+def _single_characters() -> Hashes:
+    return np.sort(hash_words(map(chr, range(0x4E00, 0xA000))))
+
+
+def weightiest_terms(
+    language: str, table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np.uint8]
+) -> WeightedTerms:
     """At most `MAX_QUERY_TERMS` for an engine to search, each with a boost for its BM25 score."""
     boosts = 1 + np.log(counts, dtype=np.float32)
+    if language == "zh":
+        # A lone character is often a piece of a name.
+        single = _single_characters()
+        boosts[single.take(single.searchsorted(terms), mode="clip") == terms] *= 0.3
+    else:
+        # BM25 alone lets the many common words of a long English query outvote its few telling ones.
+        boosts *= rarity(table, terms)
     chosen = np.argsort(-boosts * rarity(table, terms), kind="stable")[:MAX_QUERY_TERMS]
     return WeightedTerms(terms[chosen], boosts[chosen])
 
