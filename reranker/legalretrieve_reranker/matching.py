@@ -104,7 +104,7 @@ def _shared_basis(query: Profile, candidates: Sequence[Profile]) -> NDArray[np.f
     owners, at, place = overlaps(query.basis_terms, [candidate.basis_terms for candidate in candidates])
     weights = np.concatenate([candidate.basis_weights for candidate in candidates])[at]
     shared = np.bincount(owners, query.basis_weights[place] * weights, len(candidates))
-    apart = np.array([candidate.civil - query.civil for candidate in candidates])
+    apart: NDArray[np.float64] = np.array([candidate.civil - query.civil for candidate in candidates])
     return shared - OTHER_FIELD[query.language] * apart**4
 
 

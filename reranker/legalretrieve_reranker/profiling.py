@@ -48,7 +48,7 @@ def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Pro
     rationale_counts = [np.count_nonzero(own) for own in labels]
     projected = networks.projection(functional.normalize(vectors[rationales], dim=1)) * VECTOR_SCALE
     rationale_vectors = projected.round().clamp(-127, 127).to(torch.int8).cpu().split(rationale_counts)
-    masses = sentence_masses(sums[rationales]).cpu().split(rationale_counts)
+    masses = sentence_masses(sums[rationales]).cpu().split_with_sizes(rationale_counts)
     case_vectors = whole_texts.cpu().numpy()
     predicted = networks.predictor(words_of(list(map(story, labels, sections)))).exp().cpu().numpy()
 

@@ -6,6 +6,7 @@ predict the charges, cause and statutes that the judgment states. They differ in
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -85,7 +86,7 @@ def train_table(
     predictor = nn.Linear(words.table.shape[1], len(basis.prior))
     predictor.weight.data *= 0.1
     predictor.bias.data = basis.prior.logit()
-    undecayed = {"params": [words.log_importance, *predictor.parameters()], "weight_decay": 0}
+    undecayed: dict[str, Any] = {"params": [words.log_importance, *predictor.parameters()], "weight_decay": 0}
     optimiser = torch.optim.AdamW(
         [{"params": [words.table]}, undecayed],
         objective.learning_rate,

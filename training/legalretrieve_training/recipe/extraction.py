@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -77,7 +77,9 @@ def _pair_loss(networks: Networks, pairs: Sequence[Pair], sides: Sequence[Encode
     """Equation 12. `sides` holds every A, then every B."""
     logits, rationale_loss = _tag(networks, sides)
     # Straight-through Gumbel: Cr is made of hard types, yet the alignments' gradient reaches the tagger.
-    types = functional.gumbel_softmax(logits, hard=True).split([len(side.labels) for side in sides])
+    types = functional.gumbel_softmax(logits, hard=True).split_with_sizes(
+        [len(side.labels) for side in sides]
+    )
     types_a, types_b = pad_sequence(list(types), batch_first=True).chunk(2)
     a, b = networks.projection(pad_sequence([side.vectors for side in sides], batch_first=True)).chunk(2)
     mass_a, mass_b = pad_sequence([side.masses for side in sides], batch_first=True).chunk(2)
@@ -96,7 +98,7 @@ def train_extraction(
     encoded_sets = [[encode(networks, case) for case in cases] for cases in case_sets if cases]
     if not encoded_pairs and not encoded_sets:
         return
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": networks.tagger.parameters()},
         {"params": networks.projection.parameters(), "lr": PROJECTION_RATE},
     ]

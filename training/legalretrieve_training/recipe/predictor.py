@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -69,7 +70,7 @@ def train_predictor(networks: Networks, corpus: Corpus, run: Run) -> None:
         return
     nn.init.normal_(predictor.embeddings, std=0.02)
     predictor.classify.reset_parameters()
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [predictor.embeddings, predictor.classify.weight]},
         {"params": [predictor.classify.bias], "weight_decay": 0},
     ]
