@@ -31,8 +31,8 @@ class Request:
 class Proxy(ThreadingHTTPServer):
     """Answers with `self.answer(request)`, a status and a body. By default it forwards."""
 
-    def __init__(self, cluster, certificate=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, cluster, certificate=None, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.upstream = Urllib3HttpNode(parse_address(cluster, with_index=False).nodes[0])
         self.requests = []
         self.answer = self.forward

@@ -79,7 +79,7 @@ class ClusterBackend:
         self._layout = None
         old = self._current()
         # A rebuild that is still running loses its index here, and stops.
-        self._delete(layouts.unfinished(connection))
+        layouts.discard(connection, old, layouts.unfinished(connection))
         new = layouts.create_next(connection, old.number + 1, bundle)
         views = [ClusterView(connection, layout, self._model_folder) for layout in (old, new)]
         try:
@@ -93,9 +93,8 @@ class ClusterBackend:
             layouts.switch(connection, old, new)
         except BaseException:
             with suppress(Error):
-                if new.index in layouts.unfinished(connection):
-                    self._delete([new.index, new.companion])
-                    connection.request("PUT", old.index, "_settings", body={"blocks": {"write": False}})
+                layouts.discard(connection, old, [new.index, new.companion])
+                connection.request("PUT", old.index, "_settings", body={"blocks": {"write": False}})
             raise
         finally:
             self._layout = None
@@ -120,10 +119,6 @@ class ClusterBackend:
         if layout is None:
             raise no_index(self.where)
         return layout
-
-    def _delete(self, indices: list[str]) -> None:
-        for index in indices:
-            self._connection.request("DELETE", index, ignore_unavailable="true")
 
     def _model_folder(self, layout: Layout) -> Path:
         """The shipped model if it is the same, or a download that lasts as long as this object."""

@@ -50,7 +50,8 @@ class Connection:
 
     def request(self, method: str, *path: str, body: Json | None = None, **params: str) -> Any:
         """For requests that can safely be repeated."""
-        return retrying(lambda: self._send(method, path, body, params, WRITE_TIMEOUT_SECONDS), READ_RETRIES)
+        timeout = None if method == "GET" else WRITE_TIMEOUT_SECONDS
+        return retrying(lambda: self._send(method, path, body, params, timeout), READ_RETRIES)
 
     def search(self, index: str, bodies: Sequence[Json], keep: Sequence[str] = ()) -> list[Json]:
         """Several searches in one round trip. With `keep`, only the parts that it names come back."""
@@ -128,7 +129,7 @@ class Connection:
         path: Sequence[str],
         body: Json | list[Json] | None,
         params: dict[str, str],
-        timeout: float = READ_TIMEOUT_SECONDS,
+        timeout: float | None = None,
     ) -> Any:
         target = "/" + "/".join(quote(part, safe="*,") for part in path)
         target += f"?{urlencode(params)}" if params else ""
@@ -138,7 +139,11 @@ class Connection:
         try:
             if self._transport:
                 meta, answer = self._transport.perform_request(
-                    method, target, body=body, headers=headers, request_timeout=timeout
+                    method,
+                    target,
+                    body=body,
+                    headers=headers,
+                    request_timeout=timeout or READ_TIMEOUT_SECONDS,
                 )
             else:
                 response = self._client.perform_request(method, target, headers=headers, body=body)

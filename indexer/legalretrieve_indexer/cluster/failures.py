@@ -38,8 +38,13 @@ def refusal(where: str, status: int, body: Any, quote: bool = True) -> Error:
     error = (error.get("root_cause") or [error])[0]
     kind, reason = error.get("type") or "", " ".join(str(error.get("reason") or "").split())
     detail = f"{kind or f'HTTP {status}'}{f': {reason[:300]}' if quote and reason else ''}"
+    # It comes with status 429, but waiting does not help.
+    if kind == "cluster_block_exception" and "disk usage exceeded" in reason:
+        return RefusedError(
+            f"the cluster at {where} blocks writes until its disk has room again", status, kind
+        )
     if status in _PASSING_STATUSES or _PASSING_KINDS.search(kind):
-        state = "is overloaded" if status == 429 else "is unavailable, or a shard of the index is missing"
+        state = "is overloaded" if status == 429 else "is restarting, or a shard of the index is missing"
         return UnavailableError(f"the cluster at {where} {state} ({detail})")
     if status == 401:
         message = (

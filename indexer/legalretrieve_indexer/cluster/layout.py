@@ -101,6 +101,14 @@ def switch(connection: Connection, old: Layout, new: Layout) -> None:
     connection.request("POST", "_aliases", body={"actions": actions})
 
 
+def discard(connection: Connection, live: Layout, indices: list[str]) -> None:
+    """Delete indices in a step that fails whole if `live` is gone: one of them may have replaced it."""
+    actions: list[Json] = [{"add": {"index": live.index, "alias": live.alias}}]
+    actions += [{"remove_index": {"index": name}} for name in indices]
+    if indices:
+        connection.request("POST", "_aliases", body={"actions": actions})
+
+
 def unfinished(connection: Connection) -> list[str]:
     """The indices of rebuilds that are running or were killed."""
     described = describe(connection, f"{connection.index}-g*")
