@@ -8,7 +8,7 @@ import click
 
 from legalretrieve.cli.options import json_option, model_option
 from legalretrieve.cli.output import note, print_json, print_lines
-from legalretrieve.cli.train_iacn import good_rows
+from legalretrieve.cli.training import good_rows
 from legalretrieve_reranker.errors import Error
 
 if TYPE_CHECKING:

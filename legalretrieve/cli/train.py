@@ -8,7 +8,14 @@ import click
 from legalretrieve.cli import train_generation
 from legalretrieve.cli.options import device_option, model_option
 from legalretrieve.cli.output import note, print_lines
-from legalretrieve.cli.train_iacn import good_rows, iacn
+from legalretrieve.cli.train_iacn import iacn
+from legalretrieve.cli.training import (
+    good_rows,
+    language_option,
+    out_option,
+    refuse_to_overwrite,
+    seed_option,
+)
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 if TYPE_CHECKING:
@@ -17,21 +24,7 @@ if TYPE_CHECKING:
 
 PAIR_FOLDERS = ("elam", "pairs")
 
-out_option = click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The model folder to write.",
-)
-seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Fixes every random choice.")
 data_argument = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-language_option = click.option(
-    "--language",
-    "languages",
-    type=click.Choice(list(LANGUAGE_NAMES)),
-    multiple=True,
-    help="Only this language.",
-)
 
 
 @click.command("default")
@@ -120,8 +113,7 @@ def _base(model: Path | None, out: Path) -> "Bundle":
     from legalretrieve_reranker.bundle import Bundle
 
     base = Bundle(model)
-    if out.resolve() == base.folder.resolve():
-        raise click.UsageError("--out must not be the folder of the model that training starts from")
+    refuse_to_overwrite(base, out)
     return base
 
 

@@ -9,7 +9,7 @@ import click
 
 from legalretrieve.cli.options import device_option, model_option
 from legalretrieve.cli.output import note, print_lines
-from legalretrieve.cli.train_iacn import good_rows
+from legalretrieve.cli.training import good_rows, out_option, refuse_to_overwrite, seed_option
 from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.generation.generator import require_transformers
 from legalretrieve_training.generation.settings import GeneratorSettings, MatcherSettings
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _pairs_argument = click.argument("pairs", type=click.Path(exists=True, path_type=Path))
-_seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Fixes every random choice.")
 
 
 def _setting(settings: type, name: str, least: float, help: str) -> Callable[[_Command], _Command]:
@@ -34,12 +33,7 @@ def _setting(settings: type, name: str, least: float, help: str) -> Callable[[_C
 @click.option(
     "--base", required=True, metavar="NAME", help="A Hugging Face sequence-to-sequence model, or its folder."
 )
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The model folder to write.",
-)
+@out_option
 @model_option
 @click.option("--retrain-tagger", is_flag=True, help="First train stage one afresh, on the same split.")
 @click.option("--freeze-encoder", is_flag=True, help="Tune only the decoders: much faster on a CPU.")
@@ -51,7 +45,7 @@ def _setting(settings: type, name: str, least: float, help: str) -> Callable[[_C
 @_setting(GeneratorSettings, "epochs", 1, "Most epochs for each generator on its own label.")
 @_setting(GeneratorSettings, "batch-size", 1, "Pairs in a step.")
 @_setting(GeneratorSettings, "learning-rate", 0, "AdamW's rate.")
-@_seed_option
+@seed_option
 @device_option
 def generators(pairs: Path, out: Path, model: Path | None, seed: int, device: str, **given: Any) -> None:
     """Train one explanation generator for each verdict. Run it again to resume."""
@@ -61,8 +55,7 @@ def generators(pairs: Path, out: Path, model: Path | None, seed: int, device: st
     from legalretrieve_training.loop import resumable
 
     start, settings = Model(model, device), GeneratorSettings(**given)
-    if out.resolve() == start.bundle.folder.resolve():
-        raise click.UsageError("--out must not be the folder of the model that training starts from")
+    refuse_to_overwrite(start.bundle, out)
     examples = _examples(pairs)
     with resumable(out, [pairs], (settings, start.bundle.digest), seed, note) as run:
         train_generators(examples, start, out, settings, run)
@@ -76,7 +69,7 @@ def generators(pairs: Path, out: Path, model: Path | None, seed: int, device: st
 @_setting(MatcherSettings, "epochs", 1, "Most epochs.")
 @_setting(MatcherSettings, "batch-size", 2, "Pairs in a step.")
 @_setting(MatcherSettings, "auxiliary-weight", 0, "Weight of the explanation and contrastive losses.")
-@_seed_option
+@seed_option
 @device_option
 def matcher(pairs: Path, model: Path, seed: int, device: str, **given: Any) -> None:
     """Add the matcher to a model that has generators, and score the chain. Run it again to resume."""
@@ -104,7 +97,7 @@ def matcher(pairs: Path, model: Path, seed: int, device: str, **given: Any) -> N
     type=click.Path(dir_okay=False, path_type=Path),
     help="The JSON Lines file to write.",
 )
-@_seed_option
+@seed_option
 def tag_pairs(folder: Path, out: Path, seed: int) -> None:
     """Make labelled pairs with explanations from CAIL2019's legal-element data."""
     from legalretrieve_training.generation.tag_pairs import tag_pairs

@@ -1,13 +1,19 @@
 """`legalretrieve train iacn`."""
 
-from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
 from legalretrieve.cli.options import device_option, model_option
 from legalretrieve.cli.output import note, print_lines
+from legalretrieve.cli.training import (
+    good_rows,
+    language_option,
+    out_option,
+    refuse_to_overwrite,
+    seed_option,
+)
 from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
@@ -16,16 +22,9 @@ if TYPE_CHECKING:
 
 _EXISTING = click.Path(exists=True, path_type=Path)
 
-Row = TypeVar("Row")
-
 
 @click.command()
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The model folder to write.",
-)
+@out_option
 @click.option("--triplets", type=_EXISTING, help="Labelled triplets to tune on.")
 @click.option("--pairs", type=_EXISTING, help="Labelled pairs to tune on.")
 @click.option(
@@ -33,20 +32,14 @@ Row = TypeVar("Row")
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="The folder of public data sets: train afresh, as the shipped weights were.",
 )
-@click.option(
-    "--language",
-    "languages",
-    type=click.Choice(list(LANGUAGE_NAMES)),
-    multiple=True,
-    help="Only this language.",
-)
+@language_option
 @click.option("--epochs", type=click.IntRange(1), help="Most epochs in each stage, instead of its default.")
 @click.option(
     "--without",
     type=click.Choice(["bi-lstm", "interactive-routing", "element-interaction"]),
     help="Train afresh without this part, as in the paper's ablations.",
 )
-@click.option("--seed", type=click.IntRange(0), default=0, help="Fixes every random choice.")
+@seed_option
 @model_option
 @device_option
 def iacn(
@@ -72,8 +65,7 @@ def iacn(
     from legalretrieve_training.triplets import read_triplets
 
     base, settings = Model(model, device), Settings(tuple(dict.fromkeys(languages)), epochs, without)
-    if out.resolve() == base.bundle.folder.resolve():
-        raise click.UsageError("--out must not be the folder of the model that training starts from")
+    refuse_to_overwrite(base.bundle, out)
     all_triplets = good_rows(read_triplets, triplets, "triplet") if triplets else []
     all_pairs = good_rows(read_pairs, pairs, "pair") if pairs else []
     graded = [pair for pair in all_pairs if pair.grade is not None]
@@ -84,18 +76,6 @@ def iacn(
     for language, found in metrics.items():
         print_lines([f"{LANGUAGE_NAMES[language]}:", *(f"  {kind}: {_shown(found[kind])}" for kind in found)])
     note(f"Wrote {out}. Give it to any command as --model.")
-
-
-def good_rows(
-    read: Callable[[Path, Callable[[str], object]], Iterable[Row]], path: Path, noun: str
-) -> list[Row]:
-    """The rows that can be read. The others are named and counted."""
-    problems: list[str] = []
-    rows = list(read(path, problems.append))
-    for problem in problems:
-        note(f"Skipped {problem}")
-    note(f"Read {counted(len(rows), noun)}; skipped {counted(len(problems), 'bad row')}.")
-    return rows
 
 
 def _shown(found: int | dict[str, float]) -> str:
