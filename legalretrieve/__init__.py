@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from legalretrieve_reranker.details import Flag as Flag
     from legalretrieve_reranker.details import standing_notice as standing_notice
     from legalretrieve_reranker.errors import Error as Error
+    from legalretrieve_reranker.iacn.records import Triplet as Triplet
     from legalretrieve_reranker.records import Alignment as Alignment
     from legalretrieve_reranker.records import Case as Case
     from legalretrieve_reranker.records import Comparison as Comparison
@@ -40,6 +41,7 @@ else:
         "Checked Listing Related Results read_cases",
         "legalretrieve_reranker.details": "Details Flag standing_notice",
         "legalretrieve_reranker.errors": "Error",
+        "legalretrieve_reranker.iacn.records": "Triplet",
         "legalretrieve_reranker.records": "Alignment Case Comparison Plan Ranked Sentence SharedBasis",
         "legalretrieve_reranker.reranker": "Reranker",
     }

@@ -8,7 +8,7 @@ import click
 from legalretrieve.cli.asking import asking_options, open_index, question_of
 from legalretrieve.cli.options import all_option
 from legalretrieve.cli.output import note, print_lines, printable
-from legalretrieve.presentation.wording import LANGUAGES
+from legalretrieve.presentation.wording import LANGUAGES, Wording
 from legalretrieve.report import FORMATS, Report
 from legalretrieve_indexer.notices import counted
 
@@ -51,5 +51,5 @@ def report(
         )
     made.save(output)
     for notice in made.results.notices:
-        note(notice)
+        note(Wording(made.language).notice(notice))
     print_lines([printable(f"Wrote {output}, with {counted(len(made.ids), 'case')}.")])

@@ -11,6 +11,7 @@ from legalretrieve.cli.options import all_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
 from legalretrieve.cli.view import print_hits
 from legalretrieve.payloads import ResultsPayload, generator_of
+from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.trec import run_lines
 from legalretrieve_indexer import read_cases
 from legalretrieve_reranker.errors import Error, TextError
@@ -41,7 +42,7 @@ def search(
         found = question.ask(index)
         results = ResultsPayload.of(found, None if as_csv else generator_of(index.model))
     for notice in results.notices:
-        note(notice)
+        note(notice if as_json else Wording(language_of(question.text or "", results)).notice(notice))
     if as_json:
         print_json(results)
     elif as_csv:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from legalretrieve.cli.compare import _text
 from legalretrieve.cli.layout import shortened, terminal_width, wrapped
 from legalretrieve.cli.options import device_option, json_option, model_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
-from legalretrieve.cli.texts import STANDARD_INPUT
+from legalretrieve.cli.texts import STANDARD_INPUT, case_text
+from legalretrieve.presentation.wording import Wording
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.iacn.records import Triplet
@@ -53,12 +53,12 @@ def triplet(a: str, b: str, c: str, model: Path | None, device: str, whole: bool
     """
     if (a, b, c).count(STANDARD_INPUT) > 1:
         raise click.UsageError("only one of A, B and C can be read from standard input")
-    texts = _text(a, "A"), _text(b, "B"), _text(c, "C")
+    texts = case_text(a, "A"), case_text(b, "B"), case_text(c, "C")
     from legalretrieve_reranker.reranker import Reranker
 
     answer = Reranker(model, device).triplet(*texts)
     for notice in answer.notices:
-        note(notice)
+        note(notice if as_json else Wording(answer.language).notice(notice))
     if as_json:
         print_json(answer)
     else:

@@ -1,4 +1,4 @@
-"""The index's notices in Chinese. One that is not known here is shown as it is."""
+"""Notices in Chinese. One that is not known here is shown as it is."""
 
 import re
 
@@ -45,6 +45,10 @@ _SENTENCES = {
     f"The query is long: IACN read {_COUNT} of its {_COUNT} .*": (
         "案情较长：IACN 只读取了事实、说理和主文开头的 {} 句，共 {} 句。"
     ),
+    f"Text ([ABC]) is long: IACN read {_COUNT} of its {_COUNT} .*": (
+        "{} 较长：IACN 只读取了事实、说理和主文开头的 {} 句，共 {} 句。"
+    ),
+    "B and C score the same, .*": "B 与 C 得分相同，二者的先后没有意义。",
     f"IACN read {_COUNT} of {_COUNT} candidates? only in part.*": (
         "有 {} 件候选案例较长（共 {} 件），IACN 只读取了其事实、说理和主文的开头部分。"
     ),

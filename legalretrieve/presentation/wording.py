@@ -6,13 +6,15 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Literal, get_args
 
-from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation
+from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation, ResultsPayload
 from legalretrieve.presentation.notices import in_chinese
 from legalretrieve_indexer import Coverage, Filters, Listing
 from legalretrieve_indexer.cards import CLOSED_FIELDS
 from legalretrieve_reranker.details import Details, label
-from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.records import Sentence
+from legalretrieve_reranker.text.detection import detect_language
+from legalretrieve_reranker.text.folding import fold
 
 Language = Literal["en", "zh"]
 LANGUAGES = get_args(Language)
@@ -21,6 +23,14 @@ CUT = " [...]"
 IDENTIFIERS = ("guiding_number", "number", "citations", "court", "date", "publication")
 DESCRIPTORS = ("level", "jurisdiction", "case_type", "document_type", "procedure", "cause", "statute")
 OUTCOME = ("disposition", "defendants")
+
+
+def language_of(query: str, results: ResultsPayload) -> str:
+    """That in which to address whoever asked."""
+    try:
+        return detect_language(fold(query))
+    except TextError:  # a case number need have no word of any language
+        return results.language
 
 
 def excerpt(text: str, limit: int | None) -> str:

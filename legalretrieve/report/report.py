@@ -9,14 +9,12 @@ from typing import Self
 
 from legalretrieve.payloads import ResultsPayload
 from legalretrieve.presentation.markup import render
-from legalretrieve.presentation.wording import Wording
+from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.question import Index, Question
 from legalretrieve.report.contents import Contents
 from legalretrieve.report.spreadsheet import csv_of
 from legalretrieve_indexer import CaseIndex, Coverage
-from legalretrieve_reranker.errors import Error, TextError
-from legalretrieve_reranker.text.detection import detect_language
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.errors import Error
 
 FORMATS = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -75,7 +73,7 @@ class Report:
             ids=found if ids is None else frozenset(ids),
             searcher=searcher,
             issues=[issue for issue in ([issues] if isinstance(issues, str) else issues) if issue.strip()],
-            language=Wording(language or _language_of(text, results)).language,
+            language=Wording(language or language_of(text, results)).language,
             whole=whole,
             time=datetime.now().astimezone(),
             collection=None if own is None else Path(own.info().where).name,
@@ -100,10 +98,3 @@ class Report:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file in the format that its suffix names."""
         Path(path).write_bytes(self.render(Path(path).suffix[1:].lower()))
-
-
-def _language_of(text: str, results: ResultsPayload) -> str:
-    try:
-        return detect_language(fold(text))
-    except TextError:  # a case number need have no word of any language
-        return results.language

@@ -244,14 +244,30 @@ def test_json_is_the_whole_answer_with_exact_quotations(samples):
 
 @pytest.mark.parametrize("flags", [[], ["--all"]])
 @pytest.mark.parametrize(
-    ("query", "caveat"), [(THEFT, "不构成法律意见"), (CHEQUE, "not legal advice")], ids=["zh", "en"]
+    ("query", "caveat", "notice"),
+    [(THEFT, "不构成法律意见", "未参与检索"), (CHEQUE, "not legal advice", "left out")],
+    ids=["zh", "en"],
 )
-def test_ten_hits_fit_80_columns_in_the_querys_language(samples, query, caveat, flags):
+def test_ten_hits_fit_80_columns_in_the_querys_language(samples, query, caveat, notice, flags):
     result = run("search", query, *flags)
     assert max(map(cell_len, result.stdout.splitlines())) <= 80
     assert "\n10. " in result.stdout
     assert result.stdout.count(caveat) == 1
-    assert "left out" in result.stderr
+    assert notice in result.stderr
+
+
+def test_notices_follow_the_query_except_in_json(samples):
+    nothing = THEFT, "--to", 1900
+    assert run("search", *nothing).stderr.startswith("未找到相似案例")
+    assert run("report", *nothing).stderr.startswith("未找到相似案例")
+    assert answer("search", *nothing)["notices"][0].startswith("Nothing similar")
+
+
+def test_every_sample_has_a_court_a_date_and_a_holding(samples):
+    with CaseIndex.open(samples) as index:
+        for case in index.cases():
+            details = index.details(case.id)
+            assert details.court and details.date and details.holding, case.id
 
 
 def test_case_text_cannot_steer_the_terminal():
