@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.transformer.pin import Pin, canonical, head_files, head_paths, how_to_train
@@ -71,7 +72,7 @@ class Bundle:
     def copy_to(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         # An earlier model's encoder would take this one over.
-        for path in {*head_paths(folder)} - {*self.files}:
+        for path in set(head_paths(folder)).difference(self.files):
             path.unlink()
         for path in self.files:
             shutil.copyfile(path, folder / path.name)
@@ -81,5 +82,6 @@ def register(folder: Path, names: Iterable[str], **entries: object) -> None:
     """Add files that were just written, and set other entries, in the folder's manifest."""
     path = folder / MANIFEST
     manifest = json.loads(path.read_bytes()) if path.exists() else {"format": BUNDLE_FORMAT, "files": []}
-    manifest |= entries | {"files": sorted({*manifest["files"], *names})}
+    listed: Any = manifest["files"]
+    manifest |= entries | {"files": sorted({*listed, *names})}
     path.write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")

@@ -45,7 +45,7 @@ def build_profiles(networks: Networks, analyses: Sequence[Analysis]) -> list[Pro
         vectors, whole_texts = sums, networks.encoder.whole_texts(body_words)
     labels = tag(networks, vectors, sections, lengths)
     rationales = torch.as_tensor(np.concatenate(labels) > 0, device=sums.device)
-    rationale_counts = [np.count_nonzero(own) for own in labels]
+    rationale_counts = [int(np.count_nonzero(own)) for own in labels]
     projected = networks.projection(functional.normalize(vectors[rationales], dim=1)) * VECTOR_SCALE
     rationale_vectors = projected.round().clamp(-127, 127).to(torch.int8).cpu().split(rationale_counts)
     masses = sentence_masses(sums[rationales]).cpu().split_with_sizes(rationale_counts)

@@ -44,5 +44,5 @@ class Reader(nn.Module):
 
     def whole_texts(self, read: Tensor, sizes: list[int]) -> Tensor:
         """A unit vector for each text; `sizes` counts their sentences."""
-        sums = torch.stack([own.sum(0) for own in read.split(sizes)])
+        sums = torch.stack([own.sum(0) for own in torch.split(read, sizes)])
         return functional.normalize(sums @ self.case_map, dim=1)

@@ -57,7 +57,8 @@ def fit_maps(reader: Reader, small: Encoder, analyses: Sequence[Analysis], run: 
         units = functional.normalize(read, dim=1).double()
         moments += units.T @ units
         total += units.sum(0)
-        for analysis, inside, vectors in zip(batch, bodies, read.split(list(map(len, bodies))), strict=True):
+        by_case = torch.split(read, list(map(len, bodies)))
+        for analysis, inside, vectors in zip(batch, bodies, by_case, strict=True):
             given, wanted = _stretches(small, analysis, np.flatnonzero(inside), vectors)
             stretch_moments += given.T @ given
             cross += given.T @ wanted
