@@ -30,7 +30,8 @@ class Generated:
 
 def require_transformers() -> None:
     if find_spec("transformers") is None:
-        raise Error("generated explanations need transformers: run pip install 'legalretrieve[transformers]'")
+        remedy = "run pip install 'legalretrieve[transformers]'"
+        raise Error(f"--encoder and generated explanations need transformers: {remedy}")
 
 
 class Generator:

@@ -17,6 +17,7 @@ from legalretrieve_reranker.text.language import Language, Section, Span, Voice
 ANALYSER_VERSION = 1
 LANGUAGE_NAMES = {"zh": "Chinese", "en": "English"}
 MAX_CHARACTERS = 2_000_000
+MAX_SENTENCES = 100_000  # each takes kilobytes to tag, however short it is
 
 Text = str | Sequence[str]
 
@@ -64,6 +65,8 @@ def analyse(text: Text, name: str = "the text") -> Analysis:
         raise TextError(f"cannot read {name}: {cause}") from None
     language = language_module(code)
     spans = language.sentences(folded) if isinstance(text, str) else _given_spans(text)
+    if len(spans) > MAX_SENTENCES:
+        raise TooLongError(f"{name} has {len(spans):,} sentences; the limit is {MAX_SENTENCES:,}")
     sections = language.sections(folded, spans)
     words = language.words(folded, spans)
     return Analysis(code, spans, sections, words, language.basis(folded, spans, sections), folded)

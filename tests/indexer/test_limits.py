@@ -1,0 +1,40 @@
+"""Limits on a text, and a model folder that tries to be more than data."""
+
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+
+from legalretrieve import Case, Error, Reranker
+from legalretrieve_reranker.errors import TooLongError
+from legalretrieve_reranker.text import analysis
+
+
+@pytest.mark.parametrize("backend", ["embedded"], indirect=True)
+def test_too_many_sentences_are_refused_wherever_a_text_goes_in(index, monkeypatch):
+    monkeypatch.setattr(analysis, "MAX_SENTENCES", 3)
+    most, more = ("被告未付租金。\n" * count for count in (3, 4))
+    reranker = Reranker(index.model)
+    assert index.add([Case("most", most)]).added == 1
+    for use in (
+        lambda: index.add([Case("more", more)]),
+        lambda: index.search(more),
+        lambda: reranker.compare(most, more.split()),
+        lambda: reranker.rerank(most, [more]),
+    ):
+        with pytest.raises(TooLongError, match="has 4 sentences; the limit is 3"):
+            use()
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "en.json", "en.safetensors"])
+def test_a_pickle_in_a_model_folder_is_never_run(small_model, tmp_path, name):
+    class Toucher:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    folder = shutil.copytree(small_model, tmp_path / "model")
+    (folder / name).write_bytes(pickle.dumps(Toucher()))
+    with pytest.raises(Error, match=r"damaged|not a model folder"):
+        Reranker(folder).compare("The rent is unpaid.", "The rent is due.")
+    assert not (tmp_path / "ran").exists()
