@@ -2,7 +2,8 @@
 
 `speed` gives the CPU time that both add to analysis and profiling. `voices` prints random sentences in
 context, and the voices given on a line apart, so that they can be labelled blind. `opposites` prints
-flagged pairs among close key sentences. The folder holds `lecard`, `zh-civil`, `spc`, `us-cases` and `irled`.
+conflicts between cases and their nearest. The folder holds
+`lecard`, `zh-civil`, `spc`, `us-cases` and `irled`.
 """
 
 import argparse
@@ -16,15 +17,16 @@ from time import process_time
 import numpy as np
 import torch
 
+from legalretrieve_reranker.matching import Match
 from legalretrieve_reranker.model import Model
-from legalretrieve_reranker.profile import VECTOR_SCALE
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.text.language import Section
-from legalretrieve_reranker.text.stances import conflicts, stances
+from legalretrieve_reranker.text.stances import stances
 
 CIVIL_FIELDS = ("CaseRecord", "JudgeAccusation", "JudgeReason", "JudgeResult")
-CASES = {"speed": 400, "voices": 50, "opposites": 100}
-CLOSE = 0.7  # the cosine of two key sentences
+CASES = {"speed": 400, "voices": 50, "opposites": 500}
+NEAREST = 10
+FACTS = 8  # sentences in a query of bare facts
 SHOWN_PAIRS = 15
 BATCH = 20
 SENTENCES_A_CASE = 3
@@ -93,28 +95,34 @@ def print_sample(name: str, texts: list[str], chance: random.Random) -> None:
     print(f"{name} voices: {json.dumps(given)}")
 
 
+def nearest_matches(texts: list[str], model: Model) -> Iterator[tuple[Match, Analysis, Analysis]]:
+    """Each case against those nearest to it, as a whole judgment and as the start of its facts."""
+    cases = [analyse(text) for text in texts]
+    profiles = model.profiles(cases)
+    vectors = np.stack([profile.vector for profile in profiles])
+    for own, case in enumerate(cases):
+        queries = [(case, profiles[own])]
+        facts = [_sentence(case, at) for at, section in enumerate(case.sections) if section == Section.FACTS]
+        if len(facts) >= FACTS:
+            told = analyse(facts[:FACTS])
+            queries.append((told, *model.profiles([told])))
+        for query, profile in queries:
+            nearest = [at for at in np.argsort(-vectors @ profile.vector) if at != own][:NEAREST]
+            for at, found in zip(
+                nearest, model.match(profile, [profiles[at] for at in nearest]), strict=True
+            ):
+                yield found, query, cases[at]
+
+
 def print_opposites(name: str, texts: list[str], model: Model, chance: random.Random) -> None:
-    analyses = [analyse(text) for text in texts]
-    profiles = model.profiles(analyses)
-    chosen = [np.flatnonzero(profile.labels).tolist() for profile in profiles]
-    forms = list(map(stances, analyses, chosen))
-    vectors = [profile.rationale_vectors / np.float32(VECTOR_SCALE) for profile in profiles]
-    flagged, close_pairs, pairs, spent = {}, 0, 0, 0.0
-    for query in range(len(texts)):
-        cosines = [vectors[query] @ other.T for other in vectors]
-        partners = np.array([cosine.argmax(1) for cosine in cosines])
-        partners[np.array([cosine.max(1) for cosine in cosines]) < CLOSE] = partners[query] = -1
-        started = process_time()
-        found = conflicts(forms[query], forms, partners)
-        spent += process_time() - started
-        close_pairs, pairs = close_pairs + (partners >= 0).sum(), pairs + found.sum()
-        for other, row in zip(*found.nonzero(), strict=True):
-            partner = _sentence(analyses[other], chosen[other][partners[other, row]])
-            own, partner = sorted([_sentence(analyses[query], chosen[query][row]), partner])
+    flagged, hits = {}, []
+    for found, query, case in nearest_matches(texts, model):
+        pairs = model.explain(found, query.folded, case.folded).conflicts
+        hits.append(bool(pairs))
+        for pair in pairs:
+            own, partner = sorted([_sentence(query, pair.a), _sentence(case, pair.b)])
             flagged[own] = partner
-    print(
-        f"{name}: {pairs:,} of {close_pairs:,} close pairs flagged, {spent / len(texts) * 1e3:.2f} ms a query"
-    )
+    print(f"{name}: {sum(hits):,} of {len(hits):,} hits show a conflict; {len(flagged):,} distinct pairs")
     for at, pair in enumerate(chance.sample(sorted(flagged.items()), min(SHOWN_PAIRS, len(flagged)))):
         print(at, *pair, sep="\n  ")
 

@@ -42,5 +42,5 @@ def aligned_below(networks: Networks, query: Profile, verdict: Verdict) -> float
 
 def opposed_below(networks: Networks, query: Profile) -> float:
     """Never under `aligned_below`, so that no pair is aligned without the test."""
-    limit = OPPOSED_BELOW.get((query.language, query.form), 0.85)
+    limit = OPPOSED_BELOW.get((query.language, query.form), 0.75)
     return max(aligned_below(networks, query, "match"), limit)

@@ -35,6 +35,21 @@ def test_pairs(language, relation, a, b):
     assert conflict(a, b) == conflict(b, a) == (relation == "conflict")
 
 
+@pytest.mark.parametrize(
+    ("denial", "mention"),
+    [
+        ("The board had no jurisdiction.", "The board acted in excess of jurisdiction."),
+        ("The suit is not barred.", "Is the suit barred?"),
+        ("The court acquitted Roe and convicted Doe.", "The court convicted Poe."),
+        ("被告未归还借款。", "双方约定分两期,年底归还借款。"),
+        ("被告人不构成自首。", "犯罪以后自动投案的,是自首。"),
+        ("被告人无前科、自愿认罪。", "被告人认罪。"),
+    ],
+)
+def test_a_mention_is_no_affirmation(denial, mention):
+    assert not conflict(denial, mention)
+
+
 @pytest.mark.parametrize("language", WORDS)
 def test_a_batch_gives_what_single_pairs_give(language):
     pairs = [pair[2:] for pair in PAIRS if pair[0] == language][::4]

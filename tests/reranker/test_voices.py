@@ -89,6 +89,23 @@ C We see no sign of it.
 C ORDER In accordance with the opinion of the majority, the appeal is dismissed."""
 
 
+IN_TURN = """\
+- Ravi Lal v State of Nowhere
+- Supreme Court of India
+C RAO, J.-The appellant was dismissed from his post.
+P Counsel for the appellant raised the following contentions:
+P (i) No notice was given.
+P (ii) The inquiry officer was biased.
+C We have read the record, and we see no bias.
+P The State argues that the delay bars relief. A year passed before the suit.
+C We disagree.
+C The appeal is dismissed.
+S 412 DAS, J.-The facts need no retelling.
+S I have read the notice.
+S I think it came too late.
+S In my view the dismissal was void."""
+
+
 def read(script):
     """The analysis, and for each sentence the voice and text of its line."""
     lines = [(LETTERS[line[0]], line[2:]) for line in script.splitlines()]
@@ -105,6 +122,7 @@ def read(script):
         REPORT,
         AMERICAN,
         DIVIDED_BENCH,
+        IN_TURN,
         "- 被告人酒后驾车。\n- 他认为自己没有醉。",
         "- The tenant left in May.\nP The landlord claims that rent is due.",
     ],
@@ -135,6 +153,19 @@ def test_the_ruling_is_the_majoritys(heading):
         if section == Section.RULING
     ]
     assert ruling == ["The judgment is reversed."]
+
+
+@pytest.mark.parametrize("order", ["Reversed.", "JUDGMENT OF THE CIRCUIT COURT REVERSED."])
+def test_an_order_is_no_part_of_the_heading_below_it(order):
+    analysis, expected = read(
+        AMERICAN.replace("S [Opinion: dissent]", f"C {order}\nS MOSS, Judge, dissenting.")
+    )
+    assert analysis.voices == [voice for voice, _ in expected]
+
+
+def test_statutes_below_a_stenographers_name_are_no_ruling():
+    analysis, _ = read(CRIMINAL + "\n- 速录员钱某\n- 第九条 法院依照规定,判决如下:\n- 没收财产。")
+    assert analysis.sections[-5:] == [Section.RULING] + [Section.CLOSING] * 4
 
 
 def test_a_dissent_may_come_first():

@@ -18,7 +18,7 @@ from legalretrieve_reranker.text.analysis import Analysis, language_module
 _KEYS = 3
 # In words. A clause that says much more than a denial only mentions its words, and makes another point.
 _LONGEST_CLAUSE = 8
-_SLACK = 2
+_SLACK = 1
 _ANY_SIDE = 7
 _SIDE_BITS = 3
 _OUGHT_BIT = 0x8000
@@ -34,11 +34,16 @@ _REWRITES = [
     for pattern, replacement in (
         ("of(?![,;])", ""),
         (",h,", ""),
+        ("/h", ","),
+        ("h", ""),
+        ("zc", "z"),  # 本院认为 opens no claim
         ("n[fsoe]*+x", ""),
         (rf"n(?:[ofes]|{_SIDE})*+[nd]|d{_SIDE}?n", ""),
         (rf"n[oces]*+a|n[sfo]*+e(?=[,;])|n(?<=en)s(?=[,;])|nof(?=[,;])|d(?=[,;]|{_SIDE}?[rc])", "R"),
         ("d", "n"),
         ("q[^,;]*+", ""),
+        (f"n[^,;nt]+{_U}t", "n"),  # 未按合同约定交付 denies no contract
+        ("t(?<!n.t)(?<!nt)[^;naR]*(?=[,;])", ""),
     )
 ]
 _CONDITIONAL = re.compile(";[^;i\n]*+i[^;\n]*+")
@@ -158,6 +163,7 @@ def _take_denials(line: str, wording: code.Wording) -> tuple[str, list[int]]:
     pieces = _DENIAL.split(line)
     rest = "".join(pieces[::2])
     stored: list[int] = []
+    points: list[str] = []
     for before, phrase in zip(pieces[::2], pieces[1::2], strict=False):
         before = before[max(before.rfind(","), before.rfind(";")) + 1 :]
         side = _FIRST_SIDE.search(before, before.rfind(code.CLAIM) + 1)
@@ -174,11 +180,16 @@ def _take_denials(line: str, wording: code.Wording) -> tuple[str, list[int]]:
                 continue
             if len(keys) > _KEYS:
                 keys = [keys[0], *keys[1 - _KEYS :]] if wording.head_last else keys[:_KEYS]
-            if all(map(rest.__contains__, keys)):  # it reports a view, then denies it
-                rest = rest.replace(keys[-1], "")
-            longest = min(size, 2 * len(keys)) + (_SLACK if wording.head_last else min(len(keys), _SLACK))
+            points.append(keys[-1] if wording.head_last else keys[0])
+            # Unless it reports a view to deny it, it says this of one person and the opposite of another.
+            if code.CLAIM not in line and all(map(rest.__contains__, keys)):
+                continue
+            longest = min(size, 2 * len(keys)) + _SLACK
             stored += [ord(key) | mood for key in (keys * _KEYS)[:_KEYS]]
             stored.append(longest << _SIDE_BITS | (ord(side[0]) if side else _ANY_SIDE))
+    # What a sentence denies, it elsewhere only mentions.
+    for point in points:
+        rest = rest.replace(point, "")
     return rest, stored
 
 
@@ -186,9 +197,9 @@ def _with_subject(key: str, before: str, wording: code.Wording, has_side: bool) 
     """The keys of a denial of one word."""
     vague = key in wording.vague
     if (vague or not wording.head_last) and (subject := _SUBJECT.match(before)) and (vague or not subject[2]):
-        return [subject[1], key]
-    has_subject = has_side or (not vague and (wording.head_last or code.NAME in before))
-    return [key] if has_subject else []
+        return [subject[1], key] if subject[1] != key else []
+    has_subject = has_side or wording.head_last or code.NAME in before
+    return [key] if has_subject and not vague else []
 
 
 def _affirmations(

@@ -16,7 +16,6 @@ _SUBJECT = re.compile(cues.SUBJECTS)
 _ONE_JUDGE = re.compile(cues.ONE_JUDGE)
 _AFTER_RULING = re.compile(cues.AFTER_RULING)
 _STATEMENT = re.compile("|".join(cues.STATEMENTS))
-_FORMAL_LINE = re.compile(rf"[^a-z]{{0,100}}(?:{'|'.join(cues.FORMAL)})[\w ]{{0,30}}\.")
 _BY_MAJORITY = re.compile(cues.BY_MAJORITY)
 _IN_CAPITALS = re.compile(cues.IN_CAPITALS)
 _HYPOTHETICAL = re.compile(cues.HYPOTHETICAL)
@@ -114,17 +113,7 @@ def _own_sentences(judgment: Judgment, text: str, stems: Iterable[str]) -> list[
             sentence = max(bisect_right(analysis.spans, (at, len(text))) - 1, 0)
             found.add(sentence)
             at = text.find(stem, max(at + 1, analysis.spans[sentence][1]))
-    return [
-        at
-        for at in sorted(found)
-        if analysis.voices[at] != "separate_opinion" or _ends_majority(judgment, at)
-    ]
-
-
-def _ends_majority(judgment: Judgment, at: int) -> bool:
-    """No opinion opens with a bare "Reversed.", though that line can pass for part of a heading."""
-    is_first = judgment.analysis.voices[at - 1] != "separate_opinion"
-    return is_first and bool(_FORMAL_LINE.fullmatch(judgment.text, *judgment.analysis.spans[at]))
+    return [at for at in sorted(found) if analysis.voices[at] != "separate_opinion"]
 
 
 def _effects(judgment: Judgment, lower: str, at: int) -> set[str]:

@@ -13,7 +13,7 @@ from legalretrieve_reranker.text.chinese.splitting import LIST_MARK
 from legalretrieve_reranker.text.language import Span
 
 _FIRST_HAN, _LAST_HAN = "\u4e00", "\u9fd5"
-_BREAK = "\0"  # folded text has none
+_BREAK, _CONDITION = "\0", "\1"  # folded text has neither
 _LIST_MARK = re.compile(LIST_MARK)
 _KNOWN = code.by_word(cues.STANCE_WORDS) | code.synonyms(cues.SYNONYMS, code.unit)
 _NOT_NEGATED = frozenset(cues.NOT_NEGATED.split())
@@ -25,7 +25,7 @@ _PLACED = np.zeros(1 << 16, np.bool_)
 _PLACED[ord(_FIRST_HAN) : ord(_LAST_HAN) + 1] = True
 _PLACED[list(map(ord, _UNPLACED))] = False
 _MARKS = np.zeros(1 << 16, "<u4")
-for _mark, _characters in (*cues.STANCE_MARKS.items(), ("\n", _BREAK)):
+for _mark, _characters in (*cues.STANCE_MARKS.items(), ("\n", _BREAK), (code.IF, _CONDITION)):
     _MARKS[list(map(ord, _characters))] = ord(_mark)
 
 
@@ -59,7 +59,7 @@ def _encode(text: str, spans: Sequence[Span], words: Sequence[Sequence[str]]) ->
     # A numbered heading (一、盗窃罪) asserts nothing.
     asserts = [text[end - 1] in "。;," or not _LIST_MARK.match(text, start, end) for start, end in spans]
     written = _BREAK.join([text[start:end] * kept for (start, end), kept in zip(spans, asserts, strict=True)])
-    characters = np.frombuffer(written.encode("utf-16-le"), "<u2")
+    characters = np.frombuffer(written.replace(cues.RULE, _CONDITION + ",").encode("utf-16-le"), "<u2")
     pairs = _MARKS.take(characters)
     laid_out = "".join(map(_codes, chain.from_iterable(compress(words, asserts))))
     pairs[_PLACED.take(characters)] = np.frombuffer(laid_out.encode("utf-16-le"), "<u4")
@@ -68,5 +68,5 @@ def _encode(text: str, spans: Sequence[Span], words: Sequence[Sequence[str]]) ->
 
 
 wording = code.Wording(
-    _encode, frozenset(_code(word)[:1] for word in cues.VAGUE.split()), longest=200, head_last=True
+    _encode, frozenset(_code(word)[:1] for word in cues.VAGUE.split()), longest=130, head_last=True
 )

@@ -175,22 +175,24 @@ JUDGE = r"(?i:judge|justice|chancellor|commissioner|member)|\b[CL]?JJ?\b|^\w+,\n
 _NAME_WORD = r"(?:[A-Z][^\s\d(]{0,24}+|with|whom|and|join(?:s|ed)?,?|by|&)"
 _NAME_GAP = r"(?>\ {1,3}(?!\s)|(?<=[,.])\s{1,3}|\s{1,3}(?=[(a-z]|[DC][iIoO][sSnN]))"
 _APART = r"(?i:(?:specially\ )?(?:dissenting|concurring)(?:[a-z,/\ ]{0,80}))"
+# The last line of the opinion before a heading, which has capitals as a name does.
+ORDER_LINE = r"(?i)[^\n]*\b(?:affirmed|reversed|vacated|remanded|dismissed|denied|granted|ordered)\b.*\n"
 OPINION_START = rf"""
     \[Opinion:\ (?:(?P<majority>majority)|(?P<typed>(?:dissent|concurrence)[a-z\ ]*))\]
   | (?P<order>(?:ORDER|Order|BY\ (?:THE\ )?COURT|By\ (?:the\ )?Court)?[\s:.-]{{0,6}}(?:\d{{1,3}}\.\ )?
         (?:In\ (?:view\ of|accordance\ with)|As\ per|According\ to|By)\ (?:the\ )?
         (?:(?:opinions?|judge?ments?|decision|views?)\ of\ the\ )?
         majority\b[^\n]{{0,80}}\b(?:appeal|petition))
-  | (?:\d{{1,4}}\ )?(?P<headnote>Per\ [^\n]{{3,80}}\((?i:dissenting|concurring|contra))
+  | (?:\d{{1,4}}\ )?(?P<headnote>[(\[]?Per\ [^\n]{{3,80}}?(?:[(]|J\.,?\ )(?i:dissenting|concurring|contra))
   | (?P<titled>(?:DISSENT|CONCURRENCE
       | {_APART}(?i:opinion)(?i:\ (?:by|of)\b[^\n]{{0,60}})?)[.:]?[\ ]*$)
   | (?P<signed>(?:(?:{_NAME_WORD}{_NAME_GAP}){{1,50}}?|[^\n]{{1,60}}+\n)
         \(?{_APART}\)?(?:[.:—-](?![,;)])|$))
-  | (?P<author>(?:\d{{1,3}}\.\ )?(?:[A-Z][A-Za-z.'-]{{0,20}}+,?\ ){{1,6}}?
-        (?:(?:Judge|Justice|JUDGE|JUSTICE)[.:]\ *$|(?:C\.?\ ?)?J[.:](?![,;])(?!\ [a-z]))
+  | (?P<author>(?:\d{{1,4}}\\?\.?\ )?(?:[A-Z][A-Za-z.'-]{{0,20}}+,?\ ){{1,6}}?
+        (?:(?:Judge|Justice|JUDGE|JUSTICE)[.:]\ *$|(?:C\.?\ ?)?J[.:](?![,;]|S\.)(?!\ [a-z]))
       | (?:LORD|LADY|Lord|Lady|MRS?\.?\ JUSTICE)\ [A-Z][A-Za-z\ -]{{2,40}}
         (?:\(with\ whom[^\n]{{0,200}}\))?\ ?:?\ *$
-      | PER\ CURIAM | (?:[\d.]{{1,5}}\ )?(?:The\ )?(?i:judge?ments?)\ [^\n]{{0,80}}delivered\ by
+      | [A-Z]{{4,20}}J\.- | PER\ CURIAM | (?:[\d.]{{1,5}}\ )?(?:The\ )?(?i:judge?ments?)\ [^\n]{{0,80}}delivered\ by
       | (?:{_NAME_WORD}\s){{1,8}}delivered\ the\ opinion\ of\ the\ [Cc]ourt
       | [A-Z/\ ]{{0,24}}(?:APPELLATE|ORIGINAL)\ JURISDICTION )
 """
@@ -198,8 +200,16 @@ OPINION_START = rf"""
 REPLY = (
     r"\bI (?:\w+ ){0,3}?(?:agree|concur|dissent|disagree|regret|differ)\b"
     r"|\bI have had the (?:advantage|benefit|privilege)"
-    r"|\b[Mm]y (?:learned|esteemed) (?:[Bb]rother|[Ss]ister|colleague)"
+    r"|\b[Mm]y (?:(?:learned|esteemed) )?(?:[Bb]rother|[Bb]rethren|[Ss]ister|colleague)"
 )
+# A report's note of who wrote apart.
+WROTE_APART = (
+    r"\b([A-Z][A-Za-z]{2,20}+)[,.]? (?:C\.? ?)?JJ?[.,]{0,2}"
+    r"\s(?:\(?(?:dissenting|contra)\b"
+    r"|(?:delivered|gave)\s(?:a|his)\s(?:separate|dissenting|own))"
+)
+PERSONS = (" I am ", " I have ", " I would ", " I think ", " I do ", "n my "), (" we ", "We ", " our ")
+WOULD = r"\b(?:I|[Ww]e)\swould\b"
 OWN_DISSENT = r"I (?:(?:must|therefore|respectfully|accordingly),? ){0,3}(?:dissent|write separately)\b"
 PANEL = r"\s*(?:Before|Argued|Opinion|OPINION)\b"
 
@@ -208,7 +218,7 @@ PANEL = r"\s*(?:Before|Argued|Opinion|OPINION)\b"
 PARTY_WORDS = """
     argue argument contend contention assert claims allege allegation submit submission urge maintain insist
     plead plea aver complain according prosecution counter grievance counsel advocate reliance attention
-    acknowledge concede retort respond suggest explain
+    acknowledge concede retort respond suggest explain assail
 """
 EVIDENCE_WORDS = "testify testimony depose opine witness pw dw affidavit"
 LOWER_COURT_WORDS = """
@@ -222,7 +232,9 @@ PARTY = _any(r"""
 """)
 _THAT = r"(?:,[^,.]{1,40},| [a-z]+ly| further| before (?:[a-z]+ ){0,2}[a-z]+)? that"
 _IS = r",? (?:\S+ ){0,12}?(?:is|was|are|were)"
-_IS_THAT = _IS + " (?:that|as follows)"
+_IS_THAT = _IS + r"(?: (?:that|as follows|as under|these|to the effect)|\s?:)"
+# No cue starts with one of these, and passing over them saves a third of the search.
+COMMON = r"(?:of|to|and|in|that|a|by|for|on|not|it|be|as|with|or|this|under)\s"
 # Whoever does these is a party.
 PLEADS = _any(rf"""
     argu(?:es?|ed|ing)|contend(?:s|ed|ing)?|urge[sd]|alleg(?:es|e|ing)|asserts|insists?|avers|averred|pleads
@@ -233,14 +245,19 @@ PLEADS = _any(rf"""
     is the (?:contention|submission|prosecution case|case of)|was the (?:contention|submission|case of)
     (?:the )?learned (?:[a-z.]+ ){{0,2}}(?:counsel|advocate|solicitor|attorney)
     reliance (?:[a-z]+ ){{0,6}}placed|(?:drew|drawn|invited) our attention
-    retort(?:s|ed)?|sought to (?:argue|contend|urge)
+    retort(?:s|ed)?|sought to (?:argue|contend|urge)|would (?:[a-z]+ )?(?:submit|urge)|canvassed before
+    referred us|laid (?:[a-z]+ )?emphasis
+    following (?:[a-z]+ )?(?:contentions|submissions|arguments)|submitted(?= (?:as|thus)\b|\s?:)
+    is (?:his|her|their|its) (?:[a-z]+ )?(?:contention|submission|case|position)
+    raise[ds] (?:the|a|his|her|their|its) contention
     case of the (?:prosecution|[a-z]+ants?|respondents?|plaintiffs?|petitioners?){_IS}
 """)
 # These need a `PARTY` just before them.
 SAYS = _any(r"""
     claims (?:[a-z]+ (?:is|was|did|had|has)|the|he|she|it)|asserted|alleged (?:the|he|she|a)
     rel(?:ie[sd]|y) (?:up)?on|point(?:s|ed)? (?:out|to)|placed reliance|s(?:ays|tates|uggests) that
-    (?:acknowledges?|concedes?|responds?|suggest(?:ed)?|explains?|claimed)\b
+    (?:acknowledges?|concedes?|responds?|suggest(?:ed)?|explains?|claimed|cites?)\b
+    (?:assert|maintain|claim|submit|emphasi[sz]es) that|assail(?:s|ed)
 """)
 ACCORDING_TO = r"according\s+to\s+(?:the\s+)?(?:learned\s+)?(?:senior\s+)?"
 WITNESS = r"(?:[pd]\.?\s?w\b|witness|dr\b|testimony|evidence|report|affidavit)"
@@ -268,8 +285,10 @@ COURT_EPITHETS = _set("the a learned additional hon'ble")
 AUXILIARIES = _set("is are be shall should must may can cannot could would ought who which that")
 # The deciding court's own view.
 OWN_VIEW = _any(r"""
-    we|our(?! attention)|i(?![.)])|my|us(?<!before\sus)|err(?:ed|oneously)|correctly|properly|rightly|wrongly
-    merit(?:less)?|unpersuasive|unavailing|misplaced|untenable|cannot be accepted|this court(?!, so)
+    we|our(?! attention)|i(?![.)])|my|us(?<!before\sus)(?<!referred\sus)
+    err(?:ed|oneously)|correctly|properly|rightly|wrongly
+    merit(?:less)?|unpersuasive|unavailing|misplaced|untenable|cannot be accepted
+    this(?<!\b(?:to|in|of)\sthis)(?<!before\sthis) court(?!, so)
     the court (?:finds|concludes|agrees|disagrees)
 """)
 ANSWER = _any(r"""
@@ -280,11 +299,11 @@ ANSWER = _any(r"""
 SUBORDINATE = (
     r" (?:[\d.]+\s+)?"
     r"(?:(?:although|while|though|even|if|because|since|to\s+the\s+extent|where|when|whether|as)\b[^,]*$"
-    r"|(?:see|no|neither)\b|.*\sv\.\s)"
+    r"|(?:see|no|neither)\b|(?!relying|placing|citing|referring).*\sv\.\s)"
 )
 # Just before a cue, these show that nobody said it.
 UNSAID = _set(
-    "not never no nor neither to must may might could can cannot would should as be of by with heard have so"
+    "not never no nor neither to must may might could can cannot would should as be of by with heard so"
 )
 _SAME_SPEAKER = r"(?:he|she|they|it|the (?:learned )?(?:court|judge))"
 _ALSO = r"(?:(?:went on to|was|is|has|had|also|further|then|therefore),? ){0,3}"
@@ -292,6 +311,20 @@ GOES_ON = _any(rf"""
     {_SAME_SPEAKER} {_ALSO}(?:held|found|concluded|reasoned|observed|noted|ruled|ordered|directed|denied)
     {_SAME_SPEAKER} {_ALSO}(?:stated|said|says|added|explained|pointed|admitted|claims|claimed)
 """)
+# A sentence that starts so, after a claim in its paragraph, is more of it.
+CLAIM_GOES_ON = _any(r"""
+    he|she|they|his|her|their|in other words|specifically|in particular|in support|besides|alternatively
+    further(?:more)?|moreover|in addition|additionally|also|therefore|in this (?:connection|regard)
+""")
+# The court's answer, which shows that all since the claim was part of it.
+REJOINDER = _any(r"""
+    we (?:disagree|agree|reject|are (?:not persuaded|unable to (?:accept|agree))|do not agree|cannot accept)
+    (?:th(?:is|at|ese|e said)|such an?) (?:contention|argument|submission)s?
+""")
+# The mark of an item in a list, perhaps after a page number.
+ITEM = r"(?:\d{2,4}\s)?\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\s?\)\s?[A-Za-z]{2}"
+# The signs that a claim opens a list.
+LISTS = r":|(?:that|alia|ed|s),?\s\((?:1|[ai])\)"
 # A line of a transcript, as written.
 TRANSCRIPT = ("Q: ", "A: ")
 # Indian and British courts give a speech of counsel a paragraph to itself.
@@ -476,18 +509,18 @@ CAUSES = {
 
 STANCE_WORDS = {
     code.NOT: """
-        not no never without cannot neither none nothing nobody failed failing failure refused refuses refuse
-        refusing refusal lacked lacks lack lacking absence unable neglected declined declines decline
+        not no never without cannot neither none nothing nobody failed failure refused refuses refuse
+        refusal lacked lacks lack lacking absence unable neglected declined declines decline
     """,
     code.NOT + code.ACCEPT: """
-        reject rejects rejected rejecting dismissed dismiss overruled overrule meritless unpersuasive
+        reject rejects rejected dismissed dismiss overruled overrule meritless unpersuasive
         unavailing unfounded untenable baseless disagree disagreed misconceived unproven unproved disbelieved
         groundless negatived
     """,
     code.NOT + code.ENOUGH: "insufficient",
-    code.DENY: "deny denies denied denying fail fails",
+    code.DENY: "deny denies denied fail fails",
     code.CANCEL: "only merely just doubt dispute disputed disputes question contested",
-    code.BLUR: "until necessarily less more else than",
+    code.BLUR: "until necessarily less more else than longer means",
     code.OUGHT: """
         should must shall ought may would entitled obliged obligated required duty agreed promised supposed
     """,
@@ -507,9 +540,9 @@ STANCE_WORDS = {
     code.FIND: "held found find finds hold holds said say conclude concluded",
     code.GROUNDS: "evidence proof basis",
     code.ENOUGH: "sufficient enough",
-    code.CLAUSE + code.REASONS: "because since therefore",
+    code.CLAUSE + code.REASONS: "because since",
     code.NAME: "he she they there court judge jury prosecution appellant respondent petitioner",
-    code.ASIDE: "however",
+    code.ASIDE: "however therefore",
     code.OR: "or",
     code.CLAUSE: """
         and but although though while whereas when where which who whom yet instead despite before after
@@ -523,12 +556,17 @@ STANCE_WORDS = {
         any ever all each every some other either both can could will even still already yet fully duly
         properly clearly actually fact facts case record prove proved proven proves establish
         established establishes show showed shown shows demonstrate demonstrated support supports supported
-        appellants respondents appellee counsel learned under
-        about out up off over against thus hereby beyond made make makes making got get obtain obtained one
+        appellants respondents appellee counsel learned
+        out up off thus hereby beyond made make makes making got get obtain obtained one
         two three four five six seven eight nine ten constitute constituted constitutes amount amounted see
-        supra id very able manage managed true exist existed
+        supra id very able manage managed true exist existed follows
     """,
 }
+# These only look like a denial or a verdict.
+NO_STANCE = (b"No.", b" to dismiss", b" allowed to ")
+# The words after one of these play another part than elsewhere: "in exercise of jurisdiction" affirms none.
+OBLIQUE = _set("of for in on by from under at about against upon into over between regarding")
+AFTER_OBLIQUE = _set("is are was were has have had did does do be been that")
 # A word means the first of its group. Those after "!" deny it. Regular endings need not be listed.
 SYNONYMS = """
     pay paid payment ! unpaid nonpayment; repay repaid; give gave given; take took taken;
@@ -551,7 +589,7 @@ VAGUE = """
     pay give take know tell send use provide receive apply appeal petition valid lawful reasonable present
     clear mean think believe consider need require include appear file come go saw necessary possible reason
     way issue error err
-    done refer list
+    done refer list charge
 """
 
 # Quantities: `size base spelling spelling`. Any other plural after a number is a count.

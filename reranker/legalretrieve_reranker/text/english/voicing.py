@@ -37,7 +37,8 @@ _EVIDENCE_WORDS = _stems(cues.EVIDENCE_WORDS)
 _LOWER_COURT_WORDS = _stems(cues.LOWER_COURT_WORDS)
 _VOICE_WORDS = _PARTY_WORDS | _EVIDENCE_WORDS | _LOWER_COURT_WORDS
 _CLAIM = re.compile(
-    rf" (?:{cues.PLEADS}|{cues.ACCORDING_TO}(?:{cues.PARTY}|him|her|them)|(?P<says>{cues.SAYS}))\b"
+    rf" (?=[a-z]{{2}})(?!{cues.COMMON})"
+    rf"(?:{cues.PLEADS}|{cues.ACCORDING_TO}(?:{cues.PARTY}|him|her|them)|(?P<says>{cues.SAYS}))\b"
 )
 _EVIDENCE = re.compile(rf" (?:{cues.TESTIFIES}|{cues.ACCORDING_TO}{cues.WITNESS})\b")
 _LOWER_COURT = re.compile(rf" {cues.LOWER_COURT}\b(?!')")
@@ -49,6 +50,10 @@ _QUOTATION = re.compile(r'[:-]\s{1,4}(?:“[^”]*”|"[^"]*")')
 _SPEECH = re.compile(cues.SPEECH)
 _OBJECTS = re.compile(rf" {cues.OBJECTS}\b")
 _GOES_ON = re.compile(rf" {cues.GOES_ON}\b")
+_CLAIM_GOES_ON = re.compile(rf" {cues.CLAIM_GOES_ON}\b")
+_REJOINDER = re.compile(rf" {cues.REJOINDER}\b")
+_ITEM = re.compile(rf" ?{cues.ITEM}")
+_LISTS = re.compile(cues.LISTS)
 _TURNS_AWAY = re.compile(rf" (?:{cues.TURNS_AWAY}\b|[^a-z\"“(]|[^ ]+(?: [^ ]+)?, \d)")
 
 
@@ -81,13 +86,19 @@ def voices(
                 voice = report.voice
             gap = text[spans[at - 1][1] - 1 : start]  # from the last character of the sentence before
             introduced = gap.startswith((":", ";"))
+            if report and report.voice == "party" and not voice:
+                if _is_item(text, spans[report.at], sentence) and found[at - 1] == "party":
+                    found[at], report = "party", _Report("party", at, is_speech=True)
+                    continue
+                if _REJOINDER.match(sentence):
+                    found[report.at : at] = ["party"] * (at - report.at)
             if report and (at - report.at > _LONGEST_REPORT or ("\n" in gap and not introduced)):
                 report = None
             if voice:
                 first = report.at if report and report.voice == voice else at
                 found[first : at + 1] = [voice] * (at + 1 - first)
                 report = _Report(voice, at, voice == "party" and bool(_SPEECH.search(sentence)))
-            elif not report or _OWN_VIEW.search(sentence):
+            elif not report or _OWN_VIEW.search(sentence) or (not introduced and _OBJECTS.match(sentence)):
                 report = None
             elif introduced:
                 found[at] = found[at - 1]
@@ -100,13 +111,20 @@ def voices(
     return found
 
 
+def _is_item(text: str, claim: Span, sentence: str) -> bool:
+    """Whether the sentence is the next in a list that the claim opens or belongs to."""
+    if not _ITEM.match(sentence) or _OWN_VIEW.search(sentence):
+        return False
+    return bool(_ITEM.match(text, *claim) or _LISTS.search(text, *claim))
+
+
 def _uncued(
     report: _Report, at: int, sentence: str, previous: Voice | None, narrator: Voice | None
 ) -> Voice | None:
     """The voice of a sentence that follows a report in the same paragraph, with no cue of its own."""
-    if previous == narrator or _OBJECTS.match(sentence):
+    if previous == narrator:
         return narrator
-    if report.is_speech:
+    if report.is_speech or (previous == "party" and _CLAIM_GOES_ON.match(sentence)):
         return report.voice
     if at - report.at > _REPORT_REACH or _TURNS_AWAY.match(sentence):
         return narrator
@@ -127,7 +145,9 @@ def _reported(sentence: str, signs: frozenset[str]) -> Voice | None:
     if not found:
         return None
     start, end, voice = min(found)
-    if sentence[:start].rpartition(" ")[2] in cues.UNSAID or _SUBORDINATE.match(sentence, 0, start):
+    if sentence[:start].removesuffix(" have").rpartition(" ")[2] in cues.UNSAID or _SUBORDINATE.match(
+        sentence, 0, start
+    ):
         return None
     if _OWN_VIEW.search(sentence, 0, end) or (voice != "evidence" and _ANSWER.search(sentence, end)):
         return None

@@ -3,16 +3,21 @@
 import string
 from collections.abc import Sequence
 
+import numpy as np
+
 from legalretrieve_reranker.text import stance_code as code
 from legalretrieve_reranker.text.english import cues, stemming
 from legalretrieve_reranker.text.language import Span
 
 _BREAK = "\0"  # folded text has none
+_PREPOSITION, _VERB = "p", "v"  # these start and end a phrase, and never leave this module
 # Bytes translate many times faster than strings, and the fewer forms a word takes, the fewer are worked out.
 _KEPT = (string.ascii_letters + _BREAK + "'-,;").encode()
 _PLAIN = bytes(byte if byte in _KEPT else ord("," if byte == ord(":") else " ") for byte in range(256))
 _CUES = (
     dict.fromkeys(cues.STOP_WORDS, "")
+    | dict.fromkeys(cues.OBLIQUE, _PREPOSITION)
+    | dict.fromkeys(cues.AFTER_OBLIQUE, _VERB)
     | code.by_word(cues.STANCE_WORDS)
     | {",": code.CLAUSE, ";": code.SEMICOLON}
 )
@@ -55,12 +60,23 @@ _codes = code.Codes(_code).__getitem__
 
 def _encode(text: str, spans: Sequence[Span], words: Sequence[Sequence[str]]) -> str:
     sentences = [text[start:end] for start, end in spans]
-    # A citation speaks of another case.
-    written = _BREAK + f" {_BREAK}".join(["" if " v. " in sentence else sentence for sentence in sentences])
-    plain = (
-        written.encode().replace(b"No.", b"").translate(_PLAIN).replace(b",", b" , ").replace(b";", b" ; ")
-    )
-    return "".join(map(_codes, plain.decode().split()))[1:]
+    # A citation speaks of another case, and a question or a lead-in asserts nothing.
+    asserting = ["" if " v. " in line or line.endswith(("?", ":", "—", "-")) else line for line in sentences]
+    written = _BREAK + f" {_BREAK}".join(asserting)
+    plain = written.encode()
+    for phrase in cues.NO_STANCE:
+        plain = plain.replace(phrase, b" ")
+    plain = plain.translate(_PLAIN).replace(b",", b" , ").replace(b";", b" ; ")
+    return _with_roles("".join(map(_codes, plain.decode().split())))[1:]
 
 
-wording = code.Wording(_encode, frozenset(map(_unit, cues.VAGUE.split())), longest=250, head_last=False)
+def _with_roles(coded: str) -> str:
+    """Code in which the words after a preposition are other units than the same words elsewhere."""
+    codes = np.frombuffer(coded.encode("utf-16-le"), "<u2")
+    is_unit = codes >= code.FIRST_UNIT
+    latest_cue = codes[np.maximum.accumulate(np.arange(len(codes)) * ~is_unit)]
+    marked = codes ^ (is_unit & (latest_cue == ord(_PREPOSITION)))
+    return marked[(codes != ord(_PREPOSITION)) & (codes != ord(_VERB))].tobytes().decode("utf-16-le")
+
+
+wording = code.Wording(_encode, frozenset(map(_unit, cues.VAGUE.split())), longest=200, head_last=False)
