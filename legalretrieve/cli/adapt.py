@@ -44,7 +44,7 @@ def adapt(
         if unusable:
             note(f"Queries left out as repeated or without a relevant case in the index: {unusable:,}.")
         was, attempts = index.info().model, []
-        with progress_bar("Undoing" if undo else "Adapting", len(index)) as advance:
+        with progress_bar("Cases reindexed", len(index)) as advance:
             if undo:
                 adapting.undo(index, advance)
             else:

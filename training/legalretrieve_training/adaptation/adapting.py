@@ -48,14 +48,14 @@ def adapt(index: CaseIndex, queries: Sequence[Query], run: Run, progress: Progre
                 f"the index uses the encoder {current.encoder.name}, and adapt trains only the small one; "
                 "`legalretrieve train heads` fits that encoder's heads to your judgments"
             )
-        used = index.info().model
+        used = current.digest
         asked = {code: [own for own in queries if own.analysis.language == code] for code in LANGUAGE_NAMES}
         splits = {code: split_queries(own) for code, own in asked.items()}
         taught = {id for own in splits.values() for query in own.taught for id in query.answers}
-        attempts = []
-        for language, ids in sorted(draw_ids(index, taught).items(), reverse=True):
+        drawn, attempts = draw_ids(index, taught), []
+        for language in filter(drawn.__contains__, current.languages):
             run.report(f"{language}: reading judgments")
-            sample = split(language, (index.get(id).text for id in ids))
+            sample = split(language, (index.get(id).text for id in drawn[language]))
             if asked[language] and not splits[language].held_out:
                 run.report(
                     f"{language}: labels not used: it takes about {2 * FEWEST_HELD_OUT} queries or more"
