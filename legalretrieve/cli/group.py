@@ -1,5 +1,7 @@
 """The command group: it loads one command, and turns each failure into one line and an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -64,6 +66,12 @@ def _fail(message: str, status: int = 1) -> NoReturn:
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # torch's imports make many lasting objects, which the collector would go through again and again.
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

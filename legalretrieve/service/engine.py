@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache, partial
 from threading import Lock, Thread
 from typing import Any
 
-from legalretrieve.payloads import ComparisonPayload, ResultsPayload, generator_of
+from legalretrieve.payloads import ComparisonPayload, ResultsPayload, generator_of, to_json
 from legalretrieve.question import Index, Question
 from legalretrieve.report.report import NotAHitError
 from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit
 from legalretrieve_indexer.grouping import checked_court
 from legalretrieve_reranker.details import reference_keys
-from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.model import Model
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.reranker import Reranker
@@ -35,10 +36,10 @@ class AbsentError(Error):
 
 @contextmanager
 def _blaming_the_backend() -> Iterator[None]:
-    """A request's options are checked beforehand, so only its text and ids can still be at fault."""
+    """A request's options are checked beforehand, so only its text, ids and ranker can still be at fault."""
     try:
         yield
-    except (TextError, AbsentError, NotAHitError, BackendError):
+    except (TextError, MissingWeightsError, AbsentError, NotAHitError, BackendError):
         raise
     except Error as cause:
         raise BackendError(str(cause)) from cause
@@ -52,6 +53,8 @@ class Engine:
         self._query = query
         self._reranker = Reranker(source if isinstance(source, Model) else source.model)
         self._checking = Lock()
+        info = source.info() if isinstance(source, CaseIndex) else None
+        self._folder = info.where if info and info.backend == "embedded" else None
 
     @property
     def reranker(self) -> Reranker:
@@ -68,7 +71,9 @@ class Engine:
             with _blaming_the_backend():
                 model = self.index.model
             if model is not self._reranker.model:
-                self._reranker = Reranker(model)
+                earlier, self._reranker = self._reranker, Reranker(model)
+                if earlier.workers.ready:
+                    self._reranker.workers.start()
         return self._reranker
 
     def compare(self, a: Text, b: Text) -> ComparisonPayload:
@@ -100,6 +105,15 @@ class Engine:
     def search(self, question: Question, explain: bool = True) -> ResultsPayload:
         with self.asking(question) as (index, put):
             return ResultsPayload.of(put.ask(index, explain), generator_of(index.model))
+
+    def search_json(self, question: Question, explain: bool, crowded: bool = False) -> str:
+        """Threads share one core, so when it is `crowded` a folder is searched in a worker process."""
+        reranker = self._reranker
+        # Each worker would load a language model of its own.
+        if crowded and self._folder and not generator_of(reranker.model):
+            here = partial(self.search_json, question, explain)
+            return reranker.workers.offer(_search_in_worker, (self._folder, question, explain), here)()
+        return to_json(self.search(question, explain))
 
     def opened(self, question: Question, id: str) -> tuple[str, Hit]:
         """The question's text, and one case set against it."""
@@ -134,3 +148,12 @@ class Engine:
                 self.present_reranker()
         finally:
             self._checking.release()
+
+
+def _search_in_worker(_: Model, asked: tuple[str, Question, bool]) -> str:
+    return _engine_of(asked[0]).search_json(*asked[1:])
+
+
+@cache
+def _engine_of(folder: str) -> Engine:
+    return Engine(CaseIndex.open(folder, device="cpu"))

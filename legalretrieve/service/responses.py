@@ -9,10 +9,17 @@ from starlette.responses import JSONResponse
 from legalretrieve.payloads import to_json
 
 
-class Answer(JSONResponse):
-    def render(self, content: Any) -> bytes:
+class Written(JSONResponse):
+    """Content that is JSON already."""
+
+    def render(self, content: str) -> bytes:
         # A quoted lone surrogate has no UTF-8 form. It goes back as the JSON escape that it came as.
-        return to_json(content).encode(errors="backslashreplace")
+        return content.encode(errors="backslashreplace")
+
+
+class Answer(Written):
+    def render(self, content: Any) -> bytes:
+        return super().render(to_json(content))
 
 
 class Failure(BaseModel):

@@ -7,7 +7,7 @@ from legalretrieve.payloads import ComparisonPayload, ResultsPayload
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.limits import MAX_QUERIES
 from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest, RankingRequest, TextOrSentences
-from legalretrieve.service.responses import Answer
+from legalretrieve.service.responses import Answer, Written
 from legalretrieve.service.workload import Workers
 from legalretrieve.trec import run_lines
 from legalretrieve_reranker.errors import TextError
@@ -38,7 +38,11 @@ def search_routes(engine: Engine, workers: Workers) -> APIRouter:
     @router.post("/v1/search", response_model=ResultsPayload)
     async def search(body: SearchRequest, request: Request) -> Response:
         """Find the cases most like the query. Offsets in an explanation count Unicode code points."""
-        return await workers.run(request, lambda: Answer(engine.search(body.question(), body.explain)))
+
+        def job() -> Response:
+            return Written(engine.search_json(body.question(), body.explain, crowded=workers.admitted > 1))
+
+        return await workers.run(request, job)
 
     @router.post("/v1/run", response_model=Run)
     async def run(body: RunRequest, request: Request) -> Response:

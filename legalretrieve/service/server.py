@@ -16,6 +16,8 @@ from legalretrieve.service.workload import Workers
 SHUTDOWN_SECONDS = 30
 # Longer than callers' pools keep an idle connection, so that none sends on one that we are closing.
 KEEP_ALIVE_SECONDS = 75
+# Fewer than other commands allow between collections, since a dead cycle can hold a request's body.
+YOUNG_OBJECTS = 2000
 
 
 def run(engine: Engine, workers: Workers, host: str, port: int, token: str | None) -> None:
@@ -34,6 +36,7 @@ def run(engine: Engine, workers: Workers, host: str, port: int, token: str | Non
     )
     # A collection that went through all of torch's objects would hold a request up for a tenth of a second.
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     # Having drained, uvicorn raises the signal again. As an exception, it lets the index be closed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listen(host, port) as listener, suppress(KeyboardInterrupt):

@@ -1,4 +1,4 @@
-"""Processes that share the analysis of many texts, which in one interpreter can use only one core.
+"""Processes that share work which in one interpreter can use only one core, such as analysing many texts.
 
 `multiprocessing` would run the caller's script again, or fork a process that has threads. These workers
 start afresh, talk over their own pipes, and end when those close, even if their parent was killed.
@@ -67,11 +67,13 @@ class Workers:
         self._characters += characters
         if self._characters >= START_AFTER_CHARACTERS and not self._processes:
             self.start()
-        here = partial(job, self._model, argument)
+        return self.offer(job, argument, partial(job, self._model, argument))
+
+    def offer(self, job: Callable[["Model", A], T], argument: A, here: Callable[[], T]) -> Callable[[], T]:
+        """As `submit`. `here` does the same in this process, if there is no worker or it fails."""
         if not self.ready or os.getpid() != self._owner:
             return here
         asked = self._threads.submit(self._ask, job, argument)
-        # A job that failed there is run again here, where it raises its own error.
         return lambda: answer[0] if (answer := asked.result()) else here()
 
     def _welcome(self, process: Process) -> None:

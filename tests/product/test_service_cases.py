@@ -1,14 +1,17 @@
 """The routes that do a lawyer's job, on a real index."""
 
 import base64
+import json
 import shutil
+import time
 from dataclasses import fields
 
 import jsonschema
 import pytest
+import torch
 from fastapi.testclient import TestClient
 
-from legalretrieve import CaseIndex, Filters
+from legalretrieve import CaseIndex, Error, Filters, Question
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.requests import FiltersRequest
@@ -49,6 +52,23 @@ def test_every_filter_can_be_sent(client):
     }
     hits = typed(client, "/v1/search", {"query": LOAN_FACTS, "filters": filters})["hits"]
     assert [hit["id"] for hit in hits] == ["first"]
+
+
+def test_a_crowded_service_searches_in_workers_with_the_same_answers(loans, monkeypatch):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    question = Question(LOAN_FACTS, filters=Filters(metadata={"shelf": [7, 8]}, excluded="撤销"))
+    with CaseIndex.open(loans, device="cpu") as index:
+        engine = Engine(index)
+        workers, deadline = engine.reranker.workers, time.monotonic() + 180
+        workers.start()
+        expected = json.loads(engine.search_json(question, True), parse_float=lambda _: 0)
+        while not workers.ready and time.monotonic() < deadline:
+            time.sleep(0.05)
+        with pytest.raises(Error, match="blank"):
+            engine.search_json(Question(" "), True, crowded=True)
+    # The index is closed here, so only a worker can answer.
+    assert json.loads(engine.search_json(question, True, crowded=True), parse_float=lambda _: 0) == expected
+    workers.close()
 
 
 def test_a_hit_has_its_ruling_flags_instances_and_series(client):
