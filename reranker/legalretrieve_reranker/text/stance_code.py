@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 NOT = "n"  # denies the rest of its clause
-CANCEL = "x"  # not *only*, no *doubt*: undoes a NOT just before it
+CANCEL = "x"  # not *only*, no *doubt*: undoes a NOT just before it; else as WHETHER
 BLUR = "u"  # not ... *until*: a NOT before it says nothing certain
 OUGHT = "o"  # the rest of the clause should be so, which is not to say that it is
 WHETHER = "q"  # the rest of the clause is open

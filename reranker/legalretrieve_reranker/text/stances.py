@@ -41,7 +41,7 @@ _REWRITES = [
         (rf"n(?:[ofes]|{_SIDE})*+[nd]|d{_SIDE}?n", ""),
         (rf"n[oces]*+a|n[sfo]*+e(?=[,;])|n(?<=en)s(?=[,;])|nof(?=[,;])|d(?=[,;]|{_SIDE}?[rc])", "R"),
         ("d", "n"),
-        ("q[^,;]*+", ""),
+        ("[qx][^,;]*+", ""),
         (f"n[^,;nt]+{_U}t", "n"),  # 未按合同约定交付 denies no contract
         ("t(?<!n.t)(?<!nt)[^;naR]*(?=[,;])", ""),
     )
@@ -138,7 +138,9 @@ def _answered(wording: code.Wording, verdict: re.Match[str]) -> str:
     if _UNIT.search(after) and (not claim or _MARKER.search(after)):
         return f"{before},{_reversed(after, wording)}"
     start, end = claim.span() if claim else (before.rfind(",") + 1, len(before))
-    return f"{before[:start]},{_reversed(before[start:end], wording)},{before[end:]},{after}"
+    # Until the court gives its reasons, more may belong to the claim.
+    reasons = before[end:].partition(code.REASONS)[2]
+    return f"{before[:start]},{_reversed(before[start:end], wording)},{reasons},{after}"
 
 
 def _reversed(claim: str, wording: code.Wording) -> str:

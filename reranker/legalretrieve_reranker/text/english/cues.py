@@ -183,7 +183,8 @@ OPINION_START = rf"""
         (?:In\ (?:view\ of|accordance\ with)|As\ per|According\ to|By)\ (?:the\ )?
         (?:(?:opinions?|judge?ments?|decision|views?)\ of\ the\ )?
         majority\b[^\n]{{0,80}}\b(?:appeal|petition))
-  | (?:\d{{1,4}}\ )?(?P<headnote>[(\[]?Per\ [^\n]{{3,80}}?(?:[(]|J\.,?\ )(?i:dissenting|concurring|contra))
+  | (?:\d{{1,4}}\ )?(?P<headnote>[(\[]?Per\ [^\n]{{3,80}}?(?:[(]|J\.,?\ )(?i:dissenting|concurring|contra)
+      | Per\ (?:[A-Z][A-Za-z.]{{1,20}}+,?\ ){{1,3}}J\.)
   | (?P<titled>(?:DISSENT|CONCURRENCE
       | {_APART}(?i:opinion)(?i:\ (?:by|of)\b[^\n]{{0,60}})?)[.:]?[\ ]*$)
   | (?P<signed>(?:(?:{_NAME_WORD}{_NAME_GAP}){{1,50}}?|[^\n]{{1,60}}+\n)
@@ -192,7 +193,8 @@ OPINION_START = rf"""
         (?:(?:Judge|Justice|JUDGE|JUSTICE)[.:]\ *$|(?:C\.?\ ?)?J[.:](?![,;]|S\.)(?!\ [a-z]))
       | (?:LORD|LADY|Lord|Lady|MRS?\.?\ JUSTICE)\ [A-Z][A-Za-z\ -]{{2,40}}
         (?:\(with\ whom[^\n]{{0,200}}\))?\ ?:?\ *$
-      | [A-Z]{{4,20}}J\.- | PER\ CURIAM | (?:[\d.]{{1,5}}\ )?(?:The\ )?(?i:judge?ments?)\ [^\n]{{0,80}}delivered\ by
+      | [A-Z]{{4,20}}J\.- | PER\ CURIAM
+      | (?:[\d.]{{1,5}}\ )?(?:The\ )?(?i:judge?ments?)\ [^\n]{{0,80}}delivered\ by
       | (?:{_NAME_WORD}\s){{1,8}}delivered\ the\ opinion\ of\ the\ [Cc]ourt
       | [A-Z/\ ]{{0,24}}(?:APPELLATE|ORIGINAL)\ JURISDICTION )
 """
@@ -208,7 +210,7 @@ WROTE_APART = (
     r"\s(?:\(?(?:dissenting|contra)\b"
     r"|(?:delivered|gave)\s(?:a|his)\s(?:separate|dissenting|own))"
 )
-PERSONS = (" I am ", " I have ", " I would ", " I think ", " I do ", "n my "), (" we ", "We ", " our ")
+PERSONS = ("I am ", "I have ", "I would ", "I think ", "n my "), (" we ", "We ", " our ")
 WOULD = r"\b(?:I|[Ww]e)\swould\b"
 OWN_DISSENT = r"I (?:(?:must|therefore|respectfully|accordingly),? ){0,3}(?:dissent|write separately)\b"
 PANEL = r"\s*(?:Before|Argued|Opinion|OPINION)\b"
@@ -223,7 +225,7 @@ PARTY_WORDS = """
 EVIDENCE_WORDS = "testify testimony depose opine witness pw dw affidavit"
 LOWER_COURT_WORDS = """
     trial district lower high circuit superior sessions bankruptcy family juvenile probate below judge bench
-    tribunal magistrate alj jury munsif chancellor referee board commission appellate appeals
+    tribunal magistrate alj jury munsif chancellor referee board commission appellate appeals examiner
 """
 PARTY = _any(r"""
     (?:plaintiff|defendant|appell(?:ant|ee)|petitioner|respondent|claimant|applicant|complain(?:an)?t)s?
@@ -249,6 +251,7 @@ PLEADS = _any(rf"""
     referred us|laid (?:[a-z]+ )?emphasis
     following (?:[a-z]+ )?(?:contentions|submissions|arguments)|submitted(?= (?:as|thus)\b|\s?:)
     is (?:his|her|their|its) (?:[a-z]+ )?(?:contention|submission|case|position)
+    was (?:his|her|their) (?:contention|submission)|claimed (?:he|she|they)
     raise[ds] (?:the|a|his|her|their|its) contention
     case of the (?:prosecution|[a-z]+ants?|respondents?|plaintiffs?|petitioners?){_IS}
 """)
@@ -267,7 +270,8 @@ TESTIFIES = _any(rf"""
 """)
 LOWER_COURT = _any(r"""
     (?:trial|district|lower|high|circuit|superior|sessions?|bankruptcy|appellate) (?:court|judge)
-    (?:family|juvenile|probate) court|courts? (?:below|of appeals?)|division bench|appellate division
+    (?:family|juvenile|probate) court|courts? (?:below|of (?:special |criminal |civil )?appeals?)
+    division bench|appellate division|appeals council|hearing examiner
     (?:single|learned|subordinate|magistrate|law) judges?
     tribunal|magistrate|alj|jury|munsif|chancellor|referee|the judge|the board|the commission
 """)
@@ -276,13 +280,19 @@ DECIDES = _set("""
     allowed rejected convicted acquitted sentenced awarded ordered decreed affirmed reversed upheld confirmed
     entered overruled sustained accepted directed relied agreed disagreed declined refused explained answered
     returned quashed came took recorded remanded thought instructed set
-    accept find told
+    accept find told issued
 """)
 # A court named after one of these is not the subject.
 PREPOSITIONS = _set("of by before to in from with for at that")
 COURT_EPITHETS = _set("the a learned additional hon'ble")
 # After a court's name, these start another kind of statement.
-AUXILIARIES = _set("is are be shall should must may can cannot could would ought who which that")
+AUXILIARIES = _set("is are be shall should must may can cannot could will would ought who which that")
+# Whatever else a court that opens the sentence did is an account of it, but these judge it.
+COURT_NAMES = ("court", "judge", "judges", "bench", "tribunal")
+APPRAISALS = _set("""
+    erred failed abused exceeded overlooked ignored committed lacked misconstrued misapplied misdirected acted
+    justified required entitled empowered authorized vested constituted established need
+""")
 # The deciding court's own view.
 OWN_VIEW = _any(r"""
     we|our(?! attention)|i(?![.)])|my|us(?<!before\sus)(?<!referred\sus)
@@ -325,8 +335,10 @@ REJOINDER = _any(r"""
 ITEM = r"(?:\d{2,4}\s)?\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})\s?\)\s?[A-Za-z]{2}"
 # The signs that a claim opens a list.
 LISTS = r":|(?:that|alia|ed|s),?\s\((?:1|[ai])\)"
-# A line of a transcript, as written.
-TRANSCRIPT = ("Q: ", "A: ")
+# As written: a line of a transcript, a line that is one after another, and the source of the sentence before.
+TRANSCRIPT = ("Q: ", "A: ", "Q. ", "THE COURT:", "THE WITNESS:", "THE DEFENDANT:")
+TRANSCRIPT_REPLY = ("A. ", "MR. ", "MS. ")
+SOURCE = ("Id.", "(Id.", "Doc. ", "(Doc. ", "(Compl", "Compl.")
 # Indian and British courts give a speech of counsel a paragraph to itself.
 SPEECH = r"learned|submitted|submission|urged|contended"
 # A sentence that starts so does not go on with another's statement.

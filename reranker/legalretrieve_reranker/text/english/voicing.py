@@ -74,8 +74,13 @@ def voices(
             continue
         elif start < quoted_until:
             found[at] = found[at - 1]
-        elif text.startswith(cues.TRANSCRIPT, start):
+        elif text.startswith(cues.TRANSCRIPT, start) or (
+            found[at - 1] == "evidence" and text.startswith(cues.TRANSCRIPT_REPLY, start)
+        ):
             found[at] = "evidence"
+            quoted_until = text.find("\n", start, start + _LONGEST_QUOTATION)
+        elif report and text.startswith(cues.SOURCE, start):
+            found[at] = found[at - 1]
         elif report or not _VOICE_WORDS.isdisjoint(words[at]):
             sentence = " " + text[start : min(end, start + _LONGEST)].lower()
             voice = _reported(sentence, _VOICE_WORDS.intersection(words[at]))
@@ -104,11 +109,17 @@ def voices(
                 found[at] = found[at - 1]
             else:
                 found[at] = _uncued(report, at, sentence, found[at - 1], narrator)
-            if found[at] != narrator and (
-                quotation := _QUOTATION.match(text, end - 1, end + _LONGEST_QUOTATION)
-            ):
-                quoted_until = quotation.end()
+            if found[at] != narrator:
+                quoted_until = _quotation_end(text, start, end)
     return found
+
+
+def _quotation_end(text: str, start: int, end: int) -> int:
+    """Where the quotation ends that a sentence leaves open or introduces; -1 if there is none."""
+    if text.rfind("“", start, end) > text.rfind("”", start, end):
+        return text.find("”", end, end + _LONGEST_QUOTATION)
+    quotation = _QUOTATION.match(text, end - 1, end + _LONGEST_QUOTATION)
+    return quotation.end() if quotation else -1
 
 
 def _is_item(text: str, claim: Span, sentence: str) -> bool:
@@ -158,17 +169,17 @@ def _decision(sentence: str) -> Span | None:
     """From a lower court's name to the verb that says what it decided."""
     if sentence.endswith(":") and (court := _LOWER_COURT.search(sentence, len(sentence) - 2 * _SUBJECT)):
         return court.span()  # the following passage from the trial court:
-    if cues.DECIDES.isdisjoint(sentence.split()):
-        return None
-    for court in _LOWER_COURT.finditer(sentence, 0, _OPENING):
+    reach = _SUBJECT if cues.DECIDES.isdisjoint(sentence.split()) else _OPENING
+    for court in _LOWER_COURT.finditer(sentence, 0, reach):
         before = [word for word in sentence[: court.start()].split()[-6:] if word not in cues.COURT_EPITHETS]
         if before and before[-1] in cues.PREPOSITIONS:
-            if before[-1] == "by" and not cues.DECIDES.isdisjoint(before[-2:]):
+            if before[-1] == "by" and not cues.DECIDES.isdisjoint(before):
                 return court.span()
             continue
+        opens = len(before) <= 1 and court[0].endswith(cues.COURT_NAMES)
         for word in sentence[court.end() :].split(maxsplit=_VERB_REACH)[:_VERB_REACH]:
-            if word.rstrip(",:") in cues.DECIDES:
-                return court.start(), sentence.find(word, court.end())
-            if word in cues.AUXILIARIES:
+            if word in cues.AUXILIARIES or word in cues.APPRAISALS:
                 break
+            if word.rstrip(",:") in cues.DECIDES or (opens and word.endswith("ed")):
+                return court.start(), sentence.find(word, court.end())
     return None
