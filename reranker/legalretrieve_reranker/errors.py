@@ -5,6 +5,10 @@ class Error(Exception):
     """Base of every error that a user can cause."""
 
 
+class MissingWeightsError(Error):
+    """The model is sound, but has no weights for what was asked of it."""
+
+
 class TextError(Error):
     """A text that cannot be analysed: blank, too long, or in an unsupported language."""
 

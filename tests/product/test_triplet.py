@@ -7,11 +7,12 @@ import pytest
 from click.testing import CliRunner
 from fastapi.testclient import TestClient
 
-from legalretrieve import Reranker
+from legalretrieve import CaseIndex, Reranker
 from legalretrieve.cli import main
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.workload import Workers
+from legalretrieve_reranker.iacn.scorer import Iacn
 
 A = "被告向原告借款五万元，约定月息二分。被告出具借条一份，由保证人承担连带保证责任。"
 B = "被告出具借条，借款八万元，月利率1.5%。其友人作为担保人\x1b[2J签字。"
@@ -73,3 +74,18 @@ def test_the_route_refuses_bad_requests(client):
         response = client.post("/v1/triplet", json=body, headers=TOKEN)
         assert response.is_client_error
         assert list(response.json()) == ["error"]
+
+
+def test_a_tie_is_noted_in_the_language_of_the_cases():
+    assert "得分相同" in run(A, B, B).stderr
+
+
+def test_missing_weights_are_no_outage(loans, monkeypatch):
+    with CaseIndex.open(loans) as index:
+        monkeypatch.setattr(Iacn.of(index.model.bundle, index.model.device), "languages", [])
+        client = TestClient(create_app(Engine(index), Workers(1, 0), token=None, check_host=False))
+        bodies = {"search": {"query": A, "ranker": "iacn"}, "triplet": {"a": A, "b": B, "c": C}}
+        for route, body in bodies.items():
+            response = client.post(f"/v1/{route}", json=body)
+            assert response.status_code == 422
+            assert "no IACN weights" in response.json()["error"]

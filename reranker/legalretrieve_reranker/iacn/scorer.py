@@ -10,7 +10,7 @@ from torch import Tensor
 
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.encoder import Rows
-from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.iacn.explanation import passages
 from legalretrieve_reranker.iacn.network import OUTPUT_GAIN, WINDOW, Network
 from legalretrieve_reranker.iacn.reading import Outline, Reading, reading_notice
@@ -46,7 +46,7 @@ class Iacn:
 
     def weights(self, language: str) -> Weights:
         if language not in self.languages:
-            raise Error(
+            raise MissingWeightsError(
                 f"the model in {self._folder} has no IACN weights for {LANGUAGE_NAMES[language]}: "
                 "add them with `legalretrieve train iacn`"
             )
