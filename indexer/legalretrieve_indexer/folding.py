@@ -9,7 +9,7 @@ from legalretrieve_indexer.backend import Scored, Stored, View
 from legalretrieve_indexer.cards import Card
 from legalretrieve_indexer.links import Links, numbered_apart
 from legalretrieve_indexer.selection import Selection
-from legalretrieve_reranker.details import authority_rank
+from legalretrieve_reranker.details import authority_rank, result_words
 from legalretrieve_reranker.profile import Profile
 
 MIN_SHARED_TERMS = 0.85  # of those that either text has
@@ -54,7 +54,7 @@ class Folding:
                 continue
             judgment = self._judgment(digest, score, stored, taken)
             card = judgment.shown.card
-            head = next((head for head in twins.get(digest, ()) if _in_series(head.shown.card, card)), None)
+            head = next((head for head in twins.get(digest, ()) if _in_series(head, judgment)), None)
             if head:
                 head.series.append(judgment)
             elif len(heads) < k:
@@ -107,11 +107,12 @@ class _Likeness:
         return twins
 
 
-def _in_series(head: Card, card: Card) -> bool:
+def _in_series(head: Judgment, other: Judgment) -> bool:
     """One word can turn an outcome, so the ruling and the charges must agree too."""
-    a, b = head.details, card.details
+    a, b = head.shown.card.details, other.shown.card.details
     return (
-        numbered_apart(head, card)
+        numbered_apart(head.shown.card, other.shown.card)
         and all(getattr(a, name) == getattr(b, name) for name in _SAME_IN_A_SERIES)
         and set(a.causes) == set(b.causes)
+        and result_words(head.shown.case.text, a) == result_words(other.shown.case.text, b)
     )

@@ -6,7 +6,14 @@ from legalretrieve_indexer.backend import View
 from legalretrieve_indexer.cards import Card, links
 from legalretrieve_indexer.results import Related
 from legalretrieve_indexer.selection import EVERYTHING
-from legalretrieve_reranker.details import Details, Flag, authority_rank, set_aside_flag, standing_flags
+from legalretrieve_reranker.details import (
+    Details,
+    Flag,
+    authority_rank,
+    retried_flag,
+    set_aside_flag,
+    standing_flags,
+)
 from legalretrieve_reranker.details.records import Extent
 
 MAX_HOPS = 4  # from a copy to a first instance, its appeal and a retrial
@@ -61,7 +68,9 @@ class Links:
         own = self._versions(card)
         flags = [flag for details in {copy.details: None for copy in own} for flag in standing_flags(details)]
         later = self._later(own)
-        flags += [set_aside_flag(_name(other), extent) for other, extent in later if extent]
+        set_aside = [set_aside_flag(_name(other), extent) for other, extent in later if extent]
+        retried = [retried_flag(_name(other)) for other, _ in later if _retried(card.details, other.details)]
+        flags += set_aside or retried[:1]
         related = [
             *(Related(*_shown(other), "earlier", extent) for other, extent in _chain(own, self._earlier)),
             *(Related(*_shown(other), "later", extent) for other, extent in _chain(own, self._later)),
@@ -133,6 +142,20 @@ def _could_review(later: Details, earlier: Details) -> bool:
     regions = later.region, earlier.region
     apart = all(regions) and regions[0] != regions[1] and later.level != "supreme"
     return not apart and _days(later, earlier) >= _days(earlier, later)
+
+
+def _retried(earlier: Details, later: Details) -> bool:
+    """Whether `later` is a second trial of the case, or reviews one."""
+    if earlier.procedure != "first_instance" or earlier.language != "zh" or not earlier.keys:
+        return False
+    trials = [_trial_order(key) for key in later.reviewed_keys if "初" in key or "重" in key]
+    first = min(map(_trial_order, earlier.keys))
+    return later.procedure == "first_instance" or any(trial > first for trial in trials)
+
+
+def _trial_order(key: str) -> tuple[str, bool]:
+    """A Chinese number starts with its year, and 重 marks a second trial."""
+    return key[1:5], "重" in key
 
 
 def _days(details: Details, other: Details) -> str:

@@ -151,6 +151,34 @@ def test_a_case_is_flagged_while_a_stored_ruling_sets_it_aside(index, cases):
     assert (first.flags, first.related) == ([], [])
 
 
+@pytest.mark.parametrize("number", ["（2022）苏0102民初8号", "（2022）苏01民终9号"])
+def test_a_judgment_that_was_sent_back_is_flagged_without_the_order(index, number):
+    again = "" if "初" in number else "该院作出（2022）苏0102民初8号民事判决，被告再次上诉。"
+    history = (
+        f"原告甲与被告乙民间借贷纠纷一案，{BASIC}作出{FIRST.metadata['number']}民事判决。被告不服，提起上诉。"
+        f"{MIDDLE}裁定发回重审。{again}本案现已审理终结。\n"
+    )
+    index.add([FIRST, judgment("again", BASIC if "初" in number else MIDDLE, number, history + LOAN)])
+    [flag] = hit_for(index, "first").flags
+    assert flag.message["en"].startswith(f"Tried again afterwards, as {number}")
+    assert not hit_for(index, "again").flags
+
+
+def test_an_opposite_result_is_never_folded_into_a_series(index, samples):
+    facts = samples["zh-lease-1"].text.partition("判决如下")[0]
+    rulings = {
+        "won": "被告支付原告租金。",
+        "also": "被告支付原告租金九元。",
+        "lost": "驳回原告支付租金的请求。",
+    }
+    index.add(
+        Case(id, f"{facts}判决如下：\n{ruling}", metadata={"number": f"（2022）澜0102民初{n}号"})
+        for n, (id, ruling) in enumerate(rulings.items(), 1)
+    )
+    groups = [sorted(one.id for one in (hit, *hit.series)) for hit in index.search(facts).hits]
+    assert sorted(groups) == [["also", "won"], ["lost"]]
+
+
 def test_the_same_number_elsewhere_or_later_is_not_set_aside(index):
     other = replace(FIRST, id="other", metadata=FIRST.metadata | {"court": "福建省南安市人民法院"})
     later = replace(FIRST, id="later", text=LOAN, metadata=FIRST.metadata | {"date": "2022-01-01"})

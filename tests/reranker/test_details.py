@@ -185,6 +185,7 @@ def test_a_bare_affirmance_comes_with_the_order_upheld():
         ),
         ("变更睢宁县人民法院（2021）苏0324民初9号民事判决为：丁某给付800元。", "varied", "partly"),
         ("维持（2021）苏0324民初9号判决的定罪部分，撤销其量刑部分。", "varied", "partly"),
+        ("维持（2021）苏0324民初9号判决的定罪部分，撤销量刑部分。", "varied", "partly"),
         ("维持（2021）苏0324民初9号判决第一项；撤销上述民事判决第二项。", "varied", "partly"),
         ("准许丁某撤回上诉。", "withdrawn", None),
         ("一、维持原判；二、撤销（2019）苏0324刑初5号刑事判决对丁某宣告的缓刑。", "affirmed", None),
@@ -241,6 +242,15 @@ def test_the_majority_decides(dissent):
     found = read(text)
     assert (found.disposition, quote(text, found.ruling)) == ("reversed", "The judgment is reversed.")
     assert quote(text, found.holding) == "We hold that a reel must withstand an ordinary wind."
+
+
+def test_a_view_that_the_court_declines_is_no_holding():
+    text = "I do not consider that I should conclude that the reel was sound. The appeal is dismissed."
+    assert read(text).holding is None
+
+
+def test_a_docket_number_with_dashes_is_read_whole():
+    assert read(OPINION.format("AFFIRMED.").replace("31-1234", "2—31—0804")).number == "No. 2—31—0804"
 
 
 def test_an_opinion_names_itself():
@@ -326,6 +336,16 @@ def test_dates_may_be_partial_but_are_never_guessed(written, iso):
             "案号：（２０１９）京01民终12号民事判决书",
         ],
         ["（2014）通刑初字第0052号", "(2014)通刑初52号"],
+        [
+            "(2031)澜01民终9号",
+            "澜溪市中级人民法院（2031）澜01民终9号民事判决",
+            "甲诉乙案，（2031）澜01民终9号",
+        ],
+        ["指导案例924号", "指导案例924号：甲诉乙借款案"],
+        ["[2031] UKSC 5", "Kite v String [2031] UKSC 5 at [12]"],
+        ["999 Or. 671", "999 Or 671"],
+        ["2031 IL App (1st) 123456", "2031 IL App 1st 123456"],
+        ["No. 2-31-0804", "No. 2—31—0804"],
         ["指导案例24号", "指导性案例第二十四号", "最高人民法院第24号指导案例", "Guiding Case No. 24"],
         ["999 U.S. 113", "999 us 113", "999 U. S. 113", "Kite v. String, 999 U.S. 113, 120 (2031)"],
         ["12 F. Supp. 2d 5", "12 F.Supp.2d 5", "12 f supp 2d 5"],
@@ -345,6 +365,7 @@ def test_a_reference_has_one_key_however_it_is_punctuated(spellings):
     [
         "",
         "12 May 2020",
+        "3 or 4",
         "42 U.S.C. 1983",
         "2019年盗窃3次",
         "2019年民间借贷50000",

@@ -5,7 +5,13 @@ from legalretrieve_reranker.details.description import describe
 from legalretrieve_reranker.details.location import locate
 from legalretrieve_reranker.details.records import Defendant, Details, Flag, Group, Location, Review
 from legalretrieve_reranker.details.references import reference_keys
-from legalretrieve_reranker.details.standing import set_aside_flag, standing_flags, standing_notice
+from legalretrieve_reranker.details.result import result_words
+from legalretrieve_reranker.details.standing import (
+    retried_flag,
+    set_aside_flag,
+    standing_flags,
+    standing_notice,
+)
 from legalretrieve_reranker.details.vocabulary import label, term
 
 __all__ = [
@@ -21,6 +27,8 @@ __all__ = [
     "label",
     "locate",
     "reference_keys",
+    "result_words",
+    "retried_flag",
     "set_aside_flag",
     "standing_flags",
     "standing_notice",

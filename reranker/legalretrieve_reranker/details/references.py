@@ -8,9 +8,10 @@ from legalretrieve_reranker.text.english.cues import VOLUME_REPORTERS
 from legalretrieve_reranker.text.folding import fold
 
 _LONGEST = 200
+_DASH = re.compile("[\u2010-\u2015]")
 _PUNCTUATION = re.compile(r"[\W_]+")
 _CHINESE_NUMBER = re.compile(
-    r"(?:案号)?((?:19|20)\d\d)年?度?(\w{0,19}?[一-鿿])字?第?0*(\d{1,8})"
+    r"(?:\w{2,60}?(?:法院|[中高]院|案)(?:作出的?)?)?(?:案号)?((?:19|20)\d\d)年?度?(\w{0,19}?[一-鿿])字?第?0*(\d{1,8})"
     # Only the letter of a procedure shows that digits without 号 are a case number.
     r"(?:号(?:之[一二三四五六七八九十]+)?(?:\w{0,8}(?:判决|裁定|调解|决定)书?)?|(?P<open>))"
 )
@@ -19,17 +20,20 @@ _CHINESE_PROCEDURE = re.compile("[初终再申监提抗复核辖特破更执赔�
 _SUFFIX = re.compile(r"(?<=\d)(?:[-、]\d{1,6}){1,9}(?=\s*号)")
 _LETTER_O = re.compile(r"o(?=\d)")
 _GUIDING = re.compile(
-    r"(?:最高(?:人民)?法院?)?(?:指导性?案例第?(\w{1,6}?)号?|第?(\w{1,6}?)号指导性?案例)|guidingcase(?:no)?(\d{1,3})"
+    r"(?:最高(?:人民)?法院?)?(?:指导性?案例第?(\w{1,6}?)(?:号(?:\w{2,80}案)?)?|第?(\w{1,6}?)号指导性?案例)"
+    r"|guidingcase(?:no)?(\d{1,3})"
 )
-_TOKEN = re.compile(r"[2-5](?:d|nd|rd|th)\b|[a-z]+|\d+")
+_TOKEN = re.compile(r"\b1st\b|[2-5](?:d|nd|rd|th)\b|[a-z]+|\d+")
 _CITATION = re.compile(
     r"(?:air )?\d{1,4}(?: \d{1,2})? (?P<reporter>[a-z][a-z0-9]{0,19})(?: \d{1,2})? \d{1,8}"
 )
 _NO_REPORTER = re.compile(
-    r"jan|feb|march|apr|may$|june?$|july?$|aug|sept?(?:ember)?$|oct|nov|dec|(?:usc|cfr|to|and|or|of)$"
+    r"jan|feb|march|apr|may$|june?$|july?$|aug|sept?(?:ember)?$|oct|nov|dec|(?:usc|cfr|to|and|of)$"
 )
 _CASE_NAME = re.compile(r"^(?:.{1,80}? v(?:s|ersus)?\.? |in re )\D{1,80}", re.IGNORECASE)
-_TRAILER = re.compile(r"(?<=\d)(?:,? at \d+|, \d{1,5}(?:-\d+)?)?(?: ?\([^()]{2,40}\))?\.?$")
+_TRAILER = re.compile(
+    r"(?<=\d)(?:,? at \d+|, \d{1,5}(?:-\d+)?)?(?: ?\([^()]{2,40}\))?(?:,? (?:at )?\[\d+\])?\.?$"
+)
 _DOCKET = re.compile(
     r"(?P<kind>[a-z .()]{0,40}?)\bnos?\b[.: ]*(?P<number>[a-z]{0,4}[- ]?\d[\w:/.-]{0,24}(?: of \d{4})?)"
     r"|(?P<bare>(?:\d:)?\d\d-(?:[a-z]{2,3}-)?\d{3,5})"
@@ -40,7 +44,7 @@ def reference_keys(text: str) -> list[str]:
     """The keys of a text that is just a case number, a guiding-case number or citations; else none."""
     if len(text) > _LONGEST:
         return []
-    plain = " ".join(fold(text).split())
+    plain = " ".join(_DASH.sub("-", fold(text)).split())
     if key := _chinese_key(plain) or _docket_key(plain):
         return [key]
     plain = _TRAILER.sub("", _CASE_NAME.sub("", plain))
@@ -80,7 +84,8 @@ def _docket_key(text: str) -> str | None:
 def _citation_key(text: str) -> str | None:
     key = _spelt(text)
     citation = _CITATION.fullmatch(key)
-    if not (citation and text.isascii()) or _NO_REPORTER.match(citation["reporter"]):
+    # "Or" with a capital is Oregon's reporter.
+    if not (citation and text.isascii()) or _NO_REPORTER.match(citation["reporter"]) or " or " in text:
         return None
     # Known reporters have several spellings, and several places for the volume.
     for _, name in citations(text.upper()):

@@ -55,6 +55,15 @@ def set_aside_flag(by: str, extent: Extent) -> Flag:
     return Flag("set_aside", {"en": f"{english} by {by}.", "zh": f"已被{by}{chinese}。"})
 
 
+def retried_flag(by: str) -> Flag:
+    """The order that sends a case back is seldom published, but the judgment named `by` tells of it."""
+    message = {
+        "en": f"Tried again afterwards, as {by} recounts, so probably set aside at least in part.",
+        "zh": f"据{by}记载，该案此后经重新审理，本裁判可能已被全部或部分撤销。",
+    }
+    return Flag("set_aside", message)
+
+
 def standing_notice() -> dict[str, str]:
     """What to show wherever flags are shown, by language code."""
     dated = max(listed.as_of for listed in _lists())

@@ -12,7 +12,7 @@ NOT_THE_DECISION = r"hearing|argu|submitted|amended|modified|denied|corrected|pe
 PARTY = r" v\. |, (?:Plaintiff|Defendant|Appell|Petitioner|Respondent|Debtor)"
 DOCKET = (
     r"[\[(]?(?P<number>(?:(?!in |from )[A-Z.()]{1,14} ){0,5}?nos?\b[.:]{0,2} ?"
-    r"[A-Z.]{0,6}[- ]?\d[\w:/-]{0,24}(?:(?:[\d ,&-]|and|to){0,30} of \d{4}| folio \d{1,5})?)"
+    r"[A-Z.]{0,6}[-–— ]?\d[\w:/–—-]{0,24}(?:(?:[\d ,&-]|and|to){0,30} of \d{4}| folio \d{1,5})?)"
 )
 CITATION_LABEL = r"(?:neutral |equivalent )?citations?(?: no| number)?[.: ]{1,4}|cite as:? "
 APPEAL_FROM = r"(?:on )?appeals? from"
@@ -117,12 +117,16 @@ _OTHER_PROCEEDING = r"\b(?:suit|petition|application|complaint|claim|cross)"
 DISMISSED = (
     rf"{_APPEAL}\b(?:(?!{_OTHER_PROCEEDING}).){{0,120}}?\b(?:dismissed|fails?)\b|\bdismiss {_WHOSE}{_APPEAL}"
 )
-_SPEAKER = rf"\b(?:[Ww]e|I|[Tt]h(?:e|is) [Cc]ourt){_FILLER}"
+_SPEAKER = rf"\b(?:[Ww]e|I|[Tt]h(?:e|is) [Cc]ourt)(?! should){_FILLER}"
 # The best first.
 HOLDINGS = [
     rf"{_SPEAKER} holds?,? (?:today )?that\b",
     rf"{_SPEAKER} (?:concludes?|are of the (?:[a-z]{{3,12}} )?(?:opinion|view)) that\b",
 ]
+RESULT = (
+    r"\b(?:not|grant|den[iy]|allow|dismiss|refus|succe|fail|acquit|convict|in part"
+    r"|(?:for|against) (?:the )?(?:plaintiff|claimant|defendant))"
+)
 HOLDING_STEMS = (" hold", " conclude", " are of the ")
 
 # Courts. courts-db lists those of the United States, but leaves many without a level.
