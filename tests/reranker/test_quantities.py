@@ -30,6 +30,7 @@ from legalretrieve_reranker.text.quantities import Difference, differing_quantit
         ("zh", "年利率24%。", "年利率百分之六。", "percentage", "24%", "百分之六"),
         ("en", "He took $5,000.", "He took $1.2 million.", "money", "$5,000", "$1.2 million"),
         ("en", "A fine of Rs. 500/-.", "A fine of two lakh rupees.", "money", "Rs. 500", "two lakh rupees"),
+        ("en", "It paid £2m.", "It paid £2bn.", "money", "£2m", "£2bn"),
         ("en", "She sold 50 grams.", "She sold 2 kg.", "weight", "50 grams", "2 kg"),
         (
             "en",
@@ -50,6 +51,10 @@ def test_differences_are_quoted(language, a, b, kind, only_a, only_b):
 @pytest.mark.parametrize(
     ("language", "a", "b"),
     [
+        ("en", "$2.5m", "$2,500,000"),
+        ("en", "$5-10 million", "$7 million"),
+        ("en", "5 to 10 years", "7 years"),
+        ("zh", "3至5万元", "4万元"),
         ("zh", "35,000元", "三万五千元"),
         ("zh", "3.5万元", "三万五元"),
         ("zh", "十万零三千八百元", "103800元"),

@@ -1,10 +1,14 @@
 """Amounts and quantities that differ between two sentences, as exact quotations."""
 
+import re
 from fractions import Fraction
 from typing import NamedTuple
 
 from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.folding import fold
+
+_RANGE_BEFORE = re.compile(r"[0-9一二两三四五六七八九十百千万] ?(?:[-–~至到]|to) ?$")
+_RANGE_AFTER = re.compile(r"[-–~]\d| to \W?[\d.]{1,9} (?:[mb]illion|thousand|lakh|crore)")
 
 
 class Difference(NamedTuple):
@@ -31,7 +35,17 @@ def differing_quantities(language: str, a: str, b: str) -> list[Difference]:
 def _stated(language: str, sentence: str) -> dict[tuple[str, str], dict[tuple[Fraction, str], str]]:
     """The first quotation of each value, by what it measures."""
     found: dict[tuple[str, str], dict[tuple[Fraction, str], str]] = {}
-    for (start, end), kind, value, unit in language_module(language).quantities(fold(sentence)):
+    folded = fold(sentence)
+    for (start, end), kind, value, unit in language_module(language).quantities(folded):
+        if _ends_a_range(folded, start, end):
+            continue
         topic = kind, unit if kind == "count" else ""
         found.setdefault(topic, {}).setdefault((value, unit), sentence[start:end])
     return found
+
+
+def _ends_a_range(text: str, start: int, end: int) -> bool:
+    """Quoted alone, the $5 of "$5-10 million" or the 5万元 of 3至5万元 would be a wrong amount."""
+    if text[end - 1].isdigit() and _RANGE_AFTER.match(text, end):
+        return True
+    return text[start].isalnum() and bool(_RANGE_BEFORE.search(text, max(start - 5, 0), start))

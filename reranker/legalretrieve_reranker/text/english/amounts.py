@@ -17,6 +17,7 @@ from legalretrieve_reranker.text.measures import (
 _NUMBERS = {word: value for value, word in enumerate(cues.SMALL_NUMBERS.split())} | {
     word: 10 * tens for tens, word in enumerate(cues.TENS.split(), 2)
 }
+_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mm": 10**6, "cr": 10**7, "b": 10**9, "bn": 10**9}
 _CURRENCIES = units({"money": cues.CURRENCIES})
 _UNITS = units(cues.UNITS)
 _WHOLE = r"[0-9]{1,15}+(?:,[0-9]{2,3}(?![0-9])){0,5}+"
@@ -27,7 +28,7 @@ _PIECE = re.compile(rf"{_FIGURES}|{any_of([*_NUMBERS, *cues.SCALES])}")
 _QUANTITY = re.compile(
     rf"(?<![\w./§-])(?:(?P<currency>{any_of(_CURRENCIES)})\s?)?"
     rf"(?P<number>(?:{_FIGURES}|{_WORD})(?:\s{_SCALE}(?:\s(?:and\s)?{_WORD})?|(?<=ty)[\s-]{_WORD}){{0,10}}+)"
-    rf"(?(currency)|(?:\s\([0-9]{{1,6}}\))?[\s-]?(?:(?P<unit>{any_of(_UNITS)}|per\scent)(?![a-z])"
+    rf"(?(currency)(?P<short>{any_of(_SHORT_SCALES)})?(?![a-z])|(?:\s\([0-9]{{1,6}}\))?[\s-]?(?:(?P<unit>{any_of(_UNITS)}|per\scent)(?![a-z])"
     r"(?P<age>[\s-]old\b|\sof\sage\b)?|(?<=\s)(?P<plural>(?-i:[a-z]{2,20}s|men|women|people|children))\b))",
     re.IGNORECASE | re.ASCII,
 )
@@ -42,7 +43,7 @@ def quantities(text: str) -> Iterator[Quantity]:
 
 def _parts(text: str) -> Iterator[Quantity]:
     for match in _QUANTITY.finditer(text):
-        value = _value(match["number"].lower())
+        value = _value(match["number"].lower()) * _SHORT_SCALES.get((match["short"] or "").lower(), 1)
         if plural := match["plural"]:
             named = _NUMBERED.search(text, max(match.start() - _LONGEST_LABEL, 0), match.start())
             if not (named or plural in cues.NOT_PLURALS or _YEAR.fullmatch(match["number"])):
