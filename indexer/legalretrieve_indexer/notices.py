@@ -8,6 +8,7 @@ NO_CANDIDATE = "the cluster returned no candidate"
 NO_OTHER = "there is no other case to compare with"
 NOT_STORED = "The query looks like a case number or citation, but no stored case has it."
 NAMED_BUT_FILTERED = "The query is the number or citation of a stored case, which the filters leave out."
+FEDERAL_ONLY = "The jurisdiction United States has the federal courts only: name each state that you want."
 OTHER_ANALYSER = "This index was made by another analyser version; `legalretrieve reindex` updates it."
 
 

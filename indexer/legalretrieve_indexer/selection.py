@@ -13,7 +13,7 @@ from legalretrieve_reranker.errors import Error
 if TYPE_CHECKING:
     from legalretrieve_indexer.backend import View
 
-_KEYS = {"court": spelling.court_key, "cause": spelling.cause_key}
+_KEYS = {"court": spelling.court_key, "cause": spelling.cause_key, "jurisdiction": spelling.jurisdiction_key}
 _AFTER_ALL = "~"
 
 
@@ -86,7 +86,11 @@ def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[str]]:
         if name == "statute":
             keys = spelling.typed_statute_keys(value)
         elif name == "jurisdiction":
-            keys = [spelling.jurisdiction_key(value)]
+            keys = [partial[name, value]]
+            if keys[0] not in stored.get((name, keys[0]), {}):
+                said.append(notices.unknown_name(name, value))
+            elif keys[0] == spelling.jurisdiction_key("United States"):
+                said.append(notices.FEDERAL_ONLY)
         else:
             keys = [partial[name, value]]
             containing = stored.get((name, keys[0]), {})

@@ -127,6 +127,7 @@ def test_notices_say_what_filters_left_out(courts):
     def said(**options):
         return " ".join(courts.search("窃取手机", explain=False, filters=Filters(**options)).notices)
 
+    assert "No case has the jurisdiction 'Virginia'." in said(jurisdiction="Virginia")
     assert "1 case left out only because a filtered field is unknown" in said(date_from="2021")
     assert "2 cases left out only" in said(cause="盗窃")
     assert "1 case left out only" in said(cause="盗窃", court="玄武")
@@ -241,3 +242,9 @@ def test_the_most_filters_fit_beside_the_longest_query(courts):
 def test_bad_filters_are_refused(options, message):
     with pytest.raises(Error, match=message):
         Filters(**options)
+
+
+def test_the_united_states_is_said_to_leave_out_the_states(index):
+    index.add([Case("a", "The rent was unpaid.", metadata={"jurisdiction": "United States"})])
+    results = index.search("unpaid rent", filters=Filters(jurisdiction="US"))
+    assert any("federal courts only" in notice for notice in results.notices)
