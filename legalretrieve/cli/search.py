@@ -14,7 +14,9 @@ from legalretrieve.payloads import ResultsPayload, generator_of
 from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.trec import run_lines
 from legalretrieve_indexer import read_cases
+from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.generation import Generator
 
 
 @click.command()
@@ -38,9 +40,14 @@ def search(
     if queries is not None:
         return _print_run(queries, options)
     question = question_of(options)
-    with open_index(options) as index:
+    # Generators read only a comparison, so they need no index made with their own model.
+    bundle = Bundle(options["model"]) if options["model"] and not (as_csv or options["field"]) else None
+    generator = bundle and Generator.of(bundle, options["device"])
+    with open_index(options | {"model": None} if generator else options) as index:
+        if bundle and bundle.digest != index.model.bundle.digest:
+            note("The index's own model ranks and quotes. --model gives only the generated text.")
         found = question.ask(index)
-        results = ResultsPayload.of(found, None if as_csv else generator_of(index.model))
+        results = ResultsPayload.of(found, None if as_csv else generator or generator_of(index.model))
     for notice in results.notices:
         note(notice if as_json else Wording(language_of(question.text or "", results)).notice(notice))
     if as_json:

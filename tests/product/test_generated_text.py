@@ -12,7 +12,7 @@ from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.workload import Workers
 
-from .conftest import html_text
+from .conftest import LOAN_FACTS, html_text
 from .test_generation import DEEDS, QUICK, train, write_base, write_pairs
 
 MARK = "由语言模型生成，并非引文"
@@ -23,7 +23,7 @@ def printed(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
-def test_generated_text_is_marked_and_stays_out_of_reports(tmp_path):
+def test_generated_text_is_marked_and_stays_out_of_reports(tmp_path, loans):
     model, where, pairs = tmp_path / "model", tmp_path / "index", write_pairs(tmp_path / "pairs.jsonl", "zh")
     base = write_base(tmp_path / "base", "t5")
     train("generators", pairs, "--base", base, "--out", model, *QUICK, "--epochs", 2)
@@ -31,6 +31,7 @@ def test_generated_text_is_marked_and_stays_out_of_reports(tmp_path):
     query = THEFT.format(1)
     assert MARK in printed("compare", query, query, "--model", model)
     assert MARK not in printed("compare", query, query)
+    assert MARK in printed("search", LOAN_FACTS, "--index", loans, "--model", model)
     english = "The rent was unpaid."
     assert json.loads(printed("compare", english, english, "--model", model, "--json"))["generated"] is None
 
