@@ -62,6 +62,7 @@ class Report:
         """
         question = question if isinstance(question, Question) else Question(question)
         results, text = ResultsPayload.of(question.ask(index)), question.text_in(index)
+        ids = [ids] if isinstance(ids, str) else ids
         found = frozenset(hit.id for hit in results.hits)
         if missing := [id for id in ids or () if id not in found]:
             raise NotAHitError(f"the case {missing[0][:200]!r} is not among the hits of this search")
@@ -97,4 +98,8 @@ class Report:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file in the format that its suffix names."""
-        Path(path).write_bytes(self.render(Path(path).suffix[1:].lower()))
+        data = self.render(Path(path).suffix[1:].lower())
+        try:
+            Path(path).write_bytes(data)
+        except OSError as cause:
+            raise Error(f"cannot write {path}: {cause.strerror}") from None

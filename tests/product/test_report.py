@@ -120,3 +120,10 @@ def test_wrong_arguments_are_named(index, hostile, tmp_path):
         with pytest.raises(Error, match=cause):
             call()
     assert not list(tmp_path.iterdir())
+
+
+def test_one_id_needs_no_list_and_a_missing_folder_is_named(index, tmp_path):
+    report = Report.of(index, LOAN_FACTS, ids="first")
+    assert report.ids == {"first"}
+    with pytest.raises(Error, match="cannot write"):
+        report.save(tmp_path / "gone" / "report.docx")
