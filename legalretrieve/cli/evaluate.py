@@ -11,7 +11,7 @@ import click
 from legalretrieve.cli.evaluate_pairs import pairs
 from legalretrieve.cli.evaluate_triplets import triplets
 from legalretrieve.cli.layout import terminal_width, wrapped
-from legalretrieve.cli.options import device_option, json_option, model_option
+from legalretrieve.cli.options import device_option, encoder_option, json_option, model_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable, progress_bar
 from legalretrieve_indexer import MAX_DEPTH, RANKERS, CaseIndex
 from legalretrieve_reranker.errors import Error
@@ -46,6 +46,7 @@ LEGEND = (
     "--depth", type=click.IntRange(100, MAX_DEPTH), default=100, help="Cases that a search returns."
 )
 @model_option
+@encoder_option
 @device_option
 @json_option
 @click.pass_context
@@ -58,6 +59,7 @@ def _rankers(
     rankers: tuple[str, ...],
     depth: int,
     model: Path | None,
+    encoder: str | None,
     device: str,
     as_json: bool,
 ) -> None:
@@ -72,7 +74,7 @@ def _rankers(
     benchmark = _load(str(context.info_name), path, queries, qrels)
     with (
         TemporaryDirectory() if where is None else nullcontext(where) as place,
-        CaseIndex.open(place, create=True, model=model, device=device) as index,
+        CaseIndex.open(place, create=True, model=model, encoder=encoder, device=device) as index,
     ):
         with progress_bar("Indexing", len(benchmark.cases)) as advance:
             skipped = experiment.fill(index, benchmark, advance)
