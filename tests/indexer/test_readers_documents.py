@@ -250,3 +250,15 @@ def test_no_document_reaches_another_file(tmp_path):
     include = f'<include xmlns="http://www.w3.org/2001/XInclude" href="{other}" parse="text"/>'
     assert lines("a.xml", f"<akomaNtoso><p>Own.{include}</p></akomaNtoso>") == ["Own."]
     assert "Private" not in "".join(lines("a.html", f'{doctype}<p>&e;<iframe src="{other}"></iframe>'))
+
+
+def test_a_raised_number_never_joins_an_amount():
+    markup = "<p>He owed $500<sup>2</sup> and $7.<sup>13</sup> on the 1<sup>st</sup>.</p>"
+    assert lines("a.html", markup) == ["He owed $500² and $7.¹³ on the 1st."]
+    assert lines("a.xml", f"<akomaNtoso>{markup}</akomaNtoso>") == lines("a.html", markup)
+    raised = '<r><rPr><vertAlign w:val="superscript"/></rPr><t>2</t></r>'
+    assert lines("a.docx", docx(f"<p><r><t>He owed $500</t></r>{raised}</p>")) == ["He owed $500²"]
+
+
+def test_a_web_pages_deleted_words_are_left_out():
+    assert lines("a.html", "<p>He was <del>not </del>liable.</p>") == ["He was liable."]

@@ -7,6 +7,7 @@ from legalretrieve_indexer.readers.layout import (
     GLUE,
     HIDDEN,
     INLINE,
+    RAISED,
     ROW,
     Element,
     Style,
@@ -24,7 +25,7 @@ from legalretrieve_reranker.errors import Error
 
 _BLOCKS = ("p", "block", "heading", "subheading", "crossHeading", "listIntroduction", "tocItem", "br", "eol")
 _STYLES = dict.fromkeys(_BLOCKS, BLOCK) | {"tr": ROW, "td": CELL, "th": CELL, "meta": HIDDEN}
-_STYLES["marker"] = Style(" ")
+_STYLES |= {"marker": Style(" "), "sup": RAISED}
 
 
 def read_akoma_ntoso(source: Source) -> Document:

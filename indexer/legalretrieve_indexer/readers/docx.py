@@ -8,6 +8,7 @@ from legalretrieve_indexer.readers.layout import (
     GLUE,
     HIDDEN,
     INLINE,
+    RAISED,
     ROW,
     Element,
     Style,
@@ -46,6 +47,8 @@ def read_docx(source: Source) -> Document:
             return Style(spaced(element.text), skip=True)
         if name == "r" and _is_on(element.find("{*}rPr/{*}vanish")):
             return HIDDEN
+        if name == "r" and (position := element.find("{*}rPr/{*}vertAlign")) is not None:
+            return RAISED if attribute(position) == "superscript" else INLINE
         if name == "p":
             # Deleting a paragraph's mark joins it to the next, and takes its number away.
             if any(

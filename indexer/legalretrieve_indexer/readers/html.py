@@ -8,6 +8,7 @@ from legalretrieve_indexer.readers.layout import (
     GLUE,
     HIDDEN,
     INLINE,
+    RAISED,
     ROW,
     Element,
     Style,
@@ -26,7 +27,9 @@ _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|center|d[dlt]|div|figcaption|footer|form|h[1-6r]|header|main|"
     "section|table|[ou]l|p|author|attorneys|court|decisiondate|docketnumber|footnote|judges|parties"
 )
-_UNSEEN = re.compile("button|iframe|nav|noscript|object|script|select|style|svg|template|textarea|title|xml")
+_UNSEEN = re.compile(
+    "button|del|iframe|nav|noscript|object|script|select|style|svg|template|textarea|title|xml"
+)
 _INVISIBLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _FURNITURE = re.compile(
     r"(?i)(?:(?:site|page|top|main)[-_]?)?(?:ads?|advert\w*|aside|banner|breadcrumbs?|complementary|contentinfo|"
@@ -115,6 +118,8 @@ class _Styles:
             return Style(f"\n{number}.{GLUE}", skip=True) if tag == "span" else BLOCK
         if tag == "pre":
             return Style("\n" + "\n".join(map(spaced, _text(element).split("\n"))), "\n", skip=True)
+        if tag == "sup":
+            return RAISED
         if tag == "li":
             return Style(f"\n{self._number(element)}", "\n")
         if tag in ("tr", "td", "th"):

@@ -18,6 +18,9 @@ CJK = "\u3001-\u303f\u3400-\u9fff\uff01-\uff65"
 # Control characters, which `spaced` keeps out of the text, mark what is settled later.
 GLUE = "\x01"  # keeps a paragraph's number on its first line
 _CELL_END, _PAGE_START, _PAGE_END = "\x02", "\x03", "\x04"
+_RAISED_START, _RAISED_END = "\x05", "\x06"
+_RAISED_AFTER_FIGURES = re.compile(f"([0-9][.,]?){_RAISED_START}([0-9]{{1,3}}){_RAISED_END}")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PAGE = re.compile(f"{_PAGE_START}([^{_PAGE_END}]*){_PAGE_END}")
 _SPACE = re.compile("[\x00-\x20\xa0]+")
 _WRAPPED_CJK = re.compile(f"(?<=[{CJK}])\r?\n[ \t]*(?=[{CJK}])")
@@ -40,6 +43,7 @@ class Style(NamedTuple):
 
 INLINE, BLOCK, HIDDEN = Style(), Style("\n", "\n"), Style(skip=True)
 ROW, CELL = Style("\n", "\n", row=True), Style(after=_CELL_END)
+RAISED = Style(_RAISED_START, _RAISED_END)
 
 
 def parse_xml(data: bytes) -> Element:
@@ -105,7 +109,7 @@ def opinion_line(kind: object) -> str:
 
 def document_of(marked: str, title: str = "", metadata: dict[str, Any] | None = None) -> Document:
     """One paragraph a line, and no blank ones. Page marks become the metadata `pages`."""
-    marked = re.sub(rf"{GLUE}[\s{GLUE}]*", " ", marked).replace(_CELL_END, "\t")
+    marked = re.sub(rf"{GLUE}[\s{GLUE}]*", " ", _with_superscripts(marked)).replace(_CELL_END, "\t")
     text: list[str] = []
     pages: dict[int, str] = {}
     length, gap = 0, ""
@@ -127,6 +131,12 @@ def document_of(marked: str, title: str = "", metadata: dict[str, Any] | None = 
             gap += part
     found = {key: value for key, value in (metadata or {}).items() if value}
     return Document("".join(text), title, found | ({"pages": [*map(list, pages.items())]} if pages else {}))
+
+
+def _with_superscripts(marked: str) -> str:
+    """Set level with the figures before it, a note's number would turn $500 into $5002."""
+    marked = _RAISED_AFTER_FIGURES.sub(lambda found: found[1] + found[2].translate(_SUPERSCRIPTS), marked)
+    return marked.replace(_RAISED_START, "").replace(_RAISED_END, "")
 
 
 def _row(marked: str) -> str:
