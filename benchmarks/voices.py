@@ -24,7 +24,7 @@ from legalretrieve_reranker.text.language import Section
 from legalretrieve_reranker.text.stances import stances
 
 CIVIL_FIELDS = ("CaseRecord", "JudgeAccusation", "JudgeReason", "JudgeResult")
-CASES = {"speed": 400, "voices": 50, "opposites": 500}
+CASES = {"speed": 400, "voices": 50, "opposites": 300}
 NEAREST = 10
 FACTS = 8  # sentences in a query of bare facts
 SHOWN_PAIRS = 15

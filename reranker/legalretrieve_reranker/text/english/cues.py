@@ -522,7 +522,7 @@ CAUSES = {
 STANCE_WORDS = {
     code.NOT: """
         not no never without cannot neither none nothing nobody failed failure refused refuses refuse
-        refusal lacked lacks lack lacking absence unable neglected declined declines decline
+        refusal lacked lacks lack lacking absence unable neglected declined declines decline hardly
     """,
     code.NOT + code.ACCEPT: """
         reject rejects rejected dismissed dismiss overruled overrule meritless unpersuasive
@@ -536,7 +536,7 @@ STANCE_WORDS = {
     code.OUGHT: """
         should must shall ought may would entitled obliged obligated required duty agreed promised supposed
     """,
-    code.WHETHER: "whether might difficult",
+    code.WHETHER: "whether might difficult presume presumes presumption burden",
     code.IF: "if unless assuming suppose",
     code.CLAIM: """
         argues argue argued argument arguments contends contend contended contention contentions claims claim

@@ -60,8 +60,11 @@ _codes = code.Codes(_code).__getitem__
 
 def _encode(text: str, spans: Sequence[Span], words: Sequence[Sequence[str]]) -> str:
     sentences = [text[start:end] for start, end in spans]
-    # A citation speaks of another case, and a question or a lead-in asserts nothing.
-    asserting = ["" if " v. " in line or line.endswith(("?", ":", "—", "-")) else line for line in sentences]
+    # Citations and quotations speak of other cases, and a question or a lead-in asserts nothing.
+    asserting = [
+        "" if " v. " in line or "§" in line or "“" in line or line.endswith(("?", ":", "—", "-")) else line
+        for line in sentences
+    ]
     written = _BREAK + f" {_BREAK}".join(asserting)
     plain = written.encode()
     for phrase in cues.NO_STANCE:
