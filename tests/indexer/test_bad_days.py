@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from legalretrieve import Case, Error, read_cases
+from legalretrieve import Case, CaseIndex, Error, read_cases
 from legalretrieve_indexer.embedded.words import WordIndex
 
 from .format_1 import CASES
@@ -83,6 +83,12 @@ def test_a_commit_that_was_killed_before_its_last_step_is_replayed(index, where)
         (folder / name).write_bytes(data)
     assert index.search("oil", ranker="bm25").hits == []
     assert is_sound(index)
+
+
+def test_a_path_that_is_not_in_utf_8_is_refused_before_anything_is_made(tmp_path, small_model):
+    with pytest.raises(Error, match="not in UTF-8"):
+        CaseIndex.open(tmp_path / os.fsdecode("案例".encode("gbk")), create=True, model=small_model)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_read_only_folder_can_be_read_and_refuses_changes(index, where, tmp_path):

@@ -130,7 +130,9 @@ class EmbeddedBackend:
                     raise Error(f"{self.where} is not an index and holds other files; name another folder")
                 if first_model is None:
                     raise no_index(self.where)
-                first_model()  # without a model, fail before anything is made
+                # Without a model or a usable path, fail before anything is made.
+                first_model()
+                store.native_name(self._root)
                 self._root.mkdir(parents=True, exist_ok=True)
                 path.touch()
         with self._connection() as database:

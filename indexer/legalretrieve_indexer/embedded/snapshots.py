@@ -11,7 +11,7 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_indexer.embedded.store import Store
+from legalretrieve_indexer.embedded.store import Store, native_name
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.terms import Floats
 
@@ -55,7 +55,7 @@ def apply(changes: Changes, index: faiss.Index) -> None:
 
 def load(path: Path, flags: int = faiss.IO_FLAG_MMAP_IFC) -> faiss.IndexIVFFlat:
     try:
-        index = faiss.read_index(str(path), flags)
+        index = faiss.read_index(native_name(path), flags)
     except RuntimeError as cause:
         raise Error(f"cannot use {path}; run `legalretrieve check`") from cause
     assert isinstance(index, faiss.IndexIVFFlat)
@@ -90,7 +90,7 @@ def write(store: Store, language: str, path: Path, earlier: tuple[int, Path] | N
         apply(changes, index)
     draft = path.with_name(f"vectors-{language}.new")
     with draft.open("wb") as file:
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
         file.flush()
         os.fsync(file)
     draft.replace(path)

@@ -28,6 +28,7 @@ from legalretrieve_indexer.embedded import catalogue
 from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, Catalogue
 from legalretrieve_indexer.records import is_intact
 from legalretrieve_indexer.selection import Selection
+from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Case
 
@@ -53,6 +54,16 @@ _GENERATION_TABLES = {
     "totals": "(language TEXT PRIMARY KEY, cases INTEGER, sentences INTEGER, rationales INTEGER)",
     **catalogue.TABLES,
 }
+
+
+def native_name(path: Path) -> str:
+    """The name for tantivy and FAISS, which spell it in UTF-8 whatever the locale."""
+    try:
+        return os.fsencode(path).decode()
+    except UnicodeError:
+        raise Error(
+            f"cannot keep an index at {path}: its path is not in UTF-8; choose an ASCII one"
+        ) from None
 
 
 def is_frozen(folder: Path) -> bool:

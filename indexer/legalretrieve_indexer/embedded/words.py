@@ -14,7 +14,7 @@ from filelock import FileLock
 from tantivy import Occur, Query
 
 from legalretrieve_indexer.backend import document_tokens
-from legalretrieve_indexer.embedded.store import Mask, Store, unpacked
+from legalretrieve_indexer.embedded.store import Mask, Store, native_name, unpacked
 from legalretrieve_indexer.phrases import Phrase, grams, normalise
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.profile import Profile
@@ -141,7 +141,7 @@ class WordIndex:
 
 
 def _open(folder: Path) -> tantivy.Index:
-    index = tantivy.Index(_SCHEMA, str(folder))
+    index = tantivy.Index(_SCHEMA, native_name(folder))
     index.config_reader("manual")
     return index
 
