@@ -4,6 +4,7 @@ import string
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from legalretrieve_reranker.text import stance_code as code
 from legalretrieve_reranker.text.english import cues, stemming
@@ -78,7 +79,7 @@ def _with_roles(coded: str) -> str:
     codes = np.frombuffer(coded.encode("utf-16-le"), "<u2")
     is_unit = codes >= code.FIRST_UNIT
     latest_cue = codes[np.maximum.accumulate(np.arange(len(codes)) * ~is_unit)]
-    marked = codes ^ (is_unit & (latest_cue == ord(_PREPOSITION)))
+    marked: NDArray[np.uint16] = codes ^ (is_unit & (latest_cue == ord(_PREPOSITION)))
     return marked[(codes != ord(_PREPOSITION)) & (codes != ord(_VERB))].tobytes().decode("utf-16-le")
 
 
