@@ -11,6 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from legalretrieve_reranker.generation.vocabulary import Ids, Vocabulary
+from legalretrieve_reranker.transformer.sentences import fastest_dtype
 
 # Token ids to one tensor for each row.
 Read = Callable[[Sequence[Ids]], list[Tensor]]
