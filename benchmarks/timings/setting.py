@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -94,10 +94,12 @@ class Setting:
 def stored_bytes(where: str) -> int:
     """Without the copy of the model, and on a cluster without replicas."""
     if Path(where).is_dir():
-        paths: Sequence[Path] = [path for path in Path(where).rglob("*") if path.parent.name != "model"]
+        paths = [path for path in Path(where).rglob("*") if path.parent.name != "model"]
         return sum(path.stat().st_size for path in paths if path.is_file())
-    connection = Connection(where)
-    connection.request("POST", connection.index, "_flush")
-    found = connection.request("GET", connection.index, "_stats", "store")["_all"]["primaries"]["store"]
-    connection.close()
-    return int(found["size_in_bytes"])
+    # The store's own figure also counts files that a merge has replaced.
+    with closing(Connection(where)) as connection:
+        [index] = connection.request("GET", connection.index, "_segments")["indices"].values()
+    primaries = (copy for shard in index["shards"].values() for copy in shard if copy["routing"]["primary"])
+    return sum(
+        own["size_in_bytes"] for copy in primaries for own in copy["segments"].values() if own["search"]
+    )
