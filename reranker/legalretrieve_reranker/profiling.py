@@ -126,5 +126,5 @@ def _labels(chances: Floats, sections: Sections, lengths: NDArray[np.int64]) -> 
     likeliest = np.flatnonzero(eligible)[chances[eligible, 0].argsort(kind="stable")]
     chosen[likeliest[: min(len(likeliest) // 5, FEWEST_RATIONALES)]] = True
     if Section.REASONING not in sections or not chosen.any():
-        chosen = inside
+        chosen = inside & (lengths > 0) if lengths[inside].any() else inside
     return np.asarray((chances[:, 1:].argmax(1) + 1) * chosen, np.uint8)

@@ -1,6 +1,6 @@
 """Compare and rerank texts without an index."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
 from hashlib import sha256
 from os import PathLike
@@ -69,6 +69,8 @@ class Reranker:
         """Score every document, best first. One that is blank or in another language scores 0."""
         if isinstance(documents, str):
             raise Error("documents must be a list of texts, not one text")
+        if not isinstance(documents, Sized):
+            raise Error(f"documents must be a list of texts, not {type(documents).__name__}")
         [profile] = self.model.profiles([analyse(query, "the query")])
         scores = {at: found.score for at, found in self.match(profile, documents).items()}
         ranking = [Ranked(at, scores.get(at, 0.0)) for at in range(len(documents))]

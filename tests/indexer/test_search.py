@@ -85,8 +85,10 @@ def test_first_stage_scores_follow_their_formulas(library, samples):
     assert scores / scores.max() == pytest.approx(bm25 / bm25.max(), rel=0.06)
 
     for id, score in found["hybrid"].items():
-        ranks = [list(found[name]).index(id) + 1 for name in ("bm25", "dense") if id in found[name]]
-        assert score == pytest.approx(sum(1 / (60 + rank) for rank in ranks))
+        shares = [
+            (found[name], weight) for name, weight in (("bm25", 1), ("dense", 0.6)) if id in found[name]
+        ]
+        assert score == pytest.approx(sum(weight / (61 + list(own).index(id)) for own, weight in shares))
 
 
 def test_depth_limits_what_is_reranked(library):

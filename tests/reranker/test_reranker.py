@@ -93,6 +93,11 @@ def test_given_sentences_are_kept_as_they_are(reranker):
     assert [one.text for one in reranker.compare(sentences, "The tenant left.").a] == sentences
 
 
+def test_a_blank_sentence_is_no_rationale(reranker):
+    found = reranker.compare(["The tenant left.", " "], "The tenant left.")
+    assert [bool(one.rationale) for one in found.a] == [True, False]
+
+
 def test_languages_are_not_compared(reranker):
     with pytest.raises(Error, match="across languages"):
         reranker.compare(CASES["zh"][0], CASES["en"][0])
