@@ -4,7 +4,6 @@ import string
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from legalretrieve_reranker.text import stance_code as code
 from legalretrieve_reranker.text.english import cues, stemming
@@ -79,8 +78,8 @@ def _with_roles(coded: str) -> str:
     codes = np.frombuffer(coded.encode("utf-16-le"), "<u2")
     is_unit = codes >= code.FIRST_UNIT
     latest_cue = codes[np.maximum.accumulate(np.arange(len(codes)) * ~is_unit)]
-    marked: NDArray[np.uint16] = codes ^ (is_unit & (latest_cue == ord(_PREPOSITION)))
-    return marked[(codes != ord(_PREPOSITION)) & (codes != ord(_VERB))].tobytes().decode("utf-16-le")
+    marked = codes ^ (is_unit & (latest_cue == ord(_PREPOSITION)))
+    return str(marked[(codes != ord(_PREPOSITION)) & (codes != ord(_VERB))].tobytes(), "utf-16-le")
 
 
 wording = code.Wording(_encode, frozenset(map(_unit, cues.VAGUE.split())), longest=200, head_last=False)
