@@ -15,7 +15,7 @@ from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.profiling import build_profiles
 from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.terms import WeightedTerms, weightiest_terms
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, MAX_SENTENCES, Analysis
 from legalretrieve_reranker.transformer.pin import how_to_train
 from legalretrieve_reranker.verdicts import partial_from
 
@@ -67,7 +67,12 @@ class Model:
         built = {}
         for language in {analysis.language for analysis in analyses}:
             same = [analysis for analysis in analyses if analysis.language == language]
-            built[language] = iter(build_profiles(self.networks(language), same))
+            # Texts that are each within the limit could together take many gigabytes.
+            groups = (
+                [[own] for own in same] if sum(len(own.spans) for own in same) > MAX_SENTENCES else [same]
+            )
+            networks = self.networks(language)
+            built[language] = iter([each for group in groups for each in build_profiles(networks, group)])
         return [next(built[analysis.language]) for analysis in analyses]
 
     def query_terms(self, query: Profile) -> WeightedTerms:

@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,16 @@ def test_too_many_sentences_are_refused_wherever_a_text_goes_in(index, monkeypat
     ):
         with pytest.raises(TooLongError, match="has 4 sentences; the limit is 3"):
             use()
+
+
+def test_texts_that_together_pass_the_limit_are_read_apart_with_the_same_result(
+    small_model, samples, monkeypatch
+):
+    query, *documents = (case.text for case in samples.values())
+    together = dict(map(astuple, Reranker(small_model).rerank(query, documents)))
+    monkeypatch.setattr("legalretrieve_reranker.model.MAX_SENTENCES", 1)
+    apart = dict(map(astuple, Reranker(small_model).rerank(query, documents)))
+    assert apart == pytest.approx(together, abs=1e-3)
 
 
 @pytest.mark.parametrize("name", ["manifest.json", "en.json", "en.safetensors"])
