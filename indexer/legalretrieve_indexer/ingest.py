@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 BATCH_CHARACTERS = 500_000
 BATCH_CASES = 500
+CASE_OVERHEAD = 700  # the characters that take as long to analyse as any case takes apart from its text
 BATCHES_AHEAD = 4  # for each worker, so that it goes on while the word index is written
 
 OnError = Callable[[Error], object] | None
@@ -108,7 +109,7 @@ def _under_way(
                 yield waiting.popleft()
             known = fingerprints(list(ids))
             changed = [record for record in batch if known.get(record.case.id) != record.fingerprint]
-            characters = sum(len(record.case.text) for record in changed)
+            characters = sum(CASE_OVERHEAD + len(record.case.text) for record in changed)
             waiting.append(_Batch(ids, known, changed, workers.submit(_outcomes, changed, characters)))
             while len(waiting) > BATCHES_AHEAD * workers.ready:
                 yield waiting.popleft()
