@@ -91,6 +91,13 @@ def test_a_path_that_is_not_in_utf_8_is_refused_before_anything_is_made(tmp_path
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_chinese_path_works_in_an_ascii_locale(index, where):
+    index.add(CASES)
+    command = [sys.executable, "-m", "legalretrieve.cli", "check", "--index", where]
+    done = subprocess.run(command, env={"LC_ALL": "C", "PYTHONUTF8": "0"}, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("5 cases checked. The index is sound.\n", "")
+
+
 def test_a_read_only_folder_can_be_read_and_refuses_changes(index, where, tmp_path):
     def run(*arguments):
         command = [*UNPRIVILEGED, sys.executable, "-m", "legalretrieve.cli", *arguments, "--index", frozen]

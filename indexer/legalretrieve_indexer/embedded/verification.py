@@ -83,6 +83,6 @@ def _holds(path: Path, sequence: int, vectors: Vectors) -> bool:
         return False
     found: dict[int, int] = {}
     for cluster in range(index.nlist):
-        keys, codes = get_invlist(index.invlists, cluster)
+        keys, codes = get_invlist(index.invlists, cluster)  # type: ignore[no-untyped-call]
         found.update(zip(keys.tolist(), map(zlib.crc32, codes), strict=True))
     return all(found.get(key) == checksum for key, (at, checksum) in vectors.items() if at <= sequence)
