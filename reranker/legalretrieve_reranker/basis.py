@@ -17,6 +17,8 @@ GROUP_SHARES = np.array([0.6, 0.25, 0.15])
 MIN_PROBABILITY = 0.004
 # Two vague guesses would otherwise agree as well as two judgments that state one charge.
 PREDICTED_WEIGHT = 0.7
+# Most training cases are criminal, and a short question leaves the probability spread over both fields.
+CIVIL_PRIOR, SHARPNESS = 2.0, 2.5
 
 
 class BasisPredictor(nn.Module):
@@ -73,8 +75,9 @@ def civil_chance(predictor: BasisPredictor, stated: list[Basis], predicted: Floa
     """How likely the case is to be civil and not criminal; a half if nothing tells."""
     if kinds := {item.kind for item in stated} & {"charge", "cause"}:
         return float("charge" not in kinds)
-    total = predicted[predictor.groups == 0].sum()
-    return float(predicted[predictor.is_cause].sum() / total) if total else 0.5
+    civil, total = float(predicted[predictor.is_cause].sum()), float(predicted[predictor.groups == 0].sum())
+    for_civil, for_criminal = (CIVIL_PRIOR * civil) ** SHARPNESS, max(total - civil, 0) ** SHARPNESS
+    return float(for_civil / (for_civil + for_criminal)) if total else 0.5
 
 
 def chance(kind: str, weight: float) -> float:

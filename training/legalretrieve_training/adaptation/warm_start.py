@@ -15,7 +15,7 @@ from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_training.adaptation.growth import grown
 from legalretrieve_training.loop import Run
 from legalretrieve_training.recipe.corpus import Corpus
-from legalretrieve_training.recipe.encoder import CASES, SENTENCES, StatedBasis, train_table
+from legalretrieve_training.recipe.encoder import CASES, LONGEST_WORD_VECTOR, SENTENCES, StatedBasis, train_table
 from legalretrieve_training.recipe.predictor import Example, fit_predictor, stories
 from legalretrieve_training.recipe.views import CaseViews, case_views, sentence_views
 from legalretrieve_training.recipe.word_vectors import WordVectors
@@ -70,7 +70,9 @@ def train_from(start: Networks, corpus: Corpus, answers: Sequence[Answer], run: 
     words.log_importance.requires_grad_(False)
     objective = replace(SENTENCES, epochs=SENTENCE_EPOCHS)
     train_table(run, name, words, sentence_views(networks, corpus), basis, objective)
-    encoder.sentence_embeddings.data = words.all_rows()
+    rows, known = words.all_rows(), len(start.encoder.vocabulary) + 1
+    rows[known:] = rows[known:].renorm(2, 0, LONGEST_WORD_VECTOR[language])
+    encoder.sentence_embeddings.data = rows
 
     name = f"{language} legal basis"
     random = run.random(name)

@@ -4,6 +4,7 @@ Both word tables learn the same way: a piece of a judgment has to pick out its p
 predict the charges, cause and statutes that the judgment states. They differ in the pieces (see `views`).
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -40,6 +41,8 @@ CASES = {
     "zh": Objective(0.05, 0.6, 0.7, 0.02, 0.003, 0.3, 256, 30),
     "en": Objective(0.05, 0.3, 0.3, 0.02, 0.003, 0.3, 256, 30),
 }
+# Else one rare word, often a piece of a name, decides what a whole sentence is about.
+LONGEST_WORD_VECTOR = {"zh": 3.5, "en": math.inf}
 SENTENCES = Objective(0.1, 0.0, 0.1, 0.1, 0.01, 0.05, 512, 30)
 
 
@@ -119,4 +122,4 @@ def train_encoder(networks: Networks, corpus: Corpus, run: Run) -> None:
     run.random(name)
     words = WordVectors(networks, language, SENTENCES.initial_spread)
     train_table(run, name, words, sentence_views(networks, corpus), basis, SENTENCES)
-    encoder.sentence_embeddings.data = words.all_rows()
+    encoder.sentence_embeddings.data = words.all_rows().renorm(2, 0, LONGEST_WORD_VECTOR[language])
