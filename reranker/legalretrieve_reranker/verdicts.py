@@ -11,7 +11,7 @@ from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Verdict
 
 LOGIT_ALLOWANCE = {"facts": 1.1, "judgment": 0.0}
-COST_ALLOWANCE = {("zh", "facts"): 0.25, ("en", "facts"): 0.28}
+COST_ALLOWANCE = {("zh", "facts"): 0.22, ("en", "facts"): 0.28}
 # A short denial lies far from the long sentence that it contradicts. The English rules misfire more.
 OPPOSED_BELOW = {("zh", "facts"): 1.3, ("zh", "judgment"): 1.0}
 # Unlike cases still share stock phrases, so there only near-identical sentences make the same point.

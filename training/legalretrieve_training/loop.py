@@ -28,7 +28,7 @@ class Run:
     report: Callable[[str], object] = lambda line: None
 
     def random(self, name: str, epoch: int = 0) -> np.random.Generator:
-        """Seed torch too. Each stage and epoch has its own stream, so a resumed run draws the same numbers."""
+        """Seed torch too. Each stage and epoch has its own stream, so a resumed run draws the same."""
         random = np.random.default_rng([self.seed, crc32(name.encode()), epoch])
         torch.manual_seed(int(random.integers(1 << 62)))
         return random

@@ -15,7 +15,13 @@ from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_training.adaptation.growth import grown
 from legalretrieve_training.loop import Run
 from legalretrieve_training.recipe.corpus import Corpus
-from legalretrieve_training.recipe.encoder import CASES, LONGEST_WORD_VECTOR, SENTENCES, StatedBasis, train_table
+from legalretrieve_training.recipe.encoder import (
+    CASES,
+    LONGEST_WORD_VECTOR,
+    SENTENCES,
+    StatedBasis,
+    train_table,
+)
 from legalretrieve_training.recipe.predictor import Example, fit_predictor, stories
 from legalretrieve_training.recipe.views import CaseViews, case_views, sentence_views
 from legalretrieve_training.recipe.word_vectors import WordVectors

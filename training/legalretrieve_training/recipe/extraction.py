@@ -20,8 +20,8 @@ from legalretrieve_training.recipe.labelled import NONE, UNLABELLED, Pair, Tagge
 EPOCHS, STEPS_AN_EPOCH = 10, 50
 PAIRS_A_STEP, CASES_A_STEP = 16, 4
 TAGGER_RATE = 2e-3
-# A few hundred aligned pairs are soon learned by heart.
-PROJECTION_RATE = 2e-4
+# The few hundred Chinese alignments are soon learned by heart; the English ones are self-made and many.
+PROJECTION_RATES = {"zh": 2e-5, "en": 2e-4}
 UNSUPERVISED_WEIGHT = 0.05
 
 
@@ -98,9 +98,10 @@ def train_extraction(
     encoded_sets = [[encode(networks, case) for case in cases] for cases in case_sets if cases]
     if not encoded_pairs and not encoded_sets:
         return
+    language = (pairs[0].a if pairs else next(chain(*case_sets))).analysis.language
     groups: list[dict[str, Any]] = [
         {"params": networks.tagger.parameters()},
-        {"params": networks.projection.parameters(), "lr": PROJECTION_RATE},
+        {"params": networks.projection.parameters(), "lr": PROJECTION_RATES[language]},
     ]
     optimiser = torch.optim.AdamW(groups, TAGGER_RATE, weight_decay=0.1, fused=True)
 
@@ -116,6 +117,5 @@ def train_extraction(
                 loss = loss + _pair_loss(networks, own, a + b)
             yield loss
 
-    language = (pairs[0].a if pairs else next(chain(*case_sets))).analysis.language
     trained = nn.ModuleList([networks.tagger, networks.projection])
     fit(run, f"{language} rationales", trained, optimiser, losses, EPOCHS)
