@@ -12,16 +12,16 @@ from pathlib import Path
 
 import numpy as np
 
-from legalretrieve import CaseIndex
+from legalretrieve import CaseIndex, Filters
 from legalretrieve_training.evaluation.loaders import load_aila, load_lecard
 
 QUERIES = json.loads(Path(__file__).with_name("confidence_queries.json").read_bytes())
 BINS, SIDE = 10, 300
 
 
-def refusals(index: CaseIndex, kinds: dict[str, list[str]]) -> None:
+def refusals(index: CaseIndex, kinds: dict[str, list[str]], filters: Filters | None = None) -> None:
     for kind, texts in kinds.items():
-        notices = (index.search(text, explain=False).notices for text in texts)
+        notices = (index.search(text, explain=False, filters=filters).notices for text in texts)
         count = sum(bool(said) and said[0].startswith("Nothing similar") for said in notices)
         print(f"  {kind:18}{count:3} of {len(texts):3}")
 
@@ -67,10 +67,9 @@ def main() -> None:
         refusals(index, {"its own queries": english, **QUERIES["en"], "other language": chinese})
     with CaseIndex.open(options.lecard_index) as index:
         print('"Nothing similar" on LeCaRD')
-        civil = list(filter(str.strip, claims))
-        refusals(
-            index, {"its own queries": chinese, **QUERIES["zh"], "civil": civil, "other language": english}
-        )
+        refusals(index, {"its own queries": chinese, **QUERIES["zh"], "other language": english})
+        # A few civil judgments have strayed into the corpus, and are a right answer to a civil claim.
+        refusals(index, {"civil": list(filter(str.strip, claims))}, Filters(excluded="民事判决书"))
         scored = [
             (hit.score, grades[hit.id] == 3)
             for query, grades in lecard.qrels.items()

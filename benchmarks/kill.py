@@ -104,6 +104,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
+    # Started in the background, a process ignores Ctrl-C, and so would every command under trial.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Small steps, so that a few cases pass through every stage of a long write.
     ingest.BATCH_CASES, view.MAX_LAG, view.SNAPSHOT_AFTER = 2, 3, 4
     index_command.progress_bar = counting_progress
