@@ -58,7 +58,15 @@ def three_nodes() -> Iterator[Connection]:
 
 
 def wait_until_green(admin: Connection) -> None:
-    admin.request("GET", "_cluster", "health", wait_for_status="green", wait_for_nodes="3", timeout="110s")
+    # A lost replica is rebuilt only after a minute, which is longer than one request may wait.
+    deadline = monotonic() + 180
+    while True:
+        health = admin.request("GET", "_cluster", "health")
+        if (health["status"], health["number_of_nodes"]) == ("green", len(PORTS)):
+            return
+        if monotonic() > deadline:
+            sys.exit(f"the cluster stays {health['status']}")
+        sleep(1)
 
 
 def kill_manager_soon(admin: Connection) -> int:
