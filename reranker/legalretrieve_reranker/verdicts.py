@@ -9,9 +9,13 @@ import math
 from legalretrieve_reranker.networks import Networks
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Verdict
+from legalretrieve_reranker.terms import hash_words
 
 LOGIT_ALLOWANCE = {"facts": 1.1, "judgment": 0.0}
 COST_ALLOWANCE = {("zh", "facts"): 0.22, ("en", "facts"): 0.28}
+# Facts that name the parties as a court does are in a court's words too, and there a distant pair is chance.
+COURT_WORDED_ALLOWANCE = {"zh": 0.04, "en": 0.12}
+PARTY_TERMS = hash_words(["被告人", "被害人", "上诉人", "原告", "appel", "respond", "petition", "accus"])
 # A short denial lies far from the long sentence that it contradicts. The English rules misfire more.
 OPPOSED_BELOW = {("zh", "facts"): 1.3, ("zh", "judgment"): 1.0}
 # Unlike cases still share stock phrases, so there only near-identical sentences make the same point.
@@ -37,10 +41,16 @@ def verdict_of(networks: Networks, query: Profile, score: float) -> Verdict:
 def aligned_below(networks: Networks, query: Profile, verdict: Verdict) -> float:
     if verdict == "mismatch":
         return networks.aligned_below - MISMATCH_STRICTNESS
-    return networks.aligned_below + COST_ALLOWANCE.get((query.language, query.form), 0)
+    if query.form == "facts" and (query.terms[:, None] == PARTY_TERMS).any():
+        return networks.aligned_below + COURT_WORDED_ALLOWANCE[query.language]
+    return _loosest(networks, query)
 
 
 def opposed_below(networks: Networks, query: Profile) -> float:
     """Never under `aligned_below`, so that no pair is aligned without the test."""
     limit = OPPOSED_BELOW.get((query.language, query.form), 0.75)
-    return max(aligned_below(networks, query, "match"), limit)
+    return max(_loosest(networks, query), limit)
+
+
+def _loosest(networks: Networks, query: Profile) -> float:
+    return networks.aligned_below + COST_ALLOWANCE.get((query.language, query.form), 0)

@@ -15,6 +15,7 @@ from legalretrieve import Error, Reranker
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.terms import rarity, running_terms
 from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_reranker.verdicts import aligned_below, opposed_below
 from legalretrieve_reranker.wording import PASSAGE_TERMS, shared_words
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
@@ -86,6 +87,24 @@ def test_each_alignment_is_the_heaviest_cell_of_its_row_in_the_plan(reranker, la
 
 def test_a_short_denial_conflicts_with_a_long_finding(reranker):
     assert reranker.compare("被告人未自首。", "邵立舟系自首，且已退赔并取得谅解，可以从轻处罚。").conflicts
+
+
+@pytest.mark.parametrize(
+    ("lay", "formal"),
+    [("他偷了手机。", "被告人偷了手机。")]
+    + [
+        ("He took it.", f"The {party} took it.")
+        for party in ("appellant", "respondent", "petitioner", "accused")
+    ],
+)
+def test_facts_in_a_courts_words_must_come_closer_to_align(reranker, lay, formal):
+    a, b = profiles(reranker, lay, formal)
+    networks = reranker.model.networks(a.language)
+    assert (
+        aligned_below(networks, b, "match")
+        < aligned_below(networks, a, "match")
+        <= opposed_below(networks, b)
+    )
 
 
 def test_given_sentences_are_kept_as_they_are(reranker):
