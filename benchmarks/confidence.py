@@ -1,4 +1,4 @@
-"""How often a search says "Nothing similar", and how reliable the Chinese score is.
+"""How often a search says "Nothing similar" or misses a name, and how reliable the Chinese score is.
 
 confidence.py DATA_FOLDER LECARD_INDEX AILA_INDEX [--plot FILE.svg]
 
@@ -8,15 +8,19 @@ the share of LeCaRD's judged cases that have the top grade; no LeCaRD label was 
 
 import argparse
 import json
+import random
+import re
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from legalretrieve import CaseIndex, Filters
+from legalretrieve_indexer.phrases import normalise
 from legalretrieve_training.evaluation.loaders import load_aila, load_lecard
 
 QUERIES = json.loads(Path(__file__).with_name("confidence_queries.json").read_bytes())
-BINS, SIDE = 10, 300
+BINS, SIDE, NAMES = 10, 300, 100
 
 
 def refusals(index: CaseIndex, kinds: dict[str, list[str]], filters: Filters | None = None) -> None:
@@ -24,6 +28,26 @@ def refusals(index: CaseIndex, kinds: dict[str, list[str]], filters: Filters | N
         notices = (index.search(text, explain=False, filters=filters).notices for text in texts)
         count = sum(bool(said) and said[0].startswith("Nothing similar") for said in notices)
         print(f"  {kind:18}{count:3} of {len(texts):3}")
+
+
+def names(index: CaseIndex, pattern: str) -> None:
+    """Search for random parties' names that stand in no more cases than a search lists."""
+    texts = {case.id: case.text for case in index.cases()}
+    found = sorted({match[1] for text in texts.values() if (match := re.search(pattern, text))})
+    random.Random(0).shuffle(found)
+    plain = {id: normalise(text) for id, text in texts.items()}
+
+    def holders(name: str) -> set[str]:
+        wanted = normalise(name)
+        whole = re.compile(rf"\b{wanted}\b", re.ASCII) if name.isascii() else re.compile(wanted)
+        return {id for id, text in plain.items() if wanted in text and whole.search(text)}
+
+    def listed(name: str) -> set[str]:
+        hits = (hit for head in index.search(name, explain=False).hits for hit in (head, *head.series))
+        return {id for hit in hits for id in (hit.id, *hit.duplicates)}
+
+    rare = list(islice(((name, ids) for name in found if len(ids := holders(name)) <= 10), NAMES))
+    print(f"  names with every case listed: {sum(ids <= listed(name) for name, ids in rare)} of {len(rare)}")
 
 
 def plot(points: list[tuple[float, float]]) -> str:
@@ -65,11 +89,13 @@ def main() -> None:
     with CaseIndex.open(options.aila_index) as index:
         print('"Nothing similar" on AILA')
         refusals(index, {"its own queries": english, **QUERIES["en"], "other language": chinese})
+        names(index, r"^\s*(?:[A-Z]\. ?)*([A-Z][a-z]+ [A-Z][a-z]+) v")
     with CaseIndex.open(options.lecard_index) as index:
         print('"Nothing similar" on LeCaRD')
         refusals(index, {"its own queries": chinese, **QUERIES["zh"], "other language": english})
         # A few civil judgments have strayed into the corpus, and are a right answer to a civil claim.
         refusals(index, {"civil": list(filter(str.strip, claims))}, Filters(excluded="民事判决书"))
+        names(index, "被告人((?:(?!某)[一-鿿]){2,3})[，,]")
         scored = [
             (hit.score, grades[hit.id] == 3)
             for query, grades in lecard.qrels.items()

@@ -33,6 +33,10 @@ def named(count: int) -> str:
     return f"The query is the number or citation of {counted(count, 'stored case')}, listed first at score 1."
 
 
+def verbatim(count: int) -> str:
+    return f"The query stands word for word in {counted(count, 'hit')}, listed first whatever the score."
+
+
 def unknown_field(count: int) -> str:
     return f"{counted(count, 'case')} left out only because a filtered field is unknown."
 

@@ -1,10 +1,14 @@
-"""Phrase filters: substrings of the normalised text."""
+"""Phrases: substrings of the normalised text."""
+
+import re
 
 import numpy as np
 
 from legalretrieve_reranker.terms import Hashes
 from legalretrieve_reranker.text.folding import fold
 
+MAX_NAME_LENGTH = 80
+_SURROUNDING = " \"'“”‘’「」《》.。,;?!"
 _FIRST_WIDE = 0x80
 _LAST_PAIRED = 0xFFFF
 # Normalised ASCII is printable, so four characters fit where a pair would begin with a surrogate.
@@ -56,3 +60,21 @@ class Phrase:
             or self._typed.lower() in text.lower()
             or self.normalised in normalise(text.decode())
         )
+
+    def stands_in(self, text: str) -> bool:
+        """Whether it occurs as whole words: Ram is in "Kalu Ram's", and not in "programme"."""
+        start, end = (_is_latin(self.normalised[at]) for at in (0, -1))
+        # Looking behind after the literal lets the search skip ahead to it.
+        literal = re.escape(self.normalised)
+        pattern = literal + f"(?<![a-z0-9]{literal})" * start + "(?![a-z0-9])" * end
+        return re.search(pattern, normalise(text)) is not None
+
+
+def as_name(query: str) -> Phrase | None:
+    """The query as one phrase, if it is short enough to be a name or a term of art."""
+    phrase = Phrase(query.strip().strip(_SURROUNDING))
+    return phrase if 0 < len(phrase.normalised) <= MAX_NAME_LENGTH else None
+
+
+def _is_latin(character: str) -> bool:
+    return character.isascii() and character.isalnum()

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable
-from typing import TYPE_CHECKING
+from copy import copy
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from legalretrieve_indexer import notices
 from legalretrieve_indexer.backend import Nominations, Scored, View, best_first
+from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.selection import EVERYTHING, Selection
 from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.records import Comparison
@@ -41,19 +43,26 @@ class Ranking:
     """One query against the selected cases of one view. No text is matched twice."""
 
     def __init__(self, view: View, model: "Model", text: str, ranker: str, selection: Selection) -> None:
-        self._view, self._model, self._ranker, self._selection = view, model, ranker, selection
+        self._view, self._model, self._ranker, self.selection = view, model, ranker, selection
         [self._query] = model.profiles([analyse(text, "the query")])
-        self._text = joined(text)
+        self.text = joined(text)
         self.language = self._query.language
         self.reranks = ranker in RERANKERS
         self.matches: dict[str, Match] = {}
         self._iacn_scores: dict[str, float] = {}
         self._terms: WeightedTerms | None = None
         self._found = Nominations([], [], {}, 0)
+        self._takes_any = False
 
     @property
     def profiles(self) -> dict[str, Profile]:
         return {digest: match.candidate for digest, match in self.matches.items()}
+
+    def narrowed(self, phrase: Phrase) -> Self:
+        """The same query among the cases that have a phrase. The two rankings share their matches."""
+        other = copy(self)
+        other.selection, other._takes_any = self.selection.having(phrase), True
+        return other
 
     def best(self, size: int, depth: int) -> tuple[Scored, bool]:
         """About `size` texts out of each engine's first `depth`, and whether there may be more."""
@@ -61,7 +70,10 @@ class Ranking:
         if ranker != "dense" and len(query.terms):
             self._terms = self._model.query_terms(query)
         vector = query.vector if ranker != "bm25" and query.vector.any() else None
-        found = self._found = self._view.nominate(self.language, self._terms, vector, depth, self._selection)
+        if vector is None and self._takes_any:
+            # A name may have no known word, and be cut into other terms in a case. Any direction finds it.
+            vector = np.full_like(query.vector, len(query.vector) ** -0.5)
+        found = self._found = self._view.nominate(self.language, self._terms, vector, depth, self.selection)
         ranking = {"bm25": found.words, "dense": found.dense}.get(ranker) or fuse(found.words, found.dense)
         more, ranking = len(ranking) >= size, ranking[:size]
         if self.reranks:
@@ -69,7 +81,8 @@ class Ranking:
         else:
             self.match(digest for digest, _ in ranking)
             ranking = [(digest, max(score, 0.0)) for digest, score in ranking if digest in self.matches]
-        if ranker != "dense" and not found.words and (literal := self._literal(size)):
+        wordless = ranker != "dense" and not found.words and not self._takes_any
+        if wordless and (literal := self._literal(size)):
             # A case that has the very word is a better answer than a weak neighbour that has none.
             return [item for item in ranking if self.matches[item[0]].similar] + literal, len(literal) >= size
         return ranking, more
@@ -98,7 +111,7 @@ class Ranking:
 
     def explanation(self, digest: str, text: str) -> Comparison | None:
         match = self.matches.get(digest)
-        return self._model.explain(match, self._text, text) if match else None
+        return self._model.explain(match, self.text, text) if match else None
 
     def reading_notices(self) -> list[str]:
         """What IACN left unread of the query and of the texts that it scored."""
@@ -130,9 +143,9 @@ class Ranking:
             return notices.none_in(self.language)
         if self.matches:
             return notices.WEAK if any_hit else notices.NO_OTHER
-        if self._selection and self._ranker != "bm25" and self._query.vector.any():
+        if self.selection and self._ranker != "bm25" and self._query.vector.any():
             return notices.none_passes(self.language)
-        return notices.no_known_word(self.language, bool(self._selection))
+        return notices.no_known_word(self.language, bool(self.selection))
 
     def _score_by_iacn(self, digests: list[str]) -> None:
         from legalretrieve_reranker.iacn import Iacn
@@ -140,17 +153,17 @@ class Ranking:
         stored = self._view.representatives(digests, EVERYTHING)
         candidates = [(item.case.text, self.matches[digest].candidate) for digest, item in stored.items()]
         iacn = Iacn.of(self._model.bundle, self._model.device)
-        self._iacn_scores |= zip(stored, iacn.scores(self._text, self._query, candidates), strict=True)
+        self._iacn_scores |= zip(stored, iacn.scores(self.text, self._query, candidates), strict=True)
 
     def _others(self) -> dict[str, int]:
         return {code: count for code, count in self._found.languages.items() if code != self.language}
 
     def _literal(self, limit: int) -> Scored:
         """Cases in other languages that spell a word as the query does, such as a brand in a Chinese case."""
-        words = list(dict.fromkeys(_LITERAL_WORD.findall(fold(self._text).lower())))
+        words = list(dict.fromkeys(_LITERAL_WORD.findall(fold(self.text).lower())))
         # Past a few keywords the query is prose, and a stray shared word would mean nothing.
         if not 0 < len(words) <= MAX_LITERAL_WORDS:
             return []
         terms = WeightedTerms(hash_words(words), np.ones(len(words), np.float32))
-        found = (self._view.nominate(code, terms, None, limit, self._selection) for code in self._others())
+        found = (self._view.nominate(code, terms, None, limit, self.selection) for code in self._others())
         return [(digest, 0.0) for digest, _ in fuse(*(nominations.words for nominations in found))]

@@ -1,6 +1,7 @@
 """From a question to hits: look up, rank, fold, and say what the user should know."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from legalretrieve_indexer import notices
@@ -10,6 +11,7 @@ from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.folding import Folding, Judgment
 from legalretrieve_indexer.grouping import checked_court, groups_of
 from legalretrieve_indexer.links import Links
+from legalretrieve_indexer.phrases import as_name
 from legalretrieve_indexer.ranking import OPTIONAL_RANKERS, RANKERS, Ranking
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.selection import EVERYTHING, selection_of
@@ -30,6 +32,10 @@ def checked_depth(k: int, depth: int) -> int:
         if isinstance(value, bool) or not isinstance(value, int) or not 1 <= value <= MAX_DEPTH:
             raise Error(f"{name} must be a whole number from 1 to {MAX_DEPTH:,}, not {value!r}")
     return max(k, depth)
+
+
+def _ids(hits: list[Hit]) -> set[str]:
+    return {id for head in hits for hit in (head, *head.series) for id in (hit.id, *hit.duplicates)}
 
 
 class Search:
@@ -62,9 +68,9 @@ class Search:
             if not keys:
                 raise
             return self._results(named, None)  # a number need have no word of any language
-        taken = {id for hit in named for id in (hit.id, *hit.duplicates)}
-        hits = self._similar(ranking, k - len(named), depth, taken) if len(named) < k else []
-        return self._results(named + hits, None if named else self._doubt(ranking, hits, set()))
+        first = named or self._verbatim(ranking, k, depth)
+        hits = self._similar(ranking, k - len(first), depth, _ids(first)) if len(first) < k else []
+        return self._results(first + hits, None if first else self._doubt(ranking, hits, set()))
 
     def like(self, stored: Stored, k: int, depth: int) -> Results:
         self._links.load([stored.card])
@@ -115,8 +121,31 @@ class Search:
             self._hit(Judgment(item.card.digest, NAMED_SCORE, item, copies[item.card.id])) for item in found
         ]
 
+    def _verbatim(self, ranking: Ranking, k: int, depth: int) -> list[Hit]:
+        """The cases that have a short query word for word. Similarity alone would pass over a name."""
+        phrase = as_name(ranking.text) if ranking.reranks else None
+        if phrase is None:
+            return []
+        narrowed = ranking.narrowed(phrase)
+        # Cases that have it only inside a longer word may fill the first k.
+        for size in (k, depth):
+            found = self._judgments(narrowed, size, depth, set())
+            judgments = list(islice((item for item in found if phrase.stands_in(item.shown.case.text)), k))
+            if len(judgments) == k or len(found) < size:
+                break
+        if judgments:
+            self._notices.insert(0, notices.verbatim(len(judgments)))
+        if len(judgments) == k:
+            self._notices += narrowed.notices(0)
+        return [self._hit(judgment, self._explanation(narrowed, judgment)) for judgment in judgments]
+
     def _similar(self, ranking: Ranking, k: int, depth: int, taken: set[str]) -> list[Hit]:
-        folding = Folding(self._view, self._links, self._selection)
+        judgments = self._judgments(ranking, k, depth, taken)
+        self._notices += ranking.notices(sum(item.nominee not in ranking.matches for item in judgments))
+        return [self._hit(judgment, self._explanation(ranking, judgment)) for judgment in judgments]
+
+    def _judgments(self, ranking: Ranking, k: int, depth: int, taken: set[str]) -> list[Judgment]:
+        folding = Folding(self._view, self._links, ranking.selection)
         size = depth if ranking.reranks else k
         while True:
             texts, more = ranking.best(size, max(size, depth))
@@ -136,8 +165,7 @@ class Search:
                 for item in swapped:
                     item.score = scores.get(item.shown.card.digest, item.score)
                 judgments.sort(key=lambda judgment: -judgment.score)
-        self._notices += ranking.notices(sum(item.nominee not in ranking.matches for item in judgments))
-        return [self._hit(judgment, self._explanation(ranking, judgment)) for judgment in judgments]
+        return judgments
 
     def _explanation(self, ranking: Ranking, judgment: Judgment) -> Comparison | None:
         case, card = judgment.shown

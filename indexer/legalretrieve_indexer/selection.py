@@ -42,6 +42,9 @@ class Selection:
         """Only the cases that have one of these links."""
         return replace(self, conditions=(Condition("link", list(links)), *self.conditions))
 
+    def having(self, phrase: Phrase) -> Self:
+        return replace(self, required=(phrase, *self.required))
+
     def admits(self, text: bytes) -> bool:
         """Whether a text, in UTF-8, passes the phrase filters."""
         return all(phrase.occurs_in(text) for phrase in self.required) and not any(

@@ -20,6 +20,7 @@ _SENTENCES = {
     f"The query is the number or citation of {_COUNT} .*": (
         "所查案号对应库内 {} 件案例，已列在最前，得分记为 1。"
     ),
+    f"The query stands word for word in {_COUNT} .*": "{} 条结果原文含有所查词句，不论得分，均列在最前。",
     "The jurisdiction United States has .*": "法域“美国”仅含联邦法院；各州法院请另填州名。",
     "This index was made by another analyser .*": "案例库由其他版本生成，请运行 legalretrieve reindex 更新。",
     f"{_COUNT} cases? left out only because .*": "另有 {} 件案例仅因所筛选的字段不明而未列入。",

@@ -61,7 +61,7 @@ def test_kibana_can_show_and_filter_details(index, admin, name, samples):
 def test_a_warm_search_takes_four_round_trips(index, proxy):
     index.add([BICYCLE, RENT])
     proxy.requests.clear()
-    index.search("bicycle")
+    index.search("The accused took a bicycle from outside the station, and sold it the next day at a market.")
     assert len(proxy.requests) == 4
 
 

@@ -200,6 +200,33 @@ def test_a_latin_word_finds_a_chinese_case(index):
     assert ids(index.search("iphone")) == ["english"]
 
 
+@pytest.mark.parametrize(
+    ("query", "mention"),
+    [
+        ("宋登林", "证人宋登林当时在场。"),
+        ("“覃翯”", "证人覃翯当时在场。"),
+        ("kalu  RAM", "Kalu\nRam's brother was present."),
+    ],
+)
+def test_a_name_lists_its_cases_first(index, samples, query, mention):
+    language = "en" if mention.isascii() else "zh"
+    decoys = [Case("zh-decoy", "宋某登山，进入林区。"), Case("en-decoy", "Kalu Ramsey sued Kalu and Ram.")]
+    own = [id for id in samples if id.startswith(language)]
+    holders = dict.fromkeys([own[3], own[-1]], mention)
+    index.add([*decoys, *(Case(id, holders.get(id, "") + samples[id].text) for id in own)])
+    results = index.search(query, k=4, depth=4)
+    assert set(ids(results)[:2]) == set(holders)
+    assert len(set(ids(results))) == len(results.hits)
+    assert results.notices[0] == "The query stands word for word in 2 hits, listed first whatever the score."
+    assert all(hit.score == hit.explanation.score for hit in results.hits)
+
+
+def test_longer_words_do_not_crowd_out_a_name(index, samples):
+    decoys = [Case(f"decoy{count}", "Kalu Ramsey met Ram. " * count) for count in (1, 2, 3)]
+    index.add([*decoys, Case("named", f"Kalu Ram was present. {samples['en-tenancy-2'].text}")])
+    assert ids(index.search("Kalu Ram", k=1)) == ["named"]
+
+
 def test_copies_fold_into_one_hit_and_leave_room_for_others(index):
     copies = [Case(f"copy{number:04}", "Theft of a bicycle.") for number in reversed(range(2100))]
     index.add([*copies, Case("other", "Theft of a bicycle and unpaid rent.")])

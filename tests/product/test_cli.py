@@ -275,10 +275,10 @@ def test_case_text_cannot_steer_the_terminal():
     Path("odd.jsonl").write_text(json.dumps({"id": "odd\u202e", "title": odd, "text": odd}))
     run("index", "odd.jsonl")
     for flags in [], ["--json"]:
-        output = run("search", odd, *flags, color=True, env={"NO_COLOR": "1"}).output
-        assert "[red]The rent" in output
-        assert not set(output) & set("\x1b\u202e\x9b")
-    assert json.loads(output)["hits"][0]["title"] == odd
+        result = run("search", odd, *flags, color=True, env={"NO_COLOR": "1"})
+        assert "[red]The rent" in result.output
+        assert not set(result.output) & set("\x1b\u202e\x9b")
+    assert json.loads(result.stdout)["hits"][0]["title"] == odd
 
 
 @pytest.mark.parametrize("encoding", ["", "ascii", "latin-1"])
