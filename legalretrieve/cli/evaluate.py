@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +21,13 @@ from legalretrieve_training.evaluation.loaders import load_aila, load_c3rd, load
 from legalretrieve_training.evaluation.report import Figure, Report, Table
 
 LOADERS = {"lecard": load_lecard, "irled": load_irled, "aila": load_aila, "c3rd": load_c3rd}
+LAYOUTS = {
+    "lecard": "LeCaRD: Chinese criminal cases",
+    "irled": "IRLeD: Indian cases and those they cite",
+    "aila": "AILA: facts and Indian precedents",
+    "c3rd": "C3RD: Chinese civil cases",
+    "trec": "your own cases, queries and labels",
+}
 EXISTING = click.Path(exists=True, path_type=Path)
 HEADINGS = {
     "nDCG@10": "NDCG@10",
@@ -91,9 +99,15 @@ def _rankers(
         print_lines(_lines(report))
 
 
+def _for_layout(name: str) -> click.Command:
+    command = copy(_rankers)
+    command.short_help = f"Measure the rankers on {LAYOUTS[name]}."
+    return command
+
+
 evaluate = click.Group(
     "evaluate",
-    dict.fromkeys([*LOADERS, "trec"], _rankers) | {"pairs": pairs, "triplets": triplets},
+    {name: _for_layout(name) for name in LAYOUTS} | {"pairs": pairs, "triplets": triplets},
     help="Measure the rankers, the verdicts and explanations, or IACN, each beside a baseline.",
 )
 

@@ -8,7 +8,13 @@ from typing import Any
 
 import click
 
-from legalretrieve.cli.options import INDEX_VARIABLE, device_option, model_option, query_dsl_option
+from legalretrieve.cli.options import (
+    INDEX_VARIABLE,
+    device_option,
+    encoder_option,
+    model_option,
+    query_dsl_option,
+)
 from legalretrieve.cli.output import note, print_lines
 from legalretrieve.service.address import TOKEN_VARIABLE, check_access
 from legalretrieve.service.inference import endpoint_definition
@@ -36,6 +42,7 @@ def _token() -> str | None:
 @click.option("--threads", type=click.IntRange(min=1), default=4, help="Requests worked on at once.")
 @click.option("--queue", type=click.IntRange(min=0), default=32, help="Requests that may wait; more get 429.")
 @model_option
+@encoder_option
 @device_option
 def serve(
     where: str | None,
@@ -47,6 +54,7 @@ def serve(
     threads: int,
     queue: int,
     model: Path | None,
+    encoder: str | None,
     device: str,
 ) -> None:
     """Serve the web page, search and reranking. If LEGALRETRIEVE_TOKEN is set, callers must send it."""
@@ -67,12 +75,12 @@ def serve(
 
     with ExitStack() as opened:
         if where is None:
-            engine = Engine(Model(model, device))
+            engine = Engine(Model(model, device, encoder))
         elif field:
-            existing = ExistingIndex.open(where, field=field, model=model, device=device)
+            existing = ExistingIndex.open(where, field=field, model=Model(model, device, encoder))
             engine = Engine(opened.enter_context(existing), query_dsl)
         else:
-            index = CaseIndex.open(where, create=create, model=model, device=device)
+            index = CaseIndex.open(where, create=create, model=model, encoder=encoder, device=device)
             engine = Engine(opened.enter_context(index))
         run(engine, Workers(threads, queue), host, port, token)
 
