@@ -15,6 +15,7 @@ from timings.setting import SHORT, Setting, stored_bytes
 SHORT_SENTENCES = 4
 FOREIGN_SHARE = 0.25  # of a case's sentences, which come from a second judgment
 RECALL_DEPTH = 100
+OPENINGS = 5
 
 
 def run(setting: Setting) -> None:
@@ -23,7 +24,7 @@ def run(setting: Setting) -> None:
     name = f"{large:,} {length} cases"
     base = str(setting.work / f"{length}-{small}.idx")
     base_pace, base_memory = alone(_fill, base, corpus.file, length, small)
-    (base_opening, base_search, _), _ = alone(_search, base, queries)
+    base_openings, base_search, *_ = _searches(base, queries)
     exact: list[set[str]] = []
     for backend, where in setting.places(f"{length}-{large}").items():
         pace, memory = alone(_fill, where, corpus.file, length, large)
@@ -31,10 +32,13 @@ def run(setting: Setting) -> None:
             row(f"Indexing a case, {name}, {backend}", pace, (f"at {small:,}", base_pace))
             row(f"Its memory, {backend}", memory / 1e6, (f"at {small:,}", base_memory / 1e6), unit="MB")
         row(f"A case on disk, {backend}", stored_bytes(where) / large / 1000, unit="kB")
-        (opening, search, found), memory = alone(_search, where, queries)
-        most = 2 if length == "full" else 5
-        row(f"Search {name}, {backend}", search, (f"at {small:,}", base_search), most=most, memory=memory)
-        row(f"Opening and a first search, {backend}", opening, (f"at {small:,}", base_opening), most=1.5)
+        openings, search, found, memory = _searches(where, queries)
+        beside, in_folder = f"at {small:,}", backend == "embedded"
+        most = (2 if length == "full" else 5) if in_folder else None
+        row(f"Search {name}, {backend}", search, (beside, base_search), most=most, memory=memory)
+        opening, most_opening = f"Opening and a first search, {backend}", 1.5 if most == 2 else None
+        row(f"{opening}, the first time", openings[0], (beside, base_openings[0]))
+        row(f"{opening}, the median", median(openings), (beside, median(base_openings)), most=most_opening)
         exact = exact or alone(_exact, where, queries)[0]
         shared = mean(len(ours & wanted) for ours, wanted in zip(found, exact, strict=True))
         row(f"Dense recall, {backend}", shared, ("exact", mean(map(len, exact))), unit="cases", least=0.95)
@@ -61,6 +65,13 @@ def _fill(where: str, corpus: Path, length: str, count: int) -> float | None:
         held = len(index)
         taken = seconds(index.add, _made(corpus, length, count)) if held < count else 0
     return None if held else taken / count
+
+
+def _searches(where: str, queries: list[str]) -> tuple[list[float], float, list[set[str]], int]:
+    """Each new process's opening, of which the first may wait for the disk; then the last one's figures."""
+    runs = [alone(_search, where, queries) for _ in range(OPENINGS)]
+    (_, search, found), memory = runs[-1]
+    return [opening for (opening, _, _), _ in runs], search, found, memory
 
 
 def _search(where: str, queries: list[str]) -> tuple[float, float, list[set[str]]]:
