@@ -63,6 +63,10 @@ def test_a_warm_search_takes_four_round_trips(index, proxy):
     proxy.requests.clear()
     index.search("The accused took a bicycle from outside the station, and sold it the next day at a market.")
     assert len(proxy.requests) == 4
+    # A short query is first looked for word for word, and then searched with if that leaves room.
+    proxy.requests.clear()
+    index.search("bicycle")
+    assert len(proxy.requests) == 8
 
 
 def test_only_rejected_items_are_sent_again(index, proxy):
