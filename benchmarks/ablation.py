@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from legalretrieve import CaseIndex
+from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.networks import SIGNALS
 from legalretrieve_training.evaluation.benchmark import Benchmark
 from legalretrieve_training.evaluation.loaders import load_aila, load_irled, load_lecard
@@ -29,8 +30,7 @@ def parts_of(benchmark: Benchmark, where: str) -> Parts:
             if protocol.candidates:
                 ids = protocol.candidates[query]
             else:
-                shown = index.search(text, k=100, explain=False).hits
-                ids = [id for top in shown for hit in (top, *top.series) for id in (hit.id, *hit.duplicates)]
+                ids = list(unfolded(index.search(text, k=100, explain=False).hits))
             explained = {
                 hit.id: hit.explanation.parts for hit in index.rerank(text, ids).hits if hit.explanation
             }

@@ -18,6 +18,7 @@ import numpy as np
 
 from legalretrieve import Case, CaseIndex
 from legalretrieve_indexer.records import digest_of
+from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.adaptation.labels import is_held_out
 from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol
@@ -52,8 +53,7 @@ def score(where: Path, benchmark: Benchmark, asked: list[str]) -> tuple[dict[str
                 results = index.rerank(text, protocol.candidates[query], explain=False)
             else:
                 results = index.search(text, k=100, explain=False)
-            hits = [hit for shown in results.hits for hit in (shown, *shown.series)]
-            run[query] = ranking(query, {id: hit.score for hit in hits for id in (hit.id, *hit.duplicates)})
+            run[query] = ranking(query, unfolded(results.hits))
             unanswered += any(notice.startswith("Nothing similar") for notice in results.notices)
             [profile] = model.profiles([analyse(text)])
             head = model.networks(profile.language).heads[profile.form]

@@ -11,6 +11,7 @@ from statistics import mean, median
 from time import perf_counter
 
 from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer.results import unfolded
 from legalretrieve_training.evaluation.loaders import load_lecard
 from legalretrieve_training.evaluation.measures import measure
 
@@ -48,9 +49,7 @@ def main() -> None:
             own = protocols["corpus"].excluded[query]
             for name, index in indexes.items():
                 hits = index.search(text, k=10 + len(own), explain=False).hits
-                unfolded = (hit for head in hits for hit in (head, *head.series))
-                ids = (id for hit in unfolded for id in (hit.id, *hit.duplicates))
-                runs[name][query] = [id for id in ids if id not in own][:10]
+                runs[name][query] = [id for id in unfolded(hits) if id not in own][:10]
 
         # The backends take turns, so that both meet the same load. The first rounds only warm them up.
         times: dict[str, list[float]] = {name: [] for name in indexes}

@@ -17,6 +17,7 @@ import numpy as np
 
 from legalretrieve import CaseIndex, Filters
 from legalretrieve_indexer.phrases import normalise
+from legalretrieve_indexer.results import unfolded
 from legalretrieve_training.evaluation.loaders import load_aila, load_lecard
 
 QUERIES = json.loads(Path(__file__).with_name("confidence_queries.json").read_bytes())
@@ -43,8 +44,7 @@ def names(index: CaseIndex, pattern: str) -> None:
         return {id for id, text in plain.items() if wanted in text and whole.search(text)}
 
     def listed(name: str) -> set[str]:
-        hits = (hit for head in index.search(name, explain=False).hits for hit in (head, *head.series))
-        return {id for hit in hits for id in (hit.id, *hit.duplicates)}
+        return set(unfolded(index.search(name, explain=False).hits))
 
     rare = list(islice(((name, ids) for name in found if len(ids := holders(name)) <= 10), NAMES))
     print(f"  names with every case listed: {sum(ids <= listed(name) for name, ids in rare)} of {len(rare)}")

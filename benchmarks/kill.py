@@ -34,6 +34,7 @@ from legalretrieve.cli import main as command_line
 from legalretrieve_indexer import ingest
 from legalretrieve_indexer.embedded import snapshots, view
 from legalretrieve_indexer.export import save_cases
+from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.networks import Networks
@@ -86,10 +87,7 @@ def verify(where: Path, before: Cases, after: Cases, done: int) -> None:
         # Before `check`, so that it is a reader that meets whatever the killed writer left.
         for case in stored.values():
             for ranker in ("bm25", "dense"):
-                heads = index.search(case.text, k=50, ranker=ranker, explain=False).hits
-                found = {
-                    id for head in heads for hit in (head, *head.series) for id in (hit.id, *hit.duplicates)
-                }
+                found = set(unfolded(index.search(case.text, k=50, ranker=ranker, explain=False).hits))
                 assert case.id in found and found <= stored.keys(), f"{ranker} disagrees about {case.id}"
         checked = index.check()
         assert not checked.problems + checked.repaired, checked

@@ -5,19 +5,14 @@ from urllib.parse import quote
 
 from legalretrieve.question import Question
 from legalretrieve_indexer import Results
+from legalretrieve_indexer.results import unfolded
 
 _SEPARATOR = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
 
 
 def run_lines(query_id: str, question: Question, results: Results) -> list[str]:
     """A run cannot fold, so each copy and each member of a series has a line of its own."""
-    scored = [
-        (id, member.score)
-        for hit in results.hits
-        for member in (hit, *hit.series)
-        for id in (member.id, *member.duplicates)
-    ]
-    scored.sort(key=lambda item: -item[1])
+    scored = sorted(unfolded(results.hits).items(), key=lambda item: -item[1])
     return [
         f"{_column(query_id)} Q0 {_column(id)} {rank} {score:.8f} legalretrieve-{question.ranker}"
         for rank, (id, score) in enumerate(scored[: question.k], 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import analyse
 from timings.measuring import CLI, Peak, alone, python, row, seconds
@@ -68,10 +69,7 @@ def _add(where: str, texts: list[str], queries: list[str]) -> tuple[float, float
         try:
             for case in cases:
                 times.append(seconds(index.add, [case]))
-                heads = index.search(case.text, explain=False).hits
-                ids = {
-                    id for head in heads for hit in (head, *head.series) for id in (hit.id, *hit.duplicates)
-                }
+                ids = unfolded(index.search(case.text, explain=False).hits)
                 assert case.id in ids, "a case was not searchable at once"
         finally:
             index.remove([case.id for case in cases])

@@ -36,7 +36,8 @@ def run(setting: Setting) -> None:
         beside, in_folder = f"at {small:,}", backend == "embedded"
         most = (2 if length == "full" else 5) if in_folder else None
         row(f"Search {name}, {backend}", search, (beside, base_search), most=most, memory=memory)
-        opening, most_opening = f"Opening and a first search, {backend}", 1.5 if most == 2 else None
+        opening = f"Opening and a first search, {backend}"
+        most_opening = 1.5 if in_folder and length == "full" else None
         row(f"{opening}, the first time", openings[0], (beside, base_openings[0]))
         row(f"{opening}, the median", median(openings), (beside, median(base_openings)), most=most_opening)
         exact = exact or alone(_exact, where, queries)[0]

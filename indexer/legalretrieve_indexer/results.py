@@ -1,6 +1,6 @@
 """What an index hands back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -59,6 +59,13 @@ class Hit:
     flags: list[Flag] = field(default_factory=list)
     related: list[Related] = field(default_factory=list)
     series: list["Hit"] = field(default_factory=list)
+
+
+def unfolded(hits: Iterable[Hit]) -> dict[str, float]:
+    """The score of every case that the hits name, by id: copies and members of a series too."""
+    return {
+        id: hit.score for head in hits for hit in (head, *head.series) for id in (hit.id, *hit.duplicates)
+    }
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from legalretrieve_indexer.grouping import checked_court, groups_of
 from legalretrieve_indexer.links import Links
 from legalretrieve_indexer.phrases import as_name
 from legalretrieve_indexer.ranking import OPTIONAL_RANKERS, RANKERS, Ranking
-from legalretrieve_indexer.results import Hit, Results
+from legalretrieve_indexer.results import Hit, Results, unfolded
 from legalretrieve_indexer.selection import EVERYTHING, selection_of
 from legalretrieve_reranker.details import authority_rank, reference_keys
 from legalretrieve_reranker.errors import Error, TextError
@@ -32,10 +32,6 @@ def checked_depth(k: int, depth: int) -> int:
         if isinstance(value, bool) or not isinstance(value, int) or not 1 <= value <= MAX_DEPTH:
             raise Error(f"{name} must be a whole number from 1 to {MAX_DEPTH:,}, not {value!r}")
     return max(k, depth)
-
-
-def _ids(hits: list[Hit]) -> set[str]:
-    return {id for head in hits for hit in (head, *head.series) for id in (hit.id, *hit.duplicates)}
 
 
 class Search:
@@ -69,7 +65,7 @@ class Search:
                 raise
             return self._results(named, None)  # a number need have no word of any language
         first = named or self._verbatim(ranking, k, depth)
-        hits = self._similar(ranking, k - len(first), depth, _ids(first)) if len(first) < k else []
+        hits = self._similar(ranking, k - len(first), depth, set(unfolded(first))) if len(first) < k else []
         return self._results(first + hits, None if first else self._doubt(ranking, hits, set()))
 
     def like(self, stored: Stored, k: int, depth: int) -> Results:
@@ -128,7 +124,7 @@ class Search:
             return []
         narrowed = ranking.narrowed(phrase)
         # Cases that have it only inside a longer word may fill the first k.
-        for size in (k, depth):
+        for size in sorted({k, depth}):
             found = self._judgments(narrowed, size, depth, set())
             judgments = list(islice((item for item in found if phrase.stands_in(item.shown.case.text)), k))
             if len(judgments) == k or len(found) < size:

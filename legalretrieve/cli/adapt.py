@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from legalretrieve.cli.options import device_option, index_option, json_option
+from legalretrieve.cli.options import EXISTING, device_option, index_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, progress_bar
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 if TYPE_CHECKING:
     from legalretrieve_training.adaptation.adapting import Attempt
-
-EXISTING = click.Path(exists=True, path_type=Path)
 
 
 @click.command()

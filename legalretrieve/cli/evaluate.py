@@ -12,7 +12,7 @@ import click
 from legalretrieve.cli.evaluate_pairs import pairs
 from legalretrieve.cli.evaluate_triplets import triplets
 from legalretrieve.cli.layout import terminal_width, wrapped
-from legalretrieve.cli.options import device_option, encoder_option, json_option, model_option
+from legalretrieve.cli.options import EXISTING, device_option, encoder_option, json_option, model_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable, progress_bar
 from legalretrieve_indexer import MAX_DEPTH, RANKERS, CaseIndex
 from legalretrieve_reranker.errors import Error
@@ -28,7 +28,6 @@ LAYOUTS = {
     "c3rd": "C3RD: Chinese civil cases",
     "trec": "your own cases, queries and labels",
 }
-EXISTING = click.Path(exists=True, path_type=Path)
 HEADINGS = {
     "nDCG@10": "NDCG@10",
     "AP": "MAP",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from legalretrieve.cli.options import json_option, model_option
+from legalretrieve.cli.options import EXISTING, json_option, model_option
 from legalretrieve.cli.output import note, print_json, print_lines
 from legalretrieve.cli.training import good_rows
 from legalretrieve_reranker.errors import Error
@@ -23,7 +23,7 @@ class PairReport:
 
 
 @click.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", type=EXISTING)
 @click.option(
     "--folds",
     type=click.IntRange(2),

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from legalretrieve.cli.options import device_option, json_option, model_option
+from legalretrieve.cli.options import EXISTING, device_option, json_option, model_option
 from legalretrieve.cli.output import note, print_json, print_lines
 from legalretrieve.cli.training import good_rows
 from legalretrieve_indexer.notices import counted
 
 
 @click.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", type=EXISTING)
 @click.option("--lecard", is_flag=True, help="PATH is LeCaRD's folder: set grade 3 against grades 0 and 1.")
 @click.option("--folds", type=click.IntRange(2), help="Also tune IACN and score it out of fold, by anchor.")
 @model_option

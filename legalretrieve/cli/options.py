@@ -8,6 +8,8 @@ import click
 
 INDEX_VARIABLE = "LEGALRETRIEVE_INDEX"
 DEFAULT_INDEX = "cases.idx"
+EXISTING = click.Path(exists=True, path_type=Path)
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def _json_object(context: click.Context, option: click.Parameter, path: Path | None) -> dict[str, Any] | None:
@@ -36,7 +38,7 @@ device_option = click.option(
 )
 model_option = click.option(
     "--model",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=FOLDER,
     help="A model folder made by `train`, instead of the one that ships.",
 )
 encoder_option = click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, not the small one.")

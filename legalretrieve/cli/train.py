@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from legalretrieve.cli import train_generation
-from legalretrieve.cli.options import device_option, model_option
+from legalretrieve.cli.options import EXISTING, FOLDER, device_option, model_option
 from legalretrieve.cli.output import note, print_lines
 from legalretrieve.cli.train_iacn import iacn
 from legalretrieve.cli.training import (
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 PAIR_FOLDERS = ("elam", "pairs")
 
-data_argument = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+data_argument = click.argument("data", type=FOLDER)
 
 
 @click.command("default")
@@ -47,7 +47,7 @@ def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> Non
 
 
 @click.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", type=EXISTING)
 @out_option
 @model_option
 @seed_option

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from legalretrieve.cli.options import device_option, model_option
+from legalretrieve.cli.options import EXISTING, FOLDER, device_option, model_option
 from legalretrieve.cli.output import note, print_lines
 from legalretrieve.cli.training import good_rows, out_option, refuse_to_overwrite, seed_option
 from legalretrieve_indexer.notices import counted
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from legalretrieve_training.generation.examples import Example
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_pairs_argument = click.argument("pairs", type=click.Path(exists=True, path_type=Path))
+_pairs_argument = click.argument("pairs", type=EXISTING)
 
 
 def _setting(settings: type, name: str, least: float, help: str) -> Callable[[_Command], _Command]:
@@ -64,7 +63,7 @@ def generators(pairs: Path, out: Path, model: Path | None, seed: int, device: st
 
 @click.command()
 @_pairs_argument
-@click.option("--model", required=True, type=_FOLDER, help="The folder that `train generators` wrote.")
+@click.option("--model", required=True, type=FOLDER, help="The folder that `train generators` wrote.")
 @click.option("--ablation", is_flag=True, help="Also train and score matchers that read other inputs.")
 @_setting(MatcherSettings, "epochs", 1, "Most epochs.")
 @_setting(MatcherSettings, "batch-size", 2, "Pairs in a step.")
@@ -90,7 +89,7 @@ def matcher(pairs: Path, model: Path, seed: int, device: str, **given: Any) -> N
 
 
 @click.command("tag-pairs")
-@click.argument("folder", type=_FOLDER)
+@click.argument("folder", type=FOLDER)
 @click.option(
     "--out",
     required=True,

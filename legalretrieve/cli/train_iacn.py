@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from legalretrieve.cli.options import device_option, model_option
+from legalretrieve.cli.options import EXISTING, FOLDER, device_option, model_option
 from legalretrieve.cli.output import note, print_lines
 from legalretrieve.cli.training import (
     good_rows,
@@ -20,16 +20,14 @@ from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 if TYPE_CHECKING:
     from legalretrieve_reranker.iacn.network import Ablation
 
-_EXISTING = click.Path(exists=True, path_type=Path)
-
 
 @click.command()
 @out_option
-@click.option("--triplets", type=_EXISTING, help="Labelled triplets to tune on.")
-@click.option("--pairs", type=_EXISTING, help="Labelled pairs to tune on.")
+@click.option("--triplets", type=EXISTING, help="Labelled triplets to tune on.")
+@click.option("--pairs", type=EXISTING, help="Labelled pairs to tune on.")
 @click.option(
     "--data",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=FOLDER,
     help="The folder of public data sets: train afresh, as the shipped weights were.",
 )
 @language_option

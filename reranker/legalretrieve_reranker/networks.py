@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -114,8 +114,7 @@ class Networks(nn.Module):
                     description["vocabulary"], labels, rarities, tensors["encoder.case_embeddings"].shape[1]
                 )
             networks.load_state_dict(expand(tensors))
-            networks.heads = {form: Head(**description["heads"][form]) for form in FORMS}
-            networks.aligned_below = float(description["aligned_below"])
+            networks._take_heads(description)
         return networks.eval().requires_grad_(False)
 
     def _load_heads(self, folder: Path, language: str, pin: Pin) -> None:
@@ -127,8 +126,11 @@ class Networks(nn.Module):
             self.use_transformer(pin, self.device)
             tensors = expand(load_file(stored))
             self.load_state_dict(self.state_dict() | {name: tensors[name] for name in self._head_weights()})
-            self.heads = {form: Head(**description["heads"][form]) for form in FORMS}
-            self.aligned_below = float(description["aligned_below"])
+            self._take_heads(description)
+
+    def _take_heads(self, description: dict[str, Any]) -> None:
+        self.heads = {form: Head(**description["heads"][form]) for form in FORMS}
+        self.aligned_below = float(description["aligned_below"])
 
     def _head_weights(self) -> dict[str, torch.Tensor]:
         return {name: value for name, value in self.state_dict().items() if name.startswith(HEAD_MODULES)}

@@ -176,17 +176,21 @@ def test_a_damaged_page_of_the_database_costs_only_its_cases(filled, where):
     assert ["'long'" in str(error) for error in errors] == [True]
 
 
-@embedded
-@pytest.mark.parametrize(("name", "harm"), [("model/en.safetensors", truncate), ("", shutil.rmtree)])
-def test_a_damaged_model_is_restored_only_from_the_same_one(filled, where, small_model, ship, name, harm):
-    before = answers(where)
-    harm(where / "generation-1" / name)
+def assert_restored_once_shipped(filled, where, small_model, ship):
     with pytest.raises(Error, match=r"model .* damaged"):
         answers(where)
     assert exported(filled) == ALL
     assert "legalretrieve reindex" in filled.check().problems[0]
     ship(small_model)
     assert filled.check().repaired == ["the index's copy of the model is damaged"]
+
+
+@embedded
+@pytest.mark.parametrize(("name", "harm"), [("model/en.safetensors", truncate), ("", shutil.rmtree)])
+def test_a_damaged_model_is_restored_only_from_the_same_one(filled, where, small_model, ship, name, harm):
+    before = answers(where)
+    harm(where / "generation-1" / name)
+    assert_restored_once_shipped(filled, where, small_model, ship)
     assert answers(where) == before
 
 
@@ -194,12 +198,7 @@ def test_a_damaged_model_is_restored_only_from_the_same_one(filled, where, small
 def test_a_clusters_deleted_model_is_restored(filled, where, admin, small_model, ship):
     before = answers(where)
     admin.request("DELETE", f"{where.rpartition('/')[2]}-g1-model")
-    with pytest.raises(Error, match=r"model .* damaged"):
-        answers(where)
-    assert exported(filled) == ALL
-    assert "legalretrieve reindex" in filled.check().problems[0]
-    ship(small_model)
-    assert filled.check().repaired == ["the index's copy of the model is damaged"]
+    assert_restored_once_shipped(filled, where, small_model, ship)
     assert (answers(where), filled.check()) == (before, SOUND)
 
 

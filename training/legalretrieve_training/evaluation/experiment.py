@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from legalretrieve_indexer import MAX_DEPTH, CaseIndex, Results
+from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_training.evaluation.baseline import Baseline
 from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qrels, Run
@@ -41,7 +42,7 @@ def evaluate(
             runs[BASELINE][query] = _answer(protocol, query, baseline.scores(text), depth)
             for ranker in ours:
                 try:
-                    scores = _scores(_ask(index, protocol, query, text, ranker, depth))
+                    scores = unfolded(_ask(index, protocol, query, text, ranker, depth).hits)
                     runs[ranker][query] = _answer(protocol, query, scores, depth)
                 except TextError as error:
                     runs[ranker][query] = []
@@ -60,11 +61,6 @@ def _ask(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: st
         )
     k = min(depth + len(protocol.excluded.get(query, ())), MAX_DEPTH)
     return index.search(text, k=k, depth=k, ranker=ranker, explain=False)
-
-
-def _scores(results: Results) -> dict[str, float]:
-    hits = [hit for shown in results.hits for hit in (shown, *shown.series)]
-    return {case: hit.score for hit in hits for case in (hit.id, *hit.duplicates)}
 
 
 def _answer(protocol: Protocol, query: str, scores: dict[str, float], depth: int) -> list[str]:
