@@ -12,11 +12,11 @@ import numpy as np
 
 from legalretrieve import CaseIndex
 from legalretrieve_indexer.results import unfolded
-from legalretrieve_reranker.networks import SIGNALS
+from legalretrieve_reranker.model.parameters import SIGNALS
 from legalretrieve_training.evaluation.benchmark import Benchmark
 from legalretrieve_training.evaluation.loaders import load_aila, load_irled, load_lecard
 from legalretrieve_training.evaluation.measures import measure, paired_interval, ranking
-from legalretrieve_training.recipe.head import ordinal_fit
+from legalretrieve_training.stages.head import ordinal_fit
 
 FOLDS = 4
 Parts = dict[str, dict[str, np.ndarray]]  # by query and case, in the order of `SIGNALS`

@@ -56,7 +56,7 @@ def score(where: Path, benchmark: Benchmark, asked: list[str]) -> tuple[dict[str
             run[query] = ranking(query, unfolded(results.hits))
             unanswered += any(notice.startswith("Nothing similar") for notice in results.notices)
             [profile] = model.profiles([analyse(text)])
-            head = model.networks(profile.language).heads[profile.form]
+            head = model.parameters(profile.language).heads[profile.form]
             verdicts.update(
                 "match"
                 if hit.score >= head.match_from

@@ -12,25 +12,27 @@ import ot
 import torch
 from torch.nn import functional
 
-from legalretrieve_reranker.model import Model
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.features.terms import word_hashes
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Comparison
-from legalretrieve_reranker.terms import word_hashes
+from legalretrieve_training.data.labelled import Pair, Tagged, typed
 from legalretrieve_training.evaluation import pair_scores
 from legalretrieve_training.evaluation.measures import paired_interval
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
-from legalretrieve_training.recipe.labelled import Pair, Tagged, typed
 
 LENGTH_TOLERANCE = 0.25
 
 
-def plain_transport(networks: Networks, pair: Pair) -> np.ndarray:
+def plain_transport(parameters: LanguageParameters, pair: Pair) -> np.ndarray:
     """Each cell's share of its row: all sentences, uniform masses, Euclidean cost, nothing learned."""
 
     def vectors(case: Tagged) -> np.ndarray:
         words, lengths = word_hashes(case.analysis)
-        return functional.normalize(networks.encoder(networks.encoder.rows(words), lengths)).double().numpy()
+        return (
+            functional.normalize(parameters.encoder(parameters.encoder.rows(words), lengths)).double().numpy()
+        )
 
     a, b = vectors(pair.a), vectors(pair.b)
     return len(a) * ot.sinkhorn(ot.unif(len(a)), ot.unif(len(b)), ot.dist(a, b, "euclidean"), 0.1, warn=False)
@@ -56,11 +58,11 @@ def main() -> None:
     parser.add_argument("--folds", type=int, default=5)
     options = parser.parse_args()
     torch.set_num_threads(1)
-    networks, pairs = Model(device="cpu").networks("zh"), list(read_pairs(options.data / "elam"))
+    parameters, pairs = Model(device="cpu").parameters("zh"), list(read_pairs(options.data / "elam"))
     aligned = [pair for pair in pairs if pair.alignments is not None]
 
     for share in (1.0, 0.1, 0.0):
-        models = pair_scores.fold_models(networks, pairs, options.folds, share, Run())
+        models = pair_scores.fold_models(parameters, pairs, options.folds, share, Run())
         found = pair_scores.compare_with(models, pairs)
         print(f"With {share:.0%} of the alignment labels")
         for name, score in pair_scores.score_pairs(pairs, found).items():
@@ -81,7 +83,7 @@ def main() -> None:
 
     gold, plans = (
         [set(pair.alignments or ()) for pair in aligned],
-        [plain_transport(networks, p) for p in aligned],
+        [plain_transport(parameters, p) for p in aligned],
     )
     best = max(
         pair_scores.set_f1(gold, [set(map(tuple, np.argwhere(plan > limit).tolist())) for plan in plans])

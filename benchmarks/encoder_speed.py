@@ -21,11 +21,11 @@ from torch.nn import functional
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 import legalretrieve
-from legalretrieve_reranker.bundle import SHIPPED_HEADS
-from legalretrieve_reranker.model import choose_device
+from legalretrieve_reranker.encoders.transformer.loading import load_encoder
+from legalretrieve_reranker.encoders.transformer.pin import Pin
+from legalretrieve_reranker.model.bundle import SHIPPED_HEADS
+from legalretrieve_reranker.model.runtime import choose_device
 from legalretrieve_reranker.text.analysis import analyse
-from legalretrieve_reranker.transformer.loading import load_encoder
-from legalretrieve_reranker.transformer.pin import Pin
 
 SAMPLES = sorted((Path(legalretrieve.__file__).parent / "samples").glob("*.jsonl"))
 SENTENCES = {"cpu": 600, "cuda": 50_000}

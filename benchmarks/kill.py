@@ -35,9 +35,9 @@ from legalretrieve_indexer import ingest
 from legalretrieve_indexer.embedded import snapshots, view
 from legalretrieve_indexer.export import save_cases
 from legalretrieve_indexer.results import unfolded
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.details import describe
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.adaptation import original
 
@@ -128,7 +128,7 @@ def main() -> None:
         save_cases(new.values(), new_file)
         # Adapting takes hundreds of cases. Undoing it takes none, and changes the index in the same way.
         Bundle(options.model).copy_to(adapted := Path(scratch, "model"))
-        original.put_language(adapted, "en", Networks.load(adapted, "en"))
+        original.put_language(adapted, "en", LanguageParameters.load(adapted, "en"))
         model = ["--model", str(adapted)]
         jobs: dict[str, tuple[list[str], Cases, Cases]] = {
             "create": (["index", str(old_file), *model], {}, old),

@@ -17,8 +17,8 @@ from time import process_time
 import numpy as np
 import torch
 
-from legalretrieve_reranker.matching import Match
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.text.language import Section
 from legalretrieve_reranker.text.stances import stances

@@ -22,7 +22,7 @@ from legalretrieve_reranker.text.language import Span
 from legalretrieve_reranker.text.quantities import differing_quantities
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
 
 GENERATED_HITS = 3
 

@@ -79,7 +79,7 @@ def _search(where: str, queries: list[str]) -> tuple[float, float, list[set[str]
     import faiss  # noqa: F401  (imports take the same time at any size)
     import rjieba  # noqa: F401
 
-    import legalretrieve_reranker.model  # noqa: F401
+    import legalretrieve_reranker.model.model  # noqa: F401
 
     started = perf_counter()
     with CaseIndex.open(where) as index:

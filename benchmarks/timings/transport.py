@@ -35,9 +35,9 @@ def _timed(index: CaseIndex, text: str, depth: int) -> list[float]:
     import torch
     from torch.nn.utils.rnn import pad_sequence
 
-    from legalretrieve_reranker.affinity import ENTROPY
-    from legalretrieve_reranker.matching import solve
-    from legalretrieve_reranker.transport import sinkhorn
+    from legalretrieve_reranker.scoring.alignment import ENTROPY
+    from legalretrieve_reranker.scoring.scorer import solve
+    from legalretrieve_reranker.scoring.transport import sinkhorn
 
     texts = [hit.case.text for hit in index.search(text, depth, depth, explain=False).hits]
     query, *candidates = index.model.profiles([analyse(own) for own in (text, *texts)])

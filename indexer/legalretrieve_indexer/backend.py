@@ -10,11 +10,11 @@ import numpy as np
 from legalretrieve_indexer.cards import Card
 from legalretrieve_indexer.records import Record
 from legalretrieve_indexer.selection import Selection
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
+from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.records import Case
-from legalretrieve_reranker.terms import Floats, WeightedTerms, term_tokens
 from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 FORMAT = 1

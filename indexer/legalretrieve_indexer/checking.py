@@ -8,8 +8,8 @@ from typing import NamedTuple
 from legalretrieve_indexer.backend import DamagedError, Page, View, holds_model
 from legalretrieve_indexer.ingest import Progress
 from legalretrieve_indexer.records import digest_of
-from legalretrieve_reranker.bundle import SHIPPED
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.bundle import SHIPPED
 
 UNSOUND_ANALYSIS = "the stored analysis of some cases is missing or damaged"
 LOST_MODEL = "the index's model is lost; run `legalretrieve reindex`, with --model if it was your own"

@@ -10,7 +10,7 @@ from legalretrieve_indexer.cards import Card
 from legalretrieve_indexer.links import Links, numbered_apart
 from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.details import authority_rank, result_words
-from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.features.profile import Profile
 
 MIN_SHARED_TERMS = 0.85  # of those that either text has
 MIN_COSINE = 0.9  # only spares most pairs the count

@@ -25,13 +25,13 @@ from legalretrieve_indexer.ranking import RERANKERS
 from legalretrieve_indexer.records import id_list
 from legalretrieve_indexer.results import Added, Checked, Coverage, Info, Listing, Results
 from legalretrieve_indexer.search import MAX_DEPTH, Search, checked_depth
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.records import Case
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
 
 T = TypeVar("T")
 Folder = str | PathLike[str]
@@ -224,7 +224,7 @@ class CaseIndex:
         self, model: Folder | None = None, progress: Progress = None, *, encoder: Folder | None = None
     ) -> None:
         """Analyse every case again, with `model` and `encoder` as in `open`, and switch over atomically."""
-        from legalretrieve_reranker.model import Model
+        from legalretrieve_reranker.model.model import Model
 
         new = Model(model, self._device, encoder)
         with self._open().rebuilding(new.bundle) as put:
@@ -274,7 +274,7 @@ class CaseIndex:
         return self._read(lambda view: view.page(after))
 
     def _model_of(self, view: View) -> "Model":
-        from legalretrieve_reranker.model import Model
+        from legalretrieve_reranker.model.model import Model
 
         wanted = view.generation.number, view.generation.model
         with self._loading:

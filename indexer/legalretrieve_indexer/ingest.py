@@ -17,7 +17,7 @@ from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.workers import Workers
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
 
 BATCH_CHARACTERS = 500_000
 BATCH_CASES = 500
@@ -155,7 +155,7 @@ def _analysis(case: Case, model: "Model") -> Analysis | TextError:
     except TextError as error:
         return error
     try:
-        model.networks(analysis.language)
+        model.parameters(analysis.language)
     except TextError as cause:
         return TextError(f"cannot read case {case.id!r}: {cause}")
     return analysis

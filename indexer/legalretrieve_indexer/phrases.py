@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from legalretrieve_reranker.terms import Hashes
+from legalretrieve_reranker.features.terms import Hashes
 from legalretrieve_reranker.text.folding import fold
 
 MAX_NAME_LENGTH = 80

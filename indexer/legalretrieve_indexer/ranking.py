@@ -12,15 +12,15 @@ from legalretrieve_indexer import notices
 from legalretrieve_indexer.backend import Nominations, Scored, View, best_first
 from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.selection import EVERYTHING, Selection
-from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import WeightedTerms, hash_words
 from legalretrieve_reranker.records import Comparison
-from legalretrieve_reranker.terms import WeightedTerms, hash_words
 from legalretrieve_reranker.text.analysis import analyse, joined
 from legalretrieve_reranker.text.folding import fold
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.matching import Match
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
+    from legalretrieve_reranker.scoring.scorer import Match
 
 RANKERS = ("iot", "hybrid", "bm25", "dense")
 OPTIONAL_RANKERS = ("iacn",)  # a model may lack their weights for a language

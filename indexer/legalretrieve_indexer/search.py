@@ -21,7 +21,7 @@ from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
 
 MAX_DEPTH = 10_000  # a cluster's result window
 NAMED_SCORE = 1.0

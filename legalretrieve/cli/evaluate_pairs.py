@@ -39,7 +39,7 @@ class PairReport:
 @json_option
 def pairs(path: Path, folds: int | None, alignment_share: float, model: Path | None, as_json: bool) -> None:
     """Measure verdicts, rationales and alignments on the labelled pairs in PATH, beside baselines."""
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
     from legalretrieve_training.evaluation import pair_scores
     from legalretrieve_training.loop import Run
     from legalretrieve_training.pairs import read_pairs
@@ -48,14 +48,14 @@ def pairs(path: Path, folds: int | None, alignment_share: float, model: Path | N
     languages = {pair.a.analysis.language for pair in rows}
     if len(languages) != 1:
         raise Error(f"{path} must hold pairs of one language")
-    networks = loaded.networks(languages.pop())
+    parameters = loaded.parameters(languages.pop())
     if folds:
         protocol = f"Out of fold, {folds} folds with cases kept apart"
-        models = pair_scores.fold_models(networks, rows, folds, alignment_share, Run(report=note))
+        models = pair_scores.fold_models(parameters, rows, folds, alignment_share, Run(report=note))
     else:
         protocol, models = (
             "The model as it is; use --folds if it learned from these pairs",
-            [networks] * len(rows),
+            [parameters] * len(rows),
         )
     scores = pair_scores.score_pairs(rows, pair_scores.compare_with(models, rows))
     if not scores:

@@ -21,7 +21,7 @@ def triplets(
     path: Path, lecard: bool, folds: int | None, model: Path | None, device: str, as_json: bool
 ) -> None:
     """Measure IACN's accuracy on the labelled triplets in PATH, beside baselines."""
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
     from legalretrieve_training.evaluation.loaders import load_lecard
     from legalretrieve_training.iacn.evaluation import evaluate_triplets, graded_triplets
     from legalretrieve_training.loop import Run

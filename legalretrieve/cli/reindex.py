@@ -8,7 +8,7 @@ from legalretrieve.cli.options import device_option, encoder_option, index_optio
 from legalretrieve.cli.output import print_lines, printable, progress_bar
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_indexer.notices import counted
-from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.model.bundle import Bundle
 
 
 @click.command()

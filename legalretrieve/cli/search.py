@@ -14,9 +14,9 @@ from legalretrieve.payloads import ResultsPayload, generator_of
 from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.trec import run_lines
 from legalretrieve_indexer import read_cases
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.generation import Generator
+from legalretrieve_reranker.model.bundle import Bundle
 
 
 @click.command()

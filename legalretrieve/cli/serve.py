@@ -71,7 +71,7 @@ def serve(
     from legalretrieve.service.server import run
     from legalretrieve.service.workload import Workers
     from legalretrieve_indexer import CaseIndex, ExistingIndex
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
 
     with ExitStack() as opened:
         if where is None:

@@ -19,8 +19,8 @@ from legalretrieve.cli.training import (
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.bundle import Bundle
-    from legalretrieve_training.recipe.labelled import Pair
+    from legalretrieve_reranker.model.bundle import Bundle
+    from legalretrieve_training.data.labelled import Pair
 
 PAIR_FOLDERS = ("elam", "pairs")
 
@@ -38,7 +38,7 @@ def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> Non
     DATA holds public sets, your own `judgments` folder and your own labelled `pairs` folder, in any mix.
     """
     from legalretrieve_training.loop import resumable
-    from legalretrieve_training.recipe.models import train_all
+    from legalretrieve_training.recipe import train_all
 
     labelled = _labelled(data)
     with resumable(out, [data], None, seed, note) as run:
@@ -55,7 +55,7 @@ def pairs(path: Path, out: Path, model: Path | None, seed: int) -> None:
     """Tune the tagger, the affinity and the match head on labelled pairs. Run it again to resume."""
     from legalretrieve_training.loop import resumable
     from legalretrieve_training.pairs import read_pairs
-    from legalretrieve_training.recipe.models import train_on_pairs
+    from legalretrieve_training.recipe import train_on_pairs
 
     base = _base(model, out)
     labelled = good_rows(read_pairs, path, "pair")
@@ -94,10 +94,9 @@ def heads(
 
     DATA holds public sets, your own `judgments` folder and your own labelled `pairs` folder, in any mix.
     """
-    from legalretrieve_reranker.generation.generator import require_transformers
-    from legalretrieve_reranker.model import choose_device
-    from legalretrieve_reranker.transformer.pin import Pin
-    from legalretrieve_training.heads.trainer import Settings, train_heads
+    from legalretrieve_reranker.encoders.transformer.pin import Pin
+    from legalretrieve_reranker.model.runtime import choose_device, require_transformers
+    from legalretrieve_training.encoder_adapters.trainer import Settings, train_heads
     from legalretrieve_training.loop import resumable
 
     require_transformers()
@@ -110,7 +109,7 @@ def heads(
 
 
 def _base(model: Path | None, out: Path) -> "Bundle":
-    from legalretrieve_reranker.bundle import Bundle
+    from legalretrieve_reranker.model.bundle import Bundle
 
     base = Bundle(model)
     refuse_to_overwrite(base, out)

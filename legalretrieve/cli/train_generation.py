@@ -11,7 +11,7 @@ from legalretrieve.cli.options import EXISTING, FOLDER, device_option, model_opt
 from legalretrieve.cli.output import note, print_lines
 from legalretrieve.cli.training import good_rows, out_option, refuse_to_overwrite, seed_option
 from legalretrieve_indexer.notices import counted
-from legalretrieve_reranker.generation.generator import require_transformers
+from legalretrieve_reranker.model.runtime import require_transformers
 from legalretrieve_training.generation.settings import GeneratorSettings, MatcherSettings
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def _setting(settings: type, name: str, least: float, help: str) -> Callable[[_C
 def generators(pairs: Path, out: Path, model: Path | None, seed: int, device: str, **given: Any) -> None:
     """Train one explanation generator for each verdict. Run it again to resume."""
     require_transformers()
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
     from legalretrieve_training.generation.generators import train_generators
     from legalretrieve_training.loop import resumable
 
@@ -73,7 +73,7 @@ def generators(pairs: Path, out: Path, model: Path | None, seed: int, device: st
 def matcher(pairs: Path, model: Path, seed: int, device: str, **given: Any) -> None:
     """Add the matcher to a model that has generators, and score the chain. Run it again to resume."""
     require_transformers()
-    from legalretrieve_reranker.model import choose_device
+    from legalretrieve_reranker.model.runtime import choose_device
     from legalretrieve_training.generation.examples import load_candidates
     from legalretrieve_training.generation.scoring import train_matcher
     from legalretrieve_training.loop import resumable

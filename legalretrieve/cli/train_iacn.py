@@ -56,7 +56,7 @@ def iacn(
     inputs = [path for path in (triplets, pairs, data) if path]
     if not inputs:
         raise click.UsageError("give --triplets, --pairs or --data")
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
     from legalretrieve_training.iacn.model_folder import Settings, train_iacn
     from legalretrieve_training.loop import resumable
     from legalretrieve_training.pairs import read_pairs

@@ -11,7 +11,7 @@ from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.bundle import Bundle
+    from legalretrieve_reranker.model.bundle import Bundle
 
 Row = TypeVar("Row")
 

@@ -14,7 +14,7 @@ from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit
 from legalretrieve_indexer.grouping import checked_court
 from legalretrieve_reranker.details import reference_keys
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.reranker import Reranker
 from legalretrieve_reranker.text.analysis import Text, joined

@@ -9,12 +9,12 @@ from threading import Lock
 from cachetools import LRUCache
 
 from legalretrieve_reranker.errors import Error, TextError, TooLongError
+from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.records import Triplet
-from legalretrieve_reranker.matching import Match, solve
-from legalretrieve_reranker.model import Model, check_languages
-from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.model.model import Model, check_languages
 from legalretrieve_reranker.records import Comparison, Plan, Ranked
+from legalretrieve_reranker.scoring.scorer import Match, solve
 from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
 from legalretrieve_reranker.workers import Workers
 

@@ -19,7 +19,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -117,13 +117,13 @@ def _work(folder: str, digest: str) -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's chatter must not reach the pipe
     gc.disable()
-    from legalretrieve_reranker.model import Model
+    from legalretrieve_reranker.model.model import Model
 
     model = Model(folder, "cpu")
     if model.bundle.digest != digest:
         return
     for language in model.bundle.languages:
-        model.networks(language)
+        model.parameters(language)
     gc.freeze()
     gc.enable()
     answer: list[object] = ["ready"]

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from legalretrieve import Case, CaseIndex, Checked, Error, Filters, read_cases
 from legalretrieve.cli import main
 from legalretrieve_indexer.embedded import store, view
-from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.model.bundle import Bundle
 
 from .format_1 import CASES
 

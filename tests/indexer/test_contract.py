@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from legalretrieve_indexer import RANKERS, Added, CaseIndex, ingest, shard_of
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import ANALYSER_VERSION, analyse
 

@@ -33,7 +33,7 @@ def test_texts_that_together_pass_the_limit_are_read_apart_with_the_same_result(
 ):
     query, *documents = (case.text for case in samples.values())
     together = dict(map(astuple, Reranker(small_model).rerank(query, documents)))
-    monkeypatch.setattr("legalretrieve_reranker.model.MAX_SENTENCES", 1)
+    monkeypatch.setattr("legalretrieve_reranker.model.model.MAX_SENTENCES", 1)
     apart = dict(map(astuple, Reranker(small_model).rerank(query, documents)))
     assert apart == pytest.approx(together, abs=1e-3)
 

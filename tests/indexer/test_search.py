@@ -10,12 +10,12 @@ import pytest
 import torch
 
 from legalretrieve_indexer import RANKERS, CaseIndex
-from legalretrieve_reranker.bundle import register
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.network import Network
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.iacn.storage import Weights, file_names
+from legalretrieve_reranker.model.bundle import register
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.reranker import Reranker
 from legalretrieve_reranker.text.analysis import analyse

@@ -9,7 +9,7 @@ import torch
 
 from legalretrieve_indexer import Added, CaseIndex, ingest
 from legalretrieve_reranker.errors import TextError, TooLongError
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.reranker import Reranker
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS

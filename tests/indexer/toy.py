@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from legalretrieve_reranker.bundle import register
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.model.bundle import register
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.analysis import analyse
 
@@ -16,14 +16,14 @@ def save_toy_model(folder, cases, dimensions):
     for language, words in vocabulary.items():
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(dimensions)
-            rarities = np.full(1024, 32, np.uint8)
-            networks = Networks(sorted(words), [Basis("charge", "theft")], rarities, dimensions)
-            networks.encoder.case_embeddings.data[1:].normal_()
-            networks.encoder.sentence_embeddings.data[1:].normal_()
+            idfs = np.full(1024, 32, np.uint8)
+            parameters = LanguageParameters(sorted(words), [Basis("charge", "theft")], idfs, dimensions)
+            parameters.encoder.case_embeddings.data[1:].normal_()
+            parameters.encoder.sentence_embeddings.data[1:].normal_()
         # Most of the weights, which so take no room in the repository.
-        for weights in networks.tagger.layers.parameters():
+        for weights in parameters.tagger.layers.parameters():
             weights.data.zero_()
-        networks.save(folder, language)
+        parameters.save(folder, language)
     written = [path.name for path in folder.iterdir()]
     register(folder, written, languages=list(vocabulary), dimensions=dimensions)
     return folder

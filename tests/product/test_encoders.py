@@ -16,15 +16,15 @@ from torch.nn import functional
 import legalretrieve
 from legalretrieve import CaseIndex, Error, Reranker, read_cases
 from legalretrieve.cli import main
-from legalretrieve_reranker.bundle import SHIPPED_HEADS, Bundle
-from legalretrieve_reranker.generation import generator
-from legalretrieve_reranker.transformer.pin import Pin
-from legalretrieve_training.heads import calibration, maps
-from legalretrieve_training.recipe import extraction
+from legalretrieve_reranker.encoders.transformer.pin import Pin
+from legalretrieve_reranker.model import runtime
+from legalretrieve_reranker.model.bundle import SHIPPED_HEADS, Bundle
+from legalretrieve_training.encoder_adapters import calibration, maps
+from legalretrieve_training.stages import extraction
 
 transformers = pytest.importorskip("transformers")
 tokenizers = pytest.importorskip("tokenizers")
-loading = pytest.importorskip("legalretrieve_reranker.transformer.loading")
+loading = pytest.importorskip("legalretrieve_reranker.encoders.transformer.loading")
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
@@ -253,7 +253,7 @@ def test_heads_belong_to_their_encoder(trained, tiny, copy, tmp_path):
 
 
 def test_the_missing_extra_is_named(trained, monkeypatch):
-    monkeypatch.setattr(generator, "find_spec", lambda name: None)
+    monkeypatch.setattr(runtime, "find_spec", lambda name: None)
     with pytest.raises(Error, match=r"legalretrieve\[transformers\]"):
         Reranker(trained).compare(CHINESE[0].text, CHINESE[1].text)
 

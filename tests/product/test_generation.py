@@ -15,12 +15,12 @@ from safetensors.torch import load_file
 
 from legalretrieve import Error, Reranker
 from legalretrieve.cli.train import train as train_commands
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.generation import Generator
 from legalretrieve_reranker.generation.inputs import Marked
+from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_training.generation.examples import CANDIDATES, load_candidates, part, usable
 from legalretrieve_training.pairs import read_pairs
-from legalretrieve_training.recipe import extraction
+from legalretrieve_training.stages import extraction
 
 transformers = pytest.importorskip("transformers")
 
@@ -340,7 +340,7 @@ def test_without_transformers_the_error_gives_the_install_command(model, monkeyp
 def test_a_model_without_generators_costs_no_import():
     program = (
         "import sys\n"
-        "from legalretrieve_reranker import bundle, generation\n"
+        "from legalretrieve_reranker import generation\nfrom legalretrieve_reranker.model import bundle\n"
         "assert generation.Generator.of(bundle.Bundle(), 'cpu') is None\n"
         "assert not {'torch', 'transformers'} & sys.modules.keys()"
     )

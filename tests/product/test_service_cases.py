@@ -16,7 +16,7 @@ from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.requests import FiltersRequest
 from legalretrieve.service.workload import Workers
-from legalretrieve_reranker.bundle import Bundle, register
+from legalretrieve_reranker.model.bundle import Bundle, register
 
 from .conftest import BASIC, FIRST, LOAN_FACTS, docx_text
 

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 import torch
 
-from legalretrieve_reranker.bundle import MANIFEST, Bundle
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.iacn import Iacn, reading_notice
 from legalretrieve_reranker.iacn.network import ITERATIONS, OUTPUT_GAIN, ROUTING_STEP, WINDOW, Network
 from legalretrieve_reranker.iacn.rates import RATE_WORDS, rate_words
 from legalretrieve_reranker.iacn.reading import MOST_SENTENCES
 from legalretrieve_reranker.iacn.scorer import pair_logits
+from legalretrieve_reranker.model.bundle import MANIFEST, Bundle
 from legalretrieve_reranker.reranker import Reranker
 from legalretrieve_reranker.text.analysis import analyse
 

@@ -7,12 +7,12 @@ import torch
 from torch.nn import functional
 
 from legalretrieve import Error, Reranker
-from legalretrieve_reranker.basis import BasisPredictor, basis_vector, chance
-from legalretrieve_reranker.bundle import SHIPPED, Bundle
-from legalretrieve_reranker.compression import compress, expand
+from legalretrieve_reranker.features.basis_predictor import BasisPredictor, basis_vector, chance
+from legalretrieve_reranker.features.tagger import DILATIONS, Tagger
+from legalretrieve_reranker.features.terms import hash_basis
+from legalretrieve_reranker.model.bundle import SHIPPED, Bundle
+from legalretrieve_reranker.model.compression import compress, expand
 from legalretrieve_reranker.records import Basis
-from legalretrieve_reranker.tagger import DILATIONS, Tagger
-from legalretrieve_reranker.terms import hash_basis
 
 LABELS = [
     Basis("charge", "盗窃罪"),

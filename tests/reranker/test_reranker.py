@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 import legalretrieve
 from legalretrieve import Error, Reranker
-from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.terms import rarity, running_terms
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import idf, running_terms
+from legalretrieve_reranker.scoring.head import aligned_below, opposed_below
+from legalretrieve_reranker.scoring.lexical import PASSAGE_TERMS, shared_words
 from legalretrieve_reranker.text.analysis import analyse
-from legalretrieve_reranker.verdicts import aligned_below, opposed_below
-from legalretrieve_reranker.wording import PASSAGE_TERMS, shared_words
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
 CASES = {
@@ -99,11 +99,11 @@ def test_a_short_denial_conflicts_with_a_long_finding(reranker):
 )
 def test_facts_in_a_courts_words_must_come_closer_to_align(reranker, lay, formal):
     a, b = profiles(reranker, lay, formal)
-    networks = reranker.model.networks(a.language)
+    parameters = reranker.model.parameters(a.language)
     assert (
-        aligned_below(networks, b, "match")
-        < aligned_below(networks, a, "match")
-        <= opposed_below(networks, b)
+        aligned_below(parameters, b, "match")
+        < aligned_below(parameters, a, "match")
+        <= opposed_below(parameters, b)
     )
 
 
@@ -148,10 +148,10 @@ def test_word_pairs_stay_within_their_sentence():
 @each_language
 def test_shared_words_follow_their_formula(reranker, language):
     query, *candidates = profiles(reranker, "\n".join(CASES[language][:3]), *CASES[language][2:6])
-    rarities = reranker.model.networks(language).rarities
+    idfs = reranker.model.parameters(language).idfs
 
     def vector(terms):
-        return {term: count**0.15 * rarity(rarities, np.uint32(term)) ** 1.5 for term, count in terms.items()}
+        return {term: count**0.15 * idf(idfs, np.uint32(term)) ** 1.5 for term, count in terms.items()}
 
     size, count = len(query.running), round(len(query.running) / PASSAGE_TERMS)
     passages = [
@@ -159,14 +159,14 @@ def test_shared_words_follow_their_formula(reranker, language):
         for number in range(count)
     ]
     assert len(passages) > 1
-    for candidate, found in zip(candidates, shared_words(rarities, query, candidates), strict=True):
+    for candidate, found in zip(candidates, shared_words(idfs, query, candidates), strict=True):
         theirs = vector(Counter(candidate.running))
         products = sum(sum(own[term] * theirs.get(term, 0) for term in own) ** 4 for own in passages)
         norms = sum(math.hypot(*own.values()) ** 4 for own in passages)
         assert found**3 == pytest.approx(
             (products / norms) ** 0.25 / (math.hypot(*theirs.values()) + 1), 1e-4
         )
-    assert not shared_words(rarities, replace(query, running=np.uint32([])), candidates).any()
+    assert not shared_words(idfs, replace(query, running=np.uint32([])), candidates).any()
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")

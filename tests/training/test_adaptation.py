@@ -17,19 +17,19 @@ from click.testing import CliRunner
 from legalretrieve import Case, CaseIndex
 from legalretrieve.cli import main
 from legalretrieve_indexer.cluster.connection import Connection
-from legalretrieve_reranker.bundle import SHIPPED, SHIPPED_HEADS, Bundle, register
-from legalretrieve_reranker.networks import Networks
-from legalretrieve_reranker.profiling import build_profiles
+from legalretrieve_reranker.encoders.transformer.pin import Pin
+from legalretrieve_reranker.features.extract import build_profiles
+from legalretrieve_reranker.features.terms import hash_words, idf
+from legalretrieve_reranker.model.bundle import SHIPPED, SHIPPED_HEADS, Bundle, register
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Basis
-from legalretrieve_reranker.terms import hash_words, rarity
 from legalretrieve_reranker.text.analysis import analyse
-from legalretrieve_reranker.transformer.pin import Pin
 from legalretrieve_training.adaptation import adapting, growth, sample, trial
 from legalretrieve_training.adaptation.calibration import recalibrate
 from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, Measure, objection
 from legalretrieve_training.adaptation.original import original_of, put_language
-from legalretrieve_training.recipe import predictor
-from legalretrieve_training.recipe.corpus import read_corpus
+from legalretrieve_training.data.corpus import read_corpus
+from legalretrieve_training.stages import predictor
 
 # An invented field of law: each section of its Act has many words, of which a judgment uses a few.
 WORDS = ["".join(parts) for parts in product("bdfgkmpz", "aou", "bdgkmpvz", "aou", "kpt")]
@@ -82,10 +82,12 @@ def start(tmp_path_factory):
     folder = tmp_path_factory.mktemp("start")
     for language, words in {"en": ["plaintiff", "claim", "hold", "rent"], "zh": ["借款", "被告"]}.items():
         torch.manual_seed(0)
-        networks = Networks(words, [Basis("statute", "Rent Act")], np.full(1 << 16, 96, np.uint8), 16)
-        for table in (networks.encoder.case_embeddings, networks.encoder.sentence_embeddings):
+        parameters = LanguageParameters(
+            words, [Basis("statute", "Rent Act")], np.full(1 << 16, 96, np.uint8), 16
+        )
+        for table in (parameters.encoder.case_embeddings, parameters.encoder.sentence_embeddings):
             table.data[1:].normal_(std=0.1)
-        networks.save(folder, language)
+        parameters.save(folder, language)
     for name in ("iacn-en.json", "iacn-en.safetensors"):
         shutil.copy(SHIPPED / name, folder)
     register(folder, [path.name for path in folder.iterdir()], languages=["zh", "en"], dimensions=16)
@@ -191,9 +193,9 @@ def test_labels_teach_weigh_and_judge_on_separate_queries(folder, tmp_path):
 
 
 def test_a_model_that_is_no_better_is_not_taken(folder, start, monkeypatch):
-    def only_grown(networks, corpus, answers, run):
-        adapted = growth.grown(networks, corpus)
-        adapted.rarities = networks.rarities
+    def only_grown(parameters, corpus, answers, run):
+        adapted = growth.grown(parameters, corpus)
+        adapted.idfs = parameters.idfs
         return adapted
 
     monkeypatch.setattr(adapting, "train_from", only_grown)
@@ -215,9 +217,9 @@ def test_an_index_with_a_transformer_is_refused(tmp_path):
 def test_the_original_survives_adapting_twice_and_both_languages(start, tmp_path):
     Bundle(start).copy_to(folder := tmp_path / "model")
     for language in ("en", "zh", "en"):
-        networks = Networks.load(folder, language)
-        networks.aligned_below += 0.01
-        put_language(folder, language, networks)
+        parameters = LanguageParameters.load(folder, language)
+        parameters.aligned_below += 0.01
+        put_language(folder, language, parameters)
     assert original_of(Bundle(folder), tmp_path / "original").digest == Bundle(start).digest
 
 
@@ -245,24 +247,22 @@ def test_a_large_collection_is_sampled_with_the_labelled_cases_first(filled, mon
 
 def test_growing_adds_words_but_no_judge_and_changes_no_vector(start):
     texts = [f"被告借款{at}元用于购买饲料，经催讨未还。\n审判长张伟\n书记员李静" for at in range(200)]
-    networks = Networks.load(start, "zh")
-    grown = growth.grown(networks, read_corpus("zh", texts))
+    parameters = LanguageParameters.load(start, "zh")
+    grown = growth.grown(parameters, read_corpus("zh", texts))
     assert "饲料" in grown.encoder.vocabulary
     assert not {"张伟", "李静", "张", "李"} & set(grown.encoder.vocabulary)
-    was, now = (build_profiles(own, [analyse(texts[0])])[0] for own in (networks, grown))
+    was, now = (build_profiles(own, [analyse(texts[0])])[0] for own in (parameters, grown))
     assert np.array_equal(was.vector, now.vector)
     assert np.array_equal(was.rationale_vectors, now.rationale_vectors)
     # 199 further holders, and the old share e^-6 for the prior's judgments.
     share = (199 + growth.PRIOR_JUDGMENTS * np.exp(-6)) / (200 + growth.PRIOR_JUDGMENTS)
-    assert rarity(grown.rarities, hash_words(["饲料", "彗星"])) == pytest.approx(
-        [-np.log(share), 6], abs=0.04
-    )
+    assert idf(grown.idfs, hash_words(["饲料", "彗星"])) == pytest.approx([-np.log(share), 6], abs=0.04)
 
 
 def test_recalibration_restores_the_scores_of_hits_and_outsiders(start):
     random = np.random.default_rng(0)
     signals = [random.uniform(low, low + 0.2, (20, 4)) for low in (0.5, 0.6, 0.1)]
-    old, new = Networks.load(start, "en"), Networks.load(start, "en")
+    old, new = LanguageParameters.load(start, "en"), LanguageParameters.load(start, "en")
     recalibrate(
         new, old, trial.Outcome({}, *signals), trial.Outcome({}, *(0.8 * own + 0.1 for own in signals))
     )

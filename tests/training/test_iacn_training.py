@@ -13,8 +13,8 @@ from click.testing import CliRunner
 from legalretrieve import Error, Reranker
 from legalretrieve.cli.evaluate_triplets import triplets as evaluate_command
 from legalretrieve.cli.train_iacn import iacn as train_command
-from legalretrieve_reranker.bundle import Bundle
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.model.model import Model
 from legalretrieve_training import loop
 from legalretrieve_training.iacn import public_data as recipe
 from legalretrieve_training.iacn.evaluation import credits

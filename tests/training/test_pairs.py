@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from legalretrieve_reranker.errors import Error
-from legalretrieve_training.pairs import folds, read_pairs
-from legalretrieve_training.recipe.labelled import (
+from legalretrieve_training.data.labelled import (
     CIRCUMSTANCE,
     DISPUTE,
     ELEMENT,
@@ -16,6 +15,7 @@ from legalretrieve_training.recipe.labelled import (
     Pair,
     typed,
 )
+from legalretrieve_training.pairs import folds, read_pairs
 
 # Fictional.
 A = ["甲某深夜潜入仓库窃取电缆。", "当日天气晴朗。", "本案争议焦点是数额如何认定。"]

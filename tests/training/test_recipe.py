@@ -10,12 +10,12 @@ from click.testing import CliRunner
 import legalretrieve
 from legalretrieve import Reranker
 from legalretrieve.cli import main
-from legalretrieve_reranker.bundle import Bundle
+from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.text.chinese.causes import cause
+from legalretrieve_training.data.descriptions import descriptions
 from legalretrieve_training.loop import Run, fit
-from legalretrieve_training.recipe import extraction, predictor
-from legalretrieve_training.recipe.descriptions import descriptions
-from legalretrieve_training.recipe.head import ordinal_fit
+from legalretrieve_training.stages import extraction, predictor
+from legalretrieve_training.stages.head import ordinal_fit
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
 DEEDS = ["入户盗窃现金", "醉酒驾驶轿车", "持刀刺伤邻居", "贩卖毒品海洛因"]

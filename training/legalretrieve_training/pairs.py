@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.tagger import RATIONALES
-from legalretrieve_training.recipe.labelled import Pair, Tagged, typed
+from legalretrieve_reranker.features.tagger import RATIONALES
+from legalretrieve_training.data.labelled import Pair, Tagged, typed
 
 GRADES = ("mismatch", "partial", "match")
 FIELDS = ("a", "b", "a_id", "b_id", "a_rationales", "b_rationales", "alignments", "label", "explanation")

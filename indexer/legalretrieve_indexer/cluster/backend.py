@@ -22,8 +22,8 @@ from legalretrieve_indexer.cluster.connection import Connection
 from legalretrieve_indexer.cluster.failures import RefusedError, UnavailableError
 from legalretrieve_indexer.cluster.layout import Layout
 from legalretrieve_indexer.cluster.view import ClusterView
-from legalretrieve_reranker.bundle import SHIPPED, Bundle
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.bundle import SHIPPED, Bundle
 
 _NAME = re.compile("[a-z0-9][a-z0-9._-]{0,199}")
 

@@ -3,7 +3,7 @@
 import base64
 from typing import Any, ClassVar
 
-from legalretrieve_reranker.terms import Floats
+from legalretrieve_reranker.features.terms import Floats
 
 Json = dict[str, Any]
 

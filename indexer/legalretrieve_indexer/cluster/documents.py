@@ -12,9 +12,9 @@ from legalretrieve_indexer.cards import FACET_FIELDS, Card, facets_of
 from legalretrieve_indexer.cluster.dialects import Dialect, Json
 from legalretrieve_indexer.phrases import normalise
 from legalretrieve_indexer.records import is_intact
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.details import Details, authority_rank
-from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.records import Case, Rationale
 
 MAX_FILTER_CHARACTERS = 2000  # key and value together stay within Lucene's longest term
@@ -70,7 +70,7 @@ def case_mapping(dialect: Dialect, bundle: Bundle) -> Json:
 
 
 def document_of(entry: Entry, dialect: Dialect) -> Json:
-    from legalretrieve_reranker.tagger import RATIONALES
+    from legalretrieve_reranker.features.tagger import RATIONALES
 
     record, profile, card = entry
     case = record.case

@@ -16,16 +16,16 @@ from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search import checked_depth
 from legalretrieve_reranker.details import describe, standing_flags
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.features.terms import MAX_QUERY_TERMS
 from legalretrieve_reranker.records import Case
-from legalretrieve_reranker.terms import MAX_QUERY_TERMS
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
 
 if TYPE_CHECKING:
     from legalretrieve_indexer.cluster.connection import Connection, Json
-    from legalretrieve_reranker.matching import Match
-    from legalretrieve_reranker.model import Model
-    from legalretrieve_reranker.profile import Profile
+    from legalretrieve_reranker.features.profile import Profile
+    from legalretrieve_reranker.model.model import Model
     from legalretrieve_reranker.reranker import Reranker
+    from legalretrieve_reranker.scoring.scorer import Match
 
 MIN_FILLED_CHARACTERS = 50
 _TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")

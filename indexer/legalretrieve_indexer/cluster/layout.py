@@ -18,8 +18,8 @@ from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, dialects_for
 from legalretrieve_indexer.cluster.documents import ANALYSIS, case_mapping
 from legalretrieve_indexer.cluster.failures import RefusedError
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.bundle import Bundle
 
 MARK = "legalretrieve"
 PART_BYTES = 4 << 20

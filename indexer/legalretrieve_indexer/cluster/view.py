@@ -19,8 +19,8 @@ from legalretrieve_indexer.cluster.layout import Layout
 from legalretrieve_indexer.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.records import MAX_ID_BYTES
 from legalretrieve_indexer.selection import Selection
-from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.terms import Floats, WeightedTerms, term_tokens
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
 
 DOCUMENTS_AT_ONCE = 250
 CARDS_AT_ONCE = 2000

@@ -23,8 +23,8 @@ from legalretrieve_indexer.backend import (
 from legalretrieve_indexer.embedded import store
 from legalretrieve_indexer.embedded.verification import derived_faults
 from legalretrieve_indexer.embedded.view import Derived, EmbeddedView
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.bundle import Bundle
 
 WRITER_WAIT_SECONDS = 30.0
 _SYSTEM_FILES = {".DS_Store", "lost+found"}

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from legalretrieve_indexer.embedded.store import Store, native_name
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.terms import Floats
+from legalretrieve_reranker.features.terms import Floats
 
 ROWS_AT_ONCE = 8192
 # A search reads the clusters nearest to the query: at least this many vectors, and this share of all.

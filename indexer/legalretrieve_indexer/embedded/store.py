@@ -29,7 +29,7 @@ from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, Catalogue
 from legalretrieve_indexer.records import is_intact
 from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.profile import Profile
+from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.records import Case
 
 Mask = NDArray[np.bool_]  # by key

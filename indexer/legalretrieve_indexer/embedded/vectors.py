@@ -10,7 +10,7 @@ import numpy as np
 from legalretrieve_indexer.embedded import snapshots
 from legalretrieve_indexer.embedded.store import Mask, Store
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.terms import Floats
+from legalretrieve_reranker.features.terms import Floats
 
 GPU_MOST_RESULTS = 2048
 

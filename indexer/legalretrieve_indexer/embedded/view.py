@@ -12,7 +12,7 @@ from legalretrieve_indexer.embedded.sieve import Readings, Sieve
 from legalretrieve_indexer.embedded.store import Store
 from legalretrieve_indexer.embedded.words import WordIndex
 from legalretrieve_indexer.selection import Selection
-from legalretrieve_reranker.terms import Floats, WeightedTerms
+from legalretrieve_reranker.features.terms import Floats, WeightedTerms
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 if TYPE_CHECKING:

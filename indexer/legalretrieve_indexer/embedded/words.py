@@ -17,8 +17,8 @@ from legalretrieve_indexer.backend import document_tokens
 from legalretrieve_indexer.embedded.store import Mask, Store, native_name, unpacked
 from legalretrieve_indexer.phrases import Phrase, grams, normalise
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.terms import WeightedTerms, term_tokens
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import WeightedTerms, term_tokens
 
 WRITER_BYTES = 128_000_000
 MAX_GRAMS = 32  # of a phrase; more would rule out hardly another text

@@ -1,12 +1,12 @@
 """The door to generated explanations. Nothing here imports torch until a model has generators."""
 
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Self
 
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation.inputs import marked
+from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.model.runtime import choose_device, require_transformers
 from legalretrieve_reranker.records import Comparison, Verdict
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
@@ -28,12 +28,6 @@ class Generated:
     text: str
 
 
-def require_transformers() -> None:
-    if find_spec("transformers") is None:
-        remedy = "run pip install 'legalretrieve[transformers]'"
-        raise Error(f"--encoder and generated explanations need transformers: {remedy}")
-
-
 class Generator:
     """IOT-Match's stages two and three, trained for one `language`. Safe across threads."""
 
@@ -48,7 +42,6 @@ class Generator:
             return None
         require_transformers()
         from legalretrieve_reranker.generation.chain import Chain
-        from legalretrieve_reranker.model import choose_device
 
         return cls(Chain(bundle.folder, choose_device(device) if isinstance(device, str) else device))
 

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from legalretrieve_reranker.encoders.transformer.sentences import fastest_dtype
 from legalretrieve_reranker.generation.vocabulary import Ids, Vocabulary
-from legalretrieve_reranker.transformer.sentences import fastest_dtype
 
 # Token ids to one tensor for each row.
 Read = Callable[[Sequence[Ids]], list[Tensor]]

@@ -16,12 +16,12 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
-from legalretrieve_reranker.bundle import register
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation.generator import DESCRIPTION, VERDICTS
 from legalretrieve_reranker.generation.matcher import Matcher
 from legalretrieve_reranker.generation.seq2seq import Seq2Seq, Shape
 from legalretrieve_reranker.generation.vocabulary import Vocabulary
+from legalretrieve_reranker.model.bundle import register
 
 PRETRAINED = "generation-pretrained.safetensors"
 TOKENIZER, PIECES = "generation-tokenizer.json", "generation-pieces.json"

@@ -10,9 +10,9 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from legalretrieve_reranker.encoder import Rows
+from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.iacn.rates import rate_words
-from legalretrieve_reranker.profile import Profile
 from legalretrieve_reranker.text.analysis import Analysis, language_module
 from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Section, Span

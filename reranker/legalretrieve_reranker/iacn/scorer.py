@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from legalretrieve_reranker.bundle import Bundle
-from legalretrieve_reranker.encoder import Rows
+from legalretrieve_reranker.encoders.word_vectors import Rows
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.iacn.explanation import passages
 from legalretrieve_reranker.iacn.network import OUTPUT_GAIN, WINDOW, Network
 from legalretrieve_reranker.iacn.reading import Outline, Reading, reading_notice
 from legalretrieve_reranker.iacn.records import Element, ElementMatch, Triplet
 from legalretrieve_reranker.iacn.storage import Weights, file_names
+from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 BATCH_WORDS = 1 << 14

@@ -9,10 +9,10 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
-from legalretrieve_reranker.compression import compress, expand
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn.network import Network
 from legalretrieve_reranker.iacn.reading import Lexicon
+from legalretrieve_reranker.model.compression import compress, expand
 
 
 def file_names(language: str) -> tuple[str, str]:

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_indexer.ingest import Progress
-from legalretrieve_reranker.bundle import Bundle
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_training.adaptation import labelled_search
 from legalretrieve_training.adaptation.calibration import recalibrate, share_similar
@@ -107,14 +107,14 @@ def _attempt(
         if (text := index.get(id).text) in places
     ]
 
-    start = Networks.load(original.folder, language)
+    start = LanguageParameters.load(original.folder, language)
     adapted = train_from(start, corpus, answers, run)
     weighed = labelled_search.reweigh(index, queries.weighing, adapted)
     run.report(f"{language}: measuring")
     in_use, at_start, after = start, trial.outcome(start), trial.outcome(adapted)
     before = at_start
     if is_adapted(current):
-        in_use = Networks.load(current.folder, language)
+        in_use = LanguageParameters.load(current.folder, language)
         before = trial.outcome(in_use)
     recalibrate(adapted, start, at_start, after)
 

@@ -4,24 +4,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from legalretrieve_reranker.networks import Head, Networks
-from legalretrieve_reranker.profile import Form
+from legalretrieve_reranker.features.profile import Form
+from legalretrieve_reranker.model.parameters import Head, LanguageParameters
 from legalretrieve_training.adaptation.trial import Outcome, Values
 
 MAX_STRETCH = 1.5
 
 
-def recalibrate(networks: Networks, start: Networks, before: Outcome, after: Outcome) -> None:
+def recalibrate(
+    parameters: LanguageParameters, start: LanguageParameters, before: Outcome, after: Outcome
+) -> None:
     """Shift each head so that a typical best hit scores as it did, and stretch it if outsiders came closer.
 
-    `before` is the outcome of `start`, and `after` that of `networks`. No ranking changes.
+    `before` is the outcome of `start`, and `after` that of `parameters`. No ranking changes.
     """
     inside: dict[Form, tuple[Values, Values]] = {
         "facts": (before.facts, after.facts),
         "judgment": (before.judgments, after.judgments),
     }
     for form, (inside_was, inside_now) in inside.items():
-        old, head = start.heads[form], networks.heads[form]
+        old, head = start.heads[form], parameters.heads[form]
         was, now = float(np.median(inside_was @ old.weights)), float(np.median(inside_now @ head.weights))
         outside_was, outside_now = before.outsiders @ old.weights, after.outsiders @ head.weights
         # A broad collection has answers for some outsiders; the farther half are truly outside it.
@@ -29,7 +31,7 @@ def recalibrate(networks: Networks, start: Networks, before: Outcome, after: Out
         gap_was, gap_now = was - outside_was[far].mean(), now - outside_now[far].mean()
         stretch = float(np.clip(gap_was / max(gap_now, 1e-6), 1, MAX_STRETCH))
         weights = tuple(stretch * weight for weight in head.weights)
-        networks.heads[form] = replace(head, weights=weights, baseline=old.baseline + was - stretch * now)
+        parameters.heads[form] = replace(head, weights=weights, baseline=old.baseline + was - stretch * now)
 
 
 def share_similar(head: Head, best: Values) -> float:

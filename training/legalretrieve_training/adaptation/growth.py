@@ -1,37 +1,37 @@
-"""A copy of a model with a collection's words, legal basis and rarities added to its own."""
+"""A copy of a model with a collection's words, legal basis and idfs added to its own."""
 
 from collections import Counter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.features.terms import IDF_STEPS
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Basis
-from legalretrieve_reranker.terms import RARITY_STEPS
-from legalretrieve_training.recipe import statistics
-from legalretrieve_training.recipe.corpus import Corpus
-from legalretrieve_training.recipe.names import COMMON
+from legalretrieve_training.data.corpus import Corpus
+from legalretrieve_training.data.names import COMMON
+from legalretrieve_training.stages import statistics
 
 MAX_NEW_WORDS, MAX_NEW_LABELS = 6000, 600
 # What only a few judgments hold could point to them.
 FEWEST_HOLDERS = 5
-# The starting model's rarities count as this many judgments, which steadies those of a small collection.
+# The starting model's idfs count as this many judgments, which steadies those of a small collection.
 PRIOR_JUDGMENTS = 300
 
 
-def grown(start: Networks, corpus: Corpus) -> Networks:
+def grown(start: LanguageParameters, corpus: Corpus) -> LanguageParameters:
     """Known words and labels keep their rows and weights. New ones start at zero, and so change nothing."""
     vocabulary = start.encoder.vocabulary + _new_words(start, corpus)
     labels = start.labels + _new_labels(start, corpus)
-    networks = Networks(vocabulary, labels, _rarities(start.rarities, corpus), start.encoder.dimensions)
-    weights = networks.state_dict()
+    parameters = LanguageParameters(vocabulary, labels, _idfs(start.idfs, corpus), start.encoder.dimensions)
+    weights = parameters.state_dict()
     for name, known in start.state_dict().items():
         weights[name].zero_()[: len(known)] = known
-    networks.heads, networks.aligned_below = dict(start.heads), start.aligned_below
-    return networks.eval()
+    parameters.heads, parameters.aligned_below = dict(start.heads), start.aligned_below
+    return parameters.eval()
 
 
-def _new_words(start: Networks, corpus: Corpus) -> list[str]:
+def _new_words(start: LanguageParameters, corpus: Corpus) -> list[str]:
     known = set(start.encoder.vocabulary)
     return [
         word
@@ -54,15 +54,15 @@ def _regular_name(corpus: Corpus, word: str) -> bool:
     return len(word) == 1 or as_name > 0.1 * frequency or names.may_be_name("zh", word, frequency)
 
 
-def _new_labels(start: Networks, corpus: Corpus) -> list[Basis]:
+def _new_labels(start: LanguageParameters, corpus: Corpus) -> list[Basis]:
     known = set(start.labels)
     holders = Counter(item for judgment in corpus.judgments for item in judgment.basis)
     chosen = statistics.choose_labels(corpus)
     return [item for item in chosen if item not in known and holders[item] >= FEWEST_HOLDERS][:MAX_NEW_LABELS]
 
 
-def _rarities(known: NDArray[np.uint8], corpus: Corpus) -> NDArray[np.uint8]:
-    shares, size = np.exp(known.astype(np.float64) / -RARITY_STEPS), len(corpus.judgments)
+def _idfs(known: NDArray[np.uint8], corpus: Corpus) -> NDArray[np.uint8]:
+    shares, size = np.exp(known.astype(np.float64) / -IDF_STEPS), len(corpus.judgments)
     # As in the recipe, a term seen once is as rare as one never seen, which later cases will bring.
     holders = statistics.bucket_frequencies(corpus, len(known)) - 1
     blended = (holders + PRIOR_JUDGMENTS * shares) / (size + PRIOR_JUDGMENTS)

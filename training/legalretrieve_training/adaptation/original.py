@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from legalretrieve_reranker.bundle import MANIFEST, Bundle, register
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.model.bundle import MANIFEST, Bundle, register
+from legalretrieve_reranker.model.parameters import LanguageParameters
 
 PREFIX = "unadapted-"
 
@@ -13,14 +13,14 @@ def is_adapted(bundle: Bundle) -> bool:
     return bundle.folder / f"{PREFIX}{MANIFEST}" in bundle.files
 
 
-def put_language(folder: Path, language: str, networks: Networks) -> None:
+def put_language(folder: Path, language: str, parameters: LanguageParameters) -> None:
     """Replace one language of the model in `folder`, and keep the originals unless they are kept already."""
     listed = {path.name for path in Bundle(folder).files}
     names = [MANIFEST, f"{language}.json", f"{language}.safetensors"]
     for name in names:
         if PREFIX + name not in listed:
             shutil.copyfile(folder / name, folder / (PREFIX + name))
-    networks.save(folder, language)
+    parameters.save(folder, language)
     register(folder, [PREFIX + name for name in names])
 
 

@@ -12,7 +12,7 @@ from legalretrieve_indexer.records import digest_of
 from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.folding import fold
-from legalretrieve_training.recipe.corpus import Corpus, read_corpus
+from legalretrieve_training.data.corpus import Corpus, read_corpus
 
 MAX_JUDGMENTS, MAX_BYTES = 5000, 80_000_000
 HELD_OUT_ONE_IN, MAX_HELD_OUT = 5, 400

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_reranker.errors import TextError
-from legalretrieve_reranker.matching import match
-from legalretrieve_reranker.networks import Networks
-from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.profiling import build_profiles
+from legalretrieve_reranker.features.extract import build_profiles
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.scoring.lexical import shared_words
+from legalretrieve_reranker.scoring.scorer import match
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.text.language import Section
-from legalretrieve_reranker.wording import shared_words
-from legalretrieve_training.recipe.labelled import UNLABELLED, Tagged
-from legalretrieve_training.recipe.self_made import excerpt
+from legalretrieve_training.data.labelled import UNLABELLED, Tagged
+from legalretrieve_training.data.self_made import excerpt
 
 SAME_LAW, OWN_JUDGMENT = "same legal basis", "own judgment"
 QUERY_WORDS, LATEST_START = 80, 6
@@ -51,20 +51,22 @@ class Trial:
     def __len__(self) -> int:
         return len(self._pool)
 
-    def outcome(self, networks: Networks) -> Outcome:
-        pool = profiles_of(networks, self._pool)
+    def outcome(self, parameters: LanguageParameters) -> Outcome:
+        pool = profiles_of(parameters, self._pool)
         vectors = np.array([profile.vector for profile in pool])
 
         def search(query: Profile, own: int | None = None) -> tuple[list[int], Values]:
             """The ranking, and the signals of the best hit but `own`."""
-            stages = shared_words(networks.rarities, query, pool), vectors @ query.vector
+            stages = shared_words(parameters.idfs, query, pool), vectors @ query.vector
             nominated = np.union1d(*(np.argsort(-scores)[:NOMINATED] for scores in stages)).tolist()
-            found = dict(zip(nominated, match(networks, query, [pool[at] for at in nominated]), strict=True))
+            found = dict(
+                zip(nominated, match(parameters, query, [pool[at] for at in nominated]), strict=True)
+            )
             ranking = sorted(found, key=lambda at: -found[at].score)
             return ranking, next(found[at].signals for at in ranking if at != own)
 
         same_law, own_judgment, facts = [], [], []
-        for own, query in enumerate(profiles_of(networks, self._queries)):
+        for own, query in enumerate(profiles_of(parameters, self._queries)):
             ranking, best = search(query, own)
             facts.append(best)
             own_judgment.append(ndcg([at == own for at in ranking], [1]))
@@ -74,7 +76,7 @@ class Trial:
             {SAME_LAW: np.array(same_law), OWN_JUDGMENT: np.array(own_judgment)},
             np.array(facts),
             np.array([search(query, own)[1] for own, query in enumerate(pool[:WHOLE_QUERIES])]),
-            np.array([search(query)[1] for query in profiles_of(networks, self._outsiders)]),
+            np.array([search(query)[1] for query in profiles_of(parameters, self._outsiders)]),
         )
 
 
@@ -123,6 +125,6 @@ def _kinship(pool: Sequence[Analysis]) -> Values:
     return cosines
 
 
-def profiles_of(networks: Networks, analyses: Sequence[Analysis]) -> list[Profile]:
+def profiles_of(parameters: LanguageParameters, analyses: Sequence[Analysis]) -> list[Profile]:
     starts = range(0, len(analyses), BATCH_SIZE)
-    return [own for at in starts for own in build_profiles(networks, analyses[at : at + BATCH_SIZE])]
+    return [own for at in starts for own in build_profiles(parameters, analyses[at : at + BATCH_SIZE])]

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from legalretrieve_reranker.explanation import explain
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Comparison
+from legalretrieve_reranker.scoring.explanation import explain
+from legalretrieve_training.data.labelled import NONE, UNLABELLED, Pair
+from legalretrieve_training.data.self_made import mutual_nearest
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import GRADES, folds
-from legalretrieve_training.recipe.head import matches
-from legalretrieve_training.recipe.labelled import NONE, UNLABELLED, Pair
-from legalretrieve_training.recipe.models import tune
-from legalretrieve_training.recipe.self_made import mutual_nearest
+from legalretrieve_training.recipe import tune
+from legalretrieve_training.stages.head import matches
 
 
 @dataclass(frozen=True)
@@ -26,21 +26,21 @@ class Score:
     pairs: int
 
 
-def compare_all(networks: Networks, pairs: Sequence[Pair]) -> list[Comparison]:
-    found = zip(pairs, matches(networks, pairs), strict=True)
-    return [explain(networks, match, pair.a.text, pair.b.text) for pair, match in found]
+def compare_all(parameters: LanguageParameters, pairs: Sequence[Pair]) -> list[Comparison]:
+    found = zip(pairs, matches(parameters, pairs), strict=True)
+    return [explain(parameters, match, pair.a.text, pair.b.text) for pair, match in found]
 
 
 def fold_models(
-    networks: Networks, pairs: Sequence[Pair], count: int, alignment_share: float, run: Run
-) -> list[Networks]:
+    parameters: LanguageParameters, pairs: Sequence[Pair], count: int, alignment_share: float, run: Run
+) -> list[LanguageParameters]:
     """For each pair, a model whose tagger, affinity and head have seen neither of its cases."""
     assigned = folds(pairs, count, run.seed)
     hidden = run.random("alignment labels").random(len(pairs)) >= alignment_share
     shown = [
         replace(pair, alignments=None) if hide else pair for pair, hide in zip(pairs, hidden, strict=True)
     ]
-    models = [deepcopy(networks) for _ in range(count)]
+    models = [deepcopy(parameters) for _ in range(count)]
     for fold, model in enumerate(models):
         run.report(f"fold {fold + 1} of {count}")
         model.forget_labels()
@@ -48,7 +48,7 @@ def fold_models(
     return [models[fold] for fold in assigned]
 
 
-def compare_with(models: Sequence[Networks], pairs: Sequence[Pair]) -> list[Comparison]:
+def compare_with(models: Sequence[LanguageParameters], pairs: Sequence[Pair]) -> list[Comparison]:
     """Each pair under its own model."""
     found: dict[int, Comparison] = {}
     for model in set(models):

@@ -9,8 +9,8 @@ from typing import Literal
 
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation.inputs import Marked, Side
+from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.pairs import GRADES, folds
-from legalretrieve_training.recipe.labelled import Pair
 
 # Records of training. They are no part of the model, so indexes do not copy them.
 CANDIDATES, METRICS = "generation-candidates.json", "generation-metrics.json"

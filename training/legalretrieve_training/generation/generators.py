@@ -13,7 +13,8 @@ from torch import Tensor, nn
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation import storage
 from legalretrieve_reranker.generation.seq2seq import Seq2Seq, Shape, remembering
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_training.data.labelled import NONE
 from legalretrieve_training.generation import extension, marking
 from legalretrieve_training.generation.examples import (
     CANDIDATES,
@@ -27,7 +28,6 @@ from legalretrieve_training.generation.examples import (
 from legalretrieve_training.generation.settings import GeneratorSettings
 from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.pairs import GRADES
-from legalretrieve_training.recipe.labelled import NONE
 
 
 def train_generators(
@@ -111,13 +111,13 @@ def _stage_one(
         for fold in (*range(settings.folds), None):
             learnt, unmarked = out_of_fold(examples, fold)
             marking.retrain(
-                learner.networks(language),
+                learner.parameters(language),
                 learnt,
                 _within(run, "final tagger" if fold is None else f"tagger {fold + 1}"),
             )
             if fold is not None:
                 marking.mark(learner, unmarked)
-        learner.networks(language).save(out, language)
+        learner.parameters(language).save(out, language)
     marking.mark(Model(out, model.device.type), unmarked)
 
 

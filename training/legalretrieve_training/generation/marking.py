@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from legalretrieve_reranker.affinity import Projection
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.tagger import Tagger
 from legalretrieve_reranker.generation.inputs import marked
-from legalretrieve_reranker.model import Model
-from legalretrieve_reranker.networks import Networks
-from legalretrieve_reranker.profile import Profile
-from legalretrieve_reranker.tagger import Tagger
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.scoring.alignment import Projection
+from legalretrieve_training.data.labelled import Tagged
 from legalretrieve_training.generation.examples import Example
 from legalretrieve_training.loop import Run
-from legalretrieve_training.recipe.extraction import train_extraction
-from legalretrieve_training.recipe.labelled import Tagged
+from legalretrieve_training.stages.extraction import train_extraction
 
 
 def mark(model: Model, examples: Sequence[Example]) -> None:
@@ -25,9 +25,9 @@ def mark(model: Model, examples: Sequence[Example]) -> None:
         example.a, example.b = marked(model.explain(found, a.text, b.text))
 
 
-def retrain(networks: Networks, examples: Sequence[Example], run: Run) -> None:
+def retrain(parameters: LanguageParameters, examples: Sequence[Example], run: Run) -> None:
     """Start the tagger and the affinity afresh, so that they know no case outside `examples`."""
     run.random("new tagger")
-    dimensions = networks.projection.hidden.in_features
-    networks.tagger, networks.projection = Tagger(dimensions), Projection(dimensions)
-    train_extraction(networks, [example.pair for example in examples], [], run)
+    dimensions = parameters.projection.hidden.in_features
+    parameters.tagger, parameters.projection = Tagger(dimensions), Projection(dimensions)
+    train_extraction(parameters, [example.pair for example in examples], [], run)

@@ -15,7 +15,7 @@ from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.scorer import pair_logits
 from legalretrieve_reranker.iacn.storage import Weights
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.evaluation.benchmark import Benchmark
 from legalretrieve_training.iacn.tuning import tune

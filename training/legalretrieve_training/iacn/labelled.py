@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.encoder import Rows
+from legalretrieve_reranker.encoders.word_vectors import Rows
 from legalretrieve_reranker.iacn.network import Network
 from legalretrieve_reranker.iacn.reading import Lexicon
+from legalretrieve_training.data.labelled import Pair, Tagged
 from legalretrieve_training.iacn.objective import Batch
 from legalretrieve_training.pairs import GRADES
-from legalretrieve_training.recipe.labelled import Pair, Tagged
 from legalretrieve_training.triplets import Analysed, LabelledTriplet
 
 BATCH_SIZE = 16

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from legalretrieve_reranker.encoder import Rows
+from legalretrieve_reranker.encoders.word_vectors import Rows
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.text.folding import fold
+from legalretrieve_training.data import sources
+from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.iacn.loan_terms import Terms, agreement, stated_terms
 from legalretrieve_training.iacn.objective import Batch
 from legalretrieve_training.iacn.self_made import GROUP, StatedLesson
-from legalretrieve_training.recipe import sources
-from legalretrieve_training.recipe.corpus import Corpus
 
 _CLAUSES = re.compile("(?:[^,;。\n]{1,60}[,;]?){1,2}")
 _ON_LOANS = re.compile("借[款条据]|[月年]利[率息]|月息")

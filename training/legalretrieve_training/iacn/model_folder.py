@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from legalretrieve_reranker.bundle import register
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.network import Ablation
 from legalretrieve_reranker.iacn.storage import Weights, file_names
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.model.bundle import register
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_training.data import sources
+from legalretrieve_training.data.corpus import read_corpus
+from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.iacn.public_data import train_on_public_data
 from legalretrieve_training.iacn.trainer import untrained
 from legalretrieve_training.iacn.tuning import tune
 from legalretrieve_training.loop import Run
-from legalretrieve_training.recipe import sources
-from legalretrieve_training.recipe.corpus import read_corpus
-from legalretrieve_training.recipe.labelled import Pair
 from legalretrieve_training.triplets import LabelledTriplet
 
 METRICS = "iacn-metrics.json"
@@ -78,6 +78,6 @@ def _start(run: Run, base: Model, language: str, without: Ablation | None) -> We
     if language in iacn.languages and iacn.weights(language).network.without == without:
         return deepcopy(iacn.weights(language))
     run.random(f"iacn-{language}-start")
-    weights = untrained(base.networks(language), language, without)
+    weights = untrained(base.parameters(language), language, without)
     weights.network.to(base.device)
     return weights

@@ -9,7 +9,9 @@ from pathlib import Path
 from legalretrieve_reranker.iacn.network import Ablation
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.iacn.storage import Weights
-from legalretrieve_reranker.model import Model
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_training.data import sources
+from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.iacn.labelled import Examples, implied_triplets
 from legalretrieve_training.iacn.loans import LoanLesson, loan_clauses
 from legalretrieve_training.iacn.objective import Lesson
@@ -17,8 +19,6 @@ from legalretrieve_training.iacn.self_made import StatedLesson, TagLesson
 from legalretrieve_training.iacn.trainer import train, untrained
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
-from legalretrieve_training.recipe import sources
-from legalretrieve_training.recipe.corpus import Corpus
 
 EPOCHS = {"zh": 8, "en": 4}
 LEARNING_RATE = 0.006
@@ -30,10 +30,10 @@ def train_on_public_data(
     run: Run, model: Model, data: Path, corpus: Corpus, epochs: int | None, without: Ablation | None
 ) -> Weights:
     language = corpus.language
-    networks = model.networks(language)
+    parameters = model.parameters(language)
     run.random(f"iacn-{language}-start")
-    weights = untrained(networks, language, without)
-    stated = StatedLesson(networks, corpus, STATED)
+    weights = untrained(parameters, language, without)
+    stated = StatedLesson(parameters, corpus, STATED)
     lessons: list[Lesson] = [stated]
     if language == "zh":
         lessons.append(TagLesson(weights.lexicon, list(sources.elements(data / "elements")), TAGS))

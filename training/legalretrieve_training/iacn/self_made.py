@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from legalretrieve_reranker.encoder import UNKNOWN, Rows
+from legalretrieve_reranker.encoders.word_vectors import UNKNOWN, Rows
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn.reading import Lexicon
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.language import Section
+from legalretrieve_training.data.corpus import Corpus, Judgment
 from legalretrieve_training.iacn.objective import Batch
-from legalretrieve_training.recipe.corpus import Corpus, Judgment
-from legalretrieve_training.recipe.encoder import StatedBasis
-from legalretrieve_training.recipe.views import case_views
+from legalretrieve_training.stages.encoder import StatedBasis
+from legalretrieve_training.stages.views import case_views
 
 GROUP = 12
 SEEDS, NEIGHBOURS_A_SEED, NEIGHBOURHOOD = 2, 4, 150
@@ -36,8 +36,8 @@ def stretch(rows: Rows, longest: int, random: np.random.Generator) -> Rows:
     return words[random.random(len(words)) >= WORD_DROPOUT]
 
 
-def _ruling(networks: Networks, judgment: Judgment) -> Rows:
-    rows = networks.encoder.rows(
+def _ruling(parameters: LanguageParameters, judgment: Judgment) -> Rows:
+    rows = parameters.encoder.rows(
         judgment.words[np.repeat(judgment.sections, judgment.lengths) == Section.RULING]
     )
     return np.extract(rows != UNKNOWN, rows)
@@ -50,18 +50,18 @@ class StatedLesson:
     legal bases are near each other.
     """
 
-    def __init__(self, networks: Networks, corpus: Corpus, batches: int) -> None:
-        self.encoder, self.predictor = networks.encoder, networks.predictor
-        self.views = case_views(networks, corpus)
+    def __init__(self, parameters: LanguageParameters, corpus: Corpus, batches: int) -> None:
+        self.encoder, self.predictor = parameters.encoder, parameters.predictor
+        self.views = case_views(parameters, corpus)
         if not self.views:
             raise Error("the judgments have too few words that the model knows")
         self.batches = batches
-        self.rulings = [_ruling(networks, corpus.judgments[view.judgment]) for view in self.views]
-        basis = StatedBasis(networks, corpus)
+        self.rulings = [_ruling(parameters, corpus.judgments[view.judgment]) for view in self.views]
+        basis = StatedBasis(parameters, corpus)
         self.stated = basis.stated[[view.judgment for view in self.views]]
-        self.rarities = -basis.prior.log()
+        self.idfs = -basis.prior.log()
         self.claims = torch.tensor(
-            [label.kind in ("charge", "cause") for label in networks.labels], dtype=torch.bool
+            [label.kind in ("charge", "cause") for label in parameters.labels], dtype=torch.bool
         )
         # Rare charges are drawn more often than they occur.
         claimed = self.stated[:, self.claims].numpy().astype(np.float64)
@@ -91,7 +91,7 @@ class StatedLesson:
     def _basis_vectors(self, chances: Tensor) -> Tensor:
         """Charges and causes get a part of their own, or the statutes on sentencing would drown them."""
         claims = functional.normalize(chances[:, self.claims], eps=0.2) * 2
-        return functional.normalize(torch.cat([claims, functional.normalize(chances * self.rarities)], 1))
+        return functional.normalize(torch.cat([claims, functional.normalize(chances * self.idfs)], 1))
 
     def excerpt(self, at: int, random: np.random.Generator) -> Rows:
         """Like what is read of a judgment. The ruling is often left out: users' texts may have none."""

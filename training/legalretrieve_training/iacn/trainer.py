@@ -12,7 +12,7 @@ from legalretrieve_reranker.iacn.network import WIDTH, Ablation, Network
 from legalretrieve_reranker.iacn.rates import RATE_WORDS
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.iacn.storage import Weights
-from legalretrieve_reranker.networks import Networks
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.iacn.loan_terms import term_words
 from legalretrieve_training.iacn.objective import Lesson, Objective
 from legalretrieve_training.loop import Run, fit
@@ -24,9 +24,9 @@ WORD_LENGTH = 3.0
 WORD_RATE = 0.2
 
 
-def untrained(networks: Networks, language: str, without: Ablation | None) -> Weights:
+def untrained(parameters: LanguageParameters, language: str, without: Ablation | None) -> Weights:
     """Words keep the default model's rows, and start as the principal components of its tables."""
-    encoder, predictor = networks.encoder, networks.predictor
+    encoder, predictor = parameters.encoder, parameters.predictor
     own = [*term_words(), *RATE_WORDS] if language == "zh" else []
     vocabulary = list(dict.fromkeys([*encoder.vocabulary, *own]))
     network = Network(len(vocabulary), without)

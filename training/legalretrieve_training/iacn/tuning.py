@@ -7,11 +7,11 @@ import numpy as np
 
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn.storage import Weights
+from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.iacn.labelled import Examples
 from legalretrieve_training.iacn.trainer import train
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import folds
-from legalretrieve_training.recipe.labelled import Pair
 from legalretrieve_training.triplets import LabelledTriplet, anchor_folds
 
 EPOCHS = 10

@@ -1,0 +1,48 @@
+"""A transformer's vectors, brought to the small encoder's width so that everything after it is the same."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+from legalretrieve_reranker.encoders.transformer.pin import Pin
+from legalretrieve_reranker.encoders.transformer.sentences import SentenceEncoder
+from legalretrieve_reranker.text.analysis import Analysis
+
+
+class Reader(nn.Module):
+    """A frozen encoder and two linear maps: to the point that a sentence makes, and to the kind of case."""
+
+    def __init__(self, pin: Pin, encoder: SentenceEncoder, dimensions: int) -> None:
+        super().__init__()
+        self.pin, self.encoder = pin, encoder
+        self.sentence_map = nn.Parameter(torch.zeros(encoder.width, dimensions))
+        self.case_map = nn.Parameter(torch.zeros(encoder.width, dimensions))
+
+    def read(self, analyses: Sequence[Analysis], chosen: Sequence[NDArray[np.bool_]]) -> Tensor:
+        """The encoder's vectors [S, width] for all sentences, end to end. Those not chosen are zero.
+
+        A vector's length is the square root of its sentence's, which is its weight in the whole case.
+        """
+        sentences = [
+            " ".join(analysis.folded[slice(*analysis.spans[at])].split())
+            for analysis, own in zip(analyses, chosen, strict=True)
+            for at in np.flatnonzero(own)
+        ]
+        weights = torch.tensor([sqrt(len(sentence)) for sentence in sentences]).unsqueeze(1)
+        rows = torch.from_numpy(np.concatenate(chosen))
+        vectors = torch.zeros(len(rows), self.encoder.width)
+        vectors[rows] = self.encoder.encode(sentences) * weights
+        return vectors.to(self.sentence_map.device)
+
+    def sentences(self, read: Tensor) -> Tensor:
+        return read @ self.sentence_map
+
+    def whole_texts(self, read: Tensor, sizes: list[int]) -> Tensor:
+        """A unit vector for each text; `sizes` counts their sentences."""
+        sums = torch.stack([own.sum(0) for own in torch.split(read, sizes)])
+        return functional.normalize(sums @ self.case_map, dim=1)

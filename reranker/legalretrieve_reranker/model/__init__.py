@@ -1,0 +1,1 @@
+"""A model folder, and the parameters that are loaded from it."""

@@ -1,0 +1,84 @@
+"""A loaded model bundle: the one door to profiles, scores and explanations."""
+
+from collections.abc import Sequence
+from os import PathLike
+from threading import Lock
+
+from legalretrieve_reranker.encoders.transformer.pin import how_to_train
+from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.features.extract import build_profiles
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import WeightedTerms, weightiest_terms
+from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.model.runtime import choose_device
+from legalretrieve_reranker.records import Comparison
+from legalretrieve_reranker.scoring.explanation import explain
+from legalretrieve_reranker.scoring.head import partial_from
+from legalretrieve_reranker.scoring.scorer import Match, match
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, MAX_SENTENCES, Analysis
+
+
+def check_languages(query: Profile, candidates: Sequence[Profile]) -> None:
+    for candidate in candidates:
+        if candidate.language != query.language:
+            a, b = LANGUAGE_NAMES[query.language], LANGUAGE_NAMES[candidate.language]
+            raise Error(f"cannot compare across languages: one text is {a} and the other {b}")
+
+
+class Model:
+    """Safe across threads. Each language's weights load when first needed."""
+
+    def __init__(
+        self,
+        folder: str | PathLike[str] | None = None,
+        device: str = "auto",
+        encoder: str | PathLike[str] | None = None,
+    ) -> None:
+        self.bundle = Bundle(folder, encoder)
+        self.device = choose_device(device)
+        self._parameters: dict[str, LanguageParameters] = {}
+        self._loading = Lock()
+
+    def parameters(self, language: str) -> LanguageParameters:
+        with self._loading:
+            if language not in self._parameters:
+                bundle = self.bundle
+                if language not in bundle.languages:
+                    remedy = f": {how_to_train(bundle.encoder.name)}" if bundle.encoder else ""
+                    raise TextError(f"the model was not trained for {LANGUAGE_NAMES[language]}{remedy}")
+                loaded = LanguageParameters.load(bundle.folder, language, bundle.heads_folder, self.device)
+                self._parameters[language] = loaded
+            return self._parameters[language]
+
+    def profiles(self, analyses: Sequence[Analysis]) -> list[Profile]:
+        """One profile for each analysis, in order. Languages may mix; a few dozen texts make a good batch."""
+        built = {}
+        for language in {analysis.language for analysis in analyses}:
+            same = [analysis for analysis in analyses if analysis.language == language]
+            # Texts that are each within the limit could together take many gigabytes.
+            groups = (
+                [[own] for own in same] if sum(len(own.spans) for own in same) > MAX_SENTENCES else [same]
+            )
+            parameters = self.parameters(language)
+            built[language] = iter([each for group in groups for each in build_profiles(parameters, group)])
+        return [next(built[analysis.language]) for analysis in analyses]
+
+    def query_terms(self, query: Profile) -> WeightedTerms:
+        """The query's weightiest terms, at most `MAX_QUERY_TERMS`, each with the boost for its BM25 score."""
+        return weightiest_terms(
+            query.language, self.parameters(query.language).idfs, query.terms, query.counts
+        )
+
+    def match(self, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
+        """One match for each candidate, in order. None depends on the other candidates."""
+        check_languages(query, candidates)
+        return match(self.parameters(query.language), query, candidates) if candidates else []
+
+    def above_chance(self, query: Profile, cases: int) -> float:
+        """The lowest score at which the best of so many cases is similar to the query."""
+        return partial_from(self.parameters(query.language), query, cases)
+
+    def explain(self, found: Match, query_text: str, candidate_text: str) -> Comparison:
+        """Quote a match from the two texts that its profiles were made of."""
+        return explain(self.parameters(found.query.language), found, query_text, candidate_text)

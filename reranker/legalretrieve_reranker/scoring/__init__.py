@@ -1,0 +1,1 @@
+"""From two profiles to a score and its explanation."""

@@ -1,0 +1,90 @@
+"""Turn a match into quotations and a short summary. Nothing is generated, so nothing can be invented."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from legalretrieve_reranker.features.basis_predictor import chance
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.tagger import RATIONALES
+from legalretrieve_reranker.features.terms import hash_basis
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.records import Alignment, Basis, Comparison, Sentence, SharedBasis
+from legalretrieve_reranker.scoring.head import aligned_below, verdict_of
+from legalretrieve_reranker.scoring.scorer import Match
+from legalretrieve_reranker.scoring.summary import summarise
+from legalretrieve_reranker.text.language import VOICES
+
+KIND_ORDER = ("charge", "cause", "statute", "case")
+# A predicted basis is named only if it is at least this likely.
+MIN_CHANCE = 0.08
+# A query's sentences and stated basis serve all its hits, and go when its profile does.
+_QUERIES: WeakKeyDictionary[Profile, tuple[list[Sentence], set[Basis]]] = WeakKeyDictionary()
+
+
+def explain(parameters: LanguageParameters, found: Match, query_text: str, candidate_text: str) -> Comparison:
+    head, query, candidate = parameters.heads[found.query.form], found.query, found.candidate
+    verdict = verdict_of(parameters, query, found.score)
+    aligned = (found.costs < aligned_below(parameters, query, verdict)) & ~found.opposed
+    gains = found.gains.astype(float) * head.weights[-1]
+    words, basis, whole_case, _ = (found.signals * head.weights).tolist()
+    parts = {
+        "baseline": head.baseline,
+        "words": words,
+        "legal_basis": basis,
+        "whole_case": whole_case,
+        "alignments": float(gains[aligned].sum()),
+        "loose_matches": float(gains[~aligned].sum()),
+    }
+    [rationales_a], [rationales_b] = query.labels.nonzero(), candidate.labels.nonzero()
+    alignments, conflicts = (
+        [
+            Alignment(int(rationales_a[row]), int(rationales_b[found.targets[row]]), float(gains[row]))
+            for row in np.lexsort((found.costs, -gains))
+            if chosen[row]
+        ]
+        for chosen in (aligned, found.opposed)
+    )
+    quoted, stated = _QUERIES.get(query) or _QUERIES.setdefault(
+        query, (_sentences(query, query_text), set(query.basis))
+    )
+    shared = _shared_basis(query, stated, candidate)
+    return Comparison(
+        language=query.language,
+        verdict=verdict,
+        score=found.score,
+        parts=parts,
+        summary=summarise(
+            query.language, verdict, shared, len(alignments), len(conflicts), len(rationales_a)
+        ),
+        shared_basis=shared,
+        a=list(quoted),
+        b=_sentences(candidate, candidate_text),
+        alignments=alignments,
+        conflicts=conflicts,
+    )
+
+
+def _sentences(profile: Profile, text: str) -> list[Sentence]:
+    starts, ends = profile.spans.T.tolist()
+    labels, voices = profile.labels.tobytes(), profile.voices.tobytes()
+    return [
+        Sentence(start, end, text[start:end], RATIONALES[label], VOICES[voice])
+        for start, end, label, voice in zip(starts, ends, labels, voices, strict=True)
+    ]
+
+
+def _shared_basis(query: Profile, stated: set[Basis], candidate: Profile) -> list[SharedBasis]:
+    """Only what the candidate itself states is named: by kind, then the most telling first."""
+    weights = dict(zip(query.basis_terms.tolist(), query.basis_weights.tolist(), strict=True))
+    offered = candidate.basis
+    shared = [
+        (
+            KIND_ORDER.index(item.kind),
+            -weights.get(term, 0),
+            SharedBasis(item.kind, item.name, item not in stated),
+        )
+        for item, term in zip(offered, hash_basis(offered).tolist(), strict=True)
+        if item in stated or chance(item.kind, weights.get(term, 0)) >= MIN_CHANCE
+    ]
+    return [item for *_, item in sorted(shared, key=lambda entry: entry[:2])]

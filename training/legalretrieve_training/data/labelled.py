@@ -1,0 +1,65 @@
+"""Read labelled pairs of cases, in our format or a publisher's, and split them with cases kept apart."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legalretrieve_reranker.features.tagger import RATIONALES
+from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
+from legalretrieve_reranker.text.language import Section
+
+UNLABELLED = -100
+NONE, CIRCUMSTANCE, ELEMENT, DISPUTE = range(len(RATIONALES))
+DISPUTE_CUE = re.compile(
+    r"争议|焦点|辩护(?:人|意见)|辩[称解]|抗辩|上诉(?:理由|意见)|不予(?:采纳|采信|支持)|是否"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Tagged:
+    """A case with a position in `RATIONALES`, or `UNLABELLED`, for each sentence."""
+
+    analysis: Analysis
+    labels: NDArray[np.int64]
+    text: str = field(default="", repr=False)  # what the spans refer to; cases made by the recipe omit it
+
+    @property
+    def sentences(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.analysis.spans]
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """`alignments` are sentence positions; None if unlabelled. `grade`: 0 mismatch, 1 partial, 2 match."""
+
+    a: Tagged
+    b: Tagged
+    alignments: list[tuple[int, int]] | None = None
+    grade: int | None = None
+    ids: tuple[str, ...] = ()
+    explanation: str | None = field(default=None, repr=False)
+
+
+def typed(
+    text: Text,
+    rationales: Collection[int] | None,
+    types: Mapping[int, int] | None = None,
+    name: str = "the text",
+) -> Tagged:
+    """Rationales missing from `types` are typed by rule.
+
+    A dispute if its words say so, else an element in the reasoning and a circumstance elsewhere.
+    """
+    analysis = analyse(text, name)
+    labels = np.full(len(analysis.spans), UNLABELLED if rationales is None else NONE)
+    for at in rationales or ():
+        if types and at in types:
+            labels[at] = types[at]
+        elif DISPUTE_CUE.search(text[at]):
+            labels[at] = DISPUTE
+        else:
+            labels[at] = ELEMENT if analysis.sections[at] == Section.REASONING else CIRCUMSTANCE
+    return Tagged(analysis, labels, joined(text))

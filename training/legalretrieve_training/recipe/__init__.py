@@ -1,1 +1,0 @@
-"""The recipe that makes a model folder from judgments and a few labelled sets."""

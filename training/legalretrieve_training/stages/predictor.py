@@ -1,0 +1,110 @@
+"""Train the legal-basis predictor: from the story that a judgment tells to the basis that it states."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from legalretrieve_reranker.encoders.word_vectors import UNKNOWN, Rows
+from legalretrieve_reranker.features.extract import story, tag
+from legalretrieve_reranker.features.terms import hash_words, idf
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_training.data.corpus import Corpus
+from legalretrieve_training.data.descriptions import descriptions
+from legalretrieve_training.loop import Run, fit
+from legalretrieve_training.stages.views import giveaways, rows_of
+
+EPOCHS, BATCH_SIZE, FEWEST_STEPS = 16, 256, 300
+DRAWS_OF_A_DESCRIPTION, FILLER_WORDS = 20, 70
+# Halfway to equal priors: a rare charge that fits is more telling than a common one.
+PRIOR_CORRECTION = 0.5
+
+
+@dataclass(frozen=True)
+class Example:
+    """Two wordings of one story, and the labels that go with it."""
+
+    rows: Rows
+    masked_rows: Rows  # without the words of its charges and cause, which a query seldom names
+    labels: list[int]
+
+    def draw(self, random: np.random.Generator) -> Rows:
+        rows = self.masked_rows if random.random() < 0.5 else self.rows
+        return rows[random.random(len(rows)) < random.uniform(0.3, 0.9)]
+
+
+def stories(parameters: LanguageParameters, corpus: Corpus, random: np.random.Generator) -> list[Example]:
+    numbers = {label: number for number, label in enumerate(parameters.labels)}
+    named, examples, civil = giveaways(parameters), [], []
+    for judgment in corpus.judgments:
+        if labels := [numbers[item] for item in judgment.basis if item in numbers]:
+            rows, sections = parameters.encoder.rows(judgment.words), judgment.sections.astype(np.int64)
+            with torch.no_grad():
+                [tags] = tag(
+                    parameters, parameters.encoder(rows, judgment.lengths), [sections], [judgment.lengths]
+                )
+            rows = rows[np.repeat(story(tags, sections), judgment.lengths) & (rows != UNKNOWN)]
+            hidden = [row for item in judgment.basis for row in named.get(item, ())]
+            examples.append(Example(rows, rows[~np.isin(rows, hidden)], labels))
+            if any(item.kind == "cause" for item in judgment.basis):
+                civil.append(rows)
+    usual = np.concatenate([[UNKNOWN], *civil])
+    for label, text in descriptions(corpus.language).items():
+        telling = rows_of(parameters, text)
+        for _ in range(DRAWS_OF_A_DESCRIPTION if label in numbers else 0):
+            # In a real claim the telling words are few among those of any civil case.
+            rows = np.concatenate([telling, telling, random.choice(usual, random.integers(FILLER_WORDS * 2))])
+            examples.append(Example(rows, rows, [numbers[label]]))
+    return examples
+
+
+def train_predictor(parameters: LanguageParameters, corpus: Corpus, run: Run) -> None:
+    """Needs the encoder and the tagger, which tell the story from the evidence."""
+    predictor, name = parameters.predictor, f"{corpus.language} legal basis"
+    examples = stories(parameters, corpus, run.random(name))
+    if not examples:
+        return
+    nn.init.normal_(predictor.embeddings, std=0.02)
+    predictor.classify.reset_parameters()
+    groups: list[dict[str, Any]] = [
+        {"params": [predictor.embeddings, predictor.classify.weight]},
+        {"params": [predictor.classify.bias], "weight_decay": 0},
+    ]
+    optimiser = torch.optim.AdamW(groups, 0.005, weight_decay=1, fused=True)
+    fit_predictor(run, name, parameters, examples, optimiser)
+
+
+def fit_predictor(
+    run: Run,
+    name: str,
+    parameters: LanguageParameters,
+    examples: list[Example],
+    optimiser: torch.optim.Optimizer,
+) -> None:
+    """Train on from the present weights. The biases start at the examples' priors."""
+    predictor = parameters.predictor
+    stated = torch.zeros(len(examples), len(parameters.labels))
+    for row, example in zip(stated, examples, strict=True):
+        row[example.labels] = 1
+    log_prior = stated.mean(0).clamp(1e-4, 0.99).log()
+    same_group = torch.from_numpy(predictor.groups[:, None] == predictor.groups).float()
+    # As in `basis_vector`, a judgment's items share their group's probability by rarity.
+    targets = stated * -log_prior
+    targets /= (targets @ same_group).clamp_min(1e-9)
+    targets *= torch.from_numpy(np.where(predictor.groups == 0, 1, 0.5))
+
+    idfs = torch.from_numpy(idf(parameters.idfs, hash_words(parameters.encoder.vocabulary)))
+    predictor.importance = functional.pad(idfs**0.7, (1, 0))
+    predictor.classify.bias.data = log_prior.clone()
+    batches = max(len(examples) // BATCH_SIZE, FEWEST_STEPS // EPOCHS)
+
+    def losses(random: np.random.Generator) -> Iterator[Tensor]:
+        for batch in np.array_split(random.permutation(len(examples)), min(batches, len(examples))):
+            yield -(predictor([examples[at].draw(random) for at in batch]) * targets[batch]).sum(1).mean()
+
+    fit(run, name, predictor, optimiser, losses, EPOCHS)
+    predictor.classify.bias.data -= PRIOR_CORRECTION * log_prior
