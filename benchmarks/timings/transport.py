@@ -35,7 +35,7 @@ def _timed(index: CaseIndex, text: str, depth: int) -> list[float]:
     import torch
     from torch.nn.utils.rnn import pad_sequence
 
-    from legalretrieve_reranker.scoring.alignment import ENTROPY
+    from legalretrieve_reranker.scoring.affinity import ENTROPY
     from legalretrieve_reranker.scoring.scorer import solve
     from legalretrieve_reranker.scoring.transport import sinkhorn
 

@@ -61,9 +61,10 @@ class SharedBasis:
 class Comparison:
     """Why B is or is not like A.
 
-    `parts` holds `baseline`, `words`, `legal_basis`, `whole_case`, `alignments` and `loose_matches`, and
-    `score == sigmoid(sum(parts.values()))`. The weights of `alignments` add up to the part of that name;
-    `loose_matches` comes from sentences that are related, but not closely enough to be quoted as one point.
+    `parts` holds `baseline`, `words`, `passages`, `related_words`, `legal_basis`, `whole_case`, `alignments`,
+    `conflicts` and `loose_matches`, and `score == sigmoid(sum(parts.values()))`. The weights of `alignments`
+    and `conflicts` add up to the parts of those names; `loose_matches` comes from sentences that are related,
+    but not closely enough to be quoted as one point.
     """
 
     language: str
@@ -75,7 +76,7 @@ class Comparison:
     a: list[Sentence]
     b: list[Sentence]
     alignments: list[Alignment]
-    conflicts: list[Alignment] = field(default_factory=list)  # one point, opposite answers; they weigh 0
+    conflicts: list[Alignment] = field(default_factory=list)  # one point, opposite answers
 
     @property
     def only_a(self) -> list[int]:

@@ -14,7 +14,8 @@ from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.records import Triplet
 from legalretrieve_reranker.model.model import Model, check_languages
 from legalretrieve_reranker.records import Comparison, Plan, Ranked
-from legalretrieve_reranker.scoring.scorer import Match, solve
+from legalretrieve_reranker.scoring.alignment import solve
+from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
 from legalretrieve_reranker.workers import Workers
 

@@ -4,9 +4,10 @@ import numpy as np
 import torch
 
 from legalretrieve_reranker.model.bundle import register
-from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_training.data.corpus import TERM_KINDS
 
 
 def save_toy_model(folder, cases, dimensions):
@@ -17,7 +18,13 @@ def save_toy_model(folder, cases, dimensions):
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(dimensions)
             idfs = np.full(1024, 32, np.uint8)
-            parameters = LanguageParameters(sorted(words), [Basis("charge", "theft")], idfs, dimensions)
+            parameters = LanguageParameters(
+                sorted(words),
+                [Basis("charge", "theft")],
+                idfs,
+                Widths(dimensions, dimensions, 1),
+                Settings(TERM_KINDS[language]),
+            )
             parameters.encoder.case_embeddings.data[1:].normal_()
             parameters.encoder.sentence_embeddings.data[1:].normal_()
         # Most of the weights, which so take no room in the repository.

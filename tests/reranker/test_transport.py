@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional
 
-from legalretrieve_reranker.scoring.alignment import ENTROPY, RELAXATION, affinity, transport_plan
+from legalretrieve_reranker.scoring.affinity import ENTROPY, RELAXATION, affinity, transport_plan
 from legalretrieve_reranker.scoring.transport import sinkhorn
 
 problems = st.tuples(st.integers(0, 10_000), st.integers(1, 9), st.integers(1, 9))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -9,21 +10,25 @@ from legalretrieve_indexer import read_cases
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle, register
 from legalretrieve_reranker.model.compression import compress, expand
-from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_training.data import sources
 from legalretrieve_training.data.corpus import Corpus, read_corpus
 from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.data.rationales import public_examples, with_rationales
+from legalretrieve_training.data.written import Example, read_examples
 from legalretrieve_training.loop import Run
-from legalretrieve_training.stages import statistics
-from legalretrieve_training.stages.citation_head import fit_to_citations
+from legalretrieve_training.stages import statistics, views
+from legalretrieve_training.stages.affinity import train_affinity
+from legalretrieve_training.stages.batches import Lesson
 from legalretrieve_training.stages.encoder import train_encoder
 from legalretrieve_training.stages.extraction import train_extraction
-from legalretrieve_training.stages.head import fit_alignment_limit, fit_to_grades, has_every_grade
-from legalretrieve_training.stages.predictor import train_predictor
+from legalretrieve_training.stages.heads import fit_heads
+from legalretrieve_training.stages.pair_head import fit_alignment_limit, fit_to_grades, has_every_grade
+from legalretrieve_training.stages.predictor import asked, stories, train_predictor
 
-DIMENSIONS = 128
+WIDTHS = Widths(sentences=128, cases=256, affinity=128)
+BLOCK_WORDS = {"zh": 40, "en": 30}
 FEWEST_JUDGMENTS = 10
 METRICS = "metrics.json"
 
@@ -34,12 +39,7 @@ def train_all(
     data: Path, pairs: Sequence[Pair], out: Path, languages: Sequence[str], run: Run
 ) -> dict[str, Counts]:
     """Train each language that has judgments in `data`. Other languages of a model in `out` are kept."""
-    own = []
-    if (data / "judgments").exists():
-        own = [
-            case.text
-            for case in read_cases(data / "judgments", on_error=lambda bad: run.report(f"Skipped {bad}"))
-        ]
+    own = own_judgments(data, run)
     counts = {}
     for language in languages:
         ours = [pair for pair in pairs if pair.a.analysis.language == language]
@@ -49,7 +49,7 @@ def train_all(
         if len(corpus.judgments) < FEWEST_JUDGMENTS:
             run.report(f"{language}: not trained, as there are only {len(corpus.judgments)} judgments")
             continue
-        parameters, counts[language] = _train_language(data, corpus, ours, run)
+        parameters, counts[language] = train_language(data, corpus, ours, run)
         save(parameters, language, out, counts[language] | {"seed": run.seed})
     if not counts:
         raise Error(
@@ -58,36 +58,92 @@ def train_all(
     return counts
 
 
-def _train_language(
+def own_judgments(data: Path, run: Run) -> list[str]:
+    if not (data / "judgments").exists():
+        return []
+    return [
+        case.text
+        for case in read_cases(data / "judgments", on_error=lambda bad: run.report(f"Skipped {bad}"))
+    ]
+
+
+def train_language(
     data: Path, corpus: Corpus, pairs: list[Pair], run: Run
 ) -> tuple[LanguageParameters, Counts]:
-    random = run.random(f"{corpus.language} recipe")
-    vocabulary, labels = statistics.choose_vocabulary(corpus), statistics.choose_labels(corpus)
-    if not vocabulary:
-        raise Error(f"the {LANGUAGE_NAMES[corpus.language]} judgments have no words to learn from")
-    parameters = LanguageParameters(vocabulary, labels, statistics.idf_table(corpus), DIMENSIONS).eval()
-    train_encoder(parameters, corpus, run)
-    made_pairs, case_sets = public_examples(data, corpus, random)
-    train_extraction(parameters, with_rationales(pairs) + made_pairs, case_sets, run)
-    train_predictor(parameters, corpus, run)
-    counts = {
-        "judgments": len(corpus.judgments),
-        "texts_left_out": corpus.rejected,
-        "words": len(vocabulary),
-        "basis_labels": len(labels),
-        "self_made_pairs": len(made_pairs),
-        "tagged_cases": sum(map(len, case_sets)),
-    }
-    run.report(f"{corpus.language}: fitting the match head")
-    counts |= fit_head(parameters, pairs)
-    if not counts["graded_pairs"] and corpus.language == "en":
-        counts["citing_queries"] = fit_to_citations(parameters, corpus, random)
+    examples, questions = list(read_examples(corpus)), sources.questions(data, corpus.language)
+    parameters, counts = _train_tables(data, corpus, examples, questions, pairs, run)
+    run.report(f"{corpus.language}: fitting the heads")
+    counts |= fit_heads(parameters, corpus, examples, questions, pairs, run) | {"labelled_pairs": len(pairs)}
+    # Counting is cheap, so the held-out examples join in once the heads are fitted.
+    parameters.boosts = statistics.boost_table(corpus, parameters.idfs, examples)
     return parameters, counts
 
 
-def fit_head(parameters: LanguageParameters, pairs: Sequence[Pair]) -> Counts:
-    """Fit what the pairs' labels allow, on the weights as they will be stored."""
+def _train_tables(
+    data: Path,
+    corpus: Corpus,
+    examples: list[Example],
+    questions: list[tuple[str, str]],
+    pairs: list[Pair],
+    run: Run,
+) -> tuple[LanguageParameters, Counts]:
+    """All but the heads. No table learns from a held-out example or from its judgment."""
+    language, taught = corpus.language, [example for example in examples if not example.held_out]
+    parameters = _untrained(corpus, taught, questions)
+    seen = corpus.without({example.judgment for example in examples if example.held_out})
+    cases = views.case_views(parameters, seen)
+    asks = views.ask_views(parameters, language, cases, taught)
+    rows = partial(views.rows_of, parameters, language)
+    answered = Lesson([views.GivenViews(None, [(rows(a), rows(b))]) for a, b in questions], 0.05)
+    train_encoder(
+        parameters,
+        seen,
+        [Lesson(cases, 0.65), Lesson(asks, 0.3), answered],
+        [Lesson(views.sentence_views(parameters, seen), 0.75), Lesson(views.point_views(asks), 0.25)],
+        run,
+    )
+    train_affinity(parameters, seen, [Lesson(cases, 0.4), Lesson(asks, 0.55), answered], run)
+    made_pairs, case_sets = public_examples(data, corpus, run.random(f"{language} recipe"))
+    train_extraction(parameters, with_rationales(pairs) + made_pairs, case_sets, run)
+    queries = [(rows, ask.judgment) for ask in asks for rows in (ask.story, ask.question)]
+    train_predictor(parameters, language, stories(parameters, seen) + asked(parameters, seen, queries), run)
+    as_stored(parameters)
+    return parameters, {
+        "judgments": len(corpus.judgments),
+        "texts_left_out": corpus.rejected,
+        "written_examples": len(examples),
+        "held_out_examples": len(examples) - len(taught),
+        "public_questions": len(questions),
+        "words": len(parameters.encoder.vocabulary),
+        "basis_labels": len(parameters.labels),
+        "self_made_pairs": len(made_pairs),
+        "tagged_cases": sum(map(len, case_sets)),
+    }
+
+
+def _untrained(
+    corpus: Corpus, examples: list[Example], questions: list[tuple[str, str]]
+) -> LanguageParameters:
+    typed = [text for example in examples for text in (*example.asks, example.same, example.other)]
+    vocabulary = statistics.choose_vocabulary(corpus, typed + [question for question, _ in questions])
+    if not vocabulary:
+        raise Error(f"the {LANGUAGE_NAMES[corpus.language]} judgments have no words to learn from")
+    usual = round(sum(judgment.size for judgment in corpus.judgments) / len(corpus.judgments))
+    settings = Settings(corpus.kind, BLOCK_WORDS[corpus.language], usual)
+    idfs = statistics.idf_table(corpus)
+    parameters = LanguageParameters(vocabulary, statistics.choose_labels(corpus), idfs, WIDTHS, settings)
+    parameters.boosts = statistics.boost_table(corpus, idfs, examples)
+    return parameters.eval()
+
+
+def as_stored(parameters: LanguageParameters) -> None:
+    """Round the weights as their files will, so that what is fitted next fits those."""
     parameters.load_state_dict(expand(compress(parameters.state_dict())))
+
+
+def fit_to_pairs(parameters: LanguageParameters, pairs: Sequence[Pair]) -> Counts:
+    """Fit what the pairs' labels allow, on the weights as they will be stored."""
+    as_stored(parameters)
     fit_alignment_limit(parameters, pairs)
     graded = [pair for pair in pairs if pair.grade is not None] if has_every_grade(pairs) else []
     if graded:
@@ -102,7 +158,7 @@ def fit_head(parameters: LanguageParameters, pairs: Sequence[Pair]) -> Counts:
 def tune(parameters: LanguageParameters, pairs: Sequence[Pair], run: Run) -> Counts:
     """Train the tagger, the affinity and the head on labelled pairs. The encoder stays as it is."""
     train_extraction(parameters.requires_grad_(True), with_rationales(pairs), [], run)
-    return fit_head(parameters, pairs)
+    return fit_to_pairs(parameters, pairs)
 
 
 def train_on_pairs(base: Bundle, pairs: Sequence[Pair], out: Path, run: Run) -> dict[str, Counts]:
@@ -126,5 +182,5 @@ def save(parameters: LanguageParameters, language: str, out: Path, metrics: Coun
     parameters.save(out, language)
     languages = [code for code in LANGUAGE_NAMES if (out / f"{code}.safetensors").exists()]
     names = [f"{language}.json", f"{language}.safetensors"]
-    register(out, names, languages=languages, dimensions=parameters.encoder.dimensions)
+    register(out, names, languages=languages, dimensions=parameters.widths.cases)
     (out / f"{language}-{METRICS}").write_text(json.dumps(metrics, indent=2) + "\n", "utf-8")

@@ -8,23 +8,24 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from legalretrieve_reranker.encoders.base import Encoded, Rows, Words
 from legalretrieve_reranker.features.terms import Hashes, hash_words
 
-Rows = NDArray[np.int64]
 UNKNOWN = 0
 
 
-class Encoder(nn.Module):
+class WordEncoder(nn.Module):
     """Each word has two vectors: one for what kind of case it suggests, one for what point a sentence makes.
 
     Row 0 stands for every unknown word and is zero. A word's importance is the length of its vector.
     """
 
-    def __init__(self, vocabulary: list[str], dimensions: int) -> None:
+    def __init__(self, vocabulary: list[str], dimensions: int, case_dimensions: int) -> None:
         super().__init__()
         self.vocabulary = vocabulary
         self.dimensions = dimensions
-        self.case_embeddings = nn.Parameter(torch.zeros(len(vocabulary) + 1, dimensions))
+        self.case_dimensions = case_dimensions
+        self.case_embeddings = nn.Parameter(torch.zeros(len(vocabulary) + 1, case_dimensions))
         self.sentence_embeddings = nn.Parameter(torch.zeros(len(vocabulary) + 1, dimensions))
         hashes = hash_words(vocabulary)
         self._order = np.argsort(hashes)
@@ -41,6 +42,13 @@ class Encoder(nn.Module):
 
     def whole_texts(self, texts: Sequence[Rows]) -> Tensor:
         return pool(self.case_embeddings, texts)
+
+    def encode(self, texts: Sequence[Words]) -> Encoded:
+        _, rows, lengths, _ = zip(*texts, strict=True)
+        return Encoded(
+            self(np.concatenate(rows), np.concatenate(lengths)),
+            self.whole_texts([text.rows_in(text.body) for text in texts]),
+        )
 
 
 def pool(embeddings: Tensor, texts: Sequence[Rows]) -> Tensor:

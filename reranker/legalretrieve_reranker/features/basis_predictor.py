@@ -7,18 +7,18 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from legalretrieve_reranker.encoders.word_vectors import Rows, bag, count_rows
+from legalretrieve_reranker.encoders.base import Rows
+from legalretrieve_reranker.encoders.word_vectors import bag, count_rows
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms, hash_basis, idf
 from legalretrieve_reranker.records import Basis
 
 # Charges and causes are rival answers to one question, so they share a distribution.
 GROUPS = {"charge": 0, "cause": 0, "statute": 1, "case": 2}
+# They keep the vector within unit length. The head weighs the groups anew.
 GROUP_SHARES = np.array([0.6, 0.25, 0.15])
 MIN_PROBABILITY = 0.004
 # Two vague guesses would otherwise agree as well as two judgments that state one charge.
 PREDICTED_WEIGHT = 0.7
-# Most training cases are criminal, and a short question leaves the probability spread over both fields.
-CIVIL_PRIOR, SHARPNESS = 2.0, 2.5
 
 
 class BasisPredictor(nn.Module):
@@ -76,8 +76,7 @@ def civil_chance(predictor: BasisPredictor, stated: list[Basis], predicted: Floa
     if kinds := {item.kind for item in stated} & {"charge", "cause"}:
         return float("charge" not in kinds)
     civil, total = float(predicted[predictor.is_cause].sum()), float(predicted[predictor.groups == 0].sum())
-    for_civil, for_criminal = (CIVIL_PRIOR * civil) ** SHARPNESS, max(total - civil, 0) ** SHARPNESS
-    return float(for_civil / (for_civil + for_criminal)) if total else 0.5
+    return civil / total if total else 0.5
 
 
 def chance(kind: str, weight: float) -> float:

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.encoders.base import Words
+from legalretrieve_reranker.encoders.word_vectors import UNKNOWN
 from legalretrieve_reranker.features.basis_predictor import basis_vector, civil_chance
 from legalretrieve_reranker.features.profile import VECTOR_SCALE, Profile, pack_basis
 from legalretrieve_reranker.features.terms import (
     Floats,
-    count_terms,
+    postings,
     running_terms,
     term_weights,
     word_hashes,
@@ -21,7 +22,6 @@ from legalretrieve_reranker.features.terms import (
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_reranker.text.language import VOICES, Section
-from legalretrieve_reranker.text.stances import stances
 
 MAX_CHANCE_OF_NONE = 0.6
 FEWEST_WORDS, FEWEST_RATIONALES = 3, 10
@@ -33,43 +33,41 @@ Chosen = NDArray[np.bool_]
 
 @torch.inference_mode()
 def build_profiles(parameters: LanguageParameters, analyses: Sequence[Analysis]) -> list[Profile]:
-    words, lengths = zip(*map(word_hashes, analyses), strict=True)
-    rows = [parameters.encoder.rows(own) for own in words]
+    hashes, lengths = zip(*map(word_hashes, analyses), strict=True)
     sections = [np.array(analysis.sections) for analysis in analyses]
-
-    def words_of(chosen: list[Chosen]) -> list[Rows]:
-        return [own[np.repeat(kept, sizes)] for own, kept, sizes in zip(rows, chosen, lengths, strict=True)]
-
-    sums = parameters.encoder(np.concatenate(rows), np.concatenate(lengths))
-    bodies = list(map(body, sections))
-    body_words = words_of(bodies)
-    if reader := parameters.reader:
-        # Only the body can hold a rationale, so the rest is not worth a transformer's time.
-        read = reader.read(analyses, bodies)
-        vectors, whole_texts = reader.sentences(read), reader.whole_texts(read, list(map(len, sections)))
-    else:
-        vectors, whole_texts = sums, parameters.encoder.whole_texts(body_words)
-    labels = tag(parameters, vectors, sections, lengths)
-    rationales = torch.as_tensor(np.concatenate(labels) > 0, device=sums.device)
+    texts = list(map(Words, analyses, map(parameters.encoder.rows, hashes), lengths, map(body, sections)))
+    encoded = parameters.text_encoder.encode(texts)
+    labels = tag(parameters, encoded.sentences, sections, lengths)
+    rationales = torch.as_tensor(np.concatenate(labels) > 0, device=parameters.device)
     rationale_counts = [int(np.count_nonzero(own)) for own in labels]
-    projected = parameters.projection(functional.normalize(vectors[rationales], dim=1)) * VECTOR_SCALE
+    projected = (
+        parameters.projection(functional.normalize(encoded.sentences[rationales], dim=1)) * VECTOR_SCALE
+    )
     rationale_vectors = projected.round().clamp(-127, 127).to(torch.int8).cpu().split(rationale_counts)
-    masses = sentence_masses(sums[rationales]).cpu().split_with_sizes(rationale_counts)
-    case_vectors = whole_texts.cpu().numpy()
-    predicted = parameters.predictor(words_of(list(map(story, labels, sections)))).exp().cpu().numpy()
+    # With any encoder, the word table says how telling a sentence is.
+    sums = parameters.encoder(
+        np.concatenate([text.rows_in(own > 0) for text, own in zip(texts, labels, strict=True)]),
+        np.concatenate(lengths)[np.concatenate(labels) > 0],
+    )
+    masses = sentence_masses(sums).cpu().split_with_sizes(rationale_counts)
+    case_vectors = encoded.cases.cpu().numpy()
+    stories = list(map(Words.rows_in, texts, map(story, labels, sections)))
+    predicted = parameters.predictor(stories).exp().cpu().numpy()
 
     profiles = []
-    for at, analysis in enumerate(analyses):
-        running = running_terms(analysis.language, words[at], lengths[at])
-        terms, counts = count_terms(running)
+    for at, (analysis, text) in enumerate(zip(analyses, texts, strict=True)):
+        running = running_terms(parameters.settings.terms, analysis, hashes[at], lengths[at])
+        blocks = _blocks(lengths[at], parameters.settings.block_words)
+        terms, counts, places = postings(running.terms, blocks[running.sentences])
+        known = np.repeat(text.body, text.lengths) & (text.rows != UNKNOWN)
+        reasons = np.bincount(blocks, sections[at] == Section.REASONING) > 0
         # With no known word, a prediction is only the prior.
-        chances = predicted[at] * body_words[at].any()
+        chances = predicted[at] * known.any()
         basis = basis_vector(parameters.predictor, parameters.idfs, analysis.basis, chances)
-        taken = stances(analysis, np.flatnonzero(labels[at]).tolist())
         profiles.append(
             Profile(
                 language=analysis.language,
-                form="judgment" if Section.REASONING in analysis.sections else "facts",
+                form="judgment" if reasons.any() else "facts",
                 term_norm=float(np.linalg.norm(term_weights(parameters.idfs, terms, counts)) + np.float32(1)),
                 civil=float(np.float32(civil_chance(parameters.predictor, analysis.basis, chances))),
                 spans=np.array(analysis.spans, np.int32),
@@ -78,19 +76,30 @@ def build_profiles(parameters: LanguageParameters, analyses: Sequence[Analysis])
                 terms=terms,
                 basis_terms=basis.terms,
                 basis_weights=basis.weights,
-                affirmed=taken.affirmed,
-                denied=taken.denied,
-                clauses=taken.clauses,
-                stance_counts=taken.counts,
                 counts=counts,
                 labels=labels[at],
                 voices=np.fromiter(map(VOICES.index, analysis.voices), np.uint8),
                 rationale_vectors=rationale_vectors[at].numpy().copy(),
                 stated=pack_basis(analysis.basis),
-                running=running,
+                block_sizes=np.bincount(np.repeat(blocks, text.lengths)[known], None, len(reasons)).astype(
+                    np.uint32
+                ),
+                places=places,
+                words=text.rows[known].astype(np.uint16),
+                block_reasons=reasons if reasons.any() else ~reasons,
+                running=running.terms,
             )
         )
     return profiles
+
+
+def _blocks(lengths: NDArray[np.int64], size: int) -> NDArray[np.uint16]:
+    """Each sentence's block: those that start within the same `size` words share one."""
+    stretches = (lengths.cumsum() - lengths) // size
+    blocks: NDArray[np.uint16] = (
+        (np.diff(stretches, prepend=0) > 0).cumsum().clip(max=0xFFFF).astype(np.uint16)
+    )
+    return blocks
 
 
 def tag(

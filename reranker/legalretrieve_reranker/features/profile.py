@@ -2,17 +2,16 @@
 
 import json
 import struct
-from dataclasses import dataclass
-from typing import Literal, Self, get_args
+from dataclasses import dataclass, fields
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_reranker.features.terms import Floats, Hashes
 from legalretrieve_reranker.records import Basis
-from legalretrieve_reranker.text.stances import Stances
 
-# The stored order: wider items first, which keeps every array aligned.
+# The stored order: wider items first, which keeps every array aligned. Format 1 filled the `unused` ones.
 _ARRAYS = {
     "spans": "<i4",
     "vector": "<f4",
@@ -20,20 +19,23 @@ _ARRAYS = {
     "terms": "<u4",
     "basis_terms": "<u4",
     "basis_weights": "<f4",
-    "affirmed": "<u2",
-    "denied": "<u2",
-    "clauses": "u1",
-    "stance_counts": "u1",
+    "unused_1": "<u2",
+    "unused_2": "<u2",
+    "unused_3": "u1",
+    "unused_4": "u1",
     "counts": "u1",
     "labels": "u1",
     "voices": "u1",
     "rationale_vectors": "i1",
     "stated": "u1",
 }
-_DTYPES = [np.dtype(code) for code in _ARRAYS.values()]
 # The language, the form, `term_norm`, `civil`, and each array's size.
 _HEADER = struct.Struct(f"<2sHff{len(_ARRAYS)}I")
+# These follow at the next multiple of four bytes. Format 1 ends before them, so there they are empty.
+_PASSAGE_ARRAYS = {"block_sizes": "<u4", "places": "<u2", "words": "<u2", "block_reasons": "?"}
+_PASSAGE_HEADER = struct.Struct(f"<{len(_PASSAGE_ARRAYS)}I")
 VECTOR_SCALE = 255
+MAX_ROWS = 1 << 16  # of a vocabulary, since `words` are stored in 16 bits
 
 # A text is a judgment if it holds a court's reasoning.
 Form = Literal["facts", "judgment"]
@@ -42,27 +44,32 @@ FORMS: tuple[Form, ...] = get_args(Form)
 
 @dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class Profile:
-    """S sentences, R of them rationales, T distinct terms, D dimensions. It holds no sentence's text."""
+    """S sentences, R of them rationales, T distinct terms, D dimensions. It holds no sentence's text.
+
+    The sentences are cut into P blocks of a few dozen words, and a passage is a run of blocks.
+    """
 
     language: str
     form: Form
     term_norm: float
     civil: float  # the chance that it is a civil case and not a criminal one
     spans: NDArray[np.int32]  # [S, 2]
-    vector: Floats  # [D], the whole case; at most unit length, and zero if no word is known
+    vector: Floats  # the whole case; at most unit length, and zero if no word is known
     masses: Floats  # [R], summing to 1
     terms: Hashes  # [T], sorted
     basis_terms: Hashes  # sorted; stated or predicted
     basis_weights: Floats
-    affirmed: NDArray[np.uint16]  # these four are the rationales' `Stances`
-    denied: NDArray[np.uint16]
-    clauses: NDArray[np.uint8]
-    stance_counts: NDArray[np.uint8]
     counts: NDArray[np.uint8]  # [T]
     labels: NDArray[np.uint8]  # [S], positions in `RATIONALES`
     voices: NDArray[np.uint8]  # [S], positions in `VOICES`
     rationale_vectors: NDArray[np.int8]  # [R, D], unit vectors times `VECTOR_SCALE`
     stated: NDArray[np.uint8]  # JSON, decoded only for the hits shown
+    block_sizes: NDArray[np.uint32]  # [P], how many of `words` each block has
+    places: NDArray[np.uint16]  # the block of each occurrence, for each of `terms` in turn
+    words: NDArray[
+        np.uint16
+    ]  # the known words of the facts and reasoning in order, as rows of the vocabulary
+    block_reasons: NDArray[np.bool_]  # [P], whether it holds reasoning; all do if the text has none
     running: Hashes | None = None  # the terms in order; only a query needs them, so they are not stored
 
     @property
@@ -71,33 +78,49 @@ class Profile:
         return [Basis(kind, name) for kind, name in json.loads(self.stated.tobytes())]
 
     @property
-    def stances(self) -> Stances:
-        return Stances(self.affirmed, self.denied, self.clauses, self.stance_counts)
-
-    @property
     def nbytes(self) -> int:
-        arrays = [getattr(self, name) for name in (*_ARRAYS, "running")]
-        return sum(array.nbytes for array in arrays if array is not None)
+        return sum(getattr(getattr(self, field.name), "nbytes", 0) for field in fields(self))
 
     def to_bytes(self) -> bytes:
-        arrays = [np.asarray(getattr(self, name), dtype) for name, dtype in _ARRAYS.items()]
-        sizes = [array.size for array in arrays]
-        header = self.language.encode(), FORMS.index(self.form), self.term_norm, self.civil, *sizes
-        return b"".join([_HEADER.pack(*header), *(array.tobytes() for array in arrays)])
+        first, sizes = self._packed(_ARRAYS)
+        second, passage_sizes = self._packed(_PASSAGE_ARRAYS)
+        header = _HEADER.pack(
+            self.language.encode(), FORMS.index(self.form), self.term_norm, self.civil, *sizes
+        )
+        return b"".join([header, first, bytes(-len(first) % 4), _PASSAGE_HEADER.pack(*passage_sizes), second])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Read without copying: the arrays are views of `data`. Damage raises `ValueError`."""
-        if len(data) < _HEADER.size:
-            raise ValueError("a profile lacks its header")
-        language, form, term_norm, civil, *sizes = _HEADER.unpack_from(data)
-        arrays, offset = {}, _HEADER.size
-        for name, dtype, size in zip(_ARRAYS, _DTYPES, sizes, strict=True):
-            arrays[name] = np.frombuffer(data, dtype, size, offset)
-            offset += size * dtype.itemsize
+        try:
+            language, form, term_norm, civil, *sizes = _HEADER.unpack_from(data)
+            arrays, end = _unpacked(data, _HEADER.size, _ARRAYS, sizes)
+            sizes = [0] * len(_PASSAGE_ARRAYS)
+            if end < len(data):
+                end += -end % 4 + _PASSAGE_HEADER.size
+                sizes = list(_PASSAGE_HEADER.unpack_from(data, end - _PASSAGE_HEADER.size))
+        except struct.error as cause:
+            raise ValueError("a profile lacks a header") from cause
+        arrays |= _unpacked(data, end, _PASSAGE_ARRAYS, sizes)[0]
         arrays["spans"] = arrays["spans"].reshape(-1, 2)
-        arrays["rationale_vectors"] = arrays["rationale_vectors"].reshape(-1, len(arrays["vector"]))
+        arrays["rationale_vectors"] = arrays["rationale_vectors"].reshape(len(arrays["masses"]), -1)
         return cls(language.decode(), FORMS[form], term_norm, civil, **arrays)
+
+    def _packed(self, layout: dict[str, str]) -> tuple[bytes, list[int]]:
+        arrays = [np.asarray(getattr(self, name, ()), dtype) for name, dtype in layout.items()]
+        return b"".join(array.tobytes() for array in arrays), [array.size for array in arrays]
+
+
+def _unpacked(
+    data: bytes, offset: int, layout: dict[str, str], sizes: list[int]
+) -> tuple[dict[str, Any], int]:
+    arrays = {}
+    for (name, dtype), size in zip(layout.items(), sizes, strict=True):
+        array = np.frombuffer(data, dtype, size, offset)
+        offset += array.nbytes
+        if not name.startswith("unused"):
+            arrays[name] = array
+    return arrays, offset
 
 
 def pack_basis(items: list[Basis]) -> NDArray[np.uint8]:

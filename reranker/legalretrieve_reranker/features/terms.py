@@ -1,9 +1,8 @@
-"""Search terms: 32-bit hashes of words and word pairs, shared by the score and by every search engine."""
+"""Search terms: 32-bit hashes, shared by the score and by every search engine."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -15,11 +14,14 @@ from legalretrieve_reranker.text.analysis import Analysis
 Hashes = NDArray[np.uint32]
 Floats = NDArray[np.float32]
 
-LANGUAGES_WITH_PAIRS = frozenset({"en"})
+# Words; words and pairs of words; or pairs of Chinese characters, with the Latin words and the numbers.
+TermKind = Literal["words", "word_pairs", "bigrams"]
+
 MAX_COUNT = 255
-IDF_STEPS = 16
+IDF_STEPS, BOOST_STEPS = 16, 64
 # Lucene allows 1,024 clauses a query; the rest is left for filters.
 MAX_QUERY_TERMS = 900
+_GOLDEN = np.uint32(0x9E3779B1)
 _FREQUENCY_WEIGHTS = np.arange(MAX_COUNT + 1, dtype=np.float32) ** np.float32(0.15)
 
 
@@ -41,20 +43,61 @@ def word_hashes(analysis: Analysis) -> tuple[Hashes, NDArray[np.int64]]:
     return hash_words(chain.from_iterable(analysis.words)), np.fromiter(map(len, analysis.words), np.int64)
 
 
-def running_terms(language: str, words: Hashes, lengths: NDArray[np.int64]) -> Hashes:
-    """A text's terms in order: each word and, in English, the pair that it opens within its sentence."""
-    if language not in LANGUAGES_WITH_PAIRS:
-        return words
-    terms = np.column_stack([words, words * np.uint32(0x9E3779B1) + np.roll(words, -1)])
-    kept = np.ones(terms.shape, np.bool_)
-    kept[np.cumsum(lengths[lengths > 0]) - 1, 1] = False
-    return terms[kept]
+class RunningTerms(NamedTuple):
+    """A text's terms, sentence by sentence, and the sentence that each stands in."""
+
+    terms: Hashes
+    sentences: NDArray[np.int64]
 
 
-def count_terms(running: Hashes) -> tuple[Hashes, NDArray[np.uint8]]:
-    """A text's distinct terms, sorted, and how often each occurs."""
-    terms, counts = np.unique(running, return_counts=True)
-    return terms, counts.clip(max=MAX_COUNT).astype(np.uint8)
+def running_terms(
+    kind: TermKind, analysis: Analysis, words: Hashes, lengths: NDArray[np.int64]
+) -> RunningTerms:
+    """`words` and `lengths` are the analysis's `word_hashes`. No term crosses the end of a sentence."""
+    sentences = np.repeat(np.arange(len(lengths)), lengths)
+    if kind == "words":
+        return RunningTerms(words, sentences)
+    if kind == "word_pairs":
+        terms = np.column_stack([words, words * _GOLDEN + np.roll(words, -1)])
+        kept = np.ones(terms.shape, np.bool_)
+        kept[np.cumsum(lengths[lengths > 0]) - 1, 1] = False
+        return RunningTerms(terms[kept], np.repeat(sentences, 1 + kept[:, 1]))
+    bigrams = _bigrams(analysis)
+    latin = np.fromiter(map(str.isascii, chain.from_iterable(analysis.words)), np.bool_, len(words))
+    sentences = np.concatenate([bigrams.sentences, sentences[latin]])
+    order = sentences.argsort(kind="stable")
+    return RunningTerms(np.concatenate([bigrams.terms, words[latin]])[order], sentences[order])
+
+
+def _bigrams(analysis: Analysis) -> RunningTerms:
+    """Each two neighbouring Chinese characters, and each that has no such neighbour."""
+    starts, ends = np.array(analysis.spans).T
+    codes = np.frombuffer(analysis.folded[: ends[-1]].encode("utf-32-le"), "<u4")
+    codes = np.pad(codes * (((codes >= 0x3400) & (codes < 0xA000)) | (codes >= 0x20000)), 1)
+    before, own, after = codes[:-2], codes[1:-1], codes[2:]
+    at = np.flatnonzero((own > 0) & ((after > 0) | (before == 0)))
+    sentences = starts.searchsorted(at, "right") - 1
+    # An excerpt keeps the text of the sentences that it leaves out.
+    inside = (sentences >= 0) & (at < ends[sentences])
+    at = at[inside]
+    mixed = ((own[at] << 16) + after[at]) * _GOLDEN
+    return RunningTerms(mixed ^ (mixed >> 15), sentences[inside])
+
+
+class Postings(NamedTuple):
+    terms: Hashes  # distinct and sorted
+    counts: NDArray[np.uint8]
+    places: NDArray[np.uint16]  # for each term in turn, as many as it counts, in rising order
+
+
+def postings(running: Hashes, places: NDArray[np.uint16]) -> Postings:
+    """A text's inverted index. Only the first `MAX_COUNT` occurrences of a term are kept."""
+    keys = np.sort(running.astype(np.uint64) << 16 | places)
+    terms = (keys >> 16).astype(np.uint32)
+    firsts = np.flatnonzero(np.diff(terms, prepend=~terms[:1]))
+    counts = np.diff(firsts, append=len(terms))
+    kept = np.arange(len(keys)) - np.repeat(firsts, counts) < MAX_COUNT
+    return Postings(terms[firsts], counts.clip(max=MAX_COUNT).astype(np.uint8), keys[kept].astype(np.uint16))
 
 
 def term_tokens(terms: Hashes) -> str:
@@ -67,6 +110,11 @@ def idf(table: NDArray[np.uint8], terms: Hashes) -> Floats:
     return table.take(terms & np.uint32(len(table) - 1)) * np.float32(1 / IDF_STEPS)
 
 
+def boost(table: NDArray[np.uint8], terms: Hashes) -> Floats:
+    """How much each term's IDF is worth in a query: little for 怎么办 or "my", which no judgment repeats."""
+    return table.take(terms & np.uint32(len(table) - 1)) * np.float32(1 / BOOST_STEPS)
+
+
 def frequency_weights(counts: NDArray[np.uint8]) -> Floats:
     """Nearly flat: judgments repeat themselves, so that a term occurs says more than how often."""
     return _FREQUENCY_WEIGHTS.take(counts)
@@ -74,27 +122,6 @@ def frequency_weights(counts: NDArray[np.uint8]) -> Floats:
 
 def term_weights(table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np.uint8]) -> Floats:
     return frequency_weights(counts) * idf(table, terms) ** np.float32(1.5)
-
-
-@cache
-def _single_characters() -> Hashes:
-    return np.sort(hash_words(map(chr, range(0x4E00, 0xA000))))
-
-
-def weightiest_terms(
-    language: str, table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np.uint8]
-) -> WeightedTerms:
-    """At most `MAX_QUERY_TERMS` for an engine to search, each with a boost for its BM25 score."""
-    boosts = 1 + np.log(counts, dtype=np.float32)
-    if language == "zh":
-        # A lone character is often a piece of a name.
-        single = _single_characters()
-        boosts[single.take(single.searchsorted(terms), mode="clip") == terms] *= 0.3
-    else:
-        # BM25 alone lets the many common words of a long English query outvote its few telling ones.
-        boosts *= idf(table, terms)
-    chosen = np.argsort(-boosts * idf(table, terms), kind="stable")[:MAX_QUERY_TERMS]
-    return WeightedTerms(terms[chosen], boosts[chosen])
 
 
 def overlaps(

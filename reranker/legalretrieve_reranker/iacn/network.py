@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.encoders.base import Rows
 
 ELEMENTS, ELEMENT_WIDTH = 10, 20
 WIDTH = 64

@@ -10,7 +10,7 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.iacn.rates import rate_words
 from legalretrieve_reranker.text.analysis import Analysis, language_module

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.iacn.explanation import passages
 from legalretrieve_reranker.iacn.network import OUTPUT_GAIN, WINDOW, Network

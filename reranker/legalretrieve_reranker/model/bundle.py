@@ -18,7 +18,7 @@ from legalretrieve_reranker.encoders.transformer.pin import (
 )
 from legalretrieve_reranker.errors import Error
 
-BUNDLE_FORMAT = 1
+BUNDLE_FORMAT = 2
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).parents[1] / "weights"
 SHIPPED_HEADS = SHIPPED / "minilm"
@@ -38,9 +38,10 @@ class Bundle:
         try:
             manifest = json.loads((self.folder / MANIFEST).read_bytes())
             version = manifest["format"]
-            if version != BUNDLE_FORMAT:
+            if version not in range(1, BUNDLE_FORMAT + 1):
                 raise Error(
-                    f"the model in {self.folder} has format {version}; this release reads {BUNDLE_FORMAT}"
+                    f"the model in {self.folder} has format {version}; "
+                    f"this release reads 1 to {BUNDLE_FORMAT}"
                 )
             self.languages: list[str] = manifest["languages"]
             self.dimensions: int = manifest["dimensions"]
@@ -87,7 +88,7 @@ class Bundle:
 def register(folder: Path, names: Iterable[str], **entries: object) -> None:
     """Add files that were just written, and set other entries, in the folder's manifest."""
     path = folder / MANIFEST
-    manifest = json.loads(path.read_bytes()) if path.exists() else {"format": BUNDLE_FORMAT, "files": []}
+    manifest = json.loads(path.read_bytes()) if path.exists() else {"files": []}
     listed: Any = manifest["files"]
-    manifest |= entries | {"files": sorted({*listed, *names})}
+    manifest |= entries | {"format": BUNDLE_FORMAT, "files": sorted({*listed, *names})}
     path.write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")

@@ -8,13 +8,13 @@ from legalretrieve_reranker.encoders.transformer.pin import how_to_train
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.features.extract import build_profiles
 from legalretrieve_reranker.features.profile import Profile
-from legalretrieve_reranker.features.terms import WeightedTerms, weightiest_terms
+from legalretrieve_reranker.features.terms import WeightedTerms
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.model.runtime import choose_device
 from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.scoring.explanation import explain
-from legalretrieve_reranker.scoring.head import partial_from
+from legalretrieve_reranker.scoring.lexical import engine_terms
 from legalretrieve_reranker.scoring.scorer import Match, match
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, MAX_SENTENCES, Analysis
 
@@ -66,18 +66,16 @@ class Model:
 
     def query_terms(self, query: Profile) -> WeightedTerms:
         """The query's weightiest terms, at most `MAX_QUERY_TERMS`, each with the boost for its BM25 score."""
-        return weightiest_terms(
-            query.language, self.parameters(query.language).idfs, query.terms, query.counts
-        )
+        return engine_terms(self.parameters(query.language), query)
+
+    def dense_weight(self, query: Profile) -> float:
+        """How much the dense ranking counts in the first stage, against 1 for BM25's."""
+        return self.parameters(query.language).head_for(query).dense_weight
 
     def match(self, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
         """One match for each candidate, in order. None depends on the other candidates."""
         check_languages(query, candidates)
         return match(self.parameters(query.language), query, candidates) if candidates else []
-
-    def above_chance(self, query: Profile, cases: int) -> float:
-        """The lowest score at which the best of so many cases is similar to the query."""
-        return partial_from(self.parameters(query.language), query, cases)
 
     def explain(self, found: Match, query_text: str, candidate_text: str) -> Comparison:
         """Quote a match from the two texts that its profiles were made of."""

@@ -1,90 +1,139 @@
-"""One language's trained weights and frozen statistics, and their files."""
+"""One language's trained weights, frozen statistics and thresholds, and their files."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
-from torch import nn
+from torch import Tensor, nn
 
+from legalretrieve_reranker.encoders.base import Encoder
+from legalretrieve_reranker.encoders.transformer.adapter import Adapter
 from legalretrieve_reranker.encoders.transformer.pin import Pin, head_files, how_to_train
-from legalretrieve_reranker.encoders.transformer.reader import Reader
-from legalretrieve_reranker.encoders.word_vectors import Encoder
+from legalretrieve_reranker.encoders.word_vectors import WordEncoder
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.basis_predictor import BasisPredictor
-from legalretrieve_reranker.features.profile import FORMS, Form
+from legalretrieve_reranker.features.legal_matter import LegalMatter
+from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.tagger import Tagger
+from legalretrieve_reranker.features.terms import BOOST_STEPS, TermKind
+from legalretrieve_reranker.model import migrations
+from legalretrieve_reranker.model.bundle import BUNDLE_FORMAT
 from legalretrieve_reranker.model.compression import compress, expand
 from legalretrieve_reranker.model.runtime import require_transformers
 from legalretrieve_reranker.records import Basis
-from legalretrieve_reranker.scoring.alignment import Projection
+from legalretrieve_reranker.scoring.affinity import Projection
+from legalretrieve_reranker.scoring.head import Head, Way, blend
+from legalretrieve_reranker.scoring.word_transport import WordAffinity
 
-SIGNALS = ("words", "legal_basis", "whole_case", "transport")
 # What a transformer's heads replace or add.
-HEAD_MODULES = ("reader.", "tagger.", "projection.")
+HEAD_MODULES = ("adapter.", "tagger.", "projection.")
+# A model of format 1 lacks these, and weighs their signals 0.
+LATER_MODULES = ("affinity.", "legal_matter.")
+UNTRAINED = Head(dict.fromkeys(("tf_idf", "charge_or_cause", "whole_case", "alignment"), 5.0))
+
+
+class Widths(NamedTuple):
+    """Of the word tables. The legal-basis predictor's is as wide as the sentences'."""
+
+    sentences: int
+    cases: int
+    affinity: int
 
 
 @dataclass(frozen=True)
-class Head:
-    """An ordinal logistic model: the logit is `baseline` plus a weighted sum of the `SIGNALS`."""
-
-    weights: tuple[float, ...] = (5.0, 5.0, 5.0, 5.0)
-    baseline: float = -8.0
-    partial_from: float = 0.3  # the lowest score of each verdict
-    match_from: float = 0.7
+class Settings:
+    terms: TermKind
+    block_words: int = 40
+    usual_terms: float = 3000.0  # in a judgment, for BM25's allowance for length
+    # In distinct terms. Between the two, a query's head is a blend, so that one more word changes little.
+    longest_ask: int = 100
+    shortest_facts: int = 200
 
 
 class LanguageParameters(nn.Module):
     def __init__(
-        self, vocabulary: list[str], labels: list[Basis], idfs: NDArray[np.uint8], dimensions: int
+        self,
+        vocabulary: list[str],
+        labels: list[Basis],
+        idfs: NDArray[np.uint8],
+        widths: Widths,
+        settings: Settings,
     ) -> None:
         super().__init__()
-        self.labels = labels
+        self.labels, self.widths, self.settings = labels, widths, settings
         self.idfs = idfs
-        self.encoder = Encoder(vocabulary, dimensions)
-        self.predictor = BasisPredictor(len(vocabulary), dimensions, labels)
-        self.reader: Reader | None = None
+        self.boosts = np.full(1, BOOST_STEPS, np.uint8)
+        self.encoder = WordEncoder(vocabulary, widths.sentences, widths.cases)
+        self.affinity = WordAffinity(len(vocabulary), widths.affinity)
+        self.predictor = BasisPredictor(len(vocabulary), widths.sentences, labels)
+        self.legal_matter = LegalMatter(widths.cases)
+        self.adapter: Adapter | None = None
         self.forget_labels()
 
     @property
     def device(self) -> torch.device:
         return self.encoder.case_embeddings.device
 
+    @property
+    def text_encoder(self) -> Encoder:
+        return self.adapter or self.encoder
+
+    def shares_of(self, query: Profile) -> dict[Way, float]:
+        """How far each head has a say. The query's form and length decide, and never its words."""
+        if query.form == "judgment" or "ask" not in self.heads:
+            return {query.form: 1.0}
+        ends = np.log([self.settings.longest_ask, self.settings.shortest_facts])
+        facts = float(np.interp(np.log(max(len(query.terms), 1)), ends, [0, 1]))
+        shares: dict[Way, float] = {"ask": 1 - facts, "facts": facts}
+        return {way: share for way, share in shares.items() if share}
+
+    def head_for(self, query: Profile) -> Head:
+        shares = self.shares_of(query)
+        heads = [self.heads[way] for way in shares]
+        return heads[0] if len(heads) == 1 else blend(heads, list(shares.values()))
+
+    def legal_matter_logits(self, queries: Sequence[Profile]) -> Tensor:
+        vectors = self.encoder.whole_texts([query.words.astype(np.int64) for query in queries]).detach()
+        logits: Tensor = self.legal_matter(self.idfs, queries, vectors)
+        return logits
+
     def forget_labels(self) -> None:
         """Start afresh all that learns from labelled pairs."""
         self.tagger = Tagger(self.encoder.dimensions).to(self.device).eval()
         self.projection = Projection(self.encoder.dimensions).to(self.device)
-        # Bare facts state no legal basis and share fewer words, so they are weighed apart from judgments.
-        self.heads: dict[Form, Head] = {form: Head() for form in FORMS}
-        self.aligned_below = 0.7  # the highest cost at which two sentences make the same point
+        self.heads: dict[Way, Head] = {"facts": UNTRAINED, "judgment": UNTRAINED}
 
-    def use_transformer(self, pin: Pin, device: torch.device) -> Reader:
+    def use_transformer(self, pin: Pin, device: torch.device) -> Adapter:
         """Read sentences with this encoder, on `device`. Its heads are still to be trained or loaded."""
         require_transformers()
         from legalretrieve_reranker.encoders.transformer.loading import load_encoder
 
-        self.reader = Reader(pin, load_encoder(pin, device), self.encoder.dimensions).to(self.device)
-        return self.reader
+        adapter = Adapter(pin, load_encoder(pin, device), self.widths.sentences, self.widths.cases)
+        self.adapter = adapter.to(self.device)
+        return adapter
 
     def save(self, folder: Path, language: str) -> None:
         """With a transformer only its heads are written, beside the files that they were loaded with."""
         description: dict[str, object] = {
-            "heads": {form: asdict(head) for form, head in self.heads.items()},
-            "aligned_below": self.aligned_below,
+            "format": BUNDLE_FORMAT,
+            "heads": {way: asdict(head) for way, head in self.heads.items()},
         }
-        if self.reader:
-            names, tensors = head_files(language), compress(self._head_weights())
-            description["encoder"] = asdict(self.reader.pin)
+        if self.adapter:
+            names, tensors = head_files(language), compress(self._weights_of(HEAD_MODULES))
+            description["encoder"] = asdict(self.adapter.pin)
         else:
             names = f"{language}.json", f"{language}.safetensors"
-            tensors = compress(self.state_dict()) | {"rarities": torch.from_numpy(self.idfs)}
+            tensors = compress(self.state_dict())
+            tensors |= {"idfs": torch.from_numpy(self.idfs), "boosts": torch.from_numpy(self.boosts)}
+            description["settings"] = asdict(self.settings)
             description["labels"] = [(label.kind, label.name) for label in self.labels]
             description["vocabulary"] = self.encoder.vocabulary
         (folder / names[1]).write_bytes(save(tensors))
@@ -104,36 +153,49 @@ class LanguageParameters(nn.Module):
     @classmethod
     def load_small(cls, folder: Path, language: str) -> Self:
         with _reading(folder, language):
-            description = json.loads((folder / f"{language}.json").read_bytes())
-            tensors = load_file(folder / f"{language}.safetensors")
+            description, tensors = _read(folder, language, f"{language}.json", f"{language}.safetensors")
             labels = [Basis(kind, name) for kind, name in description["labels"]]
-            idfs = tensors.pop("rarities").numpy().copy()
+            idfs, boosts = tensors.pop("idfs").numpy().copy(), tensors.pop("boosts", None)
+            widths = Widths(
+                tensors["encoder.sentence_embeddings"].shape[1],
+                tensors["encoder.case_embeddings"].shape[1],
+                tensors.get("affinity.embeddings", torch.empty(1, 1)).shape[1],
+            )
+            settings = Settings(**description["settings"])
             # Initial weights are overwritten at once; drawing them must not move the caller's random state.
             with torch.random.fork_rng(devices=[]):
-                parameters = cls(
-                    description["vocabulary"], labels, idfs, tensors["encoder.case_embeddings"].shape[1]
-                )
-            parameters.load_state_dict(expand(tensors))
+                parameters = cls(description["vocabulary"], labels, idfs, widths, settings)
+            if boosts is not None:
+                parameters.boosts = boosts.numpy().copy()
+            parameters.load_state_dict(parameters._weights_of(LATER_MODULES) | expand(tensors), assign=True)
             parameters._take_heads(description)
         return parameters.eval().requires_grad_(False)
 
     def _load_heads(self, folder: Path, language: str, pin: Pin) -> None:
-        described, stored = (folder / name for name in head_files(language))
         with _reading(folder, language):
-            description = json.loads(described.read_bytes())
+            description, stored = _read(folder, language, *head_files(language))
             if description["encoder"] != asdict(pin):
+                described = folder / head_files(language)[0]
                 raise Error(f"{described} was trained for another encoder: {how_to_train(pin.name)}")
             self.use_transformer(pin, self.device)
-            tensors = expand(load_file(stored))
-            self.load_state_dict(self.state_dict() | {name: tensors[name] for name in self._head_weights()})
+            tensors = expand(stored)
+            heads = {name: tensors[name] for name in self._weights_of(HEAD_MODULES)}
+            self.load_state_dict(self.state_dict() | heads)
             self._take_heads(description)
 
     def _take_heads(self, description: dict[str, Any]) -> None:
-        self.heads = {form: Head(**description["heads"][form]) for form in FORMS}
-        self.aligned_below = float(description["aligned_below"])
+        stored = description["heads"]
+        self.heads = {way: Head(**stored[way]) for way in dict.fromkeys([*stored, *self.heads])}
 
-    def _head_weights(self) -> dict[str, torch.Tensor]:
-        return {name: value for name, value in self.state_dict().items() if name.startswith(HEAD_MODULES)}
+    def _weights_of(self, modules: tuple[str, ...]) -> dict[str, Tensor]:
+        return {name: value for name, value in self.state_dict().items() if name.startswith(modules)}
+
+
+def _read(
+    folder: Path, language: str, described: str, stored: str
+) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    description = json.loads((folder / described).read_bytes())
+    return migrations.described(description, language), migrations.renamed(load_file(folder / stored))
 
 
 @contextmanager

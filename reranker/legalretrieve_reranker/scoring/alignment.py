@@ -1,42 +1,115 @@
-"""IOT-Match's learned affinity C = εCr + Cs (equations 6 and 9), and the plan that follows from it."""
+"""One batched transport from a query's rationales to those of each candidate."""
 
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
+from numpy.typing import NDArray
 
-from legalretrieve_reranker.scoring.transport import sinkhorn
+from legalretrieve_reranker.errors import TooLongError
+from legalretrieve_reranker.features.profile import VECTOR_SCALE, Profile
+from legalretrieve_reranker.features.tagger import RATIONALES
+from legalretrieve_reranker.features.terms import Floats
+from legalretrieve_reranker.scoring.affinity import EPSILON, affinity, transport_plan
+from legalretrieve_reranker.text.language import VOICES
 
-EPSILON = -0.1
-ENTROPY = 0.1
-# A judgment says more than a query does, so its side of the plan is only loosely held to its mass.
-RELAXATION = 0.1
-
-
-class Projection(nn.Module):
-    """The two-layer perceptron behind Cs. It starts as the identity and learns a correction."""
-
-    def __init__(self, dimensions: int, width: int = 128) -> None:
-        super().__init__()
-        self.hidden = nn.Linear(dimensions, width)
-        self.correction = nn.Linear(width, dimensions, bias=False)
-        nn.init.zeros_(self.correction.weight)
-
-    def forward(self, vectors: Tensor) -> Tensor:
-        """Unit vectors to unit vectors. A sentence with no known word stays at zero, far from all others."""
-        projected = vectors + self.correction(functional.gelu(self.hidden(vectors)))
-        return functional.normalize(projected, dim=-1) * vectors.any(-1, keepdim=True)
+BATCH_CELLS = 1 << 18
+MAX_CELLS = 100_000_000
+# The cost from which two sentences have nothing in common: a cosine of about 0.3.
+UNRELATED_FROM = 1.1
+# Added to a sentence's cost in the plan, so that of two like sentences the court's finding is the partner.
+VOICE_COSTS = np.array([0 if voice in (None, "court") else 0.12 for voice in VOICES], np.float32)
 
 
-def affinity(a: Tensor, b: Tensor, types_a: Tensor, types_b: Tensor) -> Tensor:
-    """The cost [B, M, N] between projected sentences [B, M, D] and [B, N, D].
+class Partners(NamedTuple):
+    """Each array has a row for each candidate, and a column for each of the query's rationales."""
 
-    Cs is their Euclidean distance. Cr is 1 for two rationales of one type, given as one-hot rows [.., 4].
-    """
-    a, types_a = a.expand(len(b), -1, -1), types_a.expand(len(b), -1, -1)
-    semantic = torch.baddbmm(a.new_tensor(2), a, b.mT, alpha=-2).clamp_min_(1e-2).sqrt_()
-    return semantic.baddbmm(types_a[..., 1:], types_b[..., 1:].mT, alpha=EPSILON)
+    targets: NDArray[np.int64]  # the candidate's rationale that receives the most mass
+    costs: Floats  # of sending it there
+    gains: Floats  # each one's share of the alignment signal
 
 
-def transport_plan(cost: Tensor, mass_a: Tensor, mass_b: Tensor) -> Tensor:
-    """The plan A*(C) of equation 5, the same in training and in search."""
-    return sinkhorn(cost, mass_a, mass_b, entropy=ENTROPY, relaxation=RELAXATION).plan
+class _Padded(NamedTuple):
+    vectors: torch.Tensor  # [B, N, D], times `VECTOR_SCALE`
+    types: torch.Tensor  # [B, N, 4], one-hot
+    masses: torch.Tensor  # [B, N], 0 for padding
+    voice_costs: torch.Tensor  # [B, N]
+
+
+class _RationaleBatch:
+    """The rationales of several cases, laid end to end for padding."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self._sizes = np.array([len(profile.masses) for profile in profiles])
+        self._starts = self._sizes.cumsum() - self._sizes
+        self._vectors = [profile.rationale_vectors for profile in profiles]
+        self._masses = np.concatenate([profile.masses for profile in profiles])
+        labels = np.concatenate([profile.labels for profile in profiles])
+        voices = np.concatenate([profile.voices for profile in profiles])
+        self._types = np.eye(len(RATIONALES), dtype=np.float32).take(labels[labels > 0], 0)
+        self._voice_costs = VOICE_COSTS.take(voices[labels > 0])
+
+    def padded(self, chosen: list[int], device: torch.device) -> _Padded:
+        sizes = self._sizes[chosen]
+        columns = np.arange(sizes.max())
+        real = columns < sizes[:, None]
+        places = (self._starts[chosen, None] + columns) * real
+        vectors = np.empty((*real.shape, self._vectors[0].shape[1]), np.float32)
+        for row, at, size in zip(vectors, chosen, sizes.tolist(), strict=True):
+            row[:size], row[size:] = self._vectors[at], 0
+        parts = vectors, self._types.take(places, 0), self._masses[places] * real, self._voice_costs[places]
+        return _Padded(*(torch.as_tensor(part, device=device) for part in parts))
+
+
+@torch.inference_mode()
+def align(query: Profile, candidates: Sequence[Profile], device: torch.device) -> Partners:
+    """Each query rationale's partner in the plan, and the cost between the two."""
+    targets = np.zeros((len(candidates), len(query.masses)), np.int64)
+    costs = np.full(targets.shape, UNRELATED_FROM, np.float32)
+    ours, theirs = _RationaleBatch([query]).padded([0], device), _RationaleBatch(candidates)
+    for batch in _batches(query, candidates):
+        cost, plan = (part.cpu().numpy() for part in _solve(ours, theirs.padded(batch, device)))
+        best = targets[batch] = plan.argmax(2)  # several times quicker than torch's
+        costs[batch] = np.take_along_axis(cost, best[..., None], 2)[..., 0]
+    gains = query.masses * ((UNRELATED_FROM - costs) / (UNRELATED_FROM - EPSILON)).clip(min=0)
+    return Partners(targets, costs, gains)
+
+
+@torch.inference_mode()
+def solve(
+    query: Profile, candidates: list[Profile], device: torch.device
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The costs and the plans [B, M, N] from the query's rationales to each candidate's."""
+    everyone = list(range(len(candidates)))
+    return _solve(
+        _RationaleBatch([query]).padded([0], device), _RationaleBatch(candidates).padded(everyone, device)
+    )
+
+
+def _solve(ours: _Padded, theirs: _Padded) -> tuple[torch.Tensor, torch.Tensor]:
+    # Both sides' scale is taken off the smaller.
+    cost = affinity(ours.vectors / VECTOR_SCALE**2, theirs.vectors, ours.types, theirs.types)
+    masses = ours.masses.expand(len(cost), -1)
+    return cost, transport_plan(cost + theirs.voice_costs.unsqueeze(1), masses, theirs.masses)
+
+
+def _batches(query: Profile, candidates: Sequence[Profile]) -> Iterator[list[int]]:
+    """Candidates of like length together, so that little is padding and a batch stays in the cache."""
+    rows = len(query.masses)
+    sizes = [len(candidate.masses) for candidate in candidates]
+    if rows * max(sizes) > MAX_CELLS:
+        raise TooLongError(
+            f"the texts are too long to align: {rows:,} key sentences against {max(sizes):,}, "
+            f"and the limit is {MAX_CELLS:,} pairs"
+        )
+    batch: list[int] = []
+    for at in np.argsort(sizes).tolist():
+        # A candidate's vectors cost as much to pad as a few dozen rows of the plan.
+        if batch and (len(batch) + 1) * sizes[at] * (rows + 32) > BATCH_CELLS:
+            yield batch
+            batch = []
+        if rows and sizes[at]:
+            batch.append(at)
+    if batch:
+        yield batch

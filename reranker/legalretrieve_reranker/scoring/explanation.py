@@ -10,10 +10,12 @@ from legalretrieve_reranker.features.tagger import RATIONALES
 from legalretrieve_reranker.features.terms import hash_basis
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Alignment, Basis, Comparison, Sentence, SharedBasis
-from legalretrieve_reranker.scoring.head import aligned_below, verdict_of
+from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.scorer import Match
+from legalretrieve_reranker.scoring.signals import SIGNALS
 from legalretrieve_reranker.scoring.summary import summarise
 from legalretrieve_reranker.text.language import VOICES
+from legalretrieve_reranker.text.stances import opposite
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
 # A predicted basis is named only if it is at least this likely.
@@ -23,30 +25,37 @@ _QUERIES: WeakKeyDictionary[Profile, tuple[list[Sentence], set[Basis]]] = WeakKe
 
 
 def explain(parameters: LanguageParameters, found: Match, query_text: str, candidate_text: str) -> Comparison:
-    head, query, candidate = parameters.heads[found.query.form], found.query, found.candidate
-    verdict = verdict_of(parameters, query, found.score)
-    aligned = (found.costs < aligned_below(parameters, query, verdict)) & ~found.opposed
-    gains = found.gains.astype(float) * head.weights[-1]
-    words, basis, whole_case, _ = (found.signals * head.weights).tolist()
-    parts = {
-        "baseline": head.baseline,
-        "words": words,
-        "legal_basis": basis,
-        "whole_case": whole_case,
-        "alignments": float(gains[aligned].sum()),
-        "loose_matches": float(gains[~aligned].sum()),
-    }
-    [rationales_a], [rationales_b] = query.labels.nonzero(), candidate.labels.nonzero()
-    alignments, conflicts = (
-        [
-            Alignment(int(rationales_a[row]), int(rationales_b[found.targets[row]]), float(gains[row]))
-            for row in np.lexsort((found.costs, -gains))
-            if chosen[row]
-        ]
-        for chosen in (aligned, found.opposed)
-    )
+    query, candidate, verdict = found.query, found.candidate, found.verdict
+    head, b = parameters.head_for(query), _sentences(candidate, candidate_text)
     quoted, stated = _QUERIES.get(query) or _QUERIES.setdefault(
         query, (_sentences(query, query_text), set(query.basis))
+    )
+    targets, costs, gains = (rows[0] for rows in align(query, [candidate], parameters.device))
+    rationales_a, partners = query.labels.nonzero()[0], candidate.labels.nonzero()[0][targets]
+    # No pair is aligned without the test for opposites.
+    related = np.flatnonzero(costs < max(head.opposed_below, head.aligned_below))
+    opposed = np.zeros(len(costs), np.bool_)
+    opposed[related] = opposite(
+        query.language, [(quoted[rationales_a[row]], b[partners[row]]) for row in related]
+    )
+    limit = head.mismatch_aligned_below if verdict == "mismatch" else head.aligned_below
+    aligned = (costs < limit) & ~opposed
+
+    weights = gains.astype(float) * head.weights.get("alignment", 0)
+    parts = {"baseline": head.baseline} | {
+        signal.part: 0.0 for signal in SIGNALS.values() if signal.part != "baseline"
+    }
+    for name, value in found.signals.items():
+        parts[SIGNALS[name].part] += head.weights[name] * value
+    parts["alignments"], parts["conflicts"] = float(weights[aligned].sum()), float(weights[opposed].sum())
+    parts["loose_matches"] = float(weights[~aligned & ~opposed].sum())
+    alignments, conflicts = (
+        [
+            Alignment(int(rationales_a[row]), int(partners[row]), float(weights[row]))
+            for row in np.lexsort((costs, -gains))
+            if chosen[row]
+        ]
+        for chosen in (aligned, opposed)
     )
     shared = _shared_basis(query, stated, candidate)
     return Comparison(
@@ -59,7 +68,7 @@ def explain(parameters: LanguageParameters, found: Match, query_text: str, candi
         ),
         shared_basis=shared,
         a=list(quoted),
-        b=_sentences(candidate, candidate_text),
+        b=b,
         alignments=alignments,
         conflicts=conflicts,
     )

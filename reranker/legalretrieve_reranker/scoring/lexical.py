@@ -1,6 +1,7 @@
-"""How much wording two texts share, passage by passage of the query."""
+"""The terms that a query shares with its candidates: as a cosine, as BM25, and passage by passage."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -8,41 +9,124 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from legalretrieve_reranker.features.profile import Profile
-from legalretrieve_reranker.features.terms import MAX_COUNT, overlaps, term_weights
+from legalretrieve_reranker.features.terms import (
+    MAX_COUNT,
+    MAX_QUERY_TERMS,
+    Floats,
+    WeightedTerms,
+    boost,
+    idf,
+    overlaps,
+    term_weights,
+)
+from legalretrieve_reranker.model.parameters import LanguageParameters
 
 PASSAGE_TERMS = 360
 MAX_PASSAGES = 64
 NORM = 4
+K1, B = 2.0, 0.8
+REPEAT_POWER = 0.4
+# A passage cannot hold more, and each costs time.
+MAX_PASSAGE_TERMS = 128
+ENGINE_STEPS = 4  # for each doubling; a cluster gets one clause for each distinct boost
+
+Values = NDArray[np.float64]
 
 
-def shared_words(
-    idfs: NDArray[np.uint8], query: Profile, candidates: Sequence[Profile]
-) -> NDArray[np.float64]:
-    """A TF-IDF cosine in which the query's best-matching passages count most, to the power 1/3.
+def query_boosts(parameters: LanguageParameters, query: Profile) -> Floats:
+    return boost(parameters.boosts, query.terms) * query.counts.astype(np.float32) ** np.float32(REPEAT_POWER)
 
-    An earlier case usually bears on one part of a long query. With q_p the vector of passage p and c the
-    candidate's, the cosine is ‖(q_p · c)‖₄ / (‖(|q_p|)‖₄ |c|). A short query is one passage.
-    """
-    running = query.terms if query.running is None else query.running
-    if not len(running):
-        return np.zeros(len(candidates))
-    passages = min(max(1, round(len(running) / PASSAGE_TERMS)), MAX_PASSAGES)
-    cells = np.searchsorted(query.terms, running) * passages + np.arange(len(running)) * passages // len(
-        running
-    )
-    counts = np.bincount(cells, minlength=len(query.terms) * passages).reshape(-1, passages)
-    weights = term_weights(idfs, query.terms[:, None], counts.clip(max=MAX_COUNT).astype(np.uint8))
 
-    owners, at, place = overlaps(query.terms, [candidate.terms for candidate in candidates])
-    theirs = np.concatenate([candidate.counts for candidate in candidates])[at]
-    products = functional.embedding_bag(
-        torch.from_numpy(place),
-        torch.from_numpy(weights),
-        torch.from_numpy(np.searchsorted(owners, np.arange(len(candidates)))),
-        mode="sum",
-        per_sample_weights=torch.from_numpy(term_weights(idfs, query.terms[place], theirs)),
-    ).numpy()
-    scale = np.linalg.norm(np.linalg.norm(weights, axis=0), NORM)
-    norms = np.array([candidate.term_norm for candidate in candidates])
-    cosines: NDArray[np.float64] = np.linalg.norm(products.astype(np.float64), NORM, axis=1) / (scale * norms)
-    return np.cbrt(cosines)
+def engine_terms(parameters: LanguageParameters, query: Profile) -> WeightedTerms:
+    """At most `MAX_QUERY_TERMS` for an engine to search, each with a boost for its BM25 score."""
+    boosts, idfs = query_boosts(parameters, query), idf(parameters.idfs, query.terms)
+    boosts *= idfs ** np.float32(parameters.head_for(query).engine_idf_power)
+    chosen = np.argsort(-boosts * idfs, kind="stable")[:MAX_QUERY_TERMS]
+    rounded = np.exp2((np.log2(boosts[chosen]) * ENGINE_STEPS).round() / ENGINE_STEPS)
+    return WeightedTerms(query.terms[chosen], rounded)
+
+
+def saturated(counts: NDArray[np.uint8], lengths: Values) -> Values:
+    """BM25's term frequency, from 0 to 1. `lengths` are the texts', in multiples of the usual one."""
+    return counts / (counts + K1 * (1 - B + B * lengths))
+
+
+class SharedTerms:
+    """One query against its candidates. Each measure lies between 0 and 1."""
+
+    def __init__(self, parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile]) -> None:
+        self._parameters, self._query, self._candidates = parameters, query, candidates
+        self._owners, self._theirs, self._ours = overlaps(query.terms, [own.terms for own in candidates])
+        self._counts = np.concatenate([candidate.counts for candidate in candidates])
+        self._weights = query_boosts(parameters, query) * idf(parameters.idfs, query.terms).astype(np.float64)
+
+    def cosine(self) -> Values:
+        """A TF-IDF cosine in which the query's best-matching passages count most, to the power 1/3.
+
+        An earlier case usually bears on one part of a long query. With q_p the vector of passage p and c the
+        candidate's, the cosine is ‖(q_p · c)‖₄ / (‖(|q_p|)‖₄ |c|). A short query is one passage.
+        """
+        query, idfs = self._query, self._parameters.idfs
+        running = query.terms if query.running is None else query.running
+        if not len(running):
+            return np.zeros(len(self._candidates))
+        passages = min(max(1, round(len(running) / PASSAGE_TERMS)), MAX_PASSAGES)
+        cells = query.terms.searchsorted(running) * passages + np.arange(len(running)) * passages // len(
+            running
+        )
+        counts = np.bincount(cells, minlength=len(query.terms) * passages).reshape(-1, passages)
+        weights = term_weights(idfs, query.terms[:, None], counts.clip(max=MAX_COUNT).astype(np.uint8))
+        weights *= boost(self._parameters.boosts, query.terms[:, None])
+        theirs = term_weights(idfs, query.terms[self._ours], self._counts[self._theirs])
+        products = functional.embedding_bag(
+            torch.from_numpy(self._ours),
+            torch.from_numpy(weights),
+            torch.from_numpy(self._owners.searchsorted(np.arange(len(self._candidates)))),
+            mode="sum",
+            per_sample_weights=torch.from_numpy(theirs),
+        ).numpy()
+        scale = np.linalg.norm(np.linalg.norm(weights, axis=0), NORM)
+        norms = np.array([candidate.term_norm for candidate in self._candidates])
+        cosines: Values = np.linalg.norm(products.astype(np.float64), NORM, axis=1) / (scale * norms)
+        return np.cbrt(cosines)
+
+    def bm25(self) -> Values:
+        """BM25 with the model's own statistics, as a share of the most that the query could score."""
+        sizes = np.array([len(candidate.places) for candidate in self._candidates])
+        usual = self._parameters.settings.usual_terms
+        gains = self._weights[self._ours] * saturated(self._counts[self._theirs], sizes[self._owners] / usual)
+        return np.bincount(self._owners, gains, len(sizes)) / (self._weights.sum() or 1)
+
+    def best_passage(self, width: int, *, in_reasoning: bool = False) -> Values:
+        """The largest share of the query's weight that any run of `width` blocks holds."""
+        blocks, earlier, weights, starts = self._occurrences
+        # An occurrence counts for the passages that reach it and start after the term's last one.
+        first, total = np.maximum(blocks - width, earlier) + 1, starts[-1] + 1
+        shares = (np.bincount(first, weights, total) - np.bincount(blocks + 1, weights, total)).cumsum()[:-1]
+        if in_reasoning:
+            shares *= np.concatenate([candidate.block_reasons for candidate in self._candidates])
+        best = np.zeros(len(self._candidates))
+        np.maximum.at(best, np.repeat(np.arange(len(best)), np.diff(starts)), shares)
+        return best.round(9)  # the running sum carries other candidates' rounding errors
+
+    @cached_property
+    def _occurrences(self) -> tuple[NDArray[np.int64], NDArray[np.int64], Values, NDArray[np.int64]]:
+        """Where the query's weightiest terms stand, with the candidates' blocks numbered end to end.
+
+        Returns each occurrence's block; that of the term's previous one, or else the one before the
+        candidate's first; its share of the query's weight; and where each candidate's blocks start.
+        """
+        weights = np.zeros_like(self._weights)
+        chosen = np.argsort(-self._weights, kind="stable")[:MAX_PASSAGE_TERMS]
+        weights[chosen] = self._weights[chosen] / self._weights[chosen].sum()
+        kept = weights[self._ours] > 0
+        theirs, counts = self._theirs[kept], self._counts[self._theirs[kept]].astype(np.int64)
+        firsts = counts.cumsum() - counts
+        at = np.repeat(self._counts.cumsum(dtype=np.int64)[theirs] - counts - firsts, counts)
+        places = np.concatenate([candidate.places for candidate in self._candidates])[at + np.arange(len(at))]
+        starts = np.cumsum([0, *(len(candidate.block_sizes) for candidate in self._candidates)])
+        offsets = starts[self._owners[kept]]
+        blocks = places + np.repeat(offsets, counts)
+        earlier = np.roll(blocks, 1)
+        earlier[firsts] = offsets - 1
+        return blocks, earlier, np.repeat(weights[self._ours[kept]], counts), starts

@@ -51,7 +51,9 @@ def joined(text: Text) -> str:
 
 def analyse(text: Text, name: str = "the text") -> Analysis:
     """Analyse a text, or a list of sentences that is kept as given. Errors call it by `name`."""
-    if not isinstance(text, str | list | tuple) or not all(isinstance(part, str) for part in text[:1]):
+    if not isinstance(text, str | list | tuple) or not all(
+        isinstance(part, str) for part in ([] if isinstance(text, str) else text)
+    ):
         raise TextError(f"{name} must be a string or a list of sentences, not {type(text).__name__}")
     original = joined(text)
     if len(original) > MAX_CHARACTERS:
@@ -64,7 +66,7 @@ def analyse(text: Text, name: str = "the text") -> Analysis:
     except TextError as cause:
         raise TextError(f"cannot read {name}: {cause}") from None
     language = language_module(code)
-    spans = language.sentences(folded) if isinstance(text, str) else _given_spans(text)
+    spans = language.sentences(folded) if isinstance(text, str) else given_spans(text)
     if len(spans) > MAX_SENTENCES:
         raise TooLongError(f"{name} has {len(spans):,} sentences; the limit is {MAX_SENTENCES:,}")
     sections = language.sections(folded, spans)
@@ -72,6 +74,6 @@ def analyse(text: Text, name: str = "the text") -> Analysis:
     return Analysis(code, spans, sections, words, language.basis(folded, spans, sections), folded)
 
 
-def _given_spans(sentences: Sequence[str]) -> list[Span]:
+def given_spans(sentences: Sequence[str]) -> list[Span]:
     starts = accumulate((len(sentence) + 1 for sentence in sentences), initial=0)
     return [(start, start + len(sentence)) for start, sentence in zip(starts, sentences, strict=False)]

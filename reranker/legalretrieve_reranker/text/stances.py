@@ -1,4 +1,4 @@
-"""What sentences affirm and deny, in a form small enough to store and quick enough to compare while scoring.
+"""What sentences affirm and deny, and whether two are opposites. It decides what is shown, never a score.
 
 A denial is up to three words of a negated phrase or a rejected claim. Two sentences conflict when a clause
 of one affirms all the words of the other's denial and little else, and is about the same side of the case.
@@ -12,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.text import stance_code as code
-from legalretrieve_reranker.text.analysis import Analysis, language_module
+from legalretrieve_reranker.text.analysis import given_spans, joined, language_module
+from legalretrieve_reranker.text.folding import fold
 
 _KEYS = 3
 # In words. A clause that says much more than a denial only mentions its words, and makes another point.
@@ -82,22 +84,26 @@ class Stances(NamedTuple):
     counts: NDArray[np.uint8]  # three a sentence: clauses, denials, and the sides that act in it
 
 
-def stances(analysis: Analysis, chosen: Sequence[int]) -> Stances:
-    """The stances of the sentences at the `chosen` positions. Without the folded text, they take none."""
-    counts = np.zeros((len(chosen), 3), np.uint8)
-    if not (analysis.folded and len(chosen)):
-        return Stances(np.zeros(0, np.uint16), np.zeros(0, np.uint16), np.zeros(0, np.uint8), counts.ravel())
-    wording = language_module(analysis.language).wording
-    spans, words = [], []
-    for at in chosen:
-        start, end = analysis.spans[at]
-        # A witness's story is full of negations that are no point in the case.
-        brief = end - start <= (
-            wording.longest // 3 if analysis.voices[at] == "evidence" else wording.longest
-        )
-        spans.append((start, end if brief else start))
-        words.append(analysis.words[at] if brief else [])
-    lines = _plain(wording.encode(analysis.folded, spans, words), wording).split("\n")
+def opposite(language: str, pairs: Sequence[tuple[Sentence, Sentence]]) -> NDArray[np.bool_]:
+    """Whether the two sentences of each pair give opposite answers on one point."""
+    if not pairs:
+        return np.zeros(0, np.bool_)
+    a, b = (_stances(language, side) for side in zip(*pairs, strict=True))
+    found, at = np.zeros(len(pairs), np.bool_), np.arange(len(pairs))
+    found[_contradicted(a, at, b, at)] = found[_contradicted(b, at, a, at)] = True
+    return found
+
+
+def _stances(language: str, sentences: Sequence[Sentence]) -> Stances:
+    module = language_module(language)
+    wording, counts = module.wording, np.zeros((len(sentences), 3), np.uint8)
+    # A witness's story is full of negations that are no point in the case.
+    brief = [
+        one.text if len(one.text) <= wording.longest // (3 if one.voice == "evidence" else 1) else ""
+        for one in sentences
+    ]
+    folded, spans = fold(joined(brief)), given_spans(brief)
+    lines = _plain(wording.encode(folded, spans, module.words(folded, spans)), wording).split("\n")
     denied: list[int] = []
     for at, line in enumerate(lines):
         if code.NOT in line:
@@ -229,25 +235,6 @@ def _sides(
     np.bitwise_or.at(sides, line_ends.searchsorted(subjects), codes[subjects].astype(np.uint8))
     sides[sides == 0] = _ANY_SIDE
     return sides
-
-
-def conflicts(
-    query: Stances, candidates: Sequence[Stances], partners: NDArray[np.int64]
-) -> NDArray[np.bool_]:
-    """Whether each of the query's sentences conflicts with its partner, both [candidates, query sentences].
-
-    A partner is a position among that candidate's sentences. One out of range, such as -1, is no partner.
-    """
-    found = np.zeros(partners.shape, np.bool_)
-    if not partners.size:
-        return found
-    sizes = np.array([len(candidate.counts) // 3 for candidate in candidates])
-    owners, ours = np.nonzero((partners >= 0) & (partners < sizes[:, None]))
-    theirs = (sizes.cumsum() - sizes)[owners] + partners[owners, ours]
-    others = Stances(*map(np.concatenate, zip(*candidates, strict=True)))
-    for pairs in _contradicted(query, ours, others, theirs), _contradicted(others, theirs, query, ours):
-        found[owners[pairs], ours[pairs]] = True
-    return found
 
 
 def _contradicted(

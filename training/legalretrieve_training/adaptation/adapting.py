@@ -13,7 +13,7 @@ from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_training.adaptation import labelled_search
-from legalretrieve_training.adaptation.calibration import recalibrate, share_similar
+from legalretrieve_training.adaptation.calibration import recalibrate, share_unanswered
 from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, Measure, objection
 from legalretrieve_training.adaptation.labels import FEWEST_HELD_OUT, Query, Split, split_queries
 from legalretrieve_training.adaptation.original import is_adapted, original_of, put_language
@@ -55,7 +55,8 @@ def adapt(index: CaseIndex, queries: Sequence[Query], run: Run, progress: Progre
         drawn, attempts = draw_ids(index, taught), []
         for language in filter(drawn.__contains__, current.languages):
             run.report(f"{language}: reading judgments")
-            sample = split(language, (index.get(id).text for id in drawn[language]))
+            kind = index.model.parameters(language).settings.terms
+            sample = split(language, (index.get(id).text for id in drawn[language]), kind)
             if asked[language] and not splits[language].held_out:
                 run.report(
                     f"{language}: labels not used: it takes about {2 * FEWEST_HELD_OUT} queries or more"
@@ -116,15 +117,14 @@ def _attempt(
     if is_adapted(current):
         in_use = LanguageParameters.load(current.folder, language)
         before = trial.outcome(in_use)
-    recalibrate(adapted, start, at_start, after)
+    recalibrate(adapted, at_start, after)
 
     paired = {name: (values, after.measures[name]) for name, values in before.measures.items()}
     by_labels = labelled_search.measure(index, queries.held_out, [in_use, adapted])
     paired[YOUR_LABELS] = by_labels[0], by_labels[1]
     measures = [Measure.of(name, *values) for name, values in paired.items() if len(values[0])]
-    old, new = in_use.heads["facts"], adapted.heads["facts"]
-    inside = Drift(1 - share_similar(old, before.facts), 1 - share_similar(new, after.facts))
-    outside = Drift(1 - share_similar(old, before.outsiders), 1 - share_similar(new, after.outsiders))
+    inside = Drift(share_unanswered(in_use, before.facts), share_unanswered(adapted, after.facts))
+    outside = Drift(share_unanswered(in_use, before.outsiders), share_unanswered(adapted, after.outsiders))
     if (reason := objection(measures, inside, outside)) is None:
         put_language(current.folder, language, adapted)
     counts = {

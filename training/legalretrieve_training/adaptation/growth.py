@@ -1,10 +1,12 @@
 """A copy of a model with a collection's words, legal basis and idfs added to its own."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from legalretrieve_reranker.features.profile import MAX_ROWS
 from legalretrieve_reranker.features.terms import IDF_STEPS
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Basis
@@ -23,11 +25,15 @@ def grown(start: LanguageParameters, corpus: Corpus) -> LanguageParameters:
     """Known words and labels keep their rows and weights. New ones start at zero, and so change nothing."""
     vocabulary = start.encoder.vocabulary + _new_words(start, corpus)
     labels = start.labels + _new_labels(start, corpus)
-    parameters = LanguageParameters(vocabulary, labels, _idfs(start.idfs, corpus), start.encoder.dimensions)
+    usual = (PRIOR_JUDGMENTS * start.settings.usual_terms + sum(own.size for own in corpus.judgments)) / (
+        PRIOR_JUDGMENTS + len(corpus.judgments)
+    )
+    settings = replace(start.settings, usual_terms=usual)
+    parameters = LanguageParameters(vocabulary, labels, _idfs(start.idfs, corpus), start.widths, settings)
     weights = parameters.state_dict()
     for name, known in start.state_dict().items():
-        weights[name].zero_()[: len(known)] = known
-    parameters.heads, parameters.aligned_below = dict(start.heads), start.aligned_below
+        weights[name].zero_()[tuple(map(slice, known.shape))] = known
+    parameters.heads, parameters.boosts = dict(start.heads), start.boosts
     return parameters.eval()
 
 
@@ -39,7 +45,7 @@ def _new_words(start: LanguageParameters, corpus: Corpus) -> list[str]:
         if word not in known
         and corpus.word_frequency[word] >= FEWEST_HOLDERS
         and not _regular_name(corpus, word)
-    ][:MAX_NEW_WORDS]
+    ][: min(MAX_NEW_WORDS, MAX_ROWS - 1 - len(known))]
 
 
 def _regular_name(corpus: Corpus, word: str) -> bool:

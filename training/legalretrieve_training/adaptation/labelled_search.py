@@ -1,5 +1,6 @@
 """Search with the user's labelled queries: to weigh the score's parts, and to measure a model."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,13 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_reranker.features.profile import FORMS
+from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.scoring.scorer import Match, match
-from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_reranker.scoring.head import Way
+from legalretrieve_reranker.scoring.scorer import match
+from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS
+from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_training.adaptation.labels import Query
-from legalretrieve_training.adaptation.trial import Values, ndcg, profiles_of
-from legalretrieve_training.stages.head import LEAST_WEIGHTS, ordinal_fit
+from legalretrieve_training.adaptation.trial import Values, ndcg
+from legalretrieve_training.stages.fitting import Graded, rank_fit
+from legalretrieve_training.stages.heads import PULL
+from legalretrieve_training.stages.pair_head import way_of
+from legalretrieve_training.stages.pool import profiles_of, signal_rows
 
 CANDIDATES = 30
 # The present weights count as this many queries.
@@ -24,10 +30,11 @@ def measure(index: CaseIndex, queries: Sequence[Query], models: Sequence[Languag
     """NDCG@10 [len(models), len(queries)]. A case without a label counts as grade 0."""
     values = np.zeros((len(models), len(queries)))
     for at, query in enumerate(queries):
-        grades, found = _search(index, query, models)
-        for row, matches in zip(values, found, strict=True):
-            order = np.argsort([-own.score for own in matches], kind="stable")
-            row[at] = ndcg(grades[order], query.grades.values())
+        grades, analyses = _search(index, query)
+        for row, parameters in zip(values, models, strict=True):
+            asked, *candidates = profiles_of(parameters, analyses)
+            scores = [own.score for own in match(parameters, asked, candidates)] if candidates else []
+            row[at] = ndcg(grades[np.argsort(np.negative(scores), kind="stable")], query.grades.values())
     return values
 
 
@@ -36,27 +43,27 @@ def reweigh(index: CaseIndex, queries: Sequence[Query], parameters: LanguagePara
 
     The encoder must not have been taught these queries, or its vectors would be trusted too far.
     """
-    searches = [(grades, found) for grades, [found] in (_search(index, own, [parameters]) for own in queries)]
-    telling = [(grades, found) for grades, found in searches if len(set(grades)) > 1]
-    for form in FORMS:
-        if own := [(grades, found) for grades, found in telling if found[0].query.form == form]:
-            signals = [np.array([item.signals for item in found]) for _, found in own]
-            centred = np.concatenate([rows - rows.mean(0) for rows in signals])
-            best = np.concatenate([grades == grades.max() for grades, _ in own])
-            fitted = np.array(ordinal_fit(centred, best.astype(np.int64), shrinkage=0)[0])
-            present = np.array(parameters.heads[form].weights)
-            # Only the proportions are learned: the scale belongs to the verdicts.
-            fitted *= (centred @ present).std() / (centred @ fitted).std()
-            blended = present + (fitted - present) * len(own) / (len(own) + PRIOR_QUERIES)
-            weights = tuple(np.maximum(blended, LEAST_WEIGHTS).tolist())
-            parameters.heads[form] = replace(parameters.heads[form], weights=weights)
-    return len(telling)
+    lists: defaultdict[Way, list[Graded]] = defaultdict(list)
+    for query in queries:
+        grades, analyses = _search(index, query)
+        if len(set(grades)) > 1:
+            asked, *candidates = profiles_of(parameters, analyses)
+            rows = signal_rows(parameters, asked, candidates, RANKING_SIGNALS)
+            lists[way_of(parameters, asked)].append(Graded(rows, grades))
+    for way, fitted in rank_fit(lists, PULL).items():
+        head, own = parameters.heads[way], lists[way]
+        present = np.array([head.weights.get(name, 0) for name in RANKING_SIGNALS])
+        centred = np.concatenate([rows - rows.mean(0) for rows, _ in own])
+        # Only the proportions are learned: the scale belongs to the verdicts.
+        fitted *= (centred @ present).std() / (centred @ fitted).std()
+        blended = present + (fitted - present) * len(own) / (len(own) + PRIOR_QUERIES)
+        weights = dict(zip(RANKING_SIGNALS, blended.tolist(), strict=True))
+        parameters.heads[way] = replace(head, weights={**head.weights, **weights})
+    return sum(map(len, lists.values()))
 
 
-def _search(
-    index: CaseIndex, query: Query, models: Sequence[LanguageParameters]
-) -> tuple[NDArray[np.int64], list[list[Match]]]:
-    """The grades of the first stage's hits, and each model's matches with them.
+def _search(index: CaseIndex, query: Query) -> tuple[NDArray[np.int64], list[Analysis]]:
+    """The grades of the first stage's hits, and the analyses of the query and of those hits.
 
     Adding the relevant cases that it missed would favour whichever model ignores shared words.
     """
@@ -64,11 +71,6 @@ def _search(
     grades, analyses = [], [query.analysis]
     for hit in hits:
         if (analysis := analyse(hit.case.text)).language == query.analysis.language:
-            ids = (hit.id, *hit.duplicates, *(member.id for member in hit.series))
-            grades.append(max(query.grades.get(id, 0) for id in ids))
+            grades.append(max(query.grades.get(id, 0) for id in unfolded([hit])))
             analyses.append(analysis)
-    found = []
-    for parameters in models:
-        asked, *candidates = profiles_of(parameters, analyses)
-        found.append(match(parameters, asked, candidates) if candidates else [])
-    return np.array(grades, np.int64), found
+    return np.array(grades, np.int64), analyses

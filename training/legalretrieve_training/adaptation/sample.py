@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_indexer.records import digest_of
 from legalretrieve_reranker.errors import TextError
+from legalretrieve_reranker.features.terms import TermKind
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.folding import fold
 from legalretrieve_training.data.corpus import Corpus, read_corpus
@@ -41,12 +42,12 @@ def draw_ids(index: CaseIndex, preferred: Collection[str]) -> dict[str, list[str
     return {code: [own[lot] for lot in sorted(own)[:MAX_JUDGMENTS]] for code, own in drawn.items()}
 
 
-def split(language: str, texts: Iterable[str]) -> Sample:
+def split(language: str, texts: Iterable[str], kind: TermKind | None = None) -> Sample:
     """A text that is held out stays so as the collection grows, so no earlier adaptation has read it."""
     distinct = sorted(_without_near_copies(language, texts), key=digest_of)
     held_out = [text for text in distinct if int(digest_of(text), 16) % HELD_OUT_ONE_IN == 0][:MAX_HELD_OUT]
     barred = set(held_out)
-    return Sample(read_corpus(language, (text for text in distinct if text not in barred)), held_out)
+    return Sample(read_corpus(language, (text for text in distinct if text not in barred), kind), held_out)
 
 
 def _without_near_copies(language: str, texts: Iterable[str]) -> Iterator[str]:

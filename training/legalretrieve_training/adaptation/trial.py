@@ -1,48 +1,46 @@
 """Put the same held-out questions to any model. Neither questions nor right answers depend on a model."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.errors import TextError
-from legalretrieve_reranker.features.extract import build_profiles
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.scoring.lexical import shared_words
-from legalretrieve_reranker.scoring.scorer import match
+from legalretrieve_reranker.scoring.scorer import Match, match
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.text.language import Section
+from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.labelled import UNLABELLED, Tagged
 from legalretrieve_training.data.self_made import excerpt
+from legalretrieve_training.stages.pool import Pool, profiles_of
 
 SAME_LAW, OWN_JUDGMENT = "same legal basis", "own judgment"
 QUERY_WORDS, LATEST_START = 80, 6
-NOMINATED, CUTOFF, WHOLE_QUERIES = 20, 10, 40
-BATCH_SIZE = 16
+CANDIDATES, CUTOFF, WHOLE_QUERIES = 26, 10, 40
 
 Values = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Each array of signals holds those of a query's best hit, a row a query."""
+    """Each list holds the best hit of each query."""
 
     measures: dict[str, Values]  # NDCG@10, an item a query
-    facts: Values
-    judgments: Values
-    outsiders: Values
+    facts: list[Match]
+    judgments: list[Match]
+    outsiders: list[Match]
 
 
 class Trial:
     """Some facts are cut out of each held-out judgment, and search among what is left of them all."""
 
     def __init__(self, language: str, texts: Iterable[str], random: np.random.Generator) -> None:
-        cut = [_cut(analysis, random) for analysis in _analyses(language, texts)]
+        analyses = (analysed(language, text) for text in texts)
+        cut = [_cut(analysis, random) for analysis in analyses if analysis and len(analysis.spans) > 1]
         self._queries, self._pool = [query for query, _ in cut], [rest for _, rest in cut]
         self._kinship = _kinship(self._pool)
         lines = Path(__file__).with_name(f"outsiders_{language}.txt").read_text("utf-8").splitlines()
@@ -52,18 +50,15 @@ class Trial:
         return len(self._pool)
 
     def outcome(self, parameters: LanguageParameters) -> Outcome:
-        pool = profiles_of(parameters, self._pool)
-        vectors = np.array([profile.vector for profile in pool])
+        profiles = profiles_of(parameters, self._pool)
+        pool = Pool(parameters, profiles)
 
-        def search(query: Profile, own: int | None = None) -> tuple[list[int], Values]:
-            """The ranking, and the signals of the best hit but `own`."""
-            stages = shared_words(parameters.idfs, query, pool), vectors @ query.vector
-            nominated = np.union1d(*(np.argsort(-scores)[:NOMINATED] for scores in stages)).tolist()
-            found = dict(
-                zip(nominated, match(parameters, query, [pool[at] for at in nominated]), strict=True)
-            )
+        def search(query: Profile, own: int | None = None) -> tuple[list[int], Match]:
+            """The ranking, and the best hit but `own`."""
+            places = pool.candidates(query, CANDIDATES)
+            found = dict(zip(places, match(parameters, query, [profiles[at] for at in places]), strict=True))
             ranking = sorted(found, key=lambda at: -found[at].score)
-            return ranking, next(found[at].signals for at in ranking if at != own)
+            return ranking, next(found[at] for at in ranking if at != own)
 
         same_law, own_judgment, facts = [], [], []
         for own, query in enumerate(profiles_of(parameters, self._queries)):
@@ -74,9 +69,9 @@ class Trial:
                 same_law.append(ndcg([gains[at] for at in ranking if at != own], gains))
         return Outcome(
             {SAME_LAW: np.array(same_law), OWN_JUDGMENT: np.array(own_judgment)},
-            np.array(facts),
-            np.array([search(query, own)[1] for own, query in enumerate(pool[:WHOLE_QUERIES])]),
-            np.array([search(query)[1] for query in profiles_of(parameters, self._outsiders)]),
+            facts,
+            [search(query, own)[1] for own, query in enumerate(profiles[:WHOLE_QUERIES])],
+            [search(query)[1] for query in profiles_of(parameters, self._outsiders)],
         )
 
 
@@ -87,14 +82,6 @@ def ndcg(ranked: Iterable[float], gains: Iterable[float]) -> float:
         return float(sum(gain / np.log2(at + 2) for at, gain in zip(range(CUTOFF), ordered, strict=False)))
 
     return discounted(ranked) / discounted(sorted(gains, reverse=True))
-
-
-def _analyses(language: str, texts: Iterable[str]) -> Iterator[Analysis]:
-    for text in texts:
-        with suppress(TextError):
-            analysis = analyse(text)
-            if analysis.language == language and len(analysis.spans) > 1:
-                yield analysis
 
 
 def _cut(whole: Analysis, random: np.random.Generator) -> tuple[Analysis, Analysis]:
@@ -123,8 +110,3 @@ def _kinship(pool: Sequence[Analysis]) -> Values:
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
     cosines: Values = vectors @ vectors.T * (1 - np.eye(len(pool)))
     return cosines
-
-
-def profiles_of(parameters: LanguageParameters, analyses: Sequence[Analysis]) -> list[Profile]:
-    starts = range(0, len(analyses), BATCH_SIZE)
-    return [own for at in starts for own in build_profiles(parameters, analyses[at : at + BATCH_SIZE])]

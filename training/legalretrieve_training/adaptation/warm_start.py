@@ -6,15 +6,18 @@ from dataclasses import replace
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
-from legalretrieve_reranker.encoders.word_vectors import UNKNOWN, Rows, pool
+from legalretrieve_reranker.encoders.base import Rows
+from legalretrieve_reranker.encoders.word_vectors import UNKNOWN, pool
 from legalretrieve_reranker.features.terms import hash_words, idf, word_hashes
-from legalretrieve_reranker.model.compression import compress, expand
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_training.adaptation.growth import grown
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.loop import Run
+from legalretrieve_training.recipe import as_stored
+from legalretrieve_training.stages.batches import Lesson
 from legalretrieve_training.stages.encoder import (
     CASES,
     LONGEST_WORD_VECTOR,
@@ -22,11 +25,16 @@ from legalretrieve_training.stages.encoder import (
     StatedBasis,
     train_table,
 )
-from legalretrieve_training.stages.predictor import Example, fit_predictor, stories
-from legalretrieve_training.stages.views import CaseViews, case_views, sentence_views
+from legalretrieve_training.stages.predictor import Example, asked, fit_predictor, stories
+from legalretrieve_training.stages.views import GivenViews, case_views, sentence_views
 from legalretrieve_training.stages.word_vectors import WordVectors
 
-CENTRE_WEIGHT, SENTENCE_EPOCHS = 30, 10
+CENTRE_WEIGHT = 30
+# Here no written example says what is alike, so the legal basis has more of a say than in the recipe.
+CASE_OBJECTIVE = replace(
+    CASES, temperature=0.05, kinship=0.4, basis_weight=0.4, weight_decay=0.3, batch_size=256, steps=500
+)
+SENTENCE_OBJECTIVE = replace(SENTENCES, steps=100)
 PREDICTOR_RATE, PREDICTOR_PULL = 0.002, 0.003
 TELLING_WORDS, FILLER_WORDS, REHEARSALS = 30, 100, 2
 
@@ -40,7 +48,7 @@ class Corrections(WordVectors):
     def __init__(
         self, parameters: LanguageParameters, language: str, start: Tensor, frozen_words: int = 0
     ) -> None:
-        super().__init__(parameters, language, spread=0)
+        super().__init__(parameters, language, 0, start.shape[1])
         self.start = start.detach()
         self.prior_importance[: frozen_words + 1] = 0
 
@@ -62,15 +70,15 @@ def train_from(
     """The weights come back as they will be stored."""
     parameters, language = grown(start, corpus), corpus.language
     encoder, basis = parameters.encoder, StatedBasis(parameters, corpus)
-    asked = [(_known_rows(parameters, query), judgment) for query, judgment in answers]
+    queries = [(_known_rows(parameters, query), judgment) for query, judgment in answers]
 
     name = f"{language} case vectors"
     run.random(name)
     views = case_views(parameters, corpus)
     bodies = {view.judgment: np.concatenate([view.facts, view.reasoning]) for view in views}
-    views += [CaseViews(at, rows, rows, bodies[at], 0) for rows, at in asked if at in bodies]
+    answered = [GivenViews(at, [(rows, bodies[at])]) for rows, at in queries if at in bodies]
     words = Corrections(parameters, language, encoder.case_embeddings)
-    train_table(run, name, words, views, basis, CASES[language], words.drift)
+    train_table(run, name, words, [Lesson([*views, *answered], 1)], basis, CASE_OBJECTIVE, words.drift)
     encoder.case_embeddings.data = words.all_rows()
 
     # The tagger and the affinity read these vectors, so known words keep theirs and new ones fit in.
@@ -78,26 +86,30 @@ def train_from(
     run.random(name)
     words = Corrections(parameters, language, encoder.sentence_embeddings, len(start.encoder.vocabulary))
     words.log_importance.requires_grad_(False)
-    objective = replace(SENTENCES, epochs=SENTENCE_EPOCHS)
-    train_table(run, name, words, sentence_views(parameters, corpus), basis, objective)
+    train_table(run, name, words, [Lesson(sentence_views(parameters, corpus), 1)], basis, SENTENCE_OBJECTIVE)
     rows, known = words.all_rows(), len(start.encoder.vocabulary) + 1
     rows[known:] = rows[known:].renorm(2, 0, LONGEST_WORD_VECTOR[language])
     encoder.sentence_embeddings.data = rows
 
     name = f"{language} legal basis"
     random = run.random(name)
-    examples = stories(parameters, corpus, random)
-    examples += [
-        Example(rows, rows, labels)
-        for rows, at in asked
-        if (labels := basis.stated[at].nonzero()[:, 0].tolist())
-    ]
+    examples = stories(parameters, corpus) + asked(parameters, corpus, queries)
     if basis.stated.any():
         usual = np.concatenate([[UNKNOWN], *(example.rows for example in examples)])
         examples += _rehearsals(start, usual, random)
         fit_predictor(run, name, parameters, examples, _anchored_optimiser(parameters))
-    parameters.load_state_dict(expand(compress(parameters.state_dict())))
+    _let_new_words_match(parameters, known, random)
+    as_stored(parameters)
     return parameters.requires_grad_(False)
+
+
+def _let_new_words_match(parameters: LanguageParameters, known: int, random: np.random.Generator) -> None:
+    """In the word transport each new word starts as the recipe's do: far from all but itself."""
+    affinity, words = parameters.affinity, parameters.encoder.vocabulary[known - 1 :]
+    vectors = torch.from_numpy(random.standard_normal(affinity.embeddings[known:].shape, np.float32))
+    affinity.embeddings.data[known:] = functional.normalize(vectors)
+    affinity.query_masses.data[known:] = torch.from_numpy(idf(parameters.idfs, hash_words(words)))
+    affinity.case_masses.data[known:] = 1
 
 
 def _known_rows(parameters: LanguageParameters, analysis: Analysis) -> Rows:

@@ -1,11 +1,25 @@
 """Where the recipe finds unlabelled judgments, each set in its publisher's layout."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
 from pathlib import Path
+from typing import Any, NamedTuple
+
+# A set's name, and a judgment's id in it.
+Key = tuple[str, str]
+CIVIL_PARTS = ("opening", "facts", "reasoning", "ruling")
 
 
-def lecard(folder: Path) -> Iterator[str]:
+class Source(NamedTuple):
+    """A judgment. Written examples point into its `fields`, which may also hold a `cause` and a `summary`."""
+
+    text: str
+    key: Key | None = None
+    fields: Mapping[str, Any] = {}
+
+
+def lecard(folder: Path) -> Iterator[Source]:
     """Every candidate but the queries' own judgments, which `query_sources.txt` lists."""
     listed = folder / "query_sources.txt"
     held_out = set(listed.read_text("utf-8").split()) if listed.exists() else set()
@@ -13,26 +27,50 @@ def lecard(folder: Path) -> Iterator[str]:
     texts = {name: json.loads(path.read_bytes())["qw"] for name, path in paths.items()}
     # One judgment can stand under two numbers.
     barred = {texts[name] for name in held_out & texts.keys()}
-    return (text for text in texts.values() if text not in barred)
+    return (
+        Source(text, ("lecard", name), {"qw": text}) for name, text in texts.items() if text not in barred
+    )
 
 
 def text_files(folder: Path, pattern: str) -> Iterator[str]:
     return (path.read_text("utf-8", "replace") for path in sorted(folder.glob(pattern)))
 
 
+def json_lines(folder: Path, pattern: str) -> Iterator[Any]:
+    return (
+        json.loads(line) for path in sorted(folder.glob(pattern)) for line in path.read_bytes().splitlines()
+    )
+
+
 def elements(folder: Path) -> Iterator[list[dict[str, str]]]:
-    for path in sorted(folder.glob("*/data_small_selected.json")):
-        yield from map(json.loads, path.read_bytes().splitlines())
+    return json_lines(folder, "*/data_small_selected.json")
 
 
-def judgments(data: Path, language: str) -> Iterator[str]:
-    """The public sets that are there. Users' own judgments are read by `models`."""
+def judgments(data: Path, language: str) -> Iterator[Source]:
+    """The public sets that are there. Users' own judgments are read by `recipe`."""
     if language == "zh":
         yield from lecard(data / "lecard")
-        yield from text_files(data / "spc", "*/*.md")
-        yield from ("".join(row["sentence"] for row in case) for case in elements(data / "elements"))
+        for path in sorted(data.glob("spc/*/*.md")):
+            # The file's name has the parties' names in it.
+            text, id = path.read_text("utf-8", "replace"), sha256(path.name.encode()).hexdigest()[:12]
+            yield Source(text, ("spc", id), {"text": text})
+        yield from (Source("".join(row["sentence"] for row in case)) for case in elements(data / "elements"))
+        for row in json_lines(data, "zh-train/civil.jsonl"):
+            yield Source("\n".join(row[part] for part in CIVIL_PARTS), ("zh-train/civil", row["id"]), row)
+        names = ["zh-train/mixed", "zh-train/facts", "zh-train/summaries"]
     else:
-        yield from text_files(data / "aila", "Object_casedocs/*.txt")
-        yield from text_files(data / "irled", "Prior_Cases/*.txt")
-        for path in (data / "us-cases").glob("*.jsonl"):
-            yield from (json.loads(line)["text"] for line in path.read_bytes().splitlines())
+        yield from map(Source, text_files(data / "aila", "Object_casedocs/*.txt"))
+        yield from map(Source, text_files(data / "irled", "Prior_Cases/*.txt"))
+        for row in json_lines(data, "us-cases/*.jsonl"):
+            yield Source(row["text"], ("us-cases", str(row.get("original_id"))), row)
+        names = ["en-summaries/india", "en-summaries/uk"]
+    for name in names:
+        yield from (Source(row["text"], (name, row["id"]), row) for row in json_lines(data, f"{name}.jsonl"))
+
+
+def questions(data: Path, language: str) -> list[tuple[str, str]]:
+    """Questions that people asked, each with the articles and the replies that answer it."""
+    rows = json_lines(data, f"{language}-law/questions.jsonl")
+    return [
+        (row["question"], "\n".join([*row["statutes"].values(), *row.get("answers", ())])) for row in rows
+    ]

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from legalretrieve_reranker.encoders.transformer.reader import Reader
-from legalretrieve_reranker.encoders.word_vectors import Encoder
+from legalretrieve_reranker.encoders.transformer.adapter import Adapter
+from legalretrieve_reranker.encoders.word_vectors import WordEncoder
 from legalretrieve_reranker.features.extract import body
 from legalretrieve_reranker.features.terms import word_hashes
 from legalretrieve_reranker.text.analysis import Analysis
@@ -42,18 +42,18 @@ def ridge(moments: Tensor, cross: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def fit_maps(reader: Reader, small: Encoder, analyses: Sequence[Analysis], run: Run) -> None:
+def fit_maps(adapter: Adapter, small: WordEncoder, analyses: Sequence[Analysis], run: Run) -> None:
     """A general encoder does not know what makes two cases alike in law. The small one does, and teaches it.
 
     Each stretch of a case, short or long, is mapped as near as can be to the small encoder's vector for it.
     """
-    width = reader.encoder.width
+    width = adapter.encoder.width
     moments, stretch_moments = torch.zeros(2, width, width, dtype=torch.float64)
-    total, cross = moments.new_zeros(width), moments.new_zeros(width, small.dimensions)
+    total, cross = moments.new_zeros(width), moments.new_zeros(width, small.case_dimensions)
     for start in range(0, len(analyses), CASES_AT_ONCE):
         batch = analyses[start : start + CASES_AT_ONCE]
         bodies = [body(np.array(analysis.sections)) for analysis in batch]
-        read = reader.read(batch, bodies)
+        read = adapter.read(batch, bodies)
         units = functional.normalize(read, dim=1).double()
         moments += units.T @ units
         total += units.sum(0)
@@ -63,12 +63,12 @@ def fit_maps(reader: Reader, small: Encoder, analyses: Sequence[Analysis], run: 
             stretch_moments += given.T @ given
             cross += given.T @ wanted
         run.report(f"{batch[0].language}: encoded {start + len(batch):,} of {len(analyses):,} cases")
-    reader.sentence_map.copy_(sentence_map(moments, total, small.dimensions))
-    reader.case_map.copy_(ridge(stretch_moments, cross))
+    adapter.sentence_map.copy_(sentence_map(moments, total, small.dimensions))
+    adapter.case_map.copy_(ridge(stretch_moments, cross))
 
 
 def _stretches(
-    small: Encoder, analysis: Analysis, inside: np.ndarray, vectors: Tensor
+    small: WordEncoder, analysis: Analysis, inside: np.ndarray, vectors: Tensor
 ) -> tuple[Tensor, Tensor]:
     """Unit vectors for runs of the sentences `inside`: the transformer's, and the small encoder's."""
     words, lengths = word_hashes(analysis)

@@ -8,12 +8,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.features.extract import build_profiles
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.data import sources
-from legalretrieve_training.data.corpus import read_corpus
+from legalretrieve_training.data.corpus import analysed, read_corpus
 from legalretrieve_training.data.labelled import Pair, Tagged
 from legalretrieve_training.data.rationales import public_examples
 
@@ -36,8 +34,10 @@ def draw_sample(
     limit: int,
     random: np.random.Generator,
 ) -> Sample:
-    """About `limit` sentences from each source. Labelled `pairs` are scarce, so all of them are used."""
-    texts = _shuffled(list(dict.fromkeys(chain(sources.judgments(data, language), own))), random)
+    """About `limit` sentences from each source. `pairs` are scarce, so all of them are used."""
+    texts = _shuffled(
+        list(dict.fromkeys(chain((source.text for source in sources.judgments(data, language)), own))), random
+    )
     judgments = _capped(_tagged(small, language, texts), _size, limit)
     made, sets = public_examples(data, read_corpus(language, (case.text for case in judgments)), random)
     made = _capped(_shuffled(made, random), lambda pair: _size(pair.a) + _size(pair.b), limit)
@@ -48,11 +48,7 @@ def draw_sample(
 
 def _tagged(small: LanguageParameters, language: str, texts: Iterable[str]) -> Iterator[Tagged]:
     for text in texts:
-        try:
-            analysis = analyse(text)
-        except TextError:
-            continue
-        if analysis.language == language:
+        if analysis := analysed(language, text):
             [profile] = build_profiles(small, [analysis])
             yield Tagged(analysis, profile.labels.astype(np.int64), text)
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import torch
 
-from legalretrieve_indexer import read_cases
 from legalretrieve_reranker.encoders.transformer.pin import Pin, head_paths
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
@@ -20,8 +19,9 @@ from legalretrieve_training.encoder_adapters.calibration import inherit_heads
 from legalretrieve_training.encoder_adapters.maps import fit_maps
 from legalretrieve_training.encoder_adapters.sample import Sample, draw_sample
 from legalretrieve_training.loop import Run
-from legalretrieve_training.recipe import FEWEST_JUDGMENTS, METRICS, Counts, fit_head
+from legalretrieve_training.recipe import FEWEST_JUDGMENTS, METRICS, Counts, as_stored, own_judgments
 from legalretrieve_training.stages.extraction import train_extraction
+from legalretrieve_training.stages.pair_head import fit_alignment_limit
 
 
 @dataclass(frozen=True)
@@ -41,17 +41,14 @@ def train_heads(
     run: Run,
 ) -> dict[str, Counts]:
     """Only the encoder runs on `device`. Heads that `base` has for it in other languages are kept."""
-    own = []
-    if (data / "judgments").exists():
-        cases = read_cases(data / "judgments", on_error=lambda bad: run.report(f"Skipped {bad}"))
-        own = [case.text for case in cases]
+    own = own_judgments(data, run)
     trained, counts = {}, {}
     for language in settings.languages:
         if not (base.folder / f"{language}.json").exists():
             run.report(f"{language}: not trained, as the model does not know {LANGUAGE_NAMES[language]}")
             continue
         small = LanguageParameters.load_small(base.folder, language)
-        ours = [pair for pair in pairs if pair.a.analysis.language == language]
+        ours = [pair for pair in with_rationales(pairs) if pair.a.analysis.language == language]
         random = run.random(f"{language} heads")
         sample = draw_sample(small, language, data, own, ours, settings.sentences, random)
         if len(sample.cases) < FEWEST_JUDGMENTS:
@@ -59,8 +56,8 @@ def train_heads(
             continue
         parameters = trained[language] = deepcopy(small)
         parameters.forget_labels()
-        reader = parameters.use_transformer(settings.encoder, device)
-        fit_maps(reader, small.encoder, [case.analysis for case in sample.cases], run)
+        adapter = parameters.use_transformer(settings.encoder, device)
+        fit_maps(adapter, small.encoder, [case.analysis for case in sample.cases], run)
         counts[language] = _train(parameters, small, sample, ours, run)
     if not trained:
         raise Error(f"too few cases: put at least {FEWEST_JUDGMENTS} judgments in {data / 'judgments'}")
@@ -80,11 +77,13 @@ def train_heads(
 def _train(
     parameters: LanguageParameters, small: LanguageParameters, sample: Sample, pairs: list[Pair], run: Run
 ) -> Counts:
-    train_extraction(parameters, with_rationales(pairs) + sample.made_pairs, sample.case_sets, run)
+    train_extraction(parameters, pairs + sample.made_pairs, sample.case_sets, run)
+    as_stored(parameters)
     inherit_heads(parameters, small, sample.cases)
-    counts = {
+    fit_alignment_limit(parameters, pairs)
+    return {
         "judgments": len(sample.case_sets[0]),
         "self_made_pairs": len(sample.made_pairs),
         "tagged_cases": sum(map(len, sample.case_sets[1:])),
+        "pairs_with_rationales": len(pairs),
     }
-    return counts | fit_head(parameters, pairs)

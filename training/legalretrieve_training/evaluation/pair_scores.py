@@ -10,12 +10,13 @@ import numpy as np
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.scoring.explanation import explain
+from legalretrieve_reranker.scoring.scorer import match
 from legalretrieve_training.data.labelled import NONE, UNLABELLED, Pair
 from legalretrieve_training.data.self_made import mutual_nearest
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import GRADES, folds
 from legalretrieve_training.recipe import tune
-from legalretrieve_training.stages.head import matches
+from legalretrieve_training.stages.pair_head import profiled
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,10 @@ class Score:
 
 
 def compare_all(parameters: LanguageParameters, pairs: Sequence[Pair]) -> list[Comparison]:
-    found = zip(pairs, matches(parameters, pairs), strict=True)
-    return [explain(parameters, match, pair.a.text, pair.b.text) for pair, match in found]
+    found = (match(parameters, a, [b])[0] for a, b in profiled(parameters, pairs))
+    return [
+        explain(parameters, own, pair.a.text, pair.b.text) for pair, own in zip(pairs, found, strict=True)
+    ]
 
 
 def fold_models(

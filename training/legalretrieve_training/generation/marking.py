@@ -7,7 +7,7 @@ from legalretrieve_reranker.features.tagger import Tagger
 from legalretrieve_reranker.generation.inputs import marked
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.scoring.alignment import Projection
+from legalretrieve_reranker.scoring.affinity import Projection
 from legalretrieve_training.data.labelled import Tagged
 from legalretrieve_training.generation.examples import Example
 from legalretrieve_training.loop import Run

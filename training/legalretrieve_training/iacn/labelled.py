@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.iacn.network import Network
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_training.data.labelled import Pair, Tagged

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.text.folding import fold
 from legalretrieve_training.data import sources

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.nn import functional
 
-from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.iacn.network import ELEMENT_WIDTH, Network
 from legalretrieve_training.iacn.loan_terms import ASPECT_OF_TERM, Terms
 

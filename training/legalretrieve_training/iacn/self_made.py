@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from legalretrieve_reranker.encoders.word_vectors import UNKNOWN, Rows
+from legalretrieve_reranker.encoders.base import Rows
+from legalretrieve_reranker.encoders.word_vectors import UNKNOWN
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.model.parameters import LanguageParameters

@@ -1,7 +1,7 @@
-"""Train the encoder on what each judgment says about itself.
+"""Train the encoder on what each judgment says about itself, and on what was written about it.
 
-Both word tables learn the same way: a piece of a judgment has to pick out its partner among the batch, and to
-predict the charges, cause and statutes that the judgment states. They differ in the pieces (see `views`).
+Both word tables learn the same way: a piece of text has to pick out its partner among the batch, and to
+predict the charges, cause and statutes that its judgment states. They differ in the pieces (see `views`).
 """
 
 import math
@@ -14,11 +14,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from legalretrieve_reranker.encoders.word_vectors import Rows
+from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.loop import Run, fit
-from legalretrieve_training.stages.views import Views, case_views, sentence_views
+from legalretrieve_training.stages.batches import Batches, Lesson
 from legalretrieve_training.stages.word_vectors import WordVectors
 
 # Unit vectors are short, and the predictor's weights would take too long to grow to match.
@@ -34,22 +34,20 @@ class Objective:
     learning_rate: float
     weight_decay: float
     batch_size: int
-    epochs: int
+    steps: int
 
 
-CASES = {
-    "zh": Objective(0.05, 0.6, 0.7, 0.02, 0.003, 0.3, 256, 30),
-    "en": Objective(0.05, 0.3, 0.3, 0.02, 0.003, 0.3, 256, 30),
-}
-# Else one rare word, often a piece of a name, decides what a whole sentence is about.
+CASES = Objective(0.07, 0.15, 0.05, 0.04, 0.003, 0.05, 512, 1400)
+SENTENCES = Objective(0.1, 0.0, 0.1, 0.1, 0.01, 0.05, 512, 1000)
+# Without a cap, one rare word, often a piece of a name, decides what a whole sentence is about.
 LONGEST_WORD_VECTOR = {"zh": 3.5, "en": math.inf}
-SENTENCES = Objective(0.1, 0.0, 0.1, 0.1, 0.01, 0.05, 512, 30)
 
 
 class StatedBasis:
     """The labels of a corpus, one row a judgment."""
 
     def __init__(self, parameters: LanguageParameters, corpus: Corpus) -> None:
+        self.corpus = corpus
         numbers = {label: number for number, label in enumerate(parameters.labels)}
         self.stated = torch.zeros(len(corpus.judgments), len(numbers))
         for row, judgment in zip(self.stated, corpus.judgments, strict=True):
@@ -66,10 +64,10 @@ class StatedBasis:
         return total / len(judgments)
 
 
-def _contrastive_loss(vectors: Tensor, bases: Tensor, objective: Objective) -> Tensor:
+def _contrastive_loss(vectors: Tensor, bases: Tensor | None, objective: Objective) -> Tensor:
     pieces, partners = vectors.chunk(2)
     target = torch.eye(len(pieces))
-    if objective.kinship:
+    if objective.kinship and bases is not None:
         kin = functional.normalize((bases @ bases.T) ** 2 + 1e-3 * target, p=1)
         target = target.lerp(kin, objective.kinship)
     logits = pieces @ partners.T / objective.temperature
@@ -80,12 +78,13 @@ def train_table(
     run: Run,
     name: str,
     words: WordVectors,
-    views: Sequence[Views],
+    lessons: Sequence[Lesson],
     basis: StatedBasis,
     objective: Objective,
     penalty: Callable[[Sequence[Rows], Tensor], Tensor | float] = lambda texts, vectors: 0,
 ) -> None:
     """`penalty` is a further loss on a batch's texts and their vectors."""
+    batches = Batches(basis.corpus, lessons, objective.batch_size, objective.steps)
     predictor = nn.Linear(words.table.shape[1], len(basis.prior))
     predictor.weight.data *= 0.1
     predictor.bias.data = basis.prior.logit()
@@ -98,28 +97,37 @@ def train_table(
     )
 
     def losses(random: np.random.Generator) -> Iterator[Tensor]:
-        batches = max(1, len(views) // objective.batch_size)
-        for batch in np.array_split(random.permutation(len(views)), batches):
-            pieces, partners = zip(*(views[at].draw(random) for at in batch), strict=True)
-            judgments = [views[at].judgment for at in batch]
+        for batch in batches(random):
+            pieces, partners = zip(*(view.draw(random) for view in batch), strict=True)
+            # Either all views of a lesson come from judgments, or none does.
+            judgments = [view.judgment for view in batch if view.judgment is not None]
             vectors = words.encode(pieces + partners)
-            prediction = basis.loss(predictor(vectors * PREDICTOR_GAIN), judgments * 2)
-            contrast = _contrastive_loss(vectors, basis.unit_vectors[judgments], objective)
-            yield contrast + objective.basis_weight * prediction + penalty(pieces + partners, vectors)
+            loss = _contrastive_loss(vectors, basis.unit_vectors[judgments] if judgments else None, objective)
+            if judgments:
+                loss += objective.basis_weight * basis.loss(
+                    predictor(vectors * PREDICTOR_GAIN), judgments * 2
+                )
+            yield loss + penalty(pieces + partners, vectors)
 
-    fit(run, name, nn.ModuleList([words, predictor]), optimiser, losses, objective.epochs if views else 0)
+    fit(run, name, nn.ModuleList([words, predictor]), optimiser, losses, batches.epochs)
 
 
-def train_encoder(parameters: LanguageParameters, corpus: Corpus, run: Run) -> None:
+def train_encoder(
+    parameters: LanguageParameters,
+    corpus: Corpus,
+    cases: Sequence[Lesson],
+    sentences: Sequence[Lesson],
+    run: Run,
+) -> None:
     encoder, basis, language = parameters.encoder, StatedBasis(parameters, corpus), corpus.language
     name = f"{language} case vectors"
     run.random(name)
-    words = WordVectors(parameters, language, CASES[language].initial_spread)
-    train_table(run, name, words, case_views(parameters, corpus), basis, CASES[language])
+    words = WordVectors(parameters, language, CASES.initial_spread, parameters.widths.cases)
+    train_table(run, name, words, cases, basis, CASES)
     encoder.case_embeddings.data = words.all_rows()
 
     name = f"{language} sentence vectors"
     run.random(name)
-    words = WordVectors(parameters, language, SENTENCES.initial_spread)
-    train_table(run, name, words, sentence_views(parameters, corpus), basis, SENTENCES)
+    words = WordVectors(parameters, language, SENTENCES.initial_spread, parameters.widths.sentences)
+    train_table(run, name, words, sentences, basis, SENTENCES)
     encoder.sentence_embeddings.data = words.all_rows().renorm(2, 0, LONGEST_WORD_VECTOR[language])

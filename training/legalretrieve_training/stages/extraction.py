@@ -10,10 +10,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from legalretrieve_reranker.encoders.base import Words
 from legalretrieve_reranker.features.extract import body, sentence_masses
 from legalretrieve_reranker.features.terms import word_hashes
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.scoring.alignment import affinity, transport_plan
+from legalretrieve_reranker.scoring.affinity import affinity, transport_plan
 from legalretrieve_training.data.labelled import NONE, UNLABELLED, Pair, Tagged
 from legalretrieve_training.loop import Run, fit
 
@@ -37,13 +38,15 @@ class Encoded(NamedTuple):
 @torch.no_grad()
 def encode(parameters: LanguageParameters, case: Tagged) -> Encoded:
     words, lengths = word_hashes(case.analysis)
-    sums = parameters.encoder(parameters.encoder.rows(words), lengths)
-    labels = torch.from_numpy(case.labels)
-    masses = functional.normalize(sentence_masses(sums) * (labels != NONE), p=1, dim=0)
+    rows, labels = parameters.encoder.rows(words), torch.from_numpy(case.labels)
+    masses = sentence_masses(parameters.encoder(rows, lengths)) * (labels != NONE)
     sections = torch.tensor(case.analysis.sections)
-    reader = parameters.reader
-    vectors = reader.sentences(reader.read([case.analysis], [body(sections.numpy())])) if reader else sums
-    return Encoded(functional.normalize(vectors, dim=1), masses, sections, labels)
+    vectors = parameters.text_encoder.encode(
+        [Words(case.analysis, rows, lengths, body(sections.numpy()))]
+    ).sentences
+    return Encoded(
+        functional.normalize(vectors, dim=1), functional.normalize(masses, p=1, dim=0), sections, labels
+    )
 
 
 def _tag(parameters: LanguageParameters, cases: Sequence[Encoded]) -> tuple[Tensor, Tensor]:

@@ -1,6 +1,6 @@
 """Train the legal-basis predictor: from the story that a judgment tells to the basis that it states."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,17 +9,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from legalretrieve_reranker.encoders.word_vectors import UNKNOWN, Rows
+from legalretrieve_reranker.encoders.base import Rows
+from legalretrieve_reranker.encoders.word_vectors import UNKNOWN
 from legalretrieve_reranker.features.extract import story, tag
 from legalretrieve_reranker.features.terms import hash_words, idf
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.data.corpus import Corpus
-from legalretrieve_training.data.descriptions import descriptions
 from legalretrieve_training.loop import Run, fit
-from legalretrieve_training.stages.views import giveaways, rows_of
+from legalretrieve_training.stages.views import giveaways
 
 EPOCHS, BATCH_SIZE, FEWEST_STEPS = 16, 256, 300
-DRAWS_OF_A_DESCRIPTION, FILLER_WORDS = 20, 70
 # Halfway to equal priors: a rare charge that fits is more telling than a common one.
 PRIOR_CORRECTION = 0.5
 
@@ -37,9 +36,10 @@ class Example:
         return rows[random.random(len(rows)) < random.uniform(0.3, 0.9)]
 
 
-def stories(parameters: LanguageParameters, corpus: Corpus, random: np.random.Generator) -> list[Example]:
+def stories(parameters: LanguageParameters, corpus: Corpus) -> list[Example]:
+    """Needs the encoder and the tagger, which tell the story from the evidence."""
     numbers = {label: number for number, label in enumerate(parameters.labels)}
-    named, examples, civil = giveaways(parameters), [], []
+    named, examples = giveaways(parameters, corpus.language), []
     for judgment in corpus.judgments:
         if labels := [numbers[item] for item in judgment.basis if item in numbers]:
             rows, sections = parameters.encoder.rows(judgment.words), judgment.sections.astype(np.int64)
@@ -50,22 +50,22 @@ def stories(parameters: LanguageParameters, corpus: Corpus, random: np.random.Ge
             rows = rows[np.repeat(story(tags, sections), judgment.lengths) & (rows != UNKNOWN)]
             hidden = [row for item in judgment.basis for row in named.get(item, ())]
             examples.append(Example(rows, rows[~np.isin(rows, hidden)], labels))
-            if any(item.kind == "cause" for item in judgment.basis):
-                civil.append(rows)
-    usual = np.concatenate([[UNKNOWN], *civil])
-    for label, text in descriptions(corpus.language).items():
-        telling = rows_of(parameters, text)
-        for _ in range(DRAWS_OF_A_DESCRIPTION if label in numbers else 0):
-            # In a real claim the telling words are few among those of any civil case.
-            rows = np.concatenate([telling, telling, random.choice(usual, random.integers(FILLER_WORDS * 2))])
-            examples.append(Example(rows, rows, [numbers[label]]))
     return examples
 
 
-def train_predictor(parameters: LanguageParameters, corpus: Corpus, run: Run) -> None:
-    """Needs the encoder and the tagger, which tell the story from the evidence."""
-    predictor, name = parameters.predictor, f"{corpus.language} legal basis"
-    examples = stories(parameters, corpus, run.random(name))
+def asked(parameters: LanguageParameters, corpus: Corpus, asks: Iterable[tuple[Rows, int]]) -> list[Example]:
+    """Queries, each with the position of a judgment that answers it."""
+    numbers = {label: number for number, label in enumerate(parameters.labels)}
+    return [
+        Example(rows, rows, labels)
+        for rows, at in asks
+        if (labels := [numbers[item] for item in corpus.judgments[at].basis if item in numbers])
+    ]
+
+
+def train_predictor(parameters: LanguageParameters, language: str, examples: list[Example], run: Run) -> None:
+    predictor, name = parameters.predictor, f"{language} legal basis"
+    run.random(name)
     if not examples:
         return
     nn.init.normal_(predictor.embeddings, std=0.02)

@@ -9,19 +9,20 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from legalretrieve_reranker.encoders.base import Encoded, Words
 from legalretrieve_reranker.encoders.transformer.pin import Pin
 from legalretrieve_reranker.encoders.transformer.sentences import SentenceEncoder
 from legalretrieve_reranker.text.analysis import Analysis
 
 
-class Reader(nn.Module):
+class Adapter(nn.Module):
     """A frozen encoder and two linear maps: to the point that a sentence makes, and to the kind of case."""
 
-    def __init__(self, pin: Pin, encoder: SentenceEncoder, dimensions: int) -> None:
+    def __init__(self, pin: Pin, encoder: SentenceEncoder, dimensions: int, case_dimensions: int) -> None:
         super().__init__()
         self.pin, self.encoder = pin, encoder
         self.sentence_map = nn.Parameter(torch.zeros(encoder.width, dimensions))
-        self.case_map = nn.Parameter(torch.zeros(encoder.width, dimensions))
+        self.case_map = nn.Parameter(torch.zeros(encoder.width, case_dimensions))
 
     def read(self, analyses: Sequence[Analysis], chosen: Sequence[NDArray[np.bool_]]) -> Tensor:
         """The encoder's vectors [S, width] for all sentences, end to end. Those not chosen are zero.
@@ -39,10 +40,8 @@ class Reader(nn.Module):
         vectors[rows] = self.encoder.encode(sentences) * weights
         return vectors.to(self.sentence_map.device)
 
-    def sentences(self, read: Tensor) -> Tensor:
-        return read @ self.sentence_map
-
-    def whole_texts(self, read: Tensor, sizes: list[int]) -> Tensor:
-        """A unit vector for each text; `sizes` counts their sentences."""
-        sums = torch.stack([own.sum(0) for own in torch.split(read, sizes)])
-        return functional.normalize(sums @ self.case_map, dim=1)
+    def encode(self, texts: Sequence[Words]) -> Encoded:
+        # Only the body can hold a rationale, so the rest is not worth a transformer's time.
+        read = self.read([text.analysis for text in texts], [text.body for text in texts])
+        sums = torch.stack([own.sum(0) for own in torch.split(read, [len(text.body) for text in texts])])
+        return Encoded(read @ self.sentence_map, functional.normalize(sums @ self.case_map, dim=1))

@@ -1,0 +1,120 @@
+"""The named signals that a head weighs. Each depends on the query and one candidate alone."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from legalretrieve_reranker.features.basis_predictor import GROUP_SHARES, GROUPS
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import hash_basis, overlaps
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.records import BasisKind
+from legalretrieve_reranker.scoring.alignment import align
+from legalretrieve_reranker.scoring.lexical import SharedTerms, Values
+from legalretrieve_reranker.scoring.word_transport import WordTransport
+
+PASSAGE_BLOCKS, LONG_PASSAGE_BLOCKS = 2, 6
+
+
+class Batch:
+    """A query and its candidates. What several signals need is worked out once, and only if one is asked."""
+
+    def __init__(self, parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile]) -> None:
+        self.parameters, self.query, self.candidates = parameters, query, candidates
+
+    @cached_property
+    def terms(self) -> SharedTerms:
+        return SharedTerms(self.parameters, self.query, self.candidates)
+
+    @cached_property
+    def transport(self) -> WordTransport:
+        return WordTransport(self.parameters.affinity, self.query, self.candidates)
+
+    def basis(self, kind: BasisKind) -> Values:
+        """The Bhattacharyya coefficient between the two texts' stated or predicted items of one kind."""
+        return self._basis[:, GROUPS[kind]]
+
+    def other_field(self) -> Values:
+        """Down to -1 between a civil and a criminal case."""
+        return np.array([-((candidate.civil - self.query.civil) ** 4) for candidate in self.candidates])
+
+    def whole_case(self) -> Values:
+        vectors = np.stack([candidate.vector for candidate in self.candidates])
+        cosines: Values = (vectors * self.query.vector).sum(1, dtype=np.float64).clip(min=0)
+        return cosines
+
+    def alignment(self) -> Values:
+        gains: Values = align(self.query, self.candidates, self.parameters.device).gains.sum(
+            1, dtype=np.float64
+        )
+        return gains
+
+    @torch.inference_mode()
+    def legal_matter(self) -> Values:
+        """The log-probability that the query is about a legal matter."""
+        logit = self.parameters.legal_matter_logits([self.query])
+        return np.full(len(self.candidates), functional.logsigmoid(logit).item())
+
+    def query_length(self) -> Values:
+        """A short query is easily matched in full by a case that is about something else."""
+        return np.full(len(self.candidates), np.log1p(len(self.query.terms)), np.float64)
+
+    @cached_property
+    def _basis(self) -> Values:
+        query, predictor = self.query, self.parameters.predictor
+        known = np.concatenate([predictor.terms, hash_basis(stated := query.basis)])
+        groups = np.concatenate([predictor.groups, [GROUPS[item.kind] for item in stated]]).astype(np.int64)
+        order = known.argsort()
+        groups = groups[order[known.searchsorted(query.basis_terms, sorter=order)]]
+        owners, theirs, ours = overlaps(query.basis_terms, [own.basis_terms for own in self.candidates])
+        weights = np.concatenate([candidate.basis_weights for candidate in self.candidates])[theirs]
+        shared = np.zeros((len(self.candidates), len(GROUP_SHARES)))
+        np.add.at(shared, (owners, groups[ours]), query.basis_weights[ours] * weights)
+        shared /= GROUP_SHARES
+        return shared
+
+
+class Signal(NamedTuple):
+    part: str  # of `Comparison.parts`
+    measure: Callable[[Batch], Values]
+
+
+# A new signal is one line here. A model that was trained without it weighs it 0.
+SIGNALS = {
+    "tf_idf": Signal("words", lambda batch: batch.terms.cosine()),
+    "bm25": Signal("words", lambda batch: batch.terms.bm25()),
+    "passage": Signal("passages", lambda batch: batch.terms.best_passage(PASSAGE_BLOCKS)),
+    "long_passage": Signal("passages", lambda batch: batch.terms.best_passage(LONG_PASSAGE_BLOCKS)),
+    "reasoning": Signal(
+        "passages", lambda batch: batch.terms.best_passage(PASSAGE_BLOCKS, in_reasoning=True)
+    ),
+    "word_transport": Signal("related_words", lambda batch: batch.transport.whole()),
+    "passage_transport": Signal(
+        "related_words", lambda batch: batch.transport.best_passage(LONG_PASSAGE_BLOCKS)
+    ),
+    "reasoning_transport": Signal(
+        "related_words", lambda batch: batch.transport.best_passage(PASSAGE_BLOCKS, in_reasoning=True)
+    ),
+    "charge_or_cause": Signal("legal_basis", lambda batch: batch.basis("charge")),
+    "statute": Signal("legal_basis", lambda batch: batch.basis("statute")),
+    "cited_case": Signal("legal_basis", lambda batch: batch.basis("case")),
+    "other_field": Signal("legal_basis", Batch.other_field),
+    "whole_case": Signal("whole_case", Batch.whole_case),
+    "alignment": Signal("alignments", Batch.alignment),
+    "legal_matter": Signal("baseline", Batch.legal_matter),
+    "query_length": Signal("baseline", Batch.query_length),
+}
+# The others are the same for all of a query's candidates: they move verdicts, and never a ranking.
+RANKING_SIGNALS = [name for name, signal in SIGNALS.items() if signal.part != "baseline"]
+
+
+def measure(
+    parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile], names: Sequence[str]
+) -> dict[str, Values]:
+    """Each named signal's value for each candidate."""
+    batch = Batch(parameters, query, candidates)
+    return {name: SIGNALS[name].measure(batch) for name in names}

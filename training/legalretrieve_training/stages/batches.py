@@ -1,0 +1,54 @@
+"""Batches of views, in which each piece has to pick out its partner among the others."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from legalretrieve_training.data.corpus import Corpus
+from legalretrieve_training.stages.views import Random, Views
+
+EPOCHS = 20
+MOST_PASSES = 40  # over a small corpus
+# Half of a batch comes in groups of one charge, cause or statute: cases that are hard to tell apart.
+GROUP_SIZE, GROUP_POWER = 32, 0.7
+
+
+class Lesson(NamedTuple):
+    views: Sequence[Views]
+    share: float  # of the batches
+
+
+class Batches:
+    """Each batch is drawn from one lesson. Calling it gives an epoch of them."""
+
+    def __init__(self, corpus: Corpus, lessons: Sequence[Lesson], size: int, steps: int) -> None:
+        self._lessons = [lesson for lesson in lessons if lesson.views]
+        self._groups = [_groups(corpus, lesson.views) for lesson in self._lessons]
+        self._size = size
+        most = MOST_PASSES * sum(len(lesson.views) for lesson in lessons) // size
+        self._steps = max(1, min(steps, most) // EPOCHS)
+        self.epochs = EPOCHS if self._lessons else 0
+
+    def __call__(self, random: Random) -> Iterator[list[Views]]:
+        shares = np.array([lesson.share for lesson in self._lessons])
+        for at in random.choice(len(shares), self._steps, p=shares / shares.sum()):
+            views, groups = self._lessons[at].views, self._groups[at]
+            odds = np.array(list(map(len, groups))) ** GROUP_POWER
+            drawn = random.choice(len(groups), max(1, self._size // (2 * GROUP_SIZE)), p=odds / odds.sum())
+            alike = [random.permutation(groups[group])[:GROUP_SIZE] for group in drawn]
+            others = random.choice(len(views), min(self._size, len(views)), replace=False)
+            chosen = dict.fromkeys(np.concatenate([*alike, others]).tolist())
+            yield [views[place] for place in list(chosen)[: self._size]]
+
+
+def _groups(corpus: Corpus, views: Sequence[Views]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for at, view in enumerate(views):
+        name: object = None
+        if view.judgment is not None:
+            judgment = corpus.judgments[view.judgment]
+            name = next((item for item in judgment.basis if item.kind != "case"), None)
+        groups[name].append(at)
+    return list(groups.values())

@@ -1,0 +1,118 @@
+"""The two fits behind a head: its weights by ranking loss, and its verdicts by ordinal regression."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+K = TypeVar("K")
+Values = NDArray[np.float64]
+
+LEAST_SPREAD = 1e-3  # a signal that varies less says nothing, and weighs 0
+# A trace of decay keeps the weights finite when a few examples can be told apart perfectly.
+DECAY = 0.1
+
+
+class Graded(NamedTuple):
+    """One query's candidates: a row of signals and a grade for each."""
+
+    signals: Values
+    grades: NDArray[np.int64]
+
+
+def rank_fit(groups: Mapping[K, Sequence[Graded]], pull: float) -> dict[K, Values]:
+    """Non-negative weights for each group of queries, all fitted at once.
+
+    Each candidate has to win a softmax against those of a lower grade. `pull` draws the groups' weights
+    together, so that a group with few queries borrows from the others.
+    """
+    useful = {key: [own for own in lists if len(set(own.grades)) > 1] for key, lists in groups.items()}
+    useful = {key: lists for key, lists in useful.items() if lists}
+    if not useful:
+        return {}
+    scale = _scale(np.concatenate([rows - rows.mean(0) for lists in useful.values() for rows, _ in lists]))
+    padded = [
+        (
+            pad_sequence([torch.from_numpy(rows * scale) for rows, _ in lists], batch_first=True),
+            pad_sequence([torch.from_numpy(grades) for _, grades in lists], True, -1),
+        )
+        for lists in useful.values()
+    ]
+    raw = torch.full((len(useful), len(scale)), -1.0, dtype=torch.float64, requires_grad=True)
+
+    def loss() -> Tensor:
+        weights = functional.softplus(raw)
+        total = pull * (weights - weights.mean(0)).square().sum()
+        for own, (signals, grades) in zip(weights, padded, strict=True):
+            total = total + _ranking_loss(signals @ own, grades) + DECAY * own.square().sum() / len(grades)
+        return total
+
+    _minimise([raw], loss)
+    return dict(zip(useful, functional.softplus(raw).detach().numpy() * scale, strict=True))
+
+
+def _ranking_loss(logits: Tensor, grades: Tensor) -> Tensor:
+    """Both are [queries, candidates], and padding has the grade -1. Every query counts the same."""
+    losses, counts = torch.zeros_like(logits[:, 0]), torch.zeros(len(logits))
+    for grade in range(1, int(grades.max()) + 1):
+        lower = (grades >= 0) & (grades < grade)
+        winners = (grades == grade) & lower.any(1, keepdim=True)
+        rivals = logits.masked_fill(~lower, -1e9).logsumexp(1, keepdim=True)
+        losses = losses + (functional.softplus(rivals - logits) * winners).sum(1)
+        counts += winners.sum(1)
+    return (losses / counts).mean()
+
+
+def ordinal_fit(
+    signals: Values, grades: NDArray[np.int64], shrinkage: float = 0
+) -> tuple[Values, list[float]]:
+    """Non-negative weights w and rising cuts c of the model P(grade > k) = sigmoid(w·x - c[k]).
+
+    `shrinkage` pulls the signals towards equal shares.
+    """
+    centre, scale = signals.mean(0), _scale(signals)
+    x, y = torch.from_numpy((signals - centre) * scale), torch.from_numpy(grades)
+    raw_weights = torch.zeros(x.shape[1], dtype=x.dtype, requires_grad=True)
+    raw_cuts = torch.zeros(int(y.max()), dtype=x.dtype, requires_grad=True)
+
+    def cuts() -> Tensor:
+        return torch.cat([raw_cuts[:1], functional.softplus(raw_cuts[1:])]).cumsum(0)
+
+    def loss() -> Tensor:
+        weights = functional.softplus(raw_weights)
+        above = ((x @ weights).unsqueeze(1) - cuts()).sigmoid()
+        chances = -functional.pad(functional.pad(above, (1, 0), value=1), (0, 1)).diff()
+        misfit = functional.nll_loss(chances.clamp_min(1e-12).log(), y)
+        return misfit + shrinkage * weights.var(correction=0) + DECAY * weights.square().sum() / len(y)
+
+    _minimise([raw_weights, raw_cuts], loss)
+    weights = functional.softplus(raw_weights).detach().numpy() * scale
+    return weights, (cuts().detach().numpy() + weights @ centre).tolist()
+
+
+def _scale(signals: Values) -> Values:
+    spread = signals.std(0)
+    scale: Values = (spread > LEAST_SPREAD) / spread.clip(min=LEAST_SPREAD)
+    return scale
+
+
+def _minimise(variables: list[Tensor], loss: Callable[[], Tensor]) -> None:
+    optimiser = torch.optim.LBFGS(variables, max_iter=300, line_search_fn="strong_wolfe")
+
+    def step() -> Tensor:
+        optimiser.zero_grad()
+        value = loss()
+        torch.autograd.backward(value)
+        return value
+
+    with torch.enable_grad():
+        optimiser.step(step)  # type: ignore[no-untyped-call]
+
+
+def sigmoid(logit: float) -> float:
+    return float(1 / (1 + np.exp(-logit)))

@@ -1,0 +1,151 @@
+"""Fit a head for each way of asking: its weights by ranking loss, and then what its scores mean."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.model.parameters import UNTRAINED, LanguageParameters
+from legalretrieve_reranker.scoring.alignment import align
+from legalretrieve_reranker.scoring.head import Head, Way
+from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS, SIGNALS
+from legalretrieve_training.data import written
+from legalretrieve_training.data.corpus import Corpus, analysed
+from legalretrieve_training.data.labelled import Pair
+from legalretrieve_training.data.written import Example, is_held_out
+from legalretrieve_training.loop import Run
+from legalretrieve_training.stages.fitting import Graded, Values, ordinal_fit, rank_fit, sigmoid
+from legalretrieve_training.stages.legal_matter import train_legal_matter
+from legalretrieve_training.stages.pair_head import aligning_below, best_limit, fit_alignment_limit, named
+from legalretrieve_training.stages.pool import profiles_of
+from legalretrieve_training.stages.searches import Searches, opening_facts
+
+PULL = 0.02
+FEWEST_LISTS = 20
+MOST_OF_A_KIND = 1500
+# "Closely similar" is said where the case is at least this likely to be on the issue.
+MATCH_FROM = 0.75
+RANKING = [list(SIGNALS).index(name) for name in RANKING_SIGNALS]
+# What no label here can teach. See `Head` for the reasons.
+STARTS: dict[str, dict[Way, Head]] = {
+    "zh": {
+        "ask": replace(UNTRAINED, opposed_below=1.3),
+        "facts": replace(UNTRAINED, opposed_below=1.3, dense_weight=0.1),
+        "judgment": replace(UNTRAINED, opposed_below=1.0, dense_weight=0.1),
+    },
+    "en": {
+        "ask": UNTRAINED,
+        "facts": replace(UNTRAINED, aligned_below=0.8, engine_idf_power=1.0),
+        "judgment": replace(UNTRAINED, engine_idf_power=1.0, dense_weight=0.1),
+    },
+}
+
+
+def fit_heads(
+    parameters: LanguageParameters,
+    corpus: Corpus,
+    examples: Sequence[Example],
+    questions: Sequence[tuple[str, str]],
+    pairs: Sequence[Pair],
+    run: Run,
+) -> dict[str, int]:
+    """A way of asking that has too few examples keeps even weights."""
+    held_out = [example for example in examples if example.held_out]
+    searches = gather(parameters, corpus, examples, questions, pairs, run)
+    fit_to_searches(parameters, searches)
+    fit_alignment_limit(parameters, pairs)
+    if "ask" in parameters.heads:
+        limit = _restating_limit(parameters, corpus.language, held_out, searches)
+        parameters.heads["ask"] = aligning_below(parameters.heads["ask"], limit)
+    return {f"lists_for_{way}": len(lists) for way, lists in searches.ranked.items()}
+
+
+def gather(
+    parameters: LanguageParameters,
+    corpus: Corpus,
+    examples: Sequence[Example],
+    questions: Sequence[tuple[str, str]],
+    pairs: Sequence[Pair],
+    run: Run,
+) -> Searches:
+    language, random = corpus.language, run.random(f"{corpus.language} searches")
+    held_out = [example for example in examples if example.held_out]
+    starts = STARTS[language]
+    parameters.heads = {way: starts[way] for way in starts if way != "ask" or len(held_out) >= FEWEST_LISTS}
+
+    def queries(texts: Sequence[str]) -> list[Profile]:
+        some = (texts[at] for at in random.permutation(len(texts))[:MOST_OF_A_KIND])
+        return profiles_of(parameters, filter(None, (analysed(language, text) for text in some)))
+
+    everyday = written.everyday_texts(language)
+    if "ask" in parameters.heads:
+        taught = [example for example in examples if not example.held_out]
+        kinds = [
+            [example.story for example in taught],
+            [example.question for example in taught] + [question for question, _ in questions],
+            [text for example in taught for text in (example.same, example.other)],
+            written.short_searches(language),
+            [opening_facts(corpus.judgments[example.judgment].text) for example in taught[::10]],
+        ]
+        known = queries([text for text in everyday if not is_held_out(text)])
+        train_legal_matter(parameters, list(map(queries, kinds)), known, f"{language} legal matter", run)
+    searches = Searches(parameters, corpus, held_out, random)
+    searches.add_pairs(pairs, random)
+    if "ask" in parameters.heads:
+        searches.add_everyday(queries(list(filter(is_held_out, everyday))))
+    return searches
+
+
+def fit_to_searches(parameters: LanguageParameters, searches: Searches) -> None:
+    lists = {
+        way: [Graded(signals[:, RANKING], grades) for signals, grades in own]
+        for way, own in searches.ranked.items()
+        if way in parameters.heads and sum(len(grades) for _, grades in own) >= FEWEST_LISTS
+    }
+    for way, weights in rank_fit(lists, PULL).items():
+        # Without graded hits, the right answer to each search stands for a match.
+        graded = searches.graded[way] or [
+            Graded(signals, 2 * grades) for signals, grades in searches.ranked[way]
+        ]
+        parameters.heads[way] = _calibrated(parameters.heads[way], weights, graded)
+    # Only short texts about no legal matter were written, and a long one is no more like a case.
+    if ask := parameters.heads.get("ask"):
+        weight = {"legal_matter": ask.weights.get("legal_matter", 0)}
+        parameters.heads = {
+            way: replace(own, weights={**own.weights, **weight}) for way, own in parameters.heads.items()
+        }
+
+
+def _calibrated(head: Head, weights: Values, graded: Sequence[Graded]) -> Head:
+    """Scale and shift a ranking, so that a score is the probability that the case is on the issue."""
+    signals, grades = map(np.concatenate, zip(*graded, strict=True))
+    others = [name for name in SIGNALS if name not in RANKING_SIGNALS]
+    columns = np.column_stack([signals[:, RANKING] @ weights, np.delete(signals, RANKING, 1)])
+    (scale, *shifts), (partial, full) = ordinal_fit(columns, grades)
+    return replace(
+        head,
+        weights=named(np.concatenate([scale * weights, shifts]), RANKING_SIGNALS + others),
+        baseline=-full,
+        partial_from=sigmoid(partial - full),
+        match_from=MATCH_FROM,
+    )
+
+
+def _restating_limit(
+    parameters: LanguageParameters, language: str, examples: Sequence[Example], searches: Searches
+) -> float:
+    """A point in other words should align with the court's sentence, and with nothing in an unrelated case.
+
+    Another point of the dispute should not align with that sentence either.
+    """
+    costs, right = [], []
+    for example in examples:
+        analyses = [analysed(language, text) for text in (example.same, example.other, example.point)]
+        if all(analyses):
+            same, other, point = profiles_of(parameters, filter(None, analyses))
+            unrelated = [searches.profiles[at] for at, grade in example.grades.items() if not grade]
+            costs += align(same, [point, *unrelated], parameters.device).costs.min(1).tolist()
+            costs.append(float(align(other, [point], parameters.device).costs.min()))
+            right += [True] + [False] * (len(unrelated) + 1)
+    return best_limit(np.array(costs), np.array(right), sum(right))

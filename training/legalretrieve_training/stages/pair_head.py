@@ -1,0 +1,98 @@
+"""Fit heads to labelled pairs: their weights and verdicts, and the cost below which sentences align."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.scoring.alignment import align
+from legalretrieve_reranker.scoring.head import Head, Way
+from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS
+from legalretrieve_reranker.text.language import Section
+from legalretrieve_training.data.labelled import Pair
+from legalretrieve_training.data.self_made import facts_only
+from legalretrieve_training.stages.fitting import Values, ordinal_fit, sigmoid
+from legalretrieve_training.stages.pool import profiles_of, signal_rows
+
+ALIGNMENT_LIMITS = np.arange(0.3, 1.2, 0.025)
+# The encoder has read the pairs' texts, so a plain fit would trust its vectors too far.
+SHRINKAGE = 0.2
+
+
+def profiled(parameters: LanguageParameters, pairs: Sequence[Pair]) -> Iterator[tuple[Profile, Profile]]:
+    cases = list(dict.fromkeys(case for pair in pairs for case in (pair.a, pair.b)))
+    profiles = dict(zip(cases, profiles_of(parameters, (case.analysis for case in cases)), strict=True))
+    return ((profiles[pair.a], profiles[pair.b]) for pair in pairs)
+
+
+def way_of(parameters: LanguageParameters, query: Profile) -> Way:
+    """The head that has the largest say."""
+    shares = parameters.shares_of(query)
+    return max(shares, key=shares.__getitem__)
+
+
+def has_every_grade(pairs: Sequence[Pair]) -> bool:
+    return {0, 1, 2} <= {pair.grade for pair in pairs}
+
+
+def with_facts_alone(pairs: Sequence[Pair]) -> list[Pair]:
+    """Each pair as given, and again with only the facts of A, which is what a search brings."""
+    whole = (pair for pair in pairs if Section.REASONING in pair.a.analysis.sections)
+    return [*pairs, *(replace(pair, a=facts_only(pair.a)) for pair in whole)]
+
+
+def named(weights: Values, names: Sequence[str]) -> dict[str, float]:
+    """Rounded, so that a signal that counts for nothing is not measured at all."""
+    return {name: weight for name, weight in zip(names, weights.round(1).tolist(), strict=True) if weight}
+
+
+def fit_to_grades(parameters: LanguageParameters, pairs: Sequence[Pair]) -> None:
+    """Make the score the probability of the grade "match"."""
+    graded = with_facts_alone(pairs)
+    sides = list(profiled(parameters, graded))
+    signals = np.concatenate([signal_rows(parameters, a, [b], RANKING_SIGNALS) for a, b in sides])
+    grades, ways = (
+        np.array([pair.grade for pair in graded]),
+        np.array([way_of(parameters, a) for a, _ in sides]),
+    )
+    for way, head in parameters.heads.items():
+        if len(set(grades[ways == way])) == 3:
+            weights, (partial, full) = ordinal_fit(signals[ways == way], grades[ways == way], SHRINKAGE)
+            # Pairs of cases say nothing about a query that is on no legal matter.
+            kept = {"legal_matter": head.weights.get("legal_matter", 0)}
+            parameters.heads[way] = replace(
+                head,
+                weights=named(weights, RANKING_SIGNALS) | kept,
+                baseline=-full,
+                partial_from=sigmoid(partial - full),
+                match_from=0.5,
+            )
+
+
+def fit_alignment_limit(parameters: LanguageParameters, pairs: Sequence[Pair]) -> None:
+    """For the heads that the pairs would use. Without labelled alignments they stay as they are."""
+    labelled = [pair for pair in pairs if pair.alignments is not None]
+    costs, right, ways = [], [], set[Way]()
+    for pair, (a, b) in zip(labelled, profiled(parameters, labelled), strict=True):
+        partners = align(a, [b], parameters.device)
+        cells = zip(np.flatnonzero(a.labels), np.flatnonzero(b.labels)[partners.targets[0]], strict=True)
+        costs += partners.costs[0].tolist()
+        right += [cell in (pair.alignments or ()) for cell in cells]
+        ways |= parameters.shares_of(a).keys()
+    if gold := sum(len(pair.alignments or ()) for pair in labelled):
+        limit = best_limit(np.array(costs), np.array(right), gold)
+        parameters.heads |= {way: aligning_below(parameters.heads[way], limit) for way in ways}
+
+
+def best_limit(costs: Values, right: NDArray[np.bool_], gold: int) -> float:
+    """The cost below which to align, for the best F1."""
+    aligned = costs < ALIGNMENT_LIMITS[:, None]
+    f1 = 2 * (aligned & right).sum(1) / (aligned.sum(1) + gold)
+    return round(float(ALIGNMENT_LIMITS[f1.argmax()]), 3)
+
+
+def aligning_below(head: Head, limit: float) -> Head:
+    return replace(head, aligned_below=limit, mismatch_aligned_below=min(limit, head.mismatch_aligned_below))

@@ -1,0 +1,58 @@
+"""A first stage over profiles in memory, for a model that has no index yet."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from legalretrieve_reranker.features.extract import build_profiles
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import idf
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.scoring.lexical import Values, engine_terms, saturated
+from legalretrieve_reranker.scoring.signals import measure
+from legalretrieve_reranker.text.analysis import Analysis
+
+BATCH_SIZE = 16
+
+
+def profiles_of(parameters: LanguageParameters, analyses: Iterable[Analysis]) -> list[Profile]:
+    profiles, waiting = [], iter(analyses)
+    while batch := list(islice(waiting, BATCH_SIZE)):
+        profiles += build_profiles(parameters, batch)
+    return profiles
+
+
+def signal_rows(
+    parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile], names: Sequence[str]
+) -> Values:
+    """A row for each candidate, and a column for each name."""
+    return np.column_stack(list(measure(parameters, query, candidates, names).values()))
+
+
+class Pool:
+    def __init__(self, parameters: LanguageParameters, profiles: Sequence[Profile]) -> None:
+        self._parameters, self.profiles = parameters, profiles
+        self._vectors = np.array([profile.vector for profile in profiles])
+        self._lengths = np.array([len(own.places) for own in profiles]) / parameters.settings.usual_terms
+        terms = np.concatenate([profile.terms for profile in profiles])
+        owners = np.repeat(np.arange(len(profiles), dtype=np.int32), [len(own.terms) for own in profiles])
+        order = terms.argsort(kind="stable")
+        self._terms, self._owners = terms[order], owners[order]
+        self._counts = np.concatenate([profile.counts for profile in profiles])[order]
+
+    def candidates(self, query: Profile, size: int) -> list[int]:
+        """The positions of the best `size` by BM25, and of half as many by vector."""
+        terms, boosts = engine_terms(self._parameters, query)
+        starts = self._terms.searchsorted(terms)
+        sizes = self._terms.searchsorted(terms, "right") - starts
+        at = np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
+        weights, owners = np.repeat(boosts * idf(self._parameters.idfs, terms), sizes), self._owners[at]
+        bm25 = np.bincount(
+            owners, weights * saturated(self._counts[at], self._lengths[owners]), len(self._lengths)
+        )
+        by_words, by_vector = (
+            np.argsort(-own, kind="stable") for own in (bm25, self._vectors @ query.vector)
+        )
+        found: list[int] = np.union1d(by_words[:size], by_vector[: size // 2]).tolist()
+        return found
