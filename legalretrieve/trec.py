@@ -1,22 +1,32 @@
 """Hits as the lines of a TREC run."""
 
 import re
+from itertools import accumulate
 from urllib.parse import quote
 
 from legalretrieve.question import Question
 from legalretrieve_indexer import Results
 from legalretrieve_indexer.results import unfolded
 
+_STEP = 2e-7  # enough to survive trec_eval's single precision
 _SEPARATOR = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
 
 
 def run_lines(query_id: str, question: Question, results: Results) -> list[str]:
-    """A run cannot fold, so each copy and each member of a series has a line of its own."""
-    scored = sorted(unfolded(results.hits).items(), key=lambda item: -item[1])
+    """In the order of the search. Each copy and each member of a series has a line of its own."""
+    scores = unfolded(results.hits)
+    ids = list(scores)[: question.k]
+    scored = zip(ids, _descending([scores[id] for id in ids]), strict=True)
     return [
         f"{_column(query_id)} Q0 {_column(id)} {rank} {score:.8f} legalretrieve-{question.ranker}"
-        for rank, (id, score) in enumerate(scored[: question.k], 1)
+        for rank, (id, score) in enumerate(scored, 1)
     ]
+
+
+def _descending(scores: list[float]) -> list[float]:
+    """trec_eval sorts by score and breaks ties by id, so raise any score that is not above the next."""
+    raised = accumulate(reversed(scores), lambda below, score: max(score, below + _STEP * max(below, 1)))
+    return list(raised)[::-1]
 
 
 def _column(id: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from legalretrieve_indexer import MAX_DEPTH, CaseIndex, Results
 from legalretrieve_indexer.results import unfolded
@@ -42,7 +43,7 @@ def evaluate(
             runs[BASELINE][query] = _answer(protocol, query, baseline.scores(text), depth)
             for ranker in ours:
                 try:
-                    scores = unfolded(_ask(index, protocol, query, text, ranker, depth).hits)
+                    scores = _in_order(_ask(index, protocol, query, text, ranker, depth))
                     runs[ranker][query] = _answer(protocol, query, scores, depth)
                 except TextError as error:
                     runs[ranker][query] = []
@@ -61,6 +62,12 @@ def _ask(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: st
         )
     k = min(depth + len(protocol.excluded.get(query, ())), MAX_DEPTH)
     return index.search(text, k=k, depth=k, ranker=ranker, explain=False)
+
+
+def _in_order(results: Results) -> dict[str, float]:
+    """Scores that keep the order of the search. Neighbours with equal scores still tie, and fall by lot."""
+    ties = groupby(unfolded(results.hits).items(), key=lambda item: item[1])
+    return {id: -float(place) for place, (_, tied) in enumerate(ties) for id, _ in tied}
 
 
 def _answer(protocol: Protocol, query: str, scores: dict[str, float], depth: int) -> list[str]:
