@@ -54,7 +54,7 @@ def score(where: Path, benchmark: Benchmark, asked: list[str]) -> tuple[dict[str
             else:
                 results = index.search(text, k=100, explain=False)
             run[query] = ranking(query, unfolded(results.hits))
-            unanswered += any(notice.startswith("Nothing similar") for notice in results.notices)
+            unanswered += any(notice.code == "nothing_similar" for notice in results.notices)
             [profile] = model.profiles([analyse(text)])
             head = model.parameters(profile.language).heads[profile.form]
             verdicts.update(

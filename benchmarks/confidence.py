@@ -27,7 +27,7 @@ BINS, SIDE, NAMES = 10, 300, 100
 def refusals(index: CaseIndex, kinds: dict[str, list[str]], filters: Filters | None = None) -> None:
     for kind, texts in kinds.items():
         notices = (index.search(text, explain=False, filters=filters).notices for text in texts)
-        count = sum(bool(said) and said[0].startswith("Nothing similar") for said in notices)
+        count = sum(bool(said) and said[0].code == "nothing_similar" for said in notices)
         print(f"  {kind:18}{count:3} of {len(texts):3}")
 
 

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from legalretrieve_indexer import Added as Added
     from legalretrieve_indexer import AuthorityGroup as AuthorityGroup
     from legalretrieve_indexer import CaseIndex as CaseIndex
+    from legalretrieve_indexer import Cause as Cause
     from legalretrieve_indexer import Checked as Checked
     from legalretrieve_indexer import Coverage as Coverage
     from legalretrieve_indexer import ExistingIndex as ExistingIndex
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from legalretrieve_reranker.details import standing_notice as standing_notice
     from legalretrieve_reranker.errors import Error as Error
     from legalretrieve_reranker.iacn.records import Triplet as Triplet
+    from legalretrieve_reranker.notices import Notice as Notice
     from legalretrieve_reranker.records import Alignment as Alignment
     from legalretrieve_reranker.records import Case as Case
     from legalretrieve_reranker.records import Comparison as Comparison
@@ -38,10 +40,11 @@ else:
         "legalretrieve.question": "Question",
         "legalretrieve.report": "Report",
         "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
-        "Checked Listing Related Results read_cases",
+        "Cause Checked Listing Related Results read_cases",
         "legalretrieve_reranker.details": "Details Flag standing_notice",
         "legalretrieve_reranker.errors": "Error",
         "legalretrieve_reranker.iacn.records": "Triplet",
+        "legalretrieve_reranker.notices": "Notice",
         "legalretrieve_reranker.records": "Alignment Case Comparison Plan Ranked Sentence SharedBasis",
         "legalretrieve_reranker.reranker": "Reranker",
     }

@@ -5,9 +5,11 @@ from dataclasses import dataclass, fields
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
-from legalretrieve_indexer import AuthorityGroup, Hit, Listing, Related, Results
+from legalretrieve_indexer import AuthorityGroup, Cause, Hit, Listing, Related, Results
+from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details import Details, Flag, locate, standing_notice
 from legalretrieve_reranker.generation import Generated, Generator
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import (
     Alignment,
     Case,
@@ -131,6 +133,7 @@ class HitPayload:
 
     id: str
     score: float
+    matched_by: MatchedBy
     title: str
     metadata: dict[str, Any]
     details: Details | None
@@ -153,6 +156,7 @@ class HitPayload:
         return cls(
             id=hit.id,
             score=hit.score,
+            matched_by=hit.matched_by,
             title=hit.case.title,
             metadata=dict(hit.case.metadata),
             details=hit.details,
@@ -166,13 +170,24 @@ class HitPayload:
             explanation=None if found is None else ComparisonPayload.of(found, hit.case, generator),
         )
 
+    @property
+    def is_judged(self) -> bool:
+        """Whether to show its verdict. A case that has the very words asked for is not "not similar"."""
+        found = self.explanation
+        return found is not None and (self.matched_by == "similarity" or found.verdict != "mismatch")
+
 
 @dataclass(frozen=True, slots=True)
 class ResultsPayload:
-    """Hits, best first; what the user should know about them; and the same hits by authority."""
+    """Hits, best first; what the user should know about them; and the same hits by authority.
+
+    `notice_codes` has a code for each notice. Each of `causes` has a name that the filter `cause` takes.
+    """
 
     hits: list[HitPayload]
-    notices: list[str]
+    notices: list[Notice]
+    notice_codes: list[str]
+    causes: list[Cause]
     groups: list[AuthorityGroup]
     standing_notice: dict[str, str]
 
@@ -182,7 +197,8 @@ class ResultsPayload:
             HitPayload.of(hit, generator if at < GENERATED_HITS else None)
             for at, hit in enumerate(results.hits)
         ]
-        return cls(hits, results.notices, results.groups, standing_notice())
+        codes = [notice.code for notice in results.notices]
+        return cls(hits, results.notices, codes, results.causes, results.groups, standing_notice())
 
     @property
     def language(self) -> str:

@@ -13,7 +13,7 @@ Index = CaseIndex | ExistingIndex
 class Question:
     """The arguments of `CaseIndex.search`, or with `like` those of `CaseIndex.like`.
 
-    `query_dsl` is for an `ExistingIndex`, and nominates its candidates.
+    `query_dsl` is for an `ExistingIndex`, and retrieves its candidates.
     """
 
     text: str | None = field(default=None, repr=False)

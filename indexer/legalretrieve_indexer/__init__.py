@@ -1,15 +1,14 @@
 """Readers, precomputation, and the embedded and cluster backends."""
 
-from legalretrieve_indexer.cluster.existing import ExistingIndex
 from legalretrieve_indexer.cluster.inference import install_inference_endpoint
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.index import CaseIndex
-from legalretrieve_indexer.ranking import OPTIONAL_RANKERS, RANKERS
 from legalretrieve_indexer.readers.files import read_cases, read_text, read_upload
 from legalretrieve_indexer.records import shard_of
 from legalretrieve_indexer.results import (
     Added,
     AuthorityGroup,
+    Cause,
     Checked,
     Coverage,
     Hit,
@@ -18,7 +17,9 @@ from legalretrieve_indexer.results import (
     Related,
     Results,
 )
-from legalretrieve_indexer.search import MAX_DEPTH
+from legalretrieve_indexer.search.existing import ExistingIndex
+from legalretrieve_indexer.search.ranking import MAX_DEPTH
+from legalretrieve_indexer.search.rerankers import OPTIONAL_RANKERS, RANKERS
 
 __all__ = [
     "MAX_DEPTH",
@@ -27,6 +28,7 @@ __all__ = [
     "Added",
     "AuthorityGroup",
     "CaseIndex",
+    "Cause",
     "Checked",
     "Coverage",
     "ExistingIndex",

@@ -1,4 +1,4 @@
-"""What `CaseIndex` asks of a storage engine. Engines store and nominate; they never decide a score."""
+"""What `CaseIndex` asks of a storage engine. Engines store and retrieve; they never decide a score."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -8,8 +8,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from legalretrieve_indexer.cards import Card
+from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.records import Record
 from legalretrieve_indexer.selection import Selection
+from legalretrieve_indexer.titles import Name
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
@@ -18,6 +20,7 @@ from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 FORMAT = 1
+MAX_TITLES = 100
 UNSOUND_MODEL = "the index's copy of the model is damaged"
 
 Scored = list[tuple[str, float]]  # digests of texts, each with a score
@@ -49,7 +52,7 @@ class Totals(NamedTuple):
     rationales: int
 
 
-class Nominations(NamedTuple):
+class Candidates(NamedTuple):
     """Distinct texts in `best_first` order by BM25 and by inner product, and the cases in each language.
 
     `unknown` counts the cases that the selection leaves out only for want of a field.
@@ -59,6 +62,13 @@ class Nominations(NamedTuple):
     dense: Scored
     languages: dict[str, int]
     unknown: int
+
+
+class Mentions(NamedTuple):
+    """Cases whose title may fit a name; and, as `having.words`, the texts that have some phrases."""
+
+    titled: list[Card]
+    having: Candidates
 
 
 class SupersededError(Error):
@@ -91,14 +101,28 @@ class View(Protocol):
     def page(self, after: str) -> Page:
         """The next few cases in the order of their ids. It reads nothing that is derived."""
 
-    def nominate(
+    def retrieve(
         self,
         language: str,
         terms: WeightedTerms | None,
         vector: Floats | None,
         limit: int,
         selection: Selection,
-    ) -> Nominations: ...
+    ) -> Candidates: ...
+
+    def look_up(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        phrases: Sequence[Phrase],
+        name: Name | None,
+        limit: int,
+        selection: Selection,
+    ) -> Mentions:
+        """Texts with all the phrases, if any are given, by BM25 and then those with no term at 0.
+
+        Also up to `MAX_TITLES` cases, in any language, whose titles have the name's clues, shortest first.
+        """
 
     def profiles(self, digests: Sequence[str]) -> dict[str, Profile]: ...
 

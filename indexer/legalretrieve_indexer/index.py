@@ -21,10 +21,13 @@ from legalretrieve_indexer.ingest import (
     report,
 )
 from legalretrieve_indexer.links import Links
-from legalretrieve_indexer.ranking import RERANKERS
 from legalretrieve_indexer.records import id_list
 from legalretrieve_indexer.results import Added, Checked, Coverage, Info, Listing, Results
-from legalretrieve_indexer.search import MAX_DEPTH, Search, checked_depth
+from legalretrieve_indexer.search import pipeline
+from legalretrieve_indexer.search.pipeline import checked_depth
+from legalretrieve_indexer.search.query import Scope
+from legalretrieve_indexer.search.ranking import MAX_DEPTH
+from legalretrieve_indexer.search.rerankers import RERANKERS
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
@@ -122,12 +125,12 @@ class CaseIndex:
     ) -> Results:
         """The `k` cases most like `text`, out of `depth` candidates in its language that pass `filters`.
 
-        A text that is a stored case's number or citation returns that case first. `court` is the user's own,
-        for which the hits are grouped by authority.
+        A text that names a stored case, by number, citation, title or party, returns that case first.
+        `court` is the user's own, for which the hits are grouped by authority.
         """
         depth = checked_depth(k, depth)
         return self._read(
-            lambda view: self._search(view, ranker, explain, filters, court).top(text, k, depth)
+            lambda view: pipeline.search(self._scope(view, ranker, explain, filters, court), text, k, depth)
         )
 
     def like(
@@ -143,7 +146,9 @@ class CaseIndex:
         """As `search` with a stored case's text, but without that case and its copies."""
         depth = checked_depth(k, depth)
         return self._read(
-            lambda view: self._search(view, ranker, explain, filters, court).like(_one(view, id), k, depth)
+            lambda view: pipeline.like(
+                self._scope(view, ranker, explain, filters, court), _one(view, id), k, depth
+            )
         )
 
     def rerank(self, text: str, ids: Iterable[str], explain: bool = True, ranker: str = "iot") -> Results:
@@ -154,7 +159,7 @@ class CaseIndex:
         if len(listed) > MAX_DEPTH:
             raise Error(f"cannot rerank {len(listed):,} cases at once; the limit is {MAX_DEPTH:,}")
         return self._read(
-            lambda view: self._search(view, ranker, explain).among(text, _required(view, listed))
+            lambda view: pipeline.rerank(self._scope(view, ranker, explain), text, _required(view, listed))
         )
 
     def citing(self, id: str) -> list[Listing]:
@@ -265,10 +270,10 @@ class CaseIndex:
             with self._open().reading() as view:
                 return action(view)
 
-    def _search(
+    def _scope(
         self, view: View, ranker: str, explain: bool, filters: Filters | None = None, court: str | None = None
-    ) -> Search:
-        return Search(view, self._model_of(view), ranker, explain, filters, court)
+    ) -> Scope:
+        return pipeline.scope_of(view, self._model_of(view), ranker, explain, filters, court)
 
     def _page(self, after: str) -> Page:
         return self._read(lambda view: view.page(after))

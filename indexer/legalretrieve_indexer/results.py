@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from legalretrieve_reranker.details.records import Details, Extent, Flag
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case, Comparison
+
+MatchedBy = Literal["number", "title", "phrase", "similarity"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,7 @@ class Hit:
     """`duplicates` names other copies of the judgment. `series` has near-identical ones, unexplained.
 
     Only a hit in an `ExistingIndex` that was not explained lacks `details`.
+    One that was matched by number or title was not compared: its score is 1, and it has no explanation.
     """
 
     id: str
@@ -59,6 +63,7 @@ class Hit:
     flags: list[Flag] = field(default_factory=list)
     related: list[Related] = field(default_factory=list)
     series: list["Hit"] = field(default_factory=list)
+    matched_by: MatchedBy = "similarity"
 
 
 def unfolded(hits: Iterable[Hit]) -> dict[str, float]:
@@ -78,12 +83,22 @@ class AuthorityGroup:
 
 
 @dataclass(frozen=True, slots=True)
+class Cause:
+    """What a story is likely to be about. `Filters(cause=name)` keeps its cases; `share` is of the vote."""
+
+    name: str
+    kind: Literal["cause", "charge"]
+    share: float
+
+
+@dataclass(frozen=True, slots=True)
 class Results:
     """Hits, best first; what the user should know about them, a line each; and the hits by authority."""
 
     hits: list[Hit]
-    notices: list[str]
+    notices: list[Notice]
     groups: list[AuthorityGroup] = field(default_factory=list)
+    causes: list[Cause] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from legalretrieve_indexer import notices, spelling
+from legalretrieve_indexer import spelling
 from legalretrieve_indexer.cards import CLOSED_FIELDS
 from legalretrieve_indexer.filters import NAMED_FIELDS, Filters
 from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 if TYPE_CHECKING:
     from legalretrieve_indexer.backend import View
@@ -42,8 +43,8 @@ class Selection:
         """Only the cases that have one of these links."""
         return replace(self, conditions=(Condition("link", list(links)), *self.conditions))
 
-    def having(self, phrase: Phrase) -> Self:
-        return replace(self, required=(phrase, *self.required))
+    def having(self, phrases: Iterable[Phrase]) -> Self:
+        return replace(self, required=(*phrases, *self.required))
 
     def admits(self, text: bytes) -> bool:
         """Whether a text, in UTF-8, passes the phrase filters."""
@@ -55,7 +56,7 @@ class Selection:
 EVERYTHING = Selection()
 
 
-def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list[str]]:
+def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list[Notice]]:
     """The selection, and notices about names that were not found as typed."""
     if filters is None:
         return EVERYTHING, []
@@ -77,7 +78,7 @@ def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list
     return Selection(tuple(conditions), required, excluded), said
 
 
-def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[str]]:
+def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice]]:
     """A court or cause that no case has is read as part of a name. Virginia is never West Virginia."""
     typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
     partial = {(name, value): _KEYS[name](value) for name, value in typed if name in _KEYS}
@@ -91,14 +92,14 @@ def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[str]]:
         elif name == "jurisdiction":
             keys = [partial[name, value]]
             if keys[0] not in stored.get((name, keys[0]), {}):
-                said.append(notices.unknown_name(name, value))
+                said.append(Notice("unknown_name", field=name, value=value))
             elif keys[0] == spelling.jurisdiction_key("United States"):
-                said.append(notices.FEDERAL_ONLY)
+                said.append(Notice("federal_only"))
         else:
             keys = [partial[name, value]]
             containing = stored.get((name, keys[0]), {})
             if keys[0] not in containing:
                 keys = list(containing)
-                said.append(notices.partial_name(name, value) if keys else notices.unknown_name(name, value))
+                said.append(Notice("partial_name" if keys else "unknown_name", field=name, value=value))
         values.setdefault(name, []).extend(filter(None, keys))
     return [Condition(name, keys) for name, keys in values.items()], said

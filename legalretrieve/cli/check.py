@@ -3,9 +3,8 @@
 import click
 
 from legalretrieve.cli.options import device_option, index_option
-from legalretrieve.cli.output import note, print_lines, printable, progress_bar
+from legalretrieve.cli.output import counted, note, print_lines, printable, progress_bar
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_indexer.notices import counted
 
 
 @click.command()

@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from legalretrieve.cli.options import EXISTING, device_option, json_option, model_option
-from legalretrieve.cli.output import note, print_json, print_lines
+from legalretrieve.cli.output import counted, note, print_json, print_lines
 from legalretrieve.cli.training import good_rows
-from legalretrieve_indexer.notices import counted
 
 
 @click.command()

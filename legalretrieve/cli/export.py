@@ -5,9 +5,8 @@ import sys
 import click
 
 from legalretrieve.cli.options import index_option
-from legalretrieve.cli.output import note
+from legalretrieve.cli.output import counted, note
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.errors import Error
 
 

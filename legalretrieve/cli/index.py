@@ -7,9 +7,8 @@ from pathlib import Path
 import click
 
 from legalretrieve.cli.options import device_option, encoder_option, index_option, model_option
-from legalretrieve.cli.output import note, print_lines, printable, progress_bar
+from legalretrieve.cli.output import counted, note, print_lines, printable, progress_bar
 from legalretrieve_indexer import CaseIndex, read_cases, shard_of
-from legalretrieve_indexer.notices import counted
 from legalretrieve_indexer.readers.columns import FIELDS
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case

@@ -55,3 +55,7 @@ def progress_bar(label: str, total: int | None = None) -> Iterator[Callable[[int
     ) as bar:
         task = bar.add_task(label, total=total)
         yield lambda done: bar.advance(task, done)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

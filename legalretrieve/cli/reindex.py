@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from legalretrieve.cli.options import device_option, encoder_option, index_option, model_option
-from legalretrieve.cli.output import print_lines, printable, progress_bar
+from legalretrieve.cli.output import counted, print_lines, printable, progress_bar
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.model.bundle import Bundle
 
 

@@ -3,9 +3,8 @@
 import click
 
 from legalretrieve.cli.options import index_option
-from legalretrieve.cli.output import print_lines
+from legalretrieve.cli.output import counted, print_lines
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.errors import Error
 
 

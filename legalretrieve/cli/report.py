@@ -7,10 +7,9 @@ import click
 
 from legalretrieve.cli.asking import asking_options, open_index, question_of
 from legalretrieve.cli.options import all_option
-from legalretrieve.cli.output import note, print_lines, printable
+from legalretrieve.cli.output import counted, note, print_lines, printable
 from legalretrieve.presentation.wording import LANGUAGES, Wording
 from legalretrieve.report import FORMATS, Report
-from legalretrieve_indexer.notices import counted
 
 
 @click.command()

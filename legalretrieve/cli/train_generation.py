@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from legalretrieve.cli.options import EXISTING, FOLDER, device_option, model_option
-from legalretrieve.cli.output import note, print_lines
+from legalretrieve.cli.output import counted, note, print_lines
 from legalretrieve.cli.training import good_rows, out_option, refuse_to_overwrite, seed_option
-from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.model.runtime import require_transformers
 from legalretrieve_training.generation.settings import GeneratorSettings, MatcherSettings
 

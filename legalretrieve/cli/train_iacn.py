@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from legalretrieve.cli.options import EXISTING, FOLDER, device_option, model_option
-from legalretrieve.cli.output import note, print_lines
+from legalretrieve.cli.output import counted, note, print_lines
 from legalretrieve.cli.training import (
     good_rows,
     language_option,
@@ -14,7 +14,6 @@ from legalretrieve.cli.training import (
     refuse_to_overwrite,
     seed_option,
 )
-from legalretrieve_indexer.notices import counted
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 if TYPE_CHECKING:

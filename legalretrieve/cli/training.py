@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from legalretrieve.cli.output import note
-from legalretrieve_indexer.notices import counted
+from legalretrieve.cli.output import counted, note
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 if TYPE_CHECKING:

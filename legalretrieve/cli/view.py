@@ -1,5 +1,6 @@
 """Hits and comparisons as a lawyer reads them in a terminal."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +13,7 @@ from legalretrieve.cli.output import print_lines, printable
 from legalretrieve.payloads import ComparisonPayload, HitPayload, ResultsPayload
 from legalretrieve.presentation.outline import Point, grouped, outline
 from legalretrieve.presentation.wording import OUTCOME, Wording
+from legalretrieve_indexer import Cause
 from legalretrieve_reranker.records import Sentence
 
 INDENT = "   "
@@ -40,6 +42,11 @@ class View:
     def query(self, text: str) -> Iterator[str]:
         return self.styled(text, self.words("labelled", self.words("side.query"), ""), bold=True)
 
+    def causes(self, causes: Sequence[Cause]) -> Iterator[str]:
+        words, name = self.words, causes[0].name
+        listed = words("separator").join(map(words.cause, causes))
+        return self.styled(words("terminal.causes", listed, name if name.isalnum() else shlex.quote(name)))
+
     def hit(self, rank: int, hit: HitPayload) -> Iterator[str]:
         words = self.words
         yield from self.styled(hit.title or hit.id, f"{rank}. ", bold=True)
@@ -47,23 +54,28 @@ class View:
         for warning in words.warnings(hit):
             yield from self.styled(warning, INDENT + "! ", fg="red", bold=True)
         facts = [words("terminal.score", hit.score), words("terminal.id", hit.id)]
-        if hit.explanation is None:
-            yield from self.styled(" | ".join(facts), INDENT)
+        headline, found = " | ".join(filter(None, [words.verdict(hit), *facts])), hit.explanation
+        if found and hit.is_judged:
+            yield from self.styled(headline, INDENT, fg=VERDICT_COLOURS[found.verdict])
+            yield from self.styled(found.summary, INDENT)
         else:
-            yield from self.comparison(hit.explanation, facts, INDENT)
+            yield from self.styled(headline, INDENT)
+        if found:
+            yield from self._reasons(found, INDENT)
         for name, quotation in words.passages(hit):
             yield from self._quoted(quotation, INDENT, words("labelled", words(f"field.{name}"), ""))
         yield from self._labelled(words.facts(hit.details, ("cause", *OUTCOME)), INDENT)
         yield from self._labelled([*words.relatives(hit), *words.series(hit)], INDENT)
         yield from self._labelled(words.facts(hit.details, ["source"]), INDENT, dim=True)
 
-    def comparison(
-        self, found: ComparisonPayload, facts: Sequence[str] = (), indent: str = ""
-    ) -> Iterator[str]:
+    def comparison(self, found: ComparisonPayload) -> Iterator[str]:
+        headline = self.words(f"verdict.{found.verdict}"), self.words("terminal.score", found.score)
+        yield from self.styled(" | ".join(headline), fg=VERDICT_COLOURS[found.verdict])
+        yield from self.styled(found.summary)
+        yield from self._reasons(found, "")
+
+    def _reasons(self, found: ComparisonPayload, indent: str) -> Iterator[str]:
         words = self.words
-        headline = [words(f"verdict.{found.verdict}"), *(facts or [words("terminal.score", found.score)])]
-        yield from self.styled(" | ".join(headline), indent, fg=VERDICT_COLOURS[found.verdict])
-        yield from self.styled(found.summary, indent)
         yield from self._labelled(words.basis(found), indent)
         pairs, unpaired = (None, None) if self.whole else (PAIRS, UNPAIRED)
         for section in outline(found, words, pairs, unpaired, self.sides):
@@ -112,6 +124,8 @@ class View:
 
 def print_hits(results: ResultsPayload, whole: bool, by_authority: bool = False) -> None:
     view = View(results.language, whole)
+    if results.causes:
+        print_lines([*view.causes(results.causes), ""])
     for heading, hits in grouped(results, view.language, by_authority):
         if heading:
             print_lines([*view.styled(heading, "== ", bold=True, fg="blue"), ""])

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation, ResultsPayload
-from legalretrieve.presentation.notices import in_chinese
-from legalretrieve_indexer import Coverage, Filters, Listing
+from legalretrieve_indexer import Cause, Coverage, Filters, Listing
 from legalretrieve_indexer.cards import CLOSED_FIELDS
 from legalretrieve_reranker.details import Details, label
 from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.folding import fold
@@ -58,8 +58,18 @@ class Wording:
         text = self("separator").join(shown)
         return self("and_more", text, len(names) - len(shown)) if len(shown) < len(names) else text
 
-    def notice(self, notice: str) -> str:
-        return in_chinese(notice) if self.language == "zh" else notice
+    def notice(self, notice: Notice) -> str:
+        return notice.in_language(self.language)
+
+    def verdict(self, hit: HitPayload) -> str:
+        """How a hit was looked up, and how similar it is. Empty if neither is known."""
+        found = [] if hit.matched_by == "similarity" else [self(f"matched_by.{hit.matched_by}")]
+        if hit.explanation and hit.is_judged:
+            found.append(self(f"verdict.{hit.explanation.verdict}"))
+        return self("separator").join(found)
+
+    def cause(self, cause: Cause) -> str:
+        return self("remark", cause.name, f"{cause.share:.0%}")
 
     def value(self, field: str, value: str) -> str:
         if field in (*CLOSED_FIELDS, "disposition"):

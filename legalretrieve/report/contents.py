@@ -140,9 +140,8 @@ class Contents:
 
     def _similarity(self, hit: HitPayload) -> str:
         score = f"{hit.score:.3f}"
-        if hit.explanation is None:
-            return score
-        return self._words("remark", self._words(f"verdict.{hit.explanation.verdict}"), score)
+        verdict = self._words.verdict(hit)
+        return self._words("remark", verdict, score) if verdict else score
 
     def _room(self, *keys: str) -> Table:
         lines = (line for key in keys for line in (Line(self._words(key), "label"), Line("", "room")))

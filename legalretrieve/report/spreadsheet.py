@@ -39,7 +39,7 @@ def _row(hit: HitPayload, words: Wording) -> dict[str, str]:
         "id": hit.id,
         "title": hit.title,
         "score": f"{hit.score:.4f}",
-        "verdict": words(f"verdict.{hit.explanation.verdict}") if hit.explanation else "",
+        "verdict": words.verdict(hit),
         "flags": " ".join(words.warnings(hit)),
         "duplicates": words.listed(hit.duplicates),
         "series": words.listed([words.member(member) for member in hit.series]),

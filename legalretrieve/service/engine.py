@@ -12,6 +12,7 @@ from legalretrieve.question import Index, Question
 from legalretrieve.report.report import NotAHitError
 from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit
 from legalretrieve_indexer.grouping import checked_court
+from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details import reference_keys
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.model.model import Model
@@ -115,7 +116,7 @@ class Engine:
             return reranker.workers.offer(_search_in_worker, (self._folder, question, explain), here)()
         return to_json(self.search(question, explain))
 
-    def opened(self, question: Question, id: str) -> tuple[str, Hit]:
+    def opened(self, question: Question, id: str, matched_by: MatchedBy) -> tuple[str, Hit]:
         """The question's text, and one case set against it."""
         with self.asking(question) as (index, put):
             text = put.text_in(index)
@@ -124,10 +125,10 @@ class Engine:
                     return text, hits[0]
                 raise AbsentError("that case is no longer among the hits")
         with self.own_index(id) as own:
-            # A case number is no text to compare with.
-            if reference_keys(text):
+            # A case's number or title is no text to compare with.
+            if matched_by in ("number", "title") or reference_keys(text):
                 return text, own.rerank(own.get(id).text, [id], explain=False).hits[0]
-            return text, own.rerank(text, [id]).hits[0]
+            return text, replace(own.rerank(text, [id]).hits[0], matched_by=matched_by)
 
     def warm_up(self) -> None:
         """Load what the first caller would otherwise wait for. A faulty DSL shows itself here too."""

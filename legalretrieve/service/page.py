@@ -17,6 +17,7 @@ from legalretrieve.service.limits import MAX_HITS, MAX_UPLOAD_BYTES
 from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest
 from legalretrieve.service.workload import Workers
 from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details import records, standing_notice
 from legalretrieve_reranker.errors import TooLongError
 
@@ -49,6 +50,7 @@ class ResultsRequest(QuestionRequest, PartRequest):
 
 class OpenRequest(QuestionRequest, PartRequest):
     id: Id
+    matched_by: MatchedBy = "similarity"
 
 
 def part(template: str, words: Wording, **values: Any) -> Response:
@@ -112,7 +114,7 @@ def page_routes(engine: Engine, workers: Workers) -> APIRouter:
     @router.post("/page/case")
     async def case(body: OpenRequest, request: Request) -> Response:
         def job() -> Response:
-            query, opened = engine.opened(body.question(), body.id)
+            query, opened = engine.opened(body.question(), body.id, body.matched_by)
             hit = HitPayload.of(opened)
             values: dict[str, Any] = {"citing": [], "text": opened.case.text, "heat": None, "no_heat": ""}
             if has_details:

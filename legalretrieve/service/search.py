@@ -25,6 +25,7 @@ class RunRequest(RankingRequest):
 class Run(BaseModel):
     run: str = Field(description="The lines of a TREC run.")
     notices: dict[str, list[str]] = Field(description="By query id.")
+    notice_codes: dict[str, list[str]] = Field(description="The code of each of those notices.")
 
 
 class CompareRequest(OwnRequest):
@@ -58,7 +59,9 @@ def search_routes(engine: Engine, workers: Workers) -> APIRouter:
                     raise type(cause)(f"query {number}: {cause}") from None
                 lines += run_lines(id, question, results)
                 notices[id] = results.notices
-            return Answer({"run": "".join(f"{line}\n" for line in lines), "notices": notices})
+            codes = {id: [notice.code for notice in own] for id, own in notices.items()}
+            run = "".join(f"{line}\n" for line in lines)
+            return Answer({"run": run, "notices": notices, "notice_codes": codes})
 
         return await workers.run(request, job)
 

@@ -3,13 +3,14 @@
 import json
 import math
 import shutil
+from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
 import pytest
 import torch
 
-from legalretrieve_indexer import RANKERS, CaseIndex
+from legalretrieve_indexer import RANKERS, CaseIndex, Filters
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.network import Network
@@ -95,7 +96,7 @@ def test_depth_limits_what_is_reranked(library):
     assert set(ids(library.search(THEFT, k=3, depth=3))) == set(ids(library.search(THEFT, 3, 3, "hybrid")))
 
 
-def test_iacn_reorders_the_nominated_candidates(where, small_model, samples, tmp_path):
+def test_iacn_reorders_the_candidates(where, small_model, samples, tmp_path):
     model = shutil.copytree(small_model, tmp_path / "model")
     vocabulary = json.loads((model / "zh.json").read_bytes())["vocabulary"]
     with torch.random.fork_rng(devices=[]):
@@ -139,13 +140,35 @@ def test_a_query_of_unknown_words_gets_no_hits_and_the_reason(library):
         assert results.notices[0].startswith("Nothing similar was found: no word of the query")
 
 
-def test_nothing_similar_follows_the_model(library):
-    query = "Whisk the eggs with sugar, fold in the flour and bake the cake until golden."
-    for ranker in RANKERS:
-        results = library.search(query, k=20, ranker=ranker)
-        asked, *found = profiles_of(library, [query, *(hit.case.text for hit in results.hits)])
-        similar = any(match.similar for match in library.model.match(asked, found))
-        assert results.notices[0].startswith("Nothing similar") != similar
+@pytest.mark.parametrize("query", ["Whisk the eggs with sugar and bake the cake.", "on the", "的", THEFT])
+def test_nothing_similar_is_said_exactly_when_every_verdict_is_a_mismatch(library, query):
+    answers = [library.search(query, k=k, ranker=ranker) for ranker in RANKERS for k in (1, 5)]
+    answers += [library.rerank(query, ["en-cheque-1", "zh-lease-1"]), library.like("zh-theft-1", k=1)]
+    for results in answers:
+        assert all(hit.matched_by == "similarity" for hit in results.hits)
+        verdicts = {hit.explanation.verdict for hit in results.hits if hit.explanation}
+        said = [notice.code for notice in results.notices[:1]] == ["nothing_similar"]
+        assert said == (verdicts <= {"mismatch"})
+        assert not (said and results.causes)
+
+
+def test_a_story_gets_likely_causes_that_work_as_filters(library, samples):
+    causes = library.search(THEFT, k=1).causes
+    assert (causes[0].name, causes[0].kind) == ("盗窃罪", "charge")
+    assert len(causes) <= 3
+    assert sum(cause.share for cause in causes) <= 1 + 1e-9
+    for cause in causes:
+        hits = library.search(THEFT, filters=Filters(cause=cause.name)).hits
+        assert hits
+        assert all(cause.name in hit.details.causes for hit in hits)
+    for query in samples["zh-theft-1"].text, samples["zh-theft-1"].title, "盗窃":
+        assert library.search(query).causes == []
+
+
+def test_a_cause_that_metadata_overrides_is_not_offered(tmp_path, samples):
+    with CaseIndex.open(tmp_path, create=True) as index:
+        index.add(replace(case, metadata={"cause": "其他"}) for case in samples.values())
+        assert index.search(THEFT).causes == []
 
 
 def test_a_long_query_stays_within_the_clause_limit(library, samples):
@@ -188,16 +211,11 @@ def test_a_word_in_most_cases_still_counts(index):
         index.add([Case("bicycle", f"theft of bicycle {edition}"), Case(f"r{edition}", f"rent {edition}")])
 
 
-def test_a_latin_word_finds_a_chinese_case(index):
+def test_cases_in_another_language_are_counted_and_not_listed(index):
     index.add([Case("phone", "被告人窃取iPhone一部"), Case("loan", "被告未归还借款")])
-    assert ids(index.search("窃取", ranker="bm25")) == ["phone"]
-    for _ in range(2):
-        results = index.search("iphone")
-        assert [(hit.id, hit.score, hit.explanation) for hit in results.hits] == [("phone", 0, None)]
-        assert "1 case in another language" in results.notices[-1]
-        index.add([Case("rent", "Unpaid rent.")])
-    index.add([Case("english", "He stole an iPhone.")])
-    assert ids(index.search("iphone")) == ["english"]
+    results = index.search("iphone")
+    assert results.hits == []
+    assert [notice.code for notice in results.notices] == ["nothing_similar", "other_language"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import inspect
 import re
 from dataclasses import replace
 from typing import get_args
@@ -14,6 +13,7 @@ from legalretrieve import (
     AuthorityGroup,
     Case,
     CaseIndex,
+    Cause,
     Comparison,
     Details,
     Flag,
@@ -28,7 +28,6 @@ from legalretrieve.cli.view import View
 from legalretrieve.payloads import HitPayload, ResultsPayload
 from legalretrieve.presentation.wording import CUT, WORDS, Wording
 from legalretrieve.service.page import part
-from legalretrieve_indexer import notices
 from legalretrieve_reranker.records import Voice
 
 from .conftest import docx_text, html_text
@@ -137,7 +136,7 @@ def test_a_hit_with_no_explanation_or_title_is_still_listed():
 
 def test_the_report_and_the_page_show_opposites_first_and_name_every_speaker(loans):
     hit = HitPayload.of(HIT)
-    results = ResultsPayload([hit], [], [AuthorityGroup("g", {"en": "G"}, [0])], {"en": ""})
+    results = ResultsPayload([hit], [], [], [], [AuthorityGroup("g", {"en": "G"}, [0])], {"en": ""})
     with CaseIndex.open(loans) as index:
         report = replace(Report.of(index, "unpaid rent"), results=results, ids={"c1"})
     page = part(
@@ -157,22 +156,25 @@ def test_all_words_have_both_languages_and_the_same_blanks():
     assert WORDS["voice"].keys() == {*get_args(Voice), "none"}
 
 
-def test_every_notice_of_the_index_has_a_chinese_form():
-    values = {
-        "language": "zh",
-        "other": "en",
-        "reason": notices.WEAK,
-        "field": "court",
-        "value": "甲",
-        "filtered": True,
-    }
-    said = [text for name, text in vars(notices).items() if name.isupper() and isinstance(text, str)]
-    for name, make in inspect.getmembers(notices, inspect.isfunction):
-        if name != "counted" and not name.startswith("_"):
-            said.append(make(*(values.get(key, 1200) for key in inspect.signature(make).parameters)))
-    for notice in said:
-        assert not re.search("[a-z]+ [a-z]+ [a-z]+", Wording("zh").notice(notice)), notice
-    assert Wording("zh").notice(notices.left_out(2, "en", "zh")) == "2 件英文案例未参与检索：所查案情为中文。"
+@pytest.mark.parametrize("matched_by", ["number", "title", "phrase"])
+def test_a_case_that_was_looked_up_is_not_called_dissimilar(matched_by):
+    unlike = Comparison("en", "mismatch", 0.01, {}, "The cases are not similar.", [], [], [], [], [])
+    found = Hit("c1", 0.01, B, [], unlike if matched_by == "phrase" else None, matched_by=matched_by)
+    hit = HitPayload.of(found)
+    results = ResultsPayload([hit], [], [], [], [], {"en": ""})
+    values = {"results": results, "groups": [("", [(1, hit)])], "like": None, "has_details": True}
+    page = part("results.html", Wording("en"), **values).body.decode()
+    for shown in "\n".join(View("en").hit(1, hit)), page:
+        assert WORDS["matched_by"][matched_by][0] in shown
+        assert "not similar" not in shown.lower()
+
+
+def test_likely_causes_say_how_to_filter():
+    causes = [Cause("breach of contract", "cause", 0.7), Cause("theft", "charge", 0.2)]
+    assert list(map(click.unstyle, View("en", width=200).causes(causes))) == [
+        "Likely cause or charge: breach of contract (70%); theft (20%). "
+        "To keep only one, add --cause 'breach of contract'"
+    ]
 
 
 @given(TEXTS, st.integers(40, 110))

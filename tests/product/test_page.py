@@ -245,3 +245,23 @@ def test_nothing_overflows_a_narrow_screen(page):
         assert page.locator(selector).evaluate("box => box.scrollWidth <= box.clientWidth"), selector
     a, b = (page.locator(pane).bounding_box() for pane in ("#text-a", "#text-b"))
     assert a["y"] + a["height"] <= b["y"]
+
+
+def test_a_likely_cause_becomes_the_filter(page):
+    search(page)
+    button = page.locator(".causes button").first
+    cause = button.get_attribute("data-cause")
+    with page.expect_request("**/page/results") as sent:
+        button.click()
+    settle(page)
+    assert sent.value.post_data_json["filters"] == {"cause": cause}
+    expect(page.locator("[name=cause]")).to_have_value(cause)
+    assert page.locator(".hit").count() == page.locator(".hit", has_text=cause).count() > 0
+
+
+def test_a_title_finds_its_case_and_opens_it_uncompared(page):
+    search(page, FIRST.title)
+    expect(page.locator(".hit .verdict").first).to_have_text("Found by its title or a party")
+    page.locator(".hit h3 button").first.click()
+    expect(page.locator("#case-title")).to_have_text(FIRST.title)
+    expect(page.locator("#case .verdict")).to_have_count(0)

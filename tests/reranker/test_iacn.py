@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from legalretrieve_reranker.errors import Error, TextError
-from legalretrieve_reranker.iacn import Iacn, reading_notice
+from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.network import ITERATIONS, OUTPUT_GAIN, ROUTING_STEP, WINDOW, Network
 from legalretrieve_reranker.iacn.rates import RATE_WORDS, rate_words
 from legalretrieve_reranker.iacn.reading import MOST_SENTENCES
@@ -206,7 +206,7 @@ def test_a_long_text_is_read_to_its_ruling_and_the_user_is_told(reranker, iacn):
     reading = iacn.weights("zh").lexicon.read(text, analyse(sentences))
     assert [text[slice(*span)] for span in reading.spans] == sentences[: MOST_SENTENCES["zh"] - 3] + ending
     [notice] = reranker.triplet(facts[0], sentences, facts[:2]).notices
-    assert notice == reading_notice("Text B", analyse(sentences))
+    assert (notice.code, notice.values["name"]) == ("iacn_long_text", "B")
     assert "40 of its 104 sentences" in notice
 
 

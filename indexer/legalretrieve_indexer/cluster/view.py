@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from legalretrieve_indexer.backend import Entry, Nominations, Page, Scored, Stored, Totals
+from legalretrieve_indexer.backend import (
+    MAX_TITLES,
+    Candidates,
+    Entry,
+    Mentions,
+    Page,
+    Scored,
+    Stored,
+    Totals,
+)
 from legalretrieve_indexer.cards import Card
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
@@ -17,8 +26,10 @@ from legalretrieve_indexer.cluster.documents import (
 )
 from legalretrieve_indexer.cluster.layout import Layout
 from legalretrieve_indexer.cluster.selecting import clauses_of, unknown_clauses
+from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.records import MAX_ID_BYTES
 from legalretrieve_indexer.selection import Selection
+from legalretrieve_indexer.titles import Name
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
 
@@ -61,14 +72,14 @@ class ClusterView:
         body = {"query": {"range": {"id": {"gt": after}}}, "size": DOCUMENTS_AT_ONCE} | _BY_ID
         return {hit["_id"]: intact_case(hit["_source"]) for hit in _hits(*self._search([body]))}
 
-    def nominate(
+    def retrieve(
         self,
         language: str,
         terms: WeightedTerms | None,
         vector: Floats | None,
         limit: int,
         selection: Selection,
-    ) -> Nominations:
+    ) -> Candidates:
         bodies = {"languages": _summary(_LANGUAGES)}
         among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
         if selection.conditions:
@@ -88,7 +99,32 @@ class ClusterView:
             [answer] = self._search([_ranking(dense_query(vector, MAX_NEIGHBOURS), limit)], "hits.hits.sort")
             dense = _scored(answer)
         dense = [(digest, score - 1) for digest, score in dense]
-        return Nominations(words, dense, languages, unknown.get(language, 0))
+        return Candidates(words, dense, languages, unknown.get(language, 0))
+
+    def look_up(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        phrases: Sequence[Phrase],
+        name: Name | None,
+        limit: int,
+        selection: Selection,
+    ) -> Mentions:
+        bodies, having = {"languages": _summary(_LANGUAGES)}, selection.having(phrases)
+        if phrases:
+            among = [{"terms": {"language": [language]}}, *clauses_of(having)]
+            query = _filtered(among) if terms is None else _words_query(language, terms, among, 0)
+            bodies["words"] = _ranking(query, limit)
+            if selection.conditions:
+                bodies["unknown"] = _summary(_LANGUAGES) | _filtered(unknown_clauses(having))
+        if name and (clues := name.title_clues):
+            order = {"sort": ["_score", "id"], "size": MAX_TITLES}
+            bodies["titled"] = _title_query(clues, clauses_of(selection)) | _NO_SOURCE | _CARD | order
+        found = self._search(list(bodies.values()), "hits.hits.sort", "hits.hits.fields", "aggregations")
+        answers = dict(zip(bodies, found, strict=True))
+        unknown = _counts(answers.get("unknown", {})).get(language, 0)
+        texts = Candidates(_scored(answers.get("words", {})), [], _counts(answers["languages"]), unknown)
+        return Mentions([card_from(hit) for hit in _hits(answers.get("titled", {}))], texts)
 
     def profiles(self, digests: Sequence[str]) -> dict[str, Profile]:
         profiles = {}
@@ -140,7 +176,7 @@ class ClusterView:
         return [Stored(case_from(hit["_source"]), card_from(hit)) for hit in _hits(*self._search([body]))]
 
 
-def _words_query(language: str, terms: WeightedTerms, among: list[Json]) -> Json:
+def _words_query(language: str, terms: WeightedTerms, among: list[Json], least: int = 1) -> Json:
     """Weights take few values, so one `match` for each keeps the request small."""
     clauses = [
         {
@@ -153,7 +189,16 @@ def _words_query(language: str, terms: WeightedTerms, among: list[Json]) -> Json
         }
         for boost in sorted(set(terms.weights.tolist()))
     ]
-    return {"query": {"bool": {"should": clauses, "minimum_should_match": 1, "filter": among}}}
+    return {"query": {"bool": {"should": clauses, "minimum_should_match": least, "filter": among}}}
+
+
+def _title_query(clues: list[list[str]], among: list[Json]) -> Json:
+    """The field's analyser makes a token of each Chinese character."""
+    groups = [
+        {"bool": {"should": [{"match": {"title": {"query": word, "operator": "and"}}} for word in words]}}
+        for words in clues
+    ]
+    return {"query": {"bool": {"must": groups, "filter": among}}}
 
 
 def _ranking(search: Json, limit: int) -> Json:

@@ -1,4 +1,4 @@
-"""Which texts pass a selection. Grams rule most out; the rest are read only if they would be nominated."""
+"""Which texts pass a selection. Grams rule most out; the rest are read only if they would be retrieved."""
 
 from collections.abc import Callable, Hashable, Iterable
 from threading import Lock
@@ -61,12 +61,15 @@ class Sieve:
         for key, score in found:
             if len(kept) >= limit and score < kept[-1][1]:
                 break
-            if self._unread[key]:
-                self._read([key])
-            self.allowed[key] &= self._possible[key]
-            if self.allowed[key]:
+            if self.passes(key):
                 kept.append((key, score))
         return kept
+
+    def passes(self, key: int) -> bool:
+        if self._unread[key]:
+            self._read([key])
+        self.allowed[key] &= self._possible[key]
+        return bool(self.allowed[key])
 
     def _read(self, keys: Iterable[int]) -> None:
         for key in keys:

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from numpy.typing import NDArray
 
 from legalretrieve_indexer.backend import (
     FORMAT,
+    MAX_TITLES,
     DamagedError,
     Entry,
     Generation,
@@ -28,6 +31,7 @@ from legalretrieve_indexer.embedded import catalogue
 from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, Catalogue
 from legalretrieve_indexer.records import is_intact
 from legalretrieve_indexer.selection import Selection
+from legalretrieve_indexer.titles import Name
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.records import Case
@@ -37,6 +41,7 @@ Mask = NDArray[np.bool_]  # by key
 DATABASE = "legalretrieve.sqlite"
 PAGE_CASES = 64
 MAX_PARAMETERS = 999
+TITLES_READ = 500
 
 # Identical texts share one key. Keys are never reused, so a stale one can only find nothing.
 # Texts are in LZ4, which halves them and unpacks fast enough for phrase filters to read hundreds a search.
@@ -166,6 +171,25 @@ class Store:
 
     def digests(self, keys: Sequence[int]) -> dict[int, str]:
         return dict(self._among("SELECT key, digest FROM digests WHERE key", keys))
+
+    def digests_in(self, language: str, keys: Sequence[int]) -> dict[int, str]:
+        query = f"SELECT key, digest, language FROM digests JOIN {self._changes} USING (key) WHERE key"
+        return {key: digest for key, digest, own in self._among(query, keys) if own == language}
+
+    @decoding()
+    def titled(self, name: Name, selection: Selection) -> list[Card]:
+        """The selected cases whose titles fit a name, shortest first."""
+        if not (clues := name.title_clues):
+            return []
+        having = " AND ".join(f"({' OR '.join(['title LIKE ?'] * len(words))})" for words in clues)
+        query = f"SELECT id, title FROM cases WHERE {having} ORDER BY length(title), id"
+        rows = self._run(query, [_pattern(word) for words in clues for word in words]).fetchall()
+        entry = f"SELECT entry, card FROM {self.catalogue.cards} WHERE id = ?"
+        found = ((title, self._run(entry, (id,)).fetchone()) for id, title in rows)
+        selected = ((title, row[1]) for title, row in found if row and self._selects(row[0], selection))
+        # LIKE also finds a word inside a longer one.
+        fitting = (card for title, card in islice(selected, TITLES_READ) if name.may_fit(title))
+        return [Card.from_bytes(card) for card in islice(fitting, MAX_TITLES)]
 
     @decoding()
     def profiles(self, digests: Sequence[str]) -> dict[str, Profile]:
@@ -307,6 +331,11 @@ def unpacked(text: bytes) -> bytes:
         return bytes(lz4.block.decompress(text))
     except (lz4.block.LZ4BlockError, ValueError) as cause:
         raise DamagedError("a stored text") from cause
+
+
+def _pattern(word: str) -> str:
+    """LIKE ignores the case of ASCII letters only. Anything may stand between Chinese characters."""
+    return "%" + re.sub("[\u3400-\u9fff]", r"\g<0>%", re.sub("[\x80-\u33ff]", "_", word)) + "%"
 
 
 def _case(id: str, text: bytes, title: str, metadata: str) -> Case:

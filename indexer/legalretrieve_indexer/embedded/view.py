@@ -4,14 +4,19 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from legalretrieve_indexer.backend import Entry, Generation, Nominations, Scored, best_first
+import numpy as np
+
+from legalretrieve_indexer.backend import Candidates, Entry, Generation, Mentions, Scored, best_first
 from legalretrieve_indexer.embedded.sieve import Readings, Sieve
 from legalretrieve_indexer.embedded.store import Store
 from legalretrieve_indexer.embedded.words import WordIndex
+from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.selection import Selection
+from legalretrieve_indexer.titles import Name
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
@@ -22,7 +27,7 @@ if TYPE_CHECKING:
 MAX_LAG = 2000
 # A write ends with a snapshot of the vectors after this many changes, which bounds what opening reads.
 SNAPSHOT_AFTER = 4000
-SPARE_NOMINEES = 16
+SPARE_CANDIDATES = 16
 
 
 class Derived:
@@ -61,17 +66,17 @@ class EmbeddedView(Store):
     def model_folder(self) -> Path:
         return self._derived.model
 
-    def nominate(
+    def retrieve(
         self,
         language: str,
         terms: WeightedTerms | None,
         vector: Floats | None,
         limit: int,
         selection: Selection,
-    ) -> Nominations:
+    ) -> Candidates:
         languages = {code: total.cases for code, total in self.totals().items()}
         if language not in languages:
-            return Nominations([], [], languages, 0)
+            return Candidates([], [], languages, 0)
         index, words, dense = None, [], []
         if terms is not None or selection.required or selection.excluded:
             index = self._derived.words[language].current(self, self._derived.writer_at_work)
@@ -83,7 +88,33 @@ class EmbeddedView(Store):
             vectors = self._derived.vectors(language, len(vector))
             vectors.catch_up(self, partial(self._latest_snapshot, language))
             dense = self._best(partial(vectors.best, vector, allowed), limit, sieve)
-        return Nominations(words, dense, languages, sieve.unknown if sieve else 0)
+        return Candidates(words, dense, languages, sieve.unknown if sieve else 0)
+
+    def look_up(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        phrases: Sequence[Phrase],
+        name: Name | None,
+        limit: int,
+        selection: Selection,
+    ) -> Mentions:
+        titled = self.titled(name, selection) if name else []
+        languages = {code: total.cases for code, total in self.totals().items()}
+        if not phrases or language not in languages:
+            return Mentions(titled, Candidates([], [], languages, 0))
+        index = self._derived.words[language].current(self, self._derived.writer_at_work)
+        sieve = Sieve(self, index, language, selection.having(phrases), self._derived.readings)
+        texts = []
+        if index and terms is not None and sieve.allowed.any():
+            texts = self._best(partial(index.best, terms, sieve.allowed), limit, sieve)
+        if len(texts) < limit:
+            # A name may be cut into other terms in a case than in the query.
+            digests = self.digests_in(language, np.flatnonzero(sieve.allowed).tolist())
+            ranked = {digest for digest, _ in texts}
+            rest = sorted((key for key in digests if digests[key] not in ranked), key=digests.__getitem__)
+            texts += [(digests[key], 0.0) for key in islice(filter(sieve.passes, rest), limit - len(texts))]
+        return Mentions(titled, Candidates(texts, [], languages, sieve.unknown))
 
     def put(self, entries: Sequence[Entry]) -> None:
         super().put(entries)
@@ -126,7 +157,7 @@ class EmbeddedView(Store):
         self, search: Callable[[int], list[tuple[int, float]]], limit: int, sieve: Sieve | None
     ) -> Scored:
         """Engines cut a tie by order of insertion, so ask for more until the cut is clear of one."""
-        asked = limit + SPARE_NOMINEES
+        asked = limit + SPARE_CANDIDATES
         while True:
             found = search(asked)
             passing = sieve.passing(found, limit) if sieve else found

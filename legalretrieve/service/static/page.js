@@ -125,6 +125,13 @@ function search(subject) {
   }, "searching");
 }
 
+function keepCause(cause) {
+  $("#search").elements.cause.value = cause;
+  $("#filters").open = true;
+  countFilters();
+  return show({ ...shown, filters: { ...shown.filters, cause } });
+}
+
 async function readFile(file) {
   if (file.size > Number(document.body.dataset.maxUpload)) throw new Hint(word("too_large"));
   const address = await new Promise((resolve, reject) => {
@@ -151,9 +158,9 @@ async function download({ format, name }) {
 
 // ---- Two cases side by side
 
-async function openCase(id) {
+async function openCase(id, matchedBy) {
   const dialog = $("#case");
-  dialog.innerHTML = await part("case", { ...shown, id });
+  dialog.innerHTML = await part("case", { ...shown, id, matched_by: matchedBy });
   if (dialog.open) dialog.querySelector("[autofocus]").focus();
   else dialog.showModal();
   dialog.scrollTop = 0;
@@ -226,6 +233,7 @@ async function switchLanguage(code) {
 }
 
 const actions = {
+  cause: (button) => attempt(() => keepCause(button.dataset.cause), "searching"),
   choose: () => $("#file").click(),
   clear: () => {
     for (const field of usedFilters()) field.value = "";
@@ -236,7 +244,7 @@ const actions = {
   jump,
   language: (button) => attempt(() => switchLanguage(button.lang)),
   like: (button) => search({ like: idOf(button) }),
-  open: (button) => attempt(() => openCase(idOf(button))),
+  open: (button) => attempt(() => openCase(idOf(button), button.closest(".hit")?.dataset.matchedBy)),
 };
 
 addEventListener("click", ({ target }) => {

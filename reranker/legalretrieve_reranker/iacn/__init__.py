@@ -1,6 +1,6 @@
 """IACN, the Interactive Attention Capsule Network. docs/iacn.md gives its formulas."""
 
-from legalretrieve_reranker.iacn.reading import reading_notice
+from legalretrieve_reranker.iacn.reading import partly_read
 from legalretrieve_reranker.iacn.scorer import Iacn
 
-__all__ = ["Iacn", "reading_notice"]
+__all__ = ["Iacn", "partly_read"]

@@ -35,15 +35,10 @@ class Reading:
     rows: Rows
 
 
-def reading_notice(name: str, outline: Outline) -> str | None:
-    """What to tell the user about a text that is not read whole. `name` starts the sentence."""
+def partly_read(outline: Outline) -> dict[str, int]:
+    """For a notice, how many sentences are `read` out of the `total`. Empty if the text is read whole."""
     most, total = MOST_SENTENCES[outline.language], len(outline.spans)
-    if total <= most:
-        return None
-    return (
-        f"{name} is long: IACN read {most} of its {total:,} sentences, "
-        "from the start of its facts, reasoning and ruling."
-    )
+    return {"read": most, "total": total} if total > most else {}
 
 
 def _sentences_read(text: str, outline: Outline) -> list[Span]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from legalretrieve_reranker.notices import Notice
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -48,4 +50,4 @@ class Triplet:
     probability: float
     b: ElementMatch
     c: ElementMatch
-    notices: list[str]
+    notices: list[Notice]

@@ -12,10 +12,11 @@ from legalretrieve_reranker.encoders.word_vectors import Rows
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.iacn.explanation import passages
 from legalretrieve_reranker.iacn.network import OUTPUT_GAIN, WINDOW, Network
-from legalretrieve_reranker.iacn.reading import Outline, Reading, reading_notice
+from legalretrieve_reranker.iacn.reading import Outline, Reading, partly_read
 from legalretrieve_reranker.iacn.records import Element, ElementMatch, Triplet
 from legalretrieve_reranker.iacn.storage import Weights, file_names
 from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 BATCH_WORDS = 1 << 14
@@ -74,14 +75,14 @@ class Iacn:
             reading = weights.lexicon.read(text, outline)
             if not len(reading.rows):
                 raise TextError(f"text {name} has no word that the model knows")
-            if notice := reading_notice(f"Text {name}", outline):
-                notices.append(notice)
+            if counts := partly_read(outline):
+                notices.append(Notice("iacn_long_text", name=name, **counts))
             readings.append(reading)
         # Each pair runs alone, so swapping B and C swaps the two results to the last bit.
         logit_b, with_b = _explained(weights.network, readings[0], readings[1])
         logit_c, with_c = _explained(weights.network, readings[0], readings[2])
         if logit_b == logit_c:
-            notices.append("B and C score the same, so the choice between them is arbitrary.")
+            notices.append(Notice("iacn_tie"))
         # A tie goes by the texts, not by their places.
         b_is_closer = (logit_b, b[0]) >= (logit_c, c[0])
         probability = float(1 / (1 + np.exp(-abs(logit_b - logit_c))))

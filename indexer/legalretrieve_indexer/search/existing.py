@@ -6,17 +6,18 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
-from legalretrieve_indexer import notices
 from legalretrieve_indexer.backend import best_first
 from legalretrieve_indexer.cluster.failures import RefusedError
 from legalretrieve_indexer.cluster.user_query import clause_of, filled
 from legalretrieve_indexer.grouping import groups_of
 from legalretrieve_indexer.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
-from legalretrieve_indexer.search import checked_depth
+from legalretrieve_indexer.search.notices import nothing_similar
+from legalretrieve_indexer.search.pipeline import checked_depth
 from legalretrieve_reranker.details import describe, standing_flags
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.terms import MAX_QUERY_TERMS
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
 
@@ -94,20 +95,22 @@ class ExistingIndex:
         digests = list(copies)
         found = self._reranker.match(profile, [copies[digest][0].text for digest in digests])
         matches = {digests[at]: match for at, match in found.items()}
+        best = best_first((digest, match.score) for digest, match in matches.items())[:k]
         hits = []
-        for digest, score in best_first((digest, match.score) for digest, match in matches.items())[:k]:
+        for digest, score in best:
             case, *others = copies[digest]
             hit = Hit(case.id, score, case, [other.id for other in others], None)
             hits.append(self._explained(hit, matches[digest], text) if explain else hit)
 
         if blank := sum(not case.text.strip() for case in cases):
-            said.append(notices.without_text(blank, self._field))
+            said.append(Notice("without_text", count=blank, field=self._field))
         if foreign := len(cases) - blank - sum(len(copies[digest]) for digest in matches):
-            said.append(notices.not_comparable(foreign, profile.language))
-        if not any(match.similar for match in matches.values()):
-            reason = notices.WEAK if matches else notices.none_in(profile.language)
-            said.insert(0, notices.nothing_similar(reason if cases else notices.NO_CANDIDATE))
-        return Results(hits, said, groups_of(hits, None))
+            said.append(Notice("not_comparable", count=foreign, language=profile.language))
+        reason = "weak" if matches else "none_in_language" if cases else "no_candidate"
+        verdict = nothing_similar(
+            hits, (matches[digest] for digest, _ in best), reason, language=profile.language
+        )
+        return Results(hits, verdict + said, groups_of(hits, None))
 
     def close(self) -> None:
         self._connection.close()
@@ -128,18 +131,20 @@ class ExistingIndex:
 
     def _by_words(
         self, text: str, profile: "Profile", clause: "Json | None", depth: int
-    ) -> tuple[list[Case], list[str]]:
+    ) -> tuple[list[Case], list[Notice]]:
         """Unlike `match`, `more_like_this` takes a whole judgment within the clause limit."""
         any_word = {"min_term_freq": 1, "min_doc_freq": 1, "minimum_should_match": 1}
         options = {"fields": [self._field], "like": text, "max_query_terms": MAX_QUERY_TERMS}
         like = {"more_like_this": options | any_word}
         cases = self._fetch({"bool": {"must": [clause], "should": [like]}} if clause else like, depth)
         terms = len(profile.terms)
-        return cases, [notices.long_query(MAX_QUERY_TERMS, terms)] if terms > MAX_QUERY_TERMS else []
+        return cases, [
+            Notice("long_query", chosen=MAX_QUERY_TERMS, total=terms)
+        ] if terms > MAX_QUERY_TERMS else []
 
     def _by_template(
         self, text: str, profile: "Profile", clause: "Json", depth: int
-    ) -> tuple[list[Case], list[str]]:
+    ) -> tuple[list[Case], list[Notice]]:
         """Only the cluster knows how many clauses a text makes, so shorten it until it is taken."""
         key_sentences = "\n".join(text[start:end] for start, end in profile.spans[profile.labels > 0])
         sent = text
@@ -151,7 +156,9 @@ class ExistingIndex:
                     raise
                 sent = key_sentences[: len(sent) // 2]
             else:
-                return cases, [] if sent == text else [notices.shortened(len(sent), len(text))]
+                return cases, [] if sent == text else [
+                    Notice("query_shortened", sent=len(sent), total=len(text))
+                ]
 
     def _fetch(self, query: "Json", depth: int) -> list[Case]:
         body = {

@@ -1,0 +1,144 @@
+"""From a ranking of texts to distinct judgments: copies become one, and near-identical ones a series."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from legalretrieve_indexer.backend import Scored, Stored, View
+from legalretrieve_indexer.cards import Card
+from legalretrieve_indexer.links import Links, numbered_apart
+from legalretrieve_indexer.results import MatchedBy
+from legalretrieve_indexer.selection import Selection
+from legalretrieve_reranker.details import authority_rank, result_words
+from legalretrieve_reranker.features.profile import Profile
+
+MIN_SHARED_TERMS = 0.85  # of those that either text has
+MIN_COSINE = 0.9  # only spares most pairs the count
+_SAME_IN_A_SERIES = ("court", "document_type", "disposition", "publication")
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """One judgment. `candidate` is the digest of the text that was ranked, which `shown` need not have."""
+
+    candidate: str
+    score: float
+    shown: Stored
+    copies: list[Card]
+    series: list["Group"] = field(default_factory=list)
+    matched_by: MatchedBy = "similarity"
+
+
+def ids_of(groups: Iterable[Group]) -> set[str]:
+    members = (member for group in groups for member in (group, *group.series))
+    return {card.id for member in members for card in (member.shown.card, *member.copies)}
+
+
+class CaseReader:
+    """The selected case of each text, and its links. It asks the backend for nothing twice."""
+
+    def __init__(self, view: View, selection: Selection) -> None:
+        self._view, self._selection = view, selection
+        self._stored: dict[str, Stored | None] = {}
+        self.links = Links(view)
+
+    def __contains__(self, digest: str) -> bool:
+        return digest in self._stored
+
+    def __getitem__(self, digest: str) -> Stored | None:
+        self.load([digest])
+        return self._stored[digest]
+
+    def load(self, digests: Iterable[str]) -> None:
+        if wanted := [digest for digest in dict.fromkeys(digests) if digest not in self._stored]:
+            found = self._view.representatives(wanted, self._selection)
+            self._stored |= {digest: found.get(digest) for digest in wanted}
+            self.links.load([stored.card for stored in found.values()])
+
+
+def deduplicate(
+    cases: CaseReader,
+    ranking: Scored,
+    profiles: Mapping[str, Profile],
+    k: int,
+    taken: Iterable[str],
+    accepts: Callable[[str], bool],
+) -> list[Group]:
+    """The first `k` judgments that have no id in `taken`, and a text that `accepts` takes.
+
+    It reads only as far down the ranking as it must.
+    """
+    heads: list[Group] = []
+    twins: dict[str, list[Group]] = {}
+    seen = set(taken)
+    alike = _Likeness(profiles)
+    for at, (digest, score) in enumerate(ranking):
+        if len(heads) == k and digest not in twins:
+            continue
+        if digest not in cases:
+            rest = [other for other, _ in ranking[at:]]
+            # Reading further ahead the further it has come keeps the round trips few.
+            ahead = max(k - len(heads), at - k) if len(heads) < k else 0
+            cases.load([*rest[:ahead], *(other for other in rest if other in twins)])
+        stored = cases[digest]
+        if stored is None or stored.card.id in seen or not accepts(stored.case.text):
+            continue
+        group = Group(digest, score, *_shown_and_copies(cases, stored, seen, accepts))
+        head = next((head for head in twins.get(digest, ()) if _in_series(head, group)), None)
+        if head:
+            head.series.append(group)
+        elif len(heads) < k:
+            heads.append(group)
+            for twin in alike.twins(digest) if group.shown.card.details.number else ():
+                twins.setdefault(twin, []).append(group)
+        seen |= ids_of([group])
+    return heads
+
+
+def _shown_and_copies(
+    cases: CaseReader, stored: Stored, taken: set[str], accepts: Callable[[str], bool]
+) -> tuple[Stored, list[Card]]:
+    """Show the copy with the highest authority that passes the filters."""
+    copies = [copy for copy in cases.links.copies(stored.card) if copy.id not in taken]
+    rank, language = authority_rank(stored.card.details), stored.card.details.language
+    higher = [
+        copy for copy in copies if authority_rank(copy.details) > rank and copy.details.language == language
+    ]
+    cases.load(copy.digest for copy in higher)
+    passing = (found for copy in higher if (found := cases[copy.digest]) and found.card == copy)
+    shown = next((found for found in passing if accepts(found.case.text)), stored)
+    return shown, [copy for copy in (stored.card, *copies) if copy != shown.card]
+
+
+class _Likeness:
+    def __init__(self, profiles: Mapping[str, Profile]) -> None:
+        self._profiles = profiles
+        self._digests = list(profiles)
+        self._vectors = np.array([profile.vector for profile in profiles.values()])
+        self._sizes = np.array([len(profile.terms) for profile in profiles.values()])
+
+    def twins(self, digest: str) -> list[str]:
+        """The texts that have nearly the same terms."""
+        if (profile := self._profiles.get(digest)) is None:
+            return []
+        size, sizes = len(profile.terms), self._sizes
+        possible = np.minimum(size, sizes) >= MIN_SHARED_TERMS * np.maximum(size, sizes)
+        twins = []
+        for at in np.flatnonzero(possible & (self._vectors @ profile.vector >= MIN_COSINE)).tolist():
+            terms = self._profiles[self._digests[at]].terms
+            shared = len(np.intersect1d(profile.terms, terms, assume_unique=True))
+            if shared >= MIN_SHARED_TERMS * (size + len(terms) - shared):
+                twins.append(self._digests[at])
+        return twins
+
+
+def _in_series(head: Group, other: Group) -> bool:
+    """One word can turn an outcome, so the ruling and the charges must agree too."""
+    a, b = head.shown.card.details, other.shown.card.details
+    return (
+        numbered_apart(head.shown.card, other.shown.card)
+        and all(getattr(a, name) == getattr(b, name) for name in _SAME_IN_A_SERIES)
+        and set(a.causes) == set(b.causes)
+        and result_words(head.shown.case.text, a) == result_words(other.shown.case.text, b)
+    )

@@ -1,0 +1,110 @@
+"""Cases that a query names, by number, title or party, or in which it stands word for word."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from legalretrieve_indexer.cards import Card, links
+from legalretrieve_indexer.phrases import as_name
+from legalretrieve_indexer.results import MatchedBy
+from legalretrieve_indexer.search.dedupe import Group, ids_of
+from legalretrieve_indexer.search.query import Query, Scope
+from legalretrieve_indexer.search.ranking import Ranked, ranked_groups
+from legalretrieve_indexer.search.references import Reference
+from legalretrieve_indexer.search.retrieve import Retrieved, having_phrase, retrieve_phrase
+from legalretrieve_indexer.selection import EVERYTHING
+from legalretrieve_indexer.titles import Fit, Name, name_in
+from legalretrieve_reranker.details import authority_rank
+from legalretrieve_reranker.notices import Notice
+
+NAMED_SCORE = 1.0
+HEADINGS_READ = 50  # of the texts that have a caption's words, best first by BM25
+
+
+class LookedUp(NamedTuple):
+    """Cases by title, then by phrase. `ranked` is the ranking of the latter, if they were looked for."""
+
+    groups: list[Group]
+    ranked: Ranked | None = None
+
+
+def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[Group], Notice]:
+    """The cases that have the number, and what to say of them or of their absence."""
+    wanted = links("is", reference.keys)
+    cards = scope.view.cards(scope.selection.linked(wanted))
+    if not cards:
+        filtered = scope.selection and scope.view.cards(EVERYTHING.linked(wanted))
+        return [], Notice("number_filtered_out" if filtered else "number_not_stored")
+    # Docket numbers repeat from court to court, and then a party's name tells which is meant.
+    name = name_in(reference.rest)
+    fits = [(card, name.fit(card) if name else Fit.NONE) for card in cards]
+    distinct = _distinct(scope, [item for item in fits if item[1] or not reference.is_mere_figure])
+    return _named(scope, distinct[:k], "number"), Notice("found_by_number", count=len(distinct))
+
+
+def by_words(scope: Scope, query: Query, named: str, k: int, depth: int) -> LookedUp:
+    """The cases whose title or party is `named`, and then those that have a short query word for word.
+
+    Similarity alone would pass over a name.
+    """
+    name, phrase = name_in(named), as_name(query.text) if query.has_content else None
+    if name and not (query.has_content or name.is_caption):
+        name = None
+    if not scope.ranker.reranker or not (name or phrase):
+        return LookedUp([])
+    phrases = [phrase] if phrase else []
+    found = scope.view.look_up(query.language, query.terms, phrases, name, depth, scope.selection)
+    if name and name.is_cause_of(found.titled) and not any(name.is_title(card) for card in found.titled):
+        name = None
+    titled = _by_title(scope, query, name, found.titled, k) if name else []
+    if phrase is None or len(titled) == k:
+        return LookedUp(titled)
+
+    def candidates(size: int) -> Retrieved:
+        if size == depth:
+            return having_phrase(found.having, phrase, size)
+        return retrieve_phrase(scope, query, phrase, size)
+
+    ranked = ranked_groups(
+        scope, query, candidates, k - len(titled), depth, ids_of(titled), accepts=phrase.stands_in
+    )
+    mentions = []
+    for group in ranked.groups:
+        if name and name.fit(group.shown.card, group.shown.case.text) >= Fit.PART:
+            titled.append(replace(group, score=NAMED_SCORE, matched_by="title"))
+        else:
+            mentions.append(replace(group, matched_by="phrase"))
+    return LookedUp(titled + mentions, ranked)
+
+
+def _by_title(scope: Scope, query: Query, name: Name, titled: list[Card], k: int) -> list[Group]:
+    fits = {card.id: (card, name.fit(card)) for card in titled}
+    if name.is_caption and (clues := name.text_clues):
+        # A case may have no title, or only its file's name, or a shorter title than the caption in its text.
+        found = scope.view.look_up(query.language, query.terms, clues, None, HEADINGS_READ, scope.selection)
+        texts = scope.view.representatives([digest for digest, _ in found.having.words], scope.selection)
+        fits |= {card.id: (card, name.fit(card, case.text)) for case, card in texts.values()}
+    # A long caption has the names of many other cases in it.
+    least = Fit.PART if any(fit >= Fit.PART for _, fit in fits.values()) else Fit.LONGER
+    return _named(scope, _distinct(scope, [item for item in fits.values() if item[1] >= least])[:k], "title")
+
+
+def _distinct(scope: Scope, fits: Sequence[tuple[Card, Fit]]) -> list[tuple[Card, list[Card]]]:
+    """Each judgment once, with its copies: by fit, and then by authority."""
+    scope.cases.links.load([card for card, _ in fits])
+    distinct = []
+    taken: set[str] = set()
+    for card, _ in sorted(fits, key=lambda item: (-item[1], -authority_rank(item[0].details), item[0].id)):
+        if card.id not in taken:
+            distinct.append((card, copies := scope.cases.links.copies(card)))
+            taken.update(copy.id for copy in copies)
+    return distinct
+
+
+def _named(scope: Scope, distinct: list[tuple[Card, list[Card]]], matched_by: MatchedBy) -> list[Group]:
+    stored = scope.view.cases([card.id for card, _ in distinct])
+    return [
+        Group(card.digest, NAMED_SCORE, stored[card.id], copies, matched_by=matched_by)
+        for card, copies in distinct
+        if card.id in stored
+    ]

@@ -1,0 +1,153 @@
+"""From a query to an answer: look up, rank, explain, and say what the user should know."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from legalretrieve_indexer.backend import Stored, View
+from legalretrieve_indexer.filters import Filters
+from legalretrieve_indexer.grouping import checked_court, groups_of
+from legalretrieve_indexer.results import Cause, Hit, Results
+from legalretrieve_indexer.search.causes import likely_causes
+from legalretrieve_indexer.search.dedupe import CaseReader, Group, ids_of
+from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
+from legalretrieve_indexer.search.notices import about_look_up, about_ranking, nothing_similar, why_nothing
+from legalretrieve_indexer.search.query import Query, Scope
+from legalretrieve_indexer.search.ranking import MAX_DEPTH, Ranked, ranked_groups
+from legalretrieve_indexer.search.references import reference_in
+from legalretrieve_indexer.search.rerankers import NO_SCORES, Matches, ranker_named, score
+from legalretrieve_indexer.search.retrieve import retrieve
+from legalretrieve_indexer.selection import selection_of
+from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.notices import Notice
+from legalretrieve_reranker.records import Comparison
+from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
+
+if TYPE_CHECKING:
+    from legalretrieve_reranker.model.model import Model
+
+
+def checked_depth(k: int, depth: int) -> int:
+    for name, value in (("k", k), ("depth", depth)):
+        if isinstance(value, bool) or not isinstance(value, int) or not 1 <= value <= MAX_DEPTH:
+            raise Error(f"{name} must be a whole number from 1 to {MAX_DEPTH:,}, not {value!r}")
+    return max(k, depth)
+
+
+def scope_of(
+    view: View, model: "Model", ranker: str, explain: bool, filters: Filters | None, court: str | None
+) -> Scope:
+    stages, court = ranker_named(ranker), checked_court(court)
+    selection, notices = selection_of(filters, view)
+    if view.generation.analyser != ANALYSER_VERSION:
+        notices.append(Notice("other_analyser"))
+    return Scope(view, model, stages, selection, CaseReader(view, selection), explain, court, tuple(notices))
+
+
+def search(scope: Scope, text: str, k: int, depth: int) -> Results:
+    if isinstance(text, str) and (reference := reference_in(text)):
+        groups, notice = by_number(scope, reference, k)
+        if groups:
+            return _results(scope, [_hit(scope, group) for group in groups], [notice])
+        if reference.certain or (notice.code == "number_filtered_out" and not reference.is_mere_figure):
+            return _without_its_case(scope, text, reference.rest, notice, k, depth)
+
+    query = Query.of(scope.model, text)
+    exact = by_words(scope, query, query.text, k, depth)
+    if len(exact.groups) == k or any(group.matched_by == "title" for group in exact.groups):
+        return _looked_up(scope, query, exact, [])
+    known = exact.ranked.scores if exact.ranked else NO_SCORES
+    candidates = partial(retrieve, scope, query, depth)
+    taken, voting = ids_of(exact.groups), not (exact.groups or query.is_judgment)
+    ranked = ranked_groups(
+        scope, query, candidates, k - len(exact.groups), depth, taken, known, voting=voting
+    )
+    return _answer(scope, query, exact.groups, ranked)
+
+
+def like(scope: Scope, stored: Stored, k: int, depth: int) -> Results:
+    scope.cases.links.load([stored.card])
+    own = {card.id for card in (stored.card, *scope.cases.links.copies(stored.card))}
+    query = Query.of(scope.model, stored.case.text)
+    ranked = ranked_groups(scope, query, partial(retrieve, scope, query, depth), k, depth, own)
+    return _answer(scope, query, [], ranked)
+
+
+def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:
+    query = Query.of(scope.model, text)
+    matches, scores = score(scope, query, (card.digest for _, card in cases))
+    scope.cases.links.load([card for _, card in cases])
+    groups = [Group(item.card.digest, scores.get(item.card.digest, 0.0), item, []) for item in cases]
+    groups.sort(key=lambda group: (-group.score, group.candidate))
+    hits = _hits(scope, query, groups, matches)
+    reason = "weak" if scores else "none_in_language"
+    verdict = nothing_similar(hits, matches.values(), reason, language=query.language)
+    foreign = sum(group.candidate not in scores for group in groups)
+    notices = [Notice("scored_zero", count=foreign, language=query.language)] if foreign else []
+    if reranker := scope.ranker.reranker:
+        notices += reranker.notices(query, matches)
+    return _results(scope, hits, verdict, notices)
+
+
+def _without_its_case(scope: Scope, text: str, named: str, notice: Notice, k: int, depth: int) -> Results:
+    """A number that no case has. One may still have the name beside it, or quote the number."""
+    try:
+        query = Query.of(scope.model, text)
+    except TextError:  # a number need have no word of any language
+        pass
+    else:
+        if (exact := by_words(scope, query, named, k, depth)).groups:
+            return _looked_up(scope, query, exact, [notice])
+    return _results(scope, [], [*nothing_similar([], [], "only_a_number"), notice])
+
+
+def _looked_up(scope: Scope, query: Query, exact: LookedUp, first: list[Notice]) -> Results:
+    groups, ranked = exact
+    hits = _hits(scope, query, groups, ranked.scores.matches if ranked else {})
+    notices = about_ranking(scope, query, ranked) if ranked and ranked.groups else []
+    return _results(scope, hits, first + about_look_up(groups), notices)
+
+
+def _answer(scope: Scope, query: Query, exact: list[Group], ranked: Ranked) -> Results:
+    groups, matches = exact + ranked.groups, ranked.scores.matches
+    hits = _hits(scope, query, groups, matches)
+    shown = (matches.get(group.shown.card.digest) for group in groups)
+    verdict = nothing_similar(hits, shown, why_nothing(scope, query, ranked), language=query.language)
+    causes = [] if verdict else likely_causes(ranked.votes, scope.cases)
+    return _results(scope, hits, verdict + about_look_up(exact), about_ranking(scope, query, ranked), causes)
+
+
+def _hits(scope: Scope, query: Query, groups: list[Group], matches: Matches) -> list[Hit]:
+    def explanation(group: Group) -> Comparison | None:
+        case, card = group.shown
+        match = matches.get(card.digest) if scope.explain and group.matched_by != "title" else None
+        return scope.model.explain(match, query.text, case.text) if match else None
+
+    return [_hit(scope, group, explanation(group)) for group in groups]
+
+
+def _hit(scope: Scope, group: Group, explanation: Comparison | None = None) -> Hit:
+    case, card = group.shown
+    flags, related = scope.cases.links.standing(card)
+    return Hit(
+        id=case.id,
+        score=group.score,
+        case=case,
+        duplicates=sorted(copy.id for copy in group.copies),
+        explanation=explanation,
+        details=card.details,
+        flags=flags,
+        related=related,
+        series=[_hit(scope, member) for member in group.series],
+        matched_by=group.matched_by,
+    )
+
+
+def _results(
+    scope: Scope,
+    hits: list[Hit],
+    first: list[Notice],
+    last: Sequence[Notice] = (),
+    causes: Sequence[Cause] = (),
+) -> Results:
+    return Results(hits, [*first, *scope.notices, *last], groups_of(hits, scope.court), list(causes))

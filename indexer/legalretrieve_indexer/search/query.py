@@ -1,0 +1,51 @@
+"""What is asked, and where. Every stage reads these two records, and none changes them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from legalretrieve_indexer.backend import View
+from legalretrieve_indexer.search.dedupe import CaseReader
+from legalretrieve_indexer.selection import Selection
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.terms import WeightedTerms
+from legalretrieve_reranker.notices import Notice
+from legalretrieve_reranker.text.analysis import analyse, joined
+from legalretrieve_reranker.text.language import Section
+
+if TYPE_CHECKING:
+    from legalretrieve_indexer.search.rerankers import Ranker
+    from legalretrieve_reranker.model.model import Model
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    profile: Profile
+    terms: WeightedTerms | None
+    has_content: bool  # a word that is no function word
+    is_judgment: bool
+
+    @classmethod
+    def of(cls, model: "Model", text: str) -> Self:
+        analysis = analyse(text, "the query")
+        [profile] = model.profiles([analysis])
+        terms = model.query_terms(profile) if len(profile.terms) else None
+        return cls(joined(text), profile, terms, any(analysis.words), Section.REASONING in analysis.sections)
+
+    @property
+    def language(self) -> str:
+        return self.profile.language
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """One view of an index, and the user's options. `notices` are about the filters and the index."""
+
+    view: View
+    model: "Model"
+    ranker: "Ranker"
+    selection: Selection
+    cases: CaseReader
+    explain: bool
+    court: str | None
+    notices: tuple[Notice, ...]

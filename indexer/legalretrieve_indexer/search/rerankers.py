@@ -1,0 +1,88 @@
+"""The second stage: a score for each candidate. A ranker is a first stage and, perhaps, a reranker."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from legalretrieve_indexer.search.query import Query, Scope
+from legalretrieve_indexer.search.retrieve import BM25, DENSE, HYBRID, FirstStage
+from legalretrieve_indexer.selection import EVERYTHING
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
+
+if TYPE_CHECKING:
+    from legalretrieve_reranker.scoring.scorer import Match
+
+Matches = Mapping[str, "Match"]  # by digest
+
+
+class Scores(NamedTuple):
+    """Every text has a match, which gives its verdict. `reranked` is empty without a reranker."""
+
+    matches: Matches
+    reranked: Mapping[str, float]
+
+
+NO_SCORES = Scores({}, {})
+
+
+class Reranker(NamedTuple):
+    scores: Callable[[Scope, Query, Matches], dict[str, float]]
+    notices: Callable[[Query, Matches], list[Notice]] = lambda query, matches: []
+
+
+class Ranker(NamedTuple):
+    first_stage: FirstStage
+    reranker: Reranker | None = None
+
+
+def score(scope: Scope, query: Query, digests: Iterable[str], known: Scores = NO_SCORES) -> Scores:
+    """`known`, and the scores of those other texts that are in the query's language."""
+    stored = scope.view.profiles([digest for digest in dict.fromkeys(digests) if digest not in known.matches])
+    profiles = {digest: profile for digest, profile in stored.items() if profile.language == query.language}
+    matches = dict(zip(profiles, scope.model.match(query.profile, list(profiles.values())), strict=True))
+    reranker = scope.ranker.reranker
+    reranked = reranker.scores(scope, query, matches) if reranker and matches else {}
+    return Scores({**known.matches, **matches}, {**known.reranked, **reranked})
+
+
+def _iot_scores(scope: Scope, query: Query, matches: Matches) -> dict[str, float]:
+    return {digest: match.score for digest, match in matches.items()}
+
+
+def _iacn_scores(scope: Scope, query: Query, matches: Matches) -> dict[str, float]:
+    from legalretrieve_reranker.iacn import Iacn
+
+    stored = scope.view.representatives(list(matches), EVERYTHING)
+    candidates = [(item.case.text, matches[digest].candidate) for digest, item in stored.items()]
+    iacn = Iacn.of(scope.model.bundle, scope.model.device)
+    return dict(zip(stored, iacn.scores(query.text, query.profile, candidates), strict=True))
+
+
+def _iacn_notices(query: Query, matches: Matches) -> list[Notice]:
+    """What IACN left unread of the query and of the texts that it scored."""
+    from legalretrieve_reranker.iacn import partly_read
+
+    notices = []
+    if matches and (counts := partly_read(query.profile)):
+        notices.append(Notice("iacn_long_query", **counts))
+    if long := sum(bool(partly_read(match.candidate)) for match in matches.values()):
+        notices.append(Notice("iacn_long_candidates", count=long, total=len(matches)))
+    return notices
+
+
+_RANKERS = {
+    "iot": Ranker(HYBRID, Reranker(_iot_scores)),
+    "hybrid": Ranker(HYBRID),
+    "bm25": Ranker(BM25),
+    "dense": Ranker(DENSE),
+    "iacn": Ranker(HYBRID, Reranker(_iacn_scores, _iacn_notices)),
+}
+OPTIONAL_RANKERS = ("iacn",)  # a model may lack their weights for a language
+RANKERS = tuple(name for name in _RANKERS if name not in OPTIONAL_RANKERS)
+RERANKERS = tuple(name for name, ranker in _RANKERS.items() if ranker.reranker)
+
+
+def ranker_named(name: str) -> Ranker:
+    if not isinstance(name, str) or name not in _RANKERS:
+        raise Error(f"unknown ranker {name!r}: choose one of {', '.join(_RANKERS)}")
+    return _RANKERS[name]

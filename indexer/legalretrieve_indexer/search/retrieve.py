@@ -1,0 +1,66 @@
+"""The first stage: candidates from the backend's engines."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from legalretrieve_indexer.backend import Candidates, Scored, best_first
+from legalretrieve_indexer.phrases import Phrase
+from legalretrieve_indexer.search.query import Query, Scope
+
+FUSION_OFFSET, DENSE_WEIGHT = 60, 0.6
+
+
+class FirstStage(NamedTuple):
+    """The engines that are asked."""
+
+    words: bool
+    dense: bool
+
+
+BM25, DENSE, HYBRID = FirstStage(True, False), FirstStage(False, True), FirstStage(True, True)
+
+
+class Retrieved(NamedTuple):
+    """Candidates, best first, and whether there may be more. The counts are those of `Candidates`."""
+
+    ranking: Scored
+    more: bool
+    languages: dict[str, int]
+    unknown: int
+
+
+def retrieve(scope: Scope, query: Query, depth: int, size: int) -> Retrieved:
+    """`size` candidates, out of at least `depth` from each engine."""
+    stage, vector = scope.ranker.first_stage, query.profile.vector
+    found = scope.view.retrieve(
+        query.language,
+        query.terms if stage.words else None,
+        vector if stage.dense and vector.any() else None,
+        max(size, depth),
+        scope.selection,
+    )
+    ranking = choose(stage, found, size)
+    return Retrieved(ranking, len(ranking) == size, found.languages, found.unknown)
+
+
+def choose(stage: FirstStage, found: Candidates, size: int) -> Scored:
+    """The `size` candidates that go on: one engine's best, or the two engines' by reciprocal rank fusion."""
+    if stage != HYBRID:
+        return (found.words or found.dense)[:size]
+    scores: defaultdict[str, float] = defaultdict(float)
+    for ranking, weight in (found.words, 1), (found.dense, DENSE_WEIGHT):
+        for rank, (digest, _) in enumerate(ranking, 1):
+            scores[digest] += weight / (FUSION_OFFSET + rank)
+    return best_first(scores.items())[:size]
+
+
+def retrieve_phrase(scope: Scope, query: Query, phrase: Phrase, size: int) -> Retrieved:
+    """`size` of the texts that have a phrase."""
+    found = scope.view.look_up(query.language, query.terms, [phrase], None, size, scope.selection)
+    return having_phrase(found.having, phrase, size)
+
+
+def having_phrase(found: Candidates, phrase: Phrase, size: int) -> Retrieved:
+    # Texts that share no term come last. They have Latin words only inside longer ones, so stop there.
+    more = len(found.words) == size and (found.words[-1][1] > 0 or not phrase.normalised.isascii())
+    return Retrieved(found.words, more, found.languages, found.unknown)

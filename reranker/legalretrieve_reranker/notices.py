@@ -1,0 +1,57 @@
+"""What a user should know about an answer, as data. The words are in `notices.toml`."""
+
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any, Self
+
+
+class Notice(str):
+    """An English sentence that keeps the `code` and the `values` that it was made from."""
+
+    code: str
+    values: Mapping[str, str | int]
+
+    def __new__(cls, code: str, /, **values: str | int) -> Self:
+        notice = super().__new__(cls, _Writer("en").sentence(code, values))
+        notice.code, notice.values = code, values
+        return notice
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, str | int]]:
+        return (self.code,), dict(self.values)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: Callable[[type], object]) -> object:
+        """In the service's schema, as in its JSON, a notice is a string."""
+        return handler(str)
+
+    def in_language(self, language: str) -> str:
+        return _Writer(language).sentence(self.code, self.values)
+
+
+@cache
+def catalogue() -> dict[str, dict[str, dict[str, str]]]:
+    """By table, code and language."""
+    return tomllib.loads(Path(__file__).with_name("notices.toml").read_text("utf-8"))
+
+
+class _Writer(Formatter):
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def sentence(self, code: str, values: Mapping[str, str | int]) -> str:
+        # A term may have fields of its own, so terms go in first, and no value is ever read as a template.
+        template = catalogue()["notice"][code][self._language]
+        for name, value in values.items():
+            if (field := f"{{{name}:term}}") in template:
+                template = template.replace(field, catalogue()["term"][str(value)][self._language])
+        return self.vformat(template, (), values)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "plural":
+            return "" if value == 1 else "s"
+        if format_spec == "term":
+            return catalogue()["term"][value][self._language]
+        return format(value, format_spec)
