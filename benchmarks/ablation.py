@@ -1,92 +1,108 @@
-"""What each part of the score is worth: ablation.py DATA_FOLDER LECARD_INDEX IRLED_INDEX AILA_INDEX
+"""What each part of the score is worth on stories and questions: ablation.py DATA_FOLDER LANGUAGE
 
-The indexes are those that `legalretrieve evaluate --index` keeps. Each row drops one part and keeps the
-other weights. The last rows fit the weights afresh to LeCaRD's grades, in four folds of queries.
+Every row fits the weights afresh, on the written examples that the shipped word tables did not learn from,
+and is then measured on `asks`. In brackets is the 95% paired bootstrap interval of the first row's lead.
 """
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import torch
+from quality import load_asks
 
-from legalretrieve import CaseIndex
-from legalretrieve_indexer.results import unfolded
-from legalretrieve_reranker.model.parameters import SIGNALS
-from legalretrieve_training.evaluation.benchmark import Benchmark
-from legalretrieve_training.evaluation.loaders import load_aila, load_irled, load_lecard
-from legalretrieve_training.evaluation.measures import measure, paired_interval, ranking
-from legalretrieve_training.stages.head import ordinal_fit
+from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_reranker.scoring.alignment import UNRELATED_FROM, solve
+from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS, SIGNALS, Batch, Signal
+from legalretrieve_training.data.corpus import analysed, read_corpus
+from legalretrieve_training.data.sources import judgments
+from legalretrieve_training.data.written import read_examples
+from legalretrieve_training.evaluation.measures import paired_interval
+from legalretrieve_training.stages import statistics
+from legalretrieve_training.stages.fitting import Graded, rank_fit
+from legalretrieve_training.stages.pool import Pool, profiles_of, signal_rows
+from legalretrieve_training.stages.searches import Searches
 
-FOLDS = 4
-Parts = dict[str, dict[str, np.ndarray]]  # by query and case, in the order of `SIGNALS`
-
-
-def parts_of(benchmark: Benchmark, where: str) -> Parts:
-    protocol, found = benchmark.protocols[0], {}
-    with CaseIndex.open(where) as index:
-        for query in protocol.queries:
-            text = benchmark.queries[query]
-            if protocol.candidates:
-                ids = protocol.candidates[query]
-            else:
-                ids = list(unfolded(index.search(text, k=100, explain=False).hits))
-            explained = {
-                hit.id: hit.explanation.parts for hit in index.rerank(text, ids).hits if hit.explanation
-            }
-            found[query] = {
-                id: np.array([*(own[name] for name in SIGNALS[:3]), own["alignments"] + own["loose_matches"]])
-                for id, own in explained.items()
-            }
-    return found
+DEPTH = 60
 
 
-def scored(benchmark: Benchmark, parts: Parts, name: str, weights: Callable[[str], np.ndarray]) -> np.ndarray:
-    run = {
-        query: ranking(query, {id: float(own @ weights(query)) for id, own in cases.items()})
-        for query, cases in parts.items()
-    }
-    return measure(name, benchmark.qrels, run)
+def nearest_word(batch: Batch) -> np.ndarray:
+    """Each query word goes whole to the case's closest word: the same affinity, and no plan."""
+    affinity = batch.parameters.affinity
+
+    def rows(profile: Profile) -> torch.Tensor:
+        return torch.from_numpy(np.union1d(profile.words, [0]).astype(np.int64))
+
+    asked = rows(batch.query)
+    vectors, masses = affinity.embeddings[asked], affinity.query_masses[asked]
+    nearest = ((affinity.embeddings[rows(own)] @ vectors.T).amax(0) for own in batch.candidates)
+    return np.array([float(cosines @ masses / (masses.sum() + 1e-9)) for cosines in nearest])
 
 
-def refitted(benchmark: Benchmark, parts: Parts, kept: int) -> Callable[[str], np.ndarray]:
-    """For each query, weights for the first `kept` parts from the queries of the other folds."""
-    queries, weights = list(parts), {}
-    for fold in range(FOLDS):
-        others = [query for at, query in enumerate(queries) if at % FOLDS != fold]
-        signals = [np.array(list(parts[query].values()))[:, :kept] for query in others]
-        grades = np.array([benchmark.qrels[query][id] for query in others for id in parts[query]])
-        fitted, _ = ordinal_fit(
-            np.concatenate([own - own.mean(0) for own in signals]), grades, least=[0] * kept
-        )
-        weights |= dict.fromkeys(queries[fold::FOLDS], np.pad(fitted, (0, len(SIGNALS) - kept)))
-    return weights.__getitem__
+def nearest_sentence(batch: Batch) -> np.ndarray:
+    """Each key sentence of the query goes whole to the case's cheapest one."""
+    costs = (
+        solve(batch.query, [own], batch.parameters.device)[0][0].amin(1).numpy() for own in batch.candidates
+    )
+    return np.array([(UNRELATED_FROM - own).clip(min=0) @ batch.query.masses for own in costs], np.float64)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("indexes", nargs=3)
+    parser.add_argument("language", choices=["zh", "en"])
+    parser.add_argument("--model", type=Path)
     options = parser.parse_args()
-    loaders = {"lecard": load_lecard, "irled": load_irled, "aila": load_aila}
-    sets = [load(options.data / name) for name, load in loaders.items()]
-    lecard, irled, aila = (
-        (own, parts_of(own, where)) for own, where in zip(sets, options.indexes, strict=True)
-    )
-    columns = [(*lecard, "nDCG@10"), (*lecard, "AP(rel=3)"), (*irled, "AP"), (*aila, "AP")]
+    language, parameters = options.language, Model(options.model, "cpu").parameters(options.language)
+    SIGNALS.update(nearest_word=Signal("", nearest_word), nearest_sentence=Signal("", nearest_sentence))
 
-    print("LeCaRD judged NDCG@10 and MAP; IRLeD MAP; AILA test MAP")
-    rows = {"all": np.ones(len(SIGNALS))}
-    rows |= {f"without {name}": 1 - row for name, row in zip(SIGNALS, np.eye(len(SIGNALS)), strict=True)}
-    for name, weights in rows.items():
-        print(f"{name:22}", *(f"{scored(*own, lambda _, w=weights: w).mean():.3f}" for own in columns))
-    whole, without = refitted(*lecard, len(SIGNALS)), refitted(*lecard, len(SIGNALS) - 1)
-    for own in columns[:2]:
-        a, b = scored(*own, whole), scored(*own, without)
-        low, high = paired_interval(a - b)
-        print(
-            f"refitted {own[2]}: {a.mean():.3f}; without transport {b.mean():.3f} [{low:+.3f}, {high:+.3f}]"
-        )
+    corpus = read_corpus(language, judgments(options.data, language))
+    examples, shipped = list(read_examples(corpus)), parameters.boosts
+    # The shipped boosts have counted the held-out examples too.
+    parameters.boosts = statistics.boost_table(
+        corpus, parameters.idfs, (own for own in examples if not own.held_out)
+    )
+    held_out = [example for example in examples if example.held_out]
+    lists = Searches(parameters, corpus, held_out, np.random.default_rng(0)).ranked["ask"]
+    parameters.boosts = shipped
+
+    asks = load_asks(options.data, language)
+    cases = {
+        case.id: profiles_of(parameters, [own])[0]
+        for case in asks.cases
+        if (own := analysed(language, case.text))
+    }
+    ids, pool, searched = list(cases), Pool(parameters, list(cases.values())), []
+    for id, text in asks.queries.items():
+        [query] = profiles_of(parameters, filter(None, [analysed(language, text)]))
+        found = [ids[at] for at in pool.candidates(query, DEPTH)]
+        rows = signal_rows(parameters, query, [cases[own] for own in found], list(SIGNALS))
+        searched.append(Graded(rows, np.array([own in asks.qrels[id] for own in found])))
+
+    def reciprocal_ranks(names: list[str]) -> np.ndarray:
+        columns = [list(SIGNALS).index(name) for name in names]
+        [weights] = rank_fit(
+            {"ask": [Graded(rows[:, columns], grades) for rows, grades in lists]}, 0
+        ).values()
+        tops = (right[np.argsort(-rows[:, columns] @ weights)[:10]] for rows, right in searched)
+        return np.array([top.any() / (1 + top.argmax()) for top in tops])
+
+    def without(*parts: str) -> list[str]:
+        return [name for name in RANKING_SIGNALS if SIGNALS[name].part not in parts]
+
+    variants = {
+        f"without {part}": without(part)
+        for part in dict.fromkeys(SIGNALS[name].part for name in RANKING_SIGNALS)
+    }
+    variants["without any transport"] = rest = without("related_words", "alignments")
+    variants["nearest sentence in its place"] = [*rest, "nearest_sentence"]
+    variants["nearest word and sentence"] = [*rest, "nearest_sentence", "nearest_word"]
+    whole = reciprocal_ranks(RANKING_SIGNALS)
+    print(f"{'MRR@10, all signals':32}{whole.mean():.3f}")
+    for name, signals in variants.items():
+        values = reciprocal_ranks(signals)
+        print("{:32}{:.3f} [{:+.3f}, {:+.3f}]".format(name, values.mean(), *paired_interval(whole - values)))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Time every path beside its peer, and print a table: speed.py DATA WORK [SECTION...] [--cluster URL]
 
-DATA holds `lecard` and `aila`. WORK keeps the indexes, so that a later run reuses them; so does the cluster,
+DATA holds `lecard`, `aila` and `asks`. WORK keeps the indexes for a later run; so does the cluster,
 under URL-zh and URL-en. Times are wall-clock medians, so the machine should be idle. Memory is the peak
 resident size of the processes that do the work, added up.
 """

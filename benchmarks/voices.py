@@ -21,7 +21,6 @@ from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.text.language import Section
-from legalretrieve_reranker.text.stances import stances
 
 CIVIL_FIELDS = ("CaseRecord", "JudgeAccusation", "JudgeReason", "JudgeResult")
 CASES = {"speed": 400, "voices": 50, "opposites": 300}
@@ -58,29 +57,19 @@ def collections(folder: Path, size: int, chance: random.Random) -> Iterator[tupl
 
 def report_speed(name: str, texts: list[str], model: Model) -> None:
     """The first half fills the caches, as the start of a long run does."""
-    spent = np.zeros(4)
-    stored = rationales = sentences = 0
+    spent = np.zeros(3)
     for first in range(0, len(texts), BATCH):
         times = [process_time()]
         analyses = [analyse(text) for text in texts[first : first + BATCH]]
         times.append(process_time())
         _ = [analysis.voices for analysis in analyses]
         times.append(process_time())
-        chosen = [np.flatnonzero(profile.labels).tolist() for profile in model.profiles(analyses)]
-        times.append(process_time())
-        forms = list(map(stances, analyses, chosen))
+        model.profiles(analyses)
         times.append(process_time())
         if first >= len(texts) // 2:
             spent += np.diff(times)
-            stored += sum(array.nbytes for form in forms for array in form)
-            rationales += sum(map(len, chosen))
-            sentences += sum(len(analysis.spans) for analysis in analyses)
-    analysing, voicing, profiling, encoding = spent
-    rest = analysing + profiling
-    print(
-        f"{name}: voices +{voicing / rest:.1%}, stances +{encoding / rest:.1%} "
-        f"with {rationales / sentences:.0%} of sentences key; {stored / rationales:.0f} bytes a key sentence"
-    )
+    analysing, voicing, profiling = spent
+    print(f"{name}: voices +{voicing / (analysing + profiling):.1%}")
 
 
 def print_sample(name: str, texts: list[str], chance: random.Random) -> None:

@@ -6,10 +6,11 @@ from statistics import median, quantiles
 
 from legalretrieve_indexer import CaseIndex
 from timings.measuring import CLI, Peak, alone, python, row, seconds, service
-from timings.setting import SHORT, WHOLE, Setting
+from timings.setting import ASK, SHORT, WHOLE, Setting
 
 ROUNDS = 4  # of the short queries, so that there is a 99th percentile
 IACN, IACN_DEPTH = "iacn", 20
+LISTED = ", unexplained"
 CLIENTS = 16
 COLD_RUNS = 3
 
@@ -21,10 +22,16 @@ def warm(setting: Setting) -> None:
         for backend in setting.places(language):
             where, name = setting.filled(language, backend), f"{corpus.name}, {backend}"
             times, memory = alone(_searches, where, corpus.queries, setting.depth)
-            for kind in corpus.queries:
+            for kind in (f"{kind}{form}" for kind in corpus.queries for form in (LISTED, "")):
                 work, usual = f"Search {name}, {kind}, SDK", median(times[kind])
                 if backend == "embedded":
-                    row(work, embedded.setdefault(kind, usual), peer, faster=500, memory=memory)
+                    row(
+                        work,
+                        embedded.setdefault(kind, usual),
+                        peer,
+                        faster=400 if LISTED in kind else 25,
+                        memory=memory,
+                    )
                 else:
                     row(work, usual, ("embedded", embedded[kind]), most=3, memory=memory)
             slowest = quantiles(times[SHORT], n=100, method="inclusive")[-1]
@@ -46,7 +53,10 @@ def _searches(where: str, queries: dict[str, list[str]], depth: int) -> dict[str
         for query in queries[SHORT] * ROUNDS:  # a cluster's virtual machine warms up slowly
             search(query[: len(query) // 2 + 1])
         iacn = partial(index.search, depth=min(IACN_DEPTH, depth), ranker=IACN)
+        listed = partial(search, explain=False)
         return {
+            **{f"{kind}{LISTED}": [seconds(listed, query) for query in queries[kind]] for kind in queries},
+            ASK: [seconds(search, query) for query in queries[ASK]],
             SHORT: [seconds(search, query) for query in queries[SHORT] * ROUNDS],
             WHOLE: [seconds(search, query) for query in queries[WHOLE]],
             IACN: [seconds(iacn, query) for query in queries[SHORT][:9]],

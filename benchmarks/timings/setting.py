@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer import CaseIndex, read_cases
 from legalretrieve_indexer.cluster.connection import Connection
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.evaluation.loaders import load_aila, load_lecard
@@ -17,7 +17,7 @@ from timings.measuring import CLI, python, seconds
 LOADERS = {"zh": ("lecard", load_lecard), "en": ("aila", load_aila)}
 CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 QUERIES = 30
-SHORT, WHOLE = "three sentences", "whole judgment"
+ASK, SHORT, WHOLE = "story or question", "three sentences", "whole judgment"
 
 
 @dataclass
@@ -56,7 +56,12 @@ class Setting:
                     print(json.dumps(record, ensure_ascii=False), file=lines)
             texts = [case.text for case in cases]
             short = [text[: analyse(text).spans[:3][-1][1]] for text in loaded.queries.values()]
-            queries = {SHORT: short[:QUERIES], WHOLE: random.Random(0).sample(texts, QUERIES)}
+            asks = [query.text for query in read_cases(self.data / "asks" / language / "queries.jsonl")]
+            queries = {
+                ASK: asks[:QUERIES],
+                SHORT: short[:QUERIES],
+                WHOLE: random.Random(0).sample(texts, QUERIES),
+            }
             self._corpora[language] = Corpus(loaded.name, file, texts, queries)
         return self._corpora[language]
 

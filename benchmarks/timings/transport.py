@@ -36,7 +36,7 @@ def _timed(index: CaseIndex, text: str, depth: int) -> list[float]:
     from torch.nn.utils.rnn import pad_sequence
 
     from legalretrieve_reranker.scoring.affinity import ENTROPY
-    from legalretrieve_reranker.scoring.scorer import solve
+    from legalretrieve_reranker.scoring.alignment import solve
     from legalretrieve_reranker.scoring.transport import sinkhorn
 
     texts = [hit.case.text for hit in index.search(text, depth, depth, explain=False).hits]

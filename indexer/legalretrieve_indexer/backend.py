@@ -19,7 +19,7 @@ from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
-FORMAT = 1
+FORMAT = 2
 MAX_TITLES = 100
 UNSOUND_MODEL = "the index's copy of the model is damaged"
 
@@ -90,6 +90,10 @@ class View(Protocol):
 
     @property
     def generation(self) -> Generation: ...
+
+    @property
+    def format(self) -> int:
+        """That of the release which built the generation."""
 
     def model_folder(self) -> Path: ...
 
@@ -196,9 +200,10 @@ def document_tokens(profile: Profile) -> str:
 
 
 def check_format(where: str, found: int) -> None:
-    if found != FORMAT:
+    if not 1 <= found <= FORMAT:
         raise Error(
-            f"the index at {where} has format {found}, and this release reads {FORMAT}; upgrade legalretrieve"
+            f"the index at {where} has format {found}, and this release reads 1 to {FORMAT}; "
+            "upgrade legalretrieve"
         )
 
 

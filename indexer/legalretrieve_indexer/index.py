@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
-from legalretrieve_indexer.backend import FORMAT, Backend, DamagedError, Page, Stored, SupersededError, View
+from legalretrieve_indexer.backend import Backend, DamagedError, Page, Stored, SupersededError, View
 from legalretrieve_indexer.checking import LOST_MODEL, damaged_case, examine, own_model
 from legalretrieve_indexer.coverage import coverage_of
 from legalretrieve_indexer.export import save_cases, write_cases
@@ -212,11 +212,11 @@ class CaseIndex:
         return Checked(cases, [], faults, [])
 
     def info(self) -> Info:
-        generation, totals = self._read(lambda view: (view.generation, view.totals()))
+        generation, format, totals = self._read(lambda view: (view.generation, view.format, view.totals()))
         return Info(
             where=self._backend.where,
             backend=self._backend.name,
-            format=FORMAT,
+            format=format,
             cases=sum(total.cases for total in totals.values()),
             languages={language: totals[language].cases for language in sorted(totals)},
             sentences=sum(total.sentences for total in totals.values()),
@@ -226,11 +226,26 @@ class CaseIndex:
         )
 
     def reindex(
-        self, model: Folder | None = None, progress: Progress = None, *, encoder: Folder | None = None
+        self,
+        model: Folder | None = None,
+        progress: Progress = None,
+        *,
+        encoder: Folder | None = None,
+        reset: bool = False,
     ) -> None:
-        """Analyse every case again, with `model` and `encoder` as in `open`, and switch over atomically."""
+        """Analyse every case again, with `model` and `encoder` as in `open`, and switch over atomically.
+
+        Without `model`, one that shipped gives way to this release's, and one that was trained or adapted is
+        kept. So is the encoder. `reset` drops both.
+        """
         from legalretrieve_reranker.model.model import Model
 
+        if model is None and not reset and (folder := self._read(own_model)):
+            own = Bundle(folder)
+            if not own.is_released:
+                model = folder
+            elif encoder is None and own.encoder:
+                encoder = own.encoder.name
         new = Model(model, self._device, encoder)
         with self._open().rebuilding(new.bundle) as put:
             rebuild(put, new, self.cases(), progress)

@@ -32,13 +32,14 @@ HEADINGS = {
     "nDCG@10": "NDCG@10",
     "AP": "MAP",
     "AP(rel=3)": "MAP (grade 3)",
+    "RR@10": "MRR@10",
     "R@100": "Recall@100",
     "R(rel=2)@100": "Recall@100 (2-3)",
     "Judged@10": "Judged share @10",
 }
 LEGEND = (
     "NDCG has linear gain. In brackets: the 95% paired bootstrap interval of the lead over the baseline, "
-    "a plain BM25 that shares no code with the index."
+    "the strongest BM25 that we know for the protocol, which shares no code with the index."
 )
 
 

@@ -33,7 +33,7 @@ data_argument = click.argument("data", type=FOLDER)
 @language_option
 @seed_option
 def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> None:
-    """Train the default model from nothing, as the shipped one was. Run it again to resume.
+    """Train the default model from nothing. Run it again to resume.
 
     DATA holds public sets, your own `judgments` folder and your own labelled `pairs` folder, in any mix.
     """
@@ -44,6 +44,22 @@ def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> Non
     with resumable(out, [data], None, seed, note) as run:
         counts = train_all(data, labelled, out, list(dict.fromkeys(languages or LANGUAGE_NAMES)), run)
     _report(counts, out)
+
+
+@click.command("all")
+@data_argument
+@out_option
+@seed_option
+def everything(data: Path, out: Path, seed: int) -> None:
+    """Build all the weights that ship: the default model, IACN and the MiniLM heads.
+
+    DATA holds every public set. `make weights` runs this, and copies the result into the package.
+    """
+    from legalretrieve_reranker.model.runtime import require_transformers
+    from legalretrieve_training.release import build
+
+    require_transformers()
+    note(f"Wrote model {build(data, out, seed, note).digest} to {out}.")
 
 
 @click.command()
@@ -132,6 +148,6 @@ def _report(counts: dict[str, dict[str, int]], out: Path) -> None:
 
 train = click.Group(
     "train",
-    [default, pairs, heads, iacn, *train_generation.COMMANDS],
+    [default, everything, pairs, heads, iacn, *train_generation.COMMANDS],
     help="Train the models, whole or by stage.",
 )

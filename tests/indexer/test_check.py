@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from legalretrieve import Case, CaseIndex, Checked, Error, Filters, read_cases
 from legalretrieve.cli import main
 from legalretrieve_indexer.embedded import store, view
+from legalretrieve_reranker.model import bundle
 from legalretrieve_reranker.model.bundle import Bundle
 
 from .format_1 import CASES
@@ -298,3 +299,31 @@ def test_the_committed_index_of_format_1_still_works(tmp_path, small_model):
         assert index.check() == SOUND
         index.reindex(small_model)
         assert index.search("tenant", ranker="bm25").hits[0].id == "rent"
+
+
+def test_an_index_of_format_1_scores_as_its_release_did_until_reindex_upgrades_it(tmp_path, monkeypatch):
+    def scores(index):
+        english = index.rerank("The tenant slipped, and paid rent for months.", ["rent", "spill"])
+        chinese = index.rerank("被告人窃取借款三万元。", ["loan", "theft"])
+        said = {notice.code for notice in english.notices}
+        return [hit.score for hit in english.hits + chinese.hits], "earlier_format" in said
+
+    released = pytest.approx([0.522607, 0.026455, 0.86285, 0.111234], abs=0.01)
+    with CaseIndex.open(shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "copy")) as index:
+        own = index.info().model
+        assert scores(index) == (released, True)
+        # Its model never shipped, so it is the user's own, and stays.
+        index.reindex()
+        assert (index.info().format, index.info().model, scores(index)) == (2, own, (released, False))
+        monkeypatch.setattr(bundle, "EARLIER_RELEASES", {own})
+        index.reindex()
+        assert (index.info().model, list(index.cases())) == (Bundle().digest, CASES)
+
+
+@on_both
+def test_reindex_keeps_a_model_of_the_users_own_unless_it_is_reset(filled, small_models, ship):
+    ship(small_models[1])
+    filled.reindex()
+    assert filled.info().model == Bundle(small_models[0]).digest
+    filled.reindex(reset=True)
+    assert filled.info().model == Bundle(small_models[1]).digest

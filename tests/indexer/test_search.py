@@ -92,8 +92,10 @@ def test_first_stage_scores_follow_their_formulas(library, samples):
         assert score == pytest.approx(sum(weight / (61 + list(own).index(id)) for own, weight in shares))
 
 
-def test_depth_limits_what_is_reranked(library):
-    assert set(ids(library.search(THEFT, k=3, depth=3))) == set(ids(library.search(THEFT, 3, 3, "hybrid")))
+@pytest.mark.parametrize("depth", [1, 3, 6])
+def test_the_fused_candidates_are_reranked_and_all_that_bm25_finds(library, depth):
+    found = {id for ranker in ("hybrid", "bm25") for id in ids(library.search(THEFT, depth, depth, ranker))}
+    assert ids(library.search(THEFT, depth, depth)) == ids(library.rerank(THEFT, found))[:depth]
 
 
 def test_iacn_reorders_the_candidates(where, small_model, samples, tmp_path):

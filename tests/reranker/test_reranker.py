@@ -1,7 +1,6 @@
 import json
 import math
-from collections import Counter
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,6 @@ from hypothesis import strategies as st
 import legalretrieve
 from legalretrieve import Error, Reranker
 from legalretrieve_reranker.features.profile import Profile
-from legalretrieve_reranker.features.terms import idf, running_terms
-from legalretrieve_reranker.scoring.head import aligned_below, opposed_below
-from legalretrieve_reranker.scoring.lexical import PASSAGE_TERMS, shared_words
 from legalretrieve_reranker.text.analysis import analyse
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
@@ -59,11 +55,11 @@ def test_a_score_does_not_depend_on_the_other_candidates(language):
 
 
 @each_language
-def test_a_case_matches_itself_and_alignments_carry_weight(reranker, language):
+def test_a_case_matches_itself_sentence_by_sentence(reranker, language):
     for text in CASES[language][:4]:
         found = reranker.compare(text, text)
         assert found.verdict == "match"
-        assert found.parts["alignments"] > 1
+        assert len(found.alignments) == sum(bool(one.rationale) for one in found.a)
         assert not found.conflicts
 
 
@@ -90,21 +86,43 @@ def test_a_short_denial_conflicts_with_a_long_finding(reranker):
 
 
 @pytest.mark.parametrize(
-    ("lay", "formal"),
-    [("他偷了手机。", "被告人偷了手机。")]
-    + [
-        ("He took it.", f"The {party} took it.")
-        for party in ("appellant", "respondent", "petitioner", "accused")
+    ("language", "added"),
+    [("en", "They did not respond."), ("en", "The accused petitioned."), ("zh", "原告没有回话。")],
+)
+def test_one_everyday_sentence_does_not_take_the_pairs_away(reranker, language, added):
+    before = after = 0
+    for query in (query["text"] for query in QUERIES if query["language"] == language):
+        best = CASES[language][reranker.rerank(query, CASES[language])[0].index]
+        before += len(reranker.compare(query, best).alignments)
+        after += len(reranker.compare(f"{query} {added}", best).alignments)
+    assert after >= 0.85 * before > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "case"),
+    [
+        (
+            "今天天气很好，我和朋友去公园散步，然后一起吃了火锅。",
+            "经审理查明，被告人尤甲与朋友一起吃火锅后，在公园窃取他人手机一部。本院认为，其行为已构成盗窃罪。",
+        ),
+        ("番茄炒蛋怎么做才好吃", "经审理查明，原告在被告的餐馆吃了番茄炒蛋后腹泻。本院认为，被告应当赔偿。"),
+        (
+            "How do I bake a chocolate cake?",
+            "The bakery failed to bake the chocolate cake that was ordered. We hold it liable.",
+        ),
+        (
+            "My sister's team won the football match",
+            "The player was hurt in a football match, and sued the team. We affirm.",
+        ),
     ],
 )
-def test_facts_in_a_courts_words_must_come_closer_to_align(reranker, lay, formal):
-    a, b = profiles(reranker, lay, formal)
-    parameters = reranker.model.parameters(a.language)
-    assert (
-        aligned_below(parameters, b, "match")
-        < aligned_below(parameters, a, "match")
-        <= opposed_below(parameters, b)
-    )
+def test_everyday_talk_is_not_similar_to_a_case_that_has_its_words(reranker, text, case):
+    assert reranker.compare(text, case).verdict == "mismatch"
+
+
+def test_a_sentence_that_is_no_string_is_named(reranker):
+    with pytest.raises(Error, match="text A must be a string or a list of sentences"):
+        reranker.compare(["The tenant paid no rent.", None], "rent")
 
 
 def test_given_sentences_are_kept_as_they_are(reranker):
@@ -140,35 +158,6 @@ def test_a_stored_profile_scores_as_a_fresh_one(reranker, language):
     assert first.score == pytest.approx(second.score)
 
 
-def test_word_pairs_stay_within_their_sentence():
-    terms = running_terms("en", np.uint32([1, 2, 3]), np.array([2, 0, 1]))
-    assert terms.tolist() == [1, 0x9E3779B1 + 2, 2, 3]
-
-
-@each_language
-def test_shared_words_follow_their_formula(reranker, language):
-    query, *candidates = profiles(reranker, "\n".join(CASES[language][:3]), *CASES[language][2:6])
-    idfs = reranker.model.parameters(language).idfs
-
-    def vector(terms):
-        return {term: count**0.15 * idf(idfs, np.uint32(term)) ** 1.5 for term, count in terms.items()}
-
-    size, count = len(query.running), round(len(query.running) / PASSAGE_TERMS)
-    passages = [
-        vector(Counter(term for at, term in enumerate(query.running) if at * count // size == number))
-        for number in range(count)
-    ]
-    assert len(passages) > 1
-    for candidate, found in zip(candidates, shared_words(idfs, query, candidates), strict=True):
-        theirs = vector(Counter(candidate.running))
-        products = sum(sum(own[term] * theirs.get(term, 0) for term in own) ** 4 for own in passages)
-        norms = sum(math.hypot(*own.values()) ** 4 for own in passages)
-        assert found**3 == pytest.approx(
-            (products / norms) ** 0.25 / (math.hypot(*theirs.values()) + 1), 1e-4
-        )
-    assert not shared_words(idfs, replace(query, running=np.uint32([])), candidates).any()
-
-
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 @each_language
 def test_cuda_agrees_with_the_cpu(reranker, language):
@@ -190,7 +179,7 @@ def test_a_lay_query_is_partly_similar_to_its_best_sample_and_aligns_with_it(rer
 
 
 @each_language
-def test_opposites_are_conflicts_that_add_nothing_and_agreeing_pairs_are_not(reranker, language):
+def test_opposites_are_conflicts_with_a_part_of_their_own_and_agreeing_pairs_are_not(reranker, language):
     lines = Path(__file__).with_name("opposites.tsv").read_text("utf-8").splitlines()
     flagged = {"conflict": [], "agree": []}
     for _, kind, a, b in (line.split("\t") for line in lines if line.startswith(language)):
@@ -199,6 +188,8 @@ def test_opposites_are_conflicts_that_add_nothing_and_agreeing_pairs_are_not(rer
         if kind == "conflict":
             assert not found.alignments
         if found.conflicts:
-            assert found.parts["alignments"] == found.parts["loose_matches"] == found.conflicts[0].weight == 0
+            assert found.parts["alignments"] == found.parts["loose_matches"] == 0
+            assert found.parts["conflicts"] == found.conflicts[0].weight
+
     assert np.mean(flagged["conflict"]) >= 0.95
     assert np.mean(flagged["agree"]) <= 0.03

@@ -21,14 +21,14 @@ from legalretrieve_reranker.encoders.transformer.pin import Pin
 from legalretrieve_reranker.features.extract import build_profiles
 from legalretrieve_reranker.features.terms import hash_words, idf
 from legalretrieve_reranker.model.bundle import SHIPPED, SHIPPED_HEADS, Bundle, register
-from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.adaptation import adapting, growth, sample, trial
 from legalretrieve_training.adaptation.calibration import recalibrate
 from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, Measure, objection
 from legalretrieve_training.adaptation.original import original_of, put_language
-from legalretrieve_training.data.corpus import read_corpus
+from legalretrieve_training.data.corpus import TERM_KINDS, read_corpus
 from legalretrieve_training.stages import predictor
 
 # An invented field of law: each section of its Act has many words, of which a judgment uses a few.
@@ -83,7 +83,11 @@ def start(tmp_path_factory):
     for language, words in {"en": ["plaintiff", "claim", "hold", "rent"], "zh": ["借款", "被告"]}.items():
         torch.manual_seed(0)
         parameters = LanguageParameters(
-            words, [Basis("statute", "Rent Act")], np.full(1 << 16, 96, np.uint8), 16
+            words,
+            [Basis("statute", "Rent Act")],
+            np.full(1 << 16, 96, np.uint8),
+            Widths(16, 16, 16),
+            Settings(TERM_KINDS[language]),
         )
         for table in (parameters.encoder.case_embeddings, parameters.encoder.sentence_embeddings):
             table.data[1:].normal_(std=0.1)

@@ -12,8 +12,8 @@ from legalretrieve_indexer import RANKERS, CaseIndex
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 from legalretrieve_training.evaluation import experiment
-from legalretrieve_training.evaluation.baseline import Baseline, words
-from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol
+from legalretrieve_training.evaluation.baseline import Baseline, terms
+from legalretrieve_training.evaluation.benchmark import Benchmark, Bm25, Protocol
 from legalretrieve_training.evaluation.loaders import load_aila, load_irled, load_lecard, load_trec
 from legalretrieve_training.evaluation.measures import measure, paired_interval, ranking
 from legalretrieve_training.evaluation.report import BASELINE
@@ -177,15 +177,15 @@ def test_the_baseline_agrees_with_rank_bm25():
     chance, vocabulary = random.Random(0), [f"word{number}" for number in range(60)]
     texts = [" ".join(chance.choices(vocabulary, k=chance.randint(1, 80))) for _ in range(30)] + [FACTS, ""]
     query = "Word1 word1 word7 word59 zeppelin"
-    reference = BM25Okapi([words(text) for text in texts])
+    reference = BM25Okapi([terms(text, "stems") for text in texts])
     # Its own IDF gives a word in half the documents no weight, so it gets Lucene's.
     reference.idf = {
         word: math.log((len(texts) + 1) / (sum(word in counts for counts in reference.doc_freqs) + 0.5))
         for word in reference.idf
     }
-    baseline = Baseline([Case(str(at), text) for at, text in enumerate(texts)])
+    baseline = Baseline([Case(str(at), text) for at, text in enumerate(texts)], Bm25(k1=1.5, b=0.75))
     for text in query, "窃取现金", "zeppelin":
-        expected = reference.get_scores(words(text)) / (reference.k1 + 1)
+        expected = reference.get_scores(terms(text, "stems")) / (reference.k1 + 1)
         assert list(baseline.scores(text).values()) == pytest.approx(expected, rel=1e-5)
 
 
@@ -193,6 +193,6 @@ def test_the_baseline_has_its_known_map_on_irled(public_data):
     irled = load_irled(public_data / "irled")
     if len(irled.queries) != 100:
         pytest.skip("the figure is known only for a part of IRLeD with 100 queries")
-    baseline = Baseline(irled.cases)
+    baseline = Baseline(irled.cases, Bm25("words", 1.5, 0.75))
     run = {query: ranking(query, baseline.scores(text)) for query, text in irled.queries.items()}
     assert measure("AP", irled.qrels, run).mean() == pytest.approx(0.255, abs=0.002)

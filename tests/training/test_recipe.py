@@ -11,11 +11,9 @@ import legalretrieve
 from legalretrieve import Reranker
 from legalretrieve.cli import main
 from legalretrieve_reranker.model.bundle import Bundle
-from legalretrieve_reranker.text.chinese.causes import cause
-from legalretrieve_training.data.descriptions import descriptions
 from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.stages import extraction, predictor
-from legalretrieve_training.stages.head import ordinal_fit
+from legalretrieve_training.stages.fitting import Graded, ordinal_fit, rank_fit
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
 DEEDS = ["入户盗窃现金", "醉酒驾驶轿车", "持刀刺伤邻居", "贩卖毒品海洛因"]
@@ -103,7 +101,7 @@ def test_the_ordinal_fit_recovers_the_model_that_drew_its_data():
     random = np.random.default_rng(0)
     signals = random.random((6000, 3))
     grades = np.searchsorted([2.0, 4.0], signals @ [4, 2, 0] + random.logistic(size=6000))
-    weights, cuts = ordinal_fit(signals, grades, shrinkage=0, least=(0, 0, 0))
+    weights, cuts = ordinal_fit(signals, grades)
     assert weights == pytest.approx([4, 2, 0], abs=0.25)
     assert cuts == pytest.approx([2, 4], abs=0.25)
 
@@ -115,9 +113,20 @@ def test_alignments_pull_their_cells_down_and_unlabelled_pairs_add_no_divergence
     assert not cost.grad[1].any()
 
 
-def test_every_described_cause_is_one_that_judgments_are_read_as_stating():
-    for basis in descriptions("zh"):
-        assert cause(f"{basis.name}一案", "", "") == [basis.name]
+def test_the_ranking_fit_recovers_the_softmax_that_chose_each_answer():
+    random, wanted = np.random.default_rng(0), {"ask": [6, 0, 2, 0], "facts": [1, 5, 2, 0]}
+
+    def drawn(weights):
+        # The last signal never varies, so nothing can be said for it.
+        signals = np.pad(random.random((random.integers(3, 9), 3)), ((0, 0), (0, 1)), constant_values=1)
+        best = (signals @ weights + random.gumbel(size=len(signals))).argmax()
+        return Graded(signals, (np.arange(len(signals)) == best).astype(np.int64))
+
+    lists = {way: [drawn(weights) for _ in range(3000)] for way, weights in wanted.items()}
+    apart, together = rank_fit(lists, pull=0), rank_fit(lists, pull=100)
+    for way, weights in wanted.items():
+        assert apart[way] == pytest.approx(weights, abs=0.35)
+    assert together["ask"] == pytest.approx(together["facts"], abs=0.05)
 
 
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):

@@ -43,9 +43,8 @@ def train_all(
     counts = {}
     for language in languages:
         ours = [pair for pair in pairs if pair.a.analysis.language == language]
-        paired = (case.text for pair in ours for case in (pair.a, pair.b))
         run.report(f"{language}: reading judgments")
-        corpus = read_corpus(language, chain(sources.judgments(data, language), own, paired))
+        corpus = read_corpus(language, chain(sources.judgments(data, language), own, texts_of(ours)))
         if len(corpus.judgments) < FEWEST_JUDGMENTS:
             run.report(f"{language}: not trained, as there are only {len(corpus.judgments)} judgments")
             continue
@@ -56,6 +55,10 @@ def train_all(
             f"{data} holds too few judgments: put at least {FEWEST_JUDGMENTS} in {data / 'judgments'}"
         )
     return counts
+
+
+def texts_of(pairs: Sequence[Pair]) -> list[str]:
+    return [case.text for pair in pairs for case in (pair.a, pair.b)]
 
 
 def own_judgments(data: Path, run: Run) -> list[str]:
@@ -89,6 +92,7 @@ def _train_tables(
 ) -> tuple[LanguageParameters, Counts]:
     """All but the heads. No table learns from a held-out example or from its judgment."""
     language, taught = corpus.language, [example for example in examples if not example.held_out]
+    random = run.random(f"{language} recipe")
     parameters = _untrained(corpus, taught, questions)
     seen = corpus.without({example.judgment for example in examples if example.held_out})
     cases = views.case_views(parameters, seen)
@@ -103,7 +107,7 @@ def _train_tables(
         run,
     )
     train_affinity(parameters, seen, [Lesson(cases, 0.4), Lesson(asks, 0.55), answered], run)
-    made_pairs, case_sets = public_examples(data, corpus, run.random(f"{language} recipe"))
+    made_pairs, case_sets = public_examples(data, corpus, random)
     train_extraction(parameters, with_rationales(pairs) + made_pairs, case_sets, run)
     queries = [(rows, ask.judgment) for ask in asks for rows in (ask.story, ask.question)]
     train_predictor(parameters, language, stories(parameters, seen) + asked(parameters, seen, queries), run)

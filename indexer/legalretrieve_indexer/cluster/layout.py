@@ -36,6 +36,7 @@ class Layout:
     model: str
     analyser: int
     model_parts: int
+    format: int = 1  # which did not keep its number here
 
     @property
     def generation(self) -> Generation:
@@ -131,7 +132,7 @@ def _create(connection: Connection, index: str, number: int, bundle: Bundle, ali
     dialects = dialects_for(connection.request("GET"))
     while True:
         dialect = dialects.pop(0)
-        layout = Layout(index, alias, dialect.name, *generation_of(number, bundle), parts)
+        layout = Layout(index, alias, dialect.name, *generation_of(number, bundle), parts, FORMAT)
         body = {
             "settings": dialect.settings | {"analysis": ANALYSIS},
             "mappings": case_mapping(dialect, bundle),

@@ -49,7 +49,7 @@ class ClusterView:
     def __init__(
         self, connection: Connection, layout: Layout, model_folder: Callable[[Layout], Path]
     ) -> None:
-        self.generation = layout.generation
+        self.generation, self.format = layout.generation, layout.format
         self._connection, self._layout, self._model_folder = connection, layout, model_folder
         self._alias, self._dialect = layout.alias, DIALECTS[layout.dialect]
 

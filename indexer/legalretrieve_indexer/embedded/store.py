@@ -133,6 +133,10 @@ class Store:
         self._profiles, self._changes, self._totals, *_ = self._tables
         self.catalogue = Catalogue(database, generation.number)
 
+    @property
+    def format(self) -> int:
+        return format_of(self._database)
+
     def create_tables(self) -> None:
         self.drop_tables()
         for table, columns in zip(self._tables, _GENERATION_TABLES.values(), strict=True):
@@ -145,6 +149,7 @@ class Store:
     def take_over_from(self, old: "Store") -> None:
         with transaction(self._database):
             self._run("UPDATE manifest SET generation = ?, model = ?, analyser = ?", self.generation)
+            self._run(f"PRAGMA user_version = {FORMAT}")
             old.drop_tables()
 
     def totals(self) -> dict[str, Totals]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from legalretrieve_indexer.backend import Stored, View
+from legalretrieve_indexer.backend import FORMAT, Stored, View
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.grouping import checked_court, groups_of
 from legalretrieve_indexer.results import Cause, Hit, Results
@@ -39,7 +39,9 @@ def scope_of(
 ) -> Scope:
     stages, court = ranker_named(ranker), checked_court(court)
     selection, notices = selection_of(filters, view)
-    if view.generation.analyser != ANALYSER_VERSION:
+    if view.format < FORMAT:
+        notices.append(Notice("earlier_format"))
+    elif view.generation.analyser != ANALYSER_VERSION:
         notices.append(Notice("other_analyser"))
     return Scope(view, model, stages, selection, CaseReader(view, selection), explain, court, tuple(notices))
 

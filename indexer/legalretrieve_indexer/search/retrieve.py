@@ -7,7 +7,7 @@ from legalretrieve_indexer.backend import Candidates, Scored, best_first
 from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.search.query import Query, Scope
 
-FUSION_OFFSET, DENSE_WEIGHT = 60, 0.6
+FUSION_OFFSET = 60
 
 
 class FirstStage(NamedTuple):
@@ -30,7 +30,7 @@ class Retrieved(NamedTuple):
 
 
 def retrieve(scope: Scope, query: Query, depth: int, size: int) -> Retrieved:
-    """`size` candidates, out of at least `depth` from each engine."""
+    """About `size` candidates, out of at least `depth` from each engine."""
     stage, vector = scope.ranker.first_stage, query.profile.vector
     found = scope.view.retrieve(
         query.language,
@@ -39,19 +39,23 @@ def retrieve(scope: Scope, query: Query, depth: int, size: int) -> Retrieved:
         max(size, depth),
         scope.selection,
     )
-    ranking = choose(stage, found, size)
-    return Retrieved(ranking, len(ranking) == size, found.languages, found.unknown)
-
-
-def choose(stage: FirstStage, found: Candidates, size: int) -> Scored:
-    """The `size` candidates that go on: one engine's best, or the two engines' by reciprocal rank fusion."""
     if stage != HYBRID:
-        return (found.words or found.dense)[:size]
+        ranking = (found.words or found.dense)[:size]
+    else:
+        fused = fuse(found, scope.model.dense_weight(query.profile))
+        # A reranker gets all that BM25 alone would have found, too.
+        by_words = dict(found.words[:size] if scope.ranker.reranker else ())
+        ranking = fused[:size] + [item for item in fused[size:] if item[0] in by_words]
+    return Retrieved(ranking, len(ranking) >= size, found.languages, found.unknown)
+
+
+def fuse(found: Candidates, dense_weight: float) -> Scored:
+    """Reciprocal rank fusion of the two engines' rankings."""
     scores: defaultdict[str, float] = defaultdict(float)
-    for ranking, weight in (found.words, 1), (found.dense, DENSE_WEIGHT):
+    for ranking, weight in (found.words, 1), (found.dense, dense_weight):
         for rank, (digest, _) in enumerate(ranking, 1):
             scores[digest] += weight / (FUSION_OFFSET + rank)
-    return best_first(scores.items())[:size]
+    return best_first(scores.items())
 
 
 def retrieve_phrase(scope: Scope, query: Query, phrase: Phrase, size: int) -> Retrieved:

@@ -22,6 +22,8 @@ BUNDLE_FORMAT = 2
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).parents[1] / "weights"
 SHIPPED_HEADS = SHIPPED / "minilm"
+# The digests of the models that earlier releases shipped, without and with their encoder's heads.
+EARLIER_RELEASES = {"8caf50e741e6de15", "fb6dc21dacded76d"}
 
 
 class Bundle:
@@ -75,6 +77,13 @@ class Bundle:
         for path in self.files:
             digest.update(path.read_bytes())
         return digest.hexdigest()[:16]
+
+    @property
+    def is_released(self) -> bool:
+        """Whether some release shipped this very model, so that no training of the user's is in it."""
+        pin = Pin.read(SHIPPED_HEADS)
+        same_encoder = pin.name if pin and self.encoder else None
+        return self.digest in EARLIER_RELEASES or self.digest == Bundle(None, same_encoder).digest
 
     def copy_to(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

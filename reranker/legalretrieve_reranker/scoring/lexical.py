@@ -33,14 +33,14 @@ ENGINE_STEPS = 4  # for each doubling; a cluster gets one clause for each distin
 Values = NDArray[np.float64]
 
 
-def query_boosts(parameters: LanguageParameters, query: Profile) -> Floats:
-    return boost(parameters.boosts, query.terms) * query.counts.astype(np.float32) ** np.float32(REPEAT_POWER)
+def query_boosts(parameters: LanguageParameters, query: Profile, repeat_power: float) -> Floats:
+    return boost(parameters.boosts, query.terms) * query.counts.astype(np.float32) ** repeat_power
 
 
 def engine_terms(parameters: LanguageParameters, query: Profile) -> WeightedTerms:
     """At most `MAX_QUERY_TERMS` for an engine to search, each with a boost for its BM25 score."""
-    boosts, idfs = query_boosts(parameters, query), idf(parameters.idfs, query.terms)
-    boosts *= idfs ** np.float32(parameters.head_for(query).engine_idf_power)
+    head, idfs = parameters.head_for(query), idf(parameters.idfs, query.terms)
+    boosts = query_boosts(parameters, query, head.engine_repeat_power) * idfs**head.engine_idf_power
     chosen = np.argsort(-boosts * idfs, kind="stable")[:MAX_QUERY_TERMS]
     rounded = np.exp2((np.log2(boosts[chosen]) * ENGINE_STEPS).round() / ENGINE_STEPS)
     return WeightedTerms(query.terms[chosen], rounded)
@@ -58,7 +58,9 @@ class SharedTerms:
         self._parameters, self._query, self._candidates = parameters, query, candidates
         self._owners, self._theirs, self._ours = overlaps(query.terms, [own.terms for own in candidates])
         self._counts = np.concatenate([candidate.counts for candidate in candidates])
-        self._weights = query_boosts(parameters, query) * idf(parameters.idfs, query.terms).astype(np.float64)
+        self._weights = query_boosts(parameters, query, REPEAT_POWER) * idf(
+            parameters.idfs, query.terms
+        ).astype(np.float64)
 
     def cosine(self) -> Values:
         """A TF-IDF cosine in which the query's best-matching passages count most, to the power 1/3.

@@ -55,8 +55,10 @@ def read_examples(corpus: Corpus) -> Iterator[Example]:
                 row["question"],
                 "\n".join(text[start:end] for start, end in row["answer"]),
                 text[slice(*row["point"])],
-                *(row[name] for name in ("same", "opposite", "other")),
-                grades=grades.get(key, {}),
+                row["same"],
+                row["opposite"],
+                row["other"],
+                grades.get(key, {}),
             )
 
 

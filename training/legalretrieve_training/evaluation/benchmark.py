@@ -1,6 +1,7 @@
 """A retrieval benchmark, whatever layout it came in."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from legalretrieve_reranker.records import Case
 
@@ -8,6 +9,20 @@ from legalretrieve_reranker.records import Case
 Qrels = dict[str, dict[str, int]]
 # Query id to case ids, best first.
 Run = dict[str, list[str]]
+
+
+# Plain words; or English stems without stop words, perhaps with their pairs, and Chinese character bigrams.
+Unit = Literal["words", "stems", "stems_and_pairs"]
+
+
+@dataclass(frozen=True, slots=True)
+class Bm25:
+    """A baseline's setting. The default is the best that we know for short queries in either language."""
+
+    unit: Unit = "stems"
+    k1: float = 3.0
+    b: float = 1.0
+    repeats: bool = True  # whether a term counts as often as the query has it
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +39,7 @@ class Protocol:
     queries: list[str]
     candidates: dict[str, list[str]] | None = None
     excluded: dict[str, set[str]] = field(default_factory=dict)
+    baseline: Bm25 = Bm25()  # the strongest that we know for it
 
 
 @dataclass(frozen=True, slots=True)

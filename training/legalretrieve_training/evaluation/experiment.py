@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from itertools import groupby
 
 from legalretrieve_indexer import MAX_DEPTH, CaseIndex, Results
@@ -33,18 +34,17 @@ def evaluate(
     progress: Callable[[int], None],
 ) -> Report:
     """`index` holds the corpus. Searches return `depth` cases. `progress` counts each protocol's queries."""
-    baseline = Baseline(benchmark.cases)
+    baseline = lru_cache(maxsize=1)(partial(Baseline, benchmark.cases))
     tables, notices = [], {}
     for protocol in benchmark.protocols:
         ours = [ranker for ranker in rankers if protocol.candidates is None or ranker == RERANKER]
         runs: dict[str, Run] = {name: {} for name in (BASELINE, *ours)}
         for query in protocol.queries:
             text = benchmark.queries[query]
-            runs[BASELINE][query] = _answer(protocol, query, baseline.scores(text), depth)
+            runs[BASELINE][query] = baseline_answer(baseline(protocol.baseline), protocol, query, text, depth)
             for ranker in ours:
                 try:
-                    scores = _in_order(_ask(index, protocol, query, text, ranker, depth))
-                    runs[ranker][query] = _answer(protocol, query, scores, depth)
+                    runs[ranker][query] = answer(index, protocol, query, text, ranker, depth)
                 except TextError as error:
                     runs[ranker][query] = []
                     notices[query] = f"Query {query} scores 0: {error}"
@@ -55,13 +55,22 @@ def evaluate(
     return Report(benchmark.name, len(benchmark.cases), index.info().model, tables, list(notices.values()))
 
 
+def answer(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: str, depth: int) -> list[str]:
+    """The ids that one of our rankers returns for a query, best first."""
+    return _listed(protocol, query, _in_order(_ask(index, protocol, query, text, ranker, depth)), depth)
+
+
+def baseline_answer(baseline: Baseline, protocol: Protocol, query: str, text: str, depth: int) -> list[str]:
+    return _listed(protocol, query, baseline.scores(text), depth)
+
+
 def _ask(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: str, depth: int) -> Results:
     if protocol.candidates is not None:
         return index.rerank(
             text, [case for case in protocol.candidates[query] if case in index], explain=False
         )
     k = min(depth + len(protocol.excluded.get(query, ())), MAX_DEPTH)
-    return index.search(text, k=k, depth=k, ranker=ranker, explain=False)
+    return index.search(text, k=k, ranker=ranker, explain=False)
 
 
 def _in_order(results: Results) -> dict[str, float]:
@@ -70,7 +79,7 @@ def _in_order(results: Results) -> dict[str, float]:
     return {id: -float(place) for place, (_, tied) in enumerate(ties) for id, _ in tied}
 
 
-def _answer(protocol: Protocol, query: str, scores: dict[str, float], depth: int) -> list[str]:
+def _listed(protocol: Protocol, query: str, scores: dict[str, float], depth: int) -> list[str]:
     if protocol.candidates is not None:
         return ranking(query, {case: scores.get(case, -math.inf) for case in protocol.candidates[query]})
     excluded = protocol.excluded.get(query, ())

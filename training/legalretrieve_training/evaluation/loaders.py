@@ -11,11 +11,12 @@ from pathlib import Path
 from legalretrieve_indexer import read_cases
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
-from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qrels
+from legalretrieve_training.evaluation.benchmark import Benchmark, Bm25, Protocol, Qrels
 
-CORPUS_MEASURES = ("AP", "nDCG@10", "R@100")
+CORPUS_MEASURES = ("AP", "nDCG@10", "RR@10", "R@100")
 AILA_TRAINING_QUERIES = {f"AILA_Q{number}" for number in range(1, 11)}
 C3RD_PARTS = ("CaseRecord", "JudgeAccusation", "JudgeReason", "JudgeResult")
+FOR_CHINESE_FACTS = Bm25(k1=1.2, b=0.75, repeats=False)
 _LONG_CLAUSE = re.compile(r"\w{8,}")
 
 
@@ -44,7 +45,7 @@ def load_lecard(folder: Path) -> Benchmark:
             raise Error(f"{data / 'candidates'} lacks {len(missing)} of the cases judged for query {query}")
 
     asked, graded = list(queries), ("nDCG@10", "AP(rel=3)")
-    own = _own_judgments(queries, cases.values())
+    own = own_judgments(queries, cases.values())
     protocols = [
         Protocol(
             "judged",
@@ -52,6 +53,7 @@ def load_lecard(folder: Path) -> Benchmark:
             graded,
             asked,
             candidates={query: list(qrels[query]) for query in asked},
+            baseline=FOR_CHINESE_FACTS,
         ),
         Protocol(
             "pool",
@@ -59,6 +61,7 @@ def load_lecard(folder: Path) -> Benchmark:
             graded,
             asked,
             candidates={query: pools[query] for query in asked},
+            baseline=FOR_CHINESE_FACTS,
         ),
         Protocol(
             "corpus",
@@ -67,6 +70,7 @@ def load_lecard(folder: Path) -> Benchmark:
             ("nDCG@10", "R(rel=2)@100", "Judged@10"),
             asked,
             excluded={query: own[query] - qrels[query].keys() for query in asked},
+            baseline=Bm25("words", 1.5, 0.75),
         ),
     ]
     return Benchmark("LeCaRD", list(cases.values()), queries, qrels, protocols)
@@ -75,7 +79,8 @@ def load_lecard(folder: Path) -> Benchmark:
 def load_irled(folder: Path) -> Benchmark:
     # The publisher's marks stand where a citation of an answer was cut out.
     queries = {case.id: case.text.replace("[?CITATION?]", "") for case in _texts(folder / "Current_Cases")}
-    return _searched("IRLeD", _texts(folder / "Prior_Cases"), queries, folder / "irled-qrel.txt")
+    found = _searched("IRLeD", _texts(folder / "Prior_Cases"), queries, folder / "irled-qrel.txt")
+    return replace(found, protocols=[replace(found.protocols[0], baseline=Bm25("stems_and_pairs", 5))])
 
 
 def load_aila(folder: Path) -> Benchmark:
@@ -107,7 +112,9 @@ def load_c3rd(folder: Path) -> Benchmark:
             ]
     description = "reorder each query's pool; a case with the query's cause of action is relevant"
     pools = {query: list(grades) for query, grades in qrels.items()}
-    protocol = Protocol("pool", description, ("nDCG@10", "AP"), list(queries), candidates=pools)
+    protocol = Protocol(
+        "pool", description, ("nDCG@10", "AP"), list(queries), candidates=pools, baseline=FOR_CHINESE_FACTS
+    )
     return Benchmark("C3RD", cases, queries, qrels, [protocol])
 
 
@@ -149,7 +156,7 @@ def _judged(queries: dict[str, str], qrels: Qrels, qrels_path: Path) -> tuple[di
     return judged, {query: qrels[query] for query in judged}
 
 
-def _own_judgments(queries: dict[str, str], cases: Iterable[Case]) -> dict[str, set[str]]:
+def own_judgments(queries: dict[str, str], cases: Iterable[Case]) -> dict[str, set[str]]:
     """The cases that hold most of a query's long clauses word for word. LeCaRD's ids do not tell."""
     clauses = {query: set(_LONG_CLAUSE.findall(text)) for query, text in queries.items()}
     wanted: set[str] = set().union(*clauses.values())

@@ -31,13 +31,13 @@ RANKING = [list(SIGNALS).index(name) for name in RANKING_SIGNALS]
 STARTS: dict[str, dict[Way, Head]] = {
     "zh": {
         "ask": replace(UNTRAINED, opposed_below=1.3),
-        "facts": replace(UNTRAINED, opposed_below=1.3, dense_weight=0.1),
-        "judgment": replace(UNTRAINED, opposed_below=1.0, dense_weight=0.1),
+        "facts": replace(UNTRAINED, opposed_below=1.3, engine_repeat_power=1.0, dense_weight=0.45),
+        "judgment": replace(UNTRAINED, opposed_below=1.0, dense_weight=0.45),
     },
     "en": {
         "ask": UNTRAINED,
         "facts": replace(UNTRAINED, aligned_below=0.8, engine_idf_power=1.0),
-        "judgment": replace(UNTRAINED, engine_idf_power=1.0, dense_weight=0.1),
+        "judgment": replace(UNTRAINED, engine_idf_power=1.0, dense_weight=0.45),
     },
 }
 

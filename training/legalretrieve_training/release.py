@@ -1,0 +1,111 @@
+"""Build every weight that ships, from nothing, and record what it was built from."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+
+from legalretrieve_reranker.encoders.transformer.pin import Pin, head_paths
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.iacn.storage import file_names
+from legalretrieve_reranker.model.bundle import SHIPPED_HEADS, Bundle, register
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_training import recipe
+from legalretrieve_training.data import written
+from legalretrieve_training.data.corpus import read_corpus
+from legalretrieve_training.data.sources import judgments
+from legalretrieve_training.encoder_adapters import trainer
+from legalretrieve_training.iacn.public_data import train_on_public_data
+from legalretrieve_training.loop import Run
+from legalretrieve_training.pairs import read_pairs
+
+PROVENANCE = "provenance.json"
+SETS = (
+    *("lecard", "spc", "elam", "elements", "zh-civil", "zh-train", "zh-law"),
+    *("aila", "irled", "us-cases", "en-summaries", "roles"),
+)
+ENCODER = Pin(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+)
+ENCODER_SENTENCES = 3000
+
+
+def build(data: Path, out: Path, seed: int, report: Callable[[str], object]) -> Bundle:
+    """Each language has a process with one thread, so the weights do not depend on the number of cores.
+
+    `report` is a function at the top of a module.
+    """
+    if missing := [name for name in SETS if not (data / name).is_dir()]:
+        raise Error(f"{data} lacks these data sets: {', '.join(missing)}")
+    provenance: dict[str, object] = {
+        "commit": _commit(),
+        "seed": seed,
+        "torch": torch.__version__,
+        "data": {name: _digest(data / name) for name in SETS} | {"written": _digest(written.FOLDER)},
+    }
+    heads = out / SHIPPED_HEADS.name
+    heads.mkdir(parents=True, exist_ok=True)
+    with (
+        TemporaryDirectory() as scratch,
+        ProcessPoolExecutor(len(LANGUAGE_NAMES), get_context("spawn")) as pool,
+    ):
+        folders = {language: Path(scratch, language) for language in LANGUAGE_NAMES}
+        jobs = {code: pool.submit(_language, data, code, own, seed, report) for code, own in folders.items()}
+        provenance["counts"] = {language: job.result() for language, job in jobs.items()}
+        for folder in folders.values():
+            for path in head_paths(folder / heads.name):
+                shutil.copy(path, heads)
+            names = [Path(shutil.copy(path, out)).name for path in Bundle(folder).files[1:]]
+            register(out, names, languages=list(folders), dimensions=recipe.WIDTHS.cases)
+    bundle = Bundle(out)
+    provenance["files"] = file_digests(out, [*bundle.files, *head_paths(heads)])
+    (out / PROVENANCE).write_text(json.dumps(provenance, indent=2) + "\n", "utf-8")
+    return bundle
+
+
+def file_digests(folder: Path, paths: Iterable[Path]) -> dict[str, str]:
+    return {
+        path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths
+    }
+
+
+def _language(
+    data: Path, language: str, out: Path, seed: int, report: Callable[[str], object]
+) -> recipe.Counts:
+    torch.set_num_threads(1)
+    run = Run(seed, None, report)
+    pairs = [pair for pair in read_pairs(data / "elam") if pair.a.analysis.language == language]
+    corpus = read_corpus(language, [*judgments(data, language), *recipe.texts_of(pairs)])
+    parameters, counts = recipe.train_language(data, corpus, pairs, run)
+    recipe.save(parameters, language, out, counts)
+    train_on_public_data(run, Model(out, "cpu"), data, corpus, None, None).save(out)
+    register(out, file_names(language))
+    settings = trainer.Settings(ENCODER, (language,), ENCODER_SENTENCES)
+    trainer.train_heads(
+        Bundle(out), data, pairs, out / SHIPPED_HEADS.name, settings, torch.device("cpu"), run
+    )
+    return counts
+
+
+def _commit() -> str | None:
+    """Marked "-dirty" if the code has changes that are not committed. None outside a clone."""
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+    with suppress(OSError, subprocess.CalledProcessError):
+        return subprocess.check_output(
+            command, cwd=Path(__file__).parent, text=True, stderr=subprocess.DEVNULL
+        ).strip()
+    return None
+
+
+def _digest(folder: Path) -> str:
+    files = file_digests(folder, sorted(filter(Path.is_file, folder.rglob("*"))))
+    return hashlib.sha256(json.dumps(files).encode()).hexdigest()
