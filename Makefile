@@ -29,7 +29,7 @@ quality: install
 	$(BIN)/python benchmarks/quality.py '$(DATA)' --check
 
 weights: install
-	rm -rf build/weights
+	rm -rf build/weights/*
 	$(BIN)/legalretrieve train all '$(DATA)' --out build/weights
 	cp -R build/weights/. $(WEIGHTS)
 

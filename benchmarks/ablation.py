@@ -82,9 +82,7 @@ def main() -> None:
 
     def reciprocal_ranks(names: list[str]) -> np.ndarray:
         columns = [list(SIGNALS).index(name) for name in names]
-        [weights] = rank_fit(
-            {"ask": [Graded(rows[:, columns], grades) for rows, grades in lists]}, 0
-        ).values()
+        weights = rank_fit([([Graded(rows[:, columns], grades) for rows, grades in lists], 1)])
         tops = (right[np.argsort(-rows[:, columns] @ weights)[:10]] for rows, right in searched)
         return np.array([top.any() / (1 + top.argmax()) for top in tops])
 

@@ -1,9 +1,9 @@
-"""How often a search says "Nothing similar" or misses a name, and how reliable the Chinese score is.
+"""How often a search says "Nothing similar" or misses a name.
 
-confidence.py DATA_FOLDER LECARD_INDEX AILA_INDEX [--plot FILE.svg]
+confidence.py DATA_FOLDER INDEXES [--sample FILE]
 
-The indexes are those that `legalretrieve evaluate --index` keeps. The reliability plot sets the score against
-the share of LeCaRD's judged cases that have the top grade; no LeCaRD label was fitted.
+INDEXES is the folder that `quality.py --indexes` keeps. `--sample` writes 100 "Closely similar" hits a
+language, drawn from the searches of `asks`, to be labelled as on the issue or not.
 """
 
 import argparse
@@ -13,15 +13,16 @@ import re
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
+from quality import load_asks
 
 from legalretrieve import CaseIndex, Filters
 from legalretrieve_indexer.phrases import normalise
 from legalretrieve_indexer.results import unfolded
+from legalretrieve_training.evaluation.benchmark import Benchmark
 from legalretrieve_training.evaluation.loaders import load_aila, load_lecard
 
-QUERIES = json.loads(Path(__file__).with_name("confidence_queries.json").read_bytes())
-BINS, SIDE, NAMES = 10, 300, 100
+WRITTEN = json.loads(Path(__file__).with_name("confidence_queries.json").read_bytes())
+NAMES = SAMPLE = 100
 
 
 def refusals(index: CaseIndex, kinds: dict[str, list[str]], filters: Filters | None = None) -> None:
@@ -50,34 +51,35 @@ def names(index: CaseIndex, pattern: str) -> None:
     print(f"  names with every case listed: {sum(ids <= listed(name) for name, ids in rare)} of {len(rare)}")
 
 
-def plot(points: list[tuple[float, float]]) -> str:
-    places = [(50 + SIDE * score, 10 + SIDE * (1 - share)) for score, share in points]
-    ticks = "".join(
-        f'<text x="{50 + SIDE * at}" y="328" text-anchor="middle">{at}</text>'
-        f'<text x="44" y="{314 - SIDE * at}" text-anchor="end">{at}</text>'
-        for at in (0, 0.5, 1)
-    )
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="370" height="355" '
-        'font-family="sans-serif" font-size="12">'
-        '<rect width="370" height="355" fill="white"/>'
-        '<path d="M50 10V310H350M50 310L350 10" fill="none" stroke="#999"/>'
-        f'<polyline points="{" ".join(f"{x:.0f},{y:.0f}" for x, y in places)}" '
-        'fill="none" stroke="#15508c"/>'
-        + "".join(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3" fill="#15508c"/>' for x, y in places)
-        + f'{ticks}<text x="200" y="348" text-anchor="middle">score</text>'
-        '<text transform="translate(14 160) rotate(-90)" text-anchor="middle">share with grade 3</text>'
-        "</svg>\n"
-    )
+def closely_similar(index: CaseIndex, asks: Benchmark) -> list[dict[str, object]]:
+    """A random sample of such hits. `own` marks the judgment that a query was written from."""
+    found = [
+        {"query": text, "case": hit.id, "own": bool(asks.qrels[id].keys() & unfolded([hit]).keys())}
+        for id, text in asks.queries.items()
+        for hit in index.search(text).hits
+        if hit.explanation and hit.explanation.verdict == "match"
+    ]
+    answered, own = len({row["query"] for row in found}), sum(row["own"] for row in found)
+    print(f"  closely similar: {len(found)} hits for {answered} queries, {own} their own")
+    return random.Random(0).sample(found, min(SAMPLE, len(found)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("lecard_index")
-    parser.add_argument("aila_index")
-    parser.add_argument("--plot", type=Path)
+    parser.add_argument("indexes", type=Path)
+    parser.add_argument("--sample", type=Path)
     options = parser.parse_args()
+
+    samples = {}
+    for language in "zh", "en":
+        asks = load_asks(options.data, language)
+        with CaseIndex.open(options.indexes / f"asks-{language}") as index:
+            print(f'"Nothing similar" on asks-{language}')
+            refusals(index, {"its own queries": list(asks.queries.values()), **WRITTEN[language]})
+            if options.sample:
+                samples[language] = closely_similar(index, asks)
+                options.sample.write_text(json.dumps(samples, ensure_ascii=False), "utf-8")
 
     lecard, aila = load_lecard(options.data / "lecard"), load_aila(options.data / "aila")
     chinese, english = list(lecard.queries.values()), list(aila.queries.values())
@@ -86,27 +88,16 @@ def main() -> None:
     for path in sorted((options.data / "zh-civil" / "c3rd").glob("*.json")):
         pool = json.loads(path.read_bytes())["ctxs"]
         claims += [pool[at]["JudgeAccusation"][:300] for at in ("20", "40", "60", "80")]
-    with CaseIndex.open(options.aila_index) as index:
+    with CaseIndex.open(options.indexes / "aila") as index:
         print('"Nothing similar" on AILA')
-        refusals(index, {"its own queries": english, **QUERIES["en"], "other language": chinese})
+        refusals(index, {"its own queries": english})
         names(index, r"^\s*(?:[A-Z]\. ?)*([A-Z][a-z]+ [A-Z][a-z]+) v")
-    with CaseIndex.open(options.lecard_index) as index:
+    with CaseIndex.open(options.indexes / "lecard") as index:
         print('"Nothing similar" on LeCaRD')
-        refusals(index, {"its own queries": chinese, **QUERIES["zh"], "other language": english})
+        refusals(index, {"its own queries": chinese})
         # A few civil judgments have strayed into the corpus, and are a right answer to a civil claim.
         refusals(index, {"civil": list(filter(str.strip, claims))}, Filters(excluded="民事判决书"))
         names(index, "被告人((?:(?!某)[一-鿿]){2,3})[，,]")
-        scored = [
-            (hit.score, grades[hit.id] == 3)
-            for query, grades in lecard.qrels.items()
-            for hit in index.rerank(lecard.queries[query], list(grades), explain=False).hits
-        ]
-    bins = np.array_split(np.array(sorted(scored)), BINS)
-    points = [(float(own[:, 0].mean()), float(own[:, 1].mean())) for own in bins]
-    print("score and share with grade 3:", *(f"{score:.2f} {share:.2f};" for score, share in points))
-    print(f"mean gap {np.mean([abs(score - share) for score, share in points]):.3f}")
-    if options.plot:
-        options.plot.write_text(plot(points))
 
 
 if __name__ == "__main__":

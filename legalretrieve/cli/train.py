@@ -56,10 +56,13 @@ def everything(data: Path, out: Path, seed: int) -> None:
     DATA holds every public set. `make weights` runs this, and copies the result into the package.
     """
     from legalretrieve_reranker.model.runtime import require_transformers
-    from legalretrieve_training.release import build
+    from legalretrieve_training.loop import resumable
+    from legalretrieve_training.release import build, commit
 
     require_transformers()
-    note(f"Wrote model {build(data, out, seed, note).digest} to {out}.")
+    with resumable(out, [data], commit(), seed, note) as run:
+        bundle = build(data, out, run)
+    note(f"Wrote model {bundle.digest} to {out}.")
 
 
 @click.command()

@@ -106,7 +106,6 @@ def test_the_cosine_follows_its_formula(model, language):
         vector(Counter(term for at, term in enumerate(query.running) if at * count // size == number))
         for number in range(count)
     ]
-    passages = [{term: own[term] * boost(parameters.boosts, term) for term in own} for own in passages]
     assert len(passages) > 1
     for candidate, found in zip(candidates, signal("tf_idf", parameters, query, candidates), strict=True):
         theirs = vector(Counter(candidate.running))
@@ -115,6 +114,8 @@ def test_the_cosine_follows_its_formula(model, language):
         assert found**3 == pytest.approx(
             (products / norms) ** 0.25 / (math.hypot(*theirs.values()) + 1), 1e-4
         )
+        [pivoted] = signal("pivoted_tf_idf", parameters, query, [candidate])
+        assert pivoted**6 == pytest.approx(found**6 * candidate.term_norm / lexical.PIVOT)
     assert not signal("tf_idf", parameters, replace(query, running=np.uint32([])), candidates).any()
 
 

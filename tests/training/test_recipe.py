@@ -123,10 +123,11 @@ def test_the_ranking_fit_recovers_the_softmax_that_chose_each_answer():
         return Graded(signals, (np.arange(len(signals)) == best).astype(np.int64))
 
     lists = {way: [drawn(weights) for _ in range(3000)] for way, weights in wanted.items()}
-    apart, together = rank_fit(lists, pull=0), rank_fit(lists, pull=100)
     for way, weights in wanted.items():
-        assert apart[way] == pytest.approx(weights, abs=0.35)
-    assert together["ask"] == pytest.approx(together["facts"], abs=0.05)
+        assert rank_fit([(lists[way], 1)]) == pytest.approx(weights, abs=0.35)
+    together = rank_fit([(lists["ask"], 1), (lists["facts"], 1)])
+    assert 1 < together[0] < 6 and 0.5 < together[1] < 5
+    assert rank_fit([([Graded(np.ones((2, 4)), np.zeros(2, np.int64))], 1)]) is None
 
 
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 import subprocess
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing import get_context
@@ -39,16 +39,16 @@ ENCODER = Pin(
 ENCODER_SENTENCES = 3000
 
 
-def build(data: Path, out: Path, seed: int, report: Callable[[str], object]) -> Bundle:
+def build(data: Path, out: Path, run: Run) -> Bundle:
     """Each language has a process with one thread, so the weights do not depend on the number of cores.
 
-    `report` is a function at the top of a module.
+    The run's `report` is a function at the top of a module.
     """
     if missing := [name for name in SETS if not (data / name).is_dir()]:
         raise Error(f"{data} lacks these data sets: {', '.join(missing)}")
     provenance: dict[str, object] = {
-        "commit": _commit(),
-        "seed": seed,
+        "commit": commit(),
+        "seed": run.seed,
         "torch": torch.__version__,
         "data": {name: _digest(data / name) for name in SETS} | {"written": _digest(written.FOLDER)},
     }
@@ -59,7 +59,7 @@ def build(data: Path, out: Path, seed: int, report: Callable[[str], object]) -> 
         ProcessPoolExecutor(len(LANGUAGE_NAMES), get_context("spawn")) as pool,
     ):
         folders = {language: Path(scratch, language) for language in LANGUAGE_NAMES}
-        jobs = {code: pool.submit(_language, data, code, own, seed, report) for code, own in folders.items()}
+        jobs = {code: pool.submit(_language, data, code, own, run) for code, own in folders.items()}
         provenance["counts"] = {language: job.result() for language, job in jobs.items()}
         for folder in folders.values():
             for path in head_paths(folder / heads.name):
@@ -78,11 +78,8 @@ def file_digests(folder: Path, paths: Iterable[Path]) -> dict[str, str]:
     }
 
 
-def _language(
-    data: Path, language: str, out: Path, seed: int, report: Callable[[str], object]
-) -> recipe.Counts:
+def _language(data: Path, language: str, out: Path, run: Run) -> recipe.Counts:
     torch.set_num_threads(1)
-    run = Run(seed, None, report)
     pairs = [pair for pair in read_pairs(data / "elam") if pair.a.analysis.language == language]
     corpus = read_corpus(language, [*judgments(data, language), *recipe.texts_of(pairs)])
     parameters, counts = recipe.train_language(data, corpus, pairs, run)
@@ -90,13 +87,15 @@ def _language(
     train_on_public_data(run, Model(out, "cpu"), data, corpus, None, None).save(out)
     register(out, file_names(language))
     settings = trainer.Settings(ENCODER, (language,), ENCODER_SENTENCES)
+    # Its stages have the names of the default model's, whose checkpoints it must not take up.
+    run = Run(run.seed, None, run.report)
     trainer.train_heads(
         Bundle(out), data, pairs, out / SHIPPED_HEADS.name, settings, torch.device("cpu"), run
     )
     return counts
 
 
-def _commit() -> str | None:
+def commit() -> str | None:
     """Marked "-dirty" if the code has changes that are not committed. None outside a clone."""
     command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
     with suppress(OSError, subprocess.CalledProcessError):

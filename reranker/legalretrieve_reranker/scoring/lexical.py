@@ -24,6 +24,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 PASSAGE_TERMS = 360
 MAX_PASSAGES = 64
 NORM = 4
+PIVOT = 1000.0  # about the length of a judgment's vector; it only sets the scale
 K1, B = 2.0, 0.8
 REPEAT_POWER = 0.4
 # A passage cannot hold more, and each costs time.
@@ -52,7 +53,7 @@ def saturated(counts: NDArray[np.uint8], lengths: Values) -> Values:
 
 
 class SharedTerms:
-    """One query against its candidates. Each measure lies between 0 and 1."""
+    """One query against its candidates."""
 
     def __init__(self, parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile]) -> None:
         self._parameters, self._query, self._candidates = parameters, query, candidates
@@ -62,12 +63,18 @@ class SharedTerms:
             parameters.idfs, query.terms
         ).astype(np.float64)
 
-    def cosine(self) -> Values:
+    def cosine(self, *, pivoted: bool = False) -> Values:
         """A TF-IDF cosine in which the query's best-matching passages count most, to the power 1/3.
 
         An earlier case usually bears on one part of a long query. With q_p the vector of passage p and c the
-        candidate's, the cosine is ‖(q_p · c)‖₄ / (‖(|q_p|)‖₄ |c|). A short query is one passage.
+        candidate's, the cosine is ‖(q_p · c)‖₄ / (‖(|q_p|)‖₄ |c|). A short query is one passage. A cosine
+        favours short cases, and `pivoted` less so.
         """
+        norms = np.array([candidate.term_norm for candidate in self._candidates])
+        return np.cbrt(self._products / (np.sqrt(norms * PIVOT) if pivoted else norms))
+
+    @cached_property
+    def _products(self) -> Values:
         query, idfs = self._query, self._parameters.idfs
         running = query.terms if query.running is None else query.running
         if not len(running):
@@ -78,7 +85,6 @@ class SharedTerms:
         )
         counts = np.bincount(cells, minlength=len(query.terms) * passages).reshape(-1, passages)
         weights = term_weights(idfs, query.terms[:, None], counts.clip(max=MAX_COUNT).astype(np.uint8))
-        weights *= boost(self._parameters.boosts, query.terms[:, None])
         theirs = term_weights(idfs, query.terms[self._ours], self._counts[self._theirs])
         products = functional.embedding_bag(
             torch.from_numpy(self._ours),
@@ -88,9 +94,8 @@ class SharedTerms:
             per_sample_weights=torch.from_numpy(theirs),
         ).numpy()
         scale = np.linalg.norm(np.linalg.norm(weights, axis=0), NORM)
-        norms = np.array([candidate.term_norm for candidate in self._candidates])
-        cosines: Values = np.linalg.norm(products.astype(np.float64), NORM, axis=1) / (scale * norms)
-        return np.cbrt(cosines)
+        lengths: Values = np.linalg.norm(products.astype(np.float64), NORM, axis=1) / scale
+        return lengths
 
     def bm25(self) -> Values:
         """BM25 with the model's own statistics, as a share of the most that the query could score."""

@@ -86,6 +86,7 @@ class Signal(NamedTuple):
 # A new signal is one line here. A model that was trained without it weighs it 0.
 SIGNALS = {
     "tf_idf": Signal("words", lambda batch: batch.terms.cosine()),
+    "pivoted_tf_idf": Signal("words", lambda batch: batch.terms.cosine(pivoted=True)),
     "bm25": Signal("words", lambda batch: batch.terms.bm25()),
     "passage": Signal("passages", lambda batch: batch.terms.best_passage(PASSAGE_BLOCKS)),
     "long_passage": Signal("passages", lambda batch: batch.terms.best_passage(LONG_PASSAGE_BLOCKS)),

@@ -14,7 +14,7 @@ from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Language, Section, Span, Voice
 
 # Raise it with any change to the output: indexes record it, and `reindex` brings them up to date.
-ANALYSER_VERSION = 1
+ANALYSER_VERSION = 2
 LANGUAGE_NAMES = {"zh": "Chinese", "en": "English"}
 MAX_CHARACTERS = 2_000_000
 MAX_SENTENCES = 100_000  # each takes kilobytes to tag, however short it is

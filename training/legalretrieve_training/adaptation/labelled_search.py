@@ -17,7 +17,6 @@ from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_training.adaptation.labels import Query
 from legalretrieve_training.adaptation.trial import Values, ndcg
 from legalretrieve_training.stages.fitting import Graded, rank_fit
-from legalretrieve_training.stages.heads import PULL
 from legalretrieve_training.stages.pair_head import way_of
 from legalretrieve_training.stages.pool import profiles_of, signal_rows
 
@@ -50,8 +49,9 @@ def reweigh(index: CaseIndex, queries: Sequence[Query], parameters: LanguagePara
             asked, *candidates = profiles_of(parameters, analyses)
             rows = signal_rows(parameters, asked, candidates, RANKING_SIGNALS)
             lists[way_of(parameters, asked)].append(Graded(rows, grades))
-    for way, fitted in rank_fit(lists, PULL).items():
-        head, own = parameters.heads[way], lists[way]
+    for way, own in lists.items():
+        head, fitted = parameters.heads[way], rank_fit([(own, 1)])
+        assert fitted is not None
         present = np.array([head.weights.get(name, 0) for name in RANKING_SIGNALS])
         centred = np.concatenate([rows - rows.mean(0) for rows, _ in own])
         # Only the proportions are learned: the scale belongs to the verdicts.

@@ -32,10 +32,6 @@ class Example:
         return self.story, self.question
 
 
-def is_held_out(name: str) -> bool:
-    return crc32(name.encode()) % HELD_OUT_ONE_IN == 0
-
-
 def read_examples(corpus: Corpus) -> Iterator[Example]:
     """Those whose judgment is in the corpus."""
     places = corpus.positions
@@ -50,7 +46,7 @@ def read_examples(corpus: Corpus) -> Iterator[Example]:
             text = corpus.judgments[places[key]].source.fields[row["field"]]
             yield Example(
                 places[key],
-                is_held_out(row["case"]),
+                crc32(row["case"].encode()) % HELD_OUT_ONE_IN == 0,
                 row["story"],
                 row["question"],
                 "\n".join(text[start:end] for start, end in row["answer"]),

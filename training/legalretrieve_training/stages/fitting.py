@@ -1,7 +1,7 @@
 """The two fits behind a head: its weights by ranking loss, and its verdicts by ordinal regression."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,7 +10,6 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-K = TypeVar("K")
 Values = NDArray[np.float64]
 
 LEAST_SPREAD = 1e-3  # a signal that varies less says nothing, and weighs 0
@@ -25,35 +24,34 @@ class Graded(NamedTuple):
     grades: NDArray[np.int64]
 
 
-def rank_fit(groups: Mapping[K, Sequence[Graded]], pull: float) -> dict[K, Values]:
-    """Non-negative weights for each group of queries, all fitted at once.
+def rank_fit(groups: Iterable[tuple[Sequence[Graded], float]]) -> Values | None:
+    """Non-negative weights for all the groups of queries at once, each of which has a share in the loss.
 
-    Each candidate has to win a softmax against those of a lower grade. `pull` draws the groups' weights
-    together, so that a group with few queries borrows from the others.
+    Each candidate has to win a softmax against those of a lower grade. None if no query has two grades.
     """
-    useful = {key: [own for own in lists if len(set(own.grades)) > 1] for key, lists in groups.items()}
-    useful = {key: lists for key, lists in useful.items() if lists}
+    useful = [([own for own in lists if len(set(own.grades)) > 1], share) for lists, share in groups]
+    useful = [(lists, share) for lists, share in useful if lists]
     if not useful:
-        return {}
-    scale = _scale(np.concatenate([rows - rows.mean(0) for lists in useful.values() for rows, _ in lists]))
+        return None
+    scale = _scale(np.concatenate([rows - rows.mean(0) for lists, _ in useful for rows, _ in lists]))
     padded = [
         (
             pad_sequence([torch.from_numpy(rows * scale) for rows, _ in lists], batch_first=True),
             pad_sequence([torch.from_numpy(grades) for _, grades in lists], True, -1),
+            share,
         )
-        for lists in useful.values()
+        for lists, share in useful
     ]
-    raw = torch.full((len(useful), len(scale)), -1.0, dtype=torch.float64, requires_grad=True)
+    raw = torch.full([len(scale)], -1.0, dtype=torch.float64, requires_grad=True)
 
     def loss() -> Tensor:
         weights = functional.softplus(raw)
-        total = pull * (weights - weights.mean(0)).square().sum()
-        for own, (signals, grades) in zip(weights, padded, strict=True):
-            total = total + _ranking_loss(signals @ own, grades) + DECAY * own.square().sum() / len(grades)
-        return total
+        misfit = sum(share * _ranking_loss(signals @ weights, grades) for signals, grades, share in padded)
+        return misfit + DECAY * weights.square().sum() / sum(len(lists) for lists, _ in useful)
 
     _minimise([raw], loss)
-    return dict(zip(useful, functional.softplus(raw).detach().numpy() * scale, strict=True))
+    weights: Values = functional.softplus(raw).detach().numpy() * scale
+    return weights
 
 
 def _ranking_loss(logits: Tensor, grades: Tensor) -> Tensor:

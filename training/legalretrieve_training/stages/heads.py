@@ -13,7 +13,7 @@ from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS, SIGNALS
 from legalretrieve_training.data import written
 from legalretrieve_training.data.corpus import Corpus, analysed
 from legalretrieve_training.data.labelled import Pair
-from legalretrieve_training.data.written import Example, is_held_out
+from legalretrieve_training.data.written import Example
 from legalretrieve_training.loop import Run
 from legalretrieve_training.stages.fitting import Graded, Values, ordinal_fit, rank_fit, sigmoid
 from legalretrieve_training.stages.legal_matter import train_legal_matter
@@ -21,9 +21,14 @@ from legalretrieve_training.stages.pair_head import aligning_below, best_limit, 
 from legalretrieve_training.stages.pool import profiles_of
 from legalretrieve_training.stages.searches import Searches, opening_facts
 
-PULL = 0.02
+# Each head's shares of the ways of asking. Long facts may be a client's too, and turn on one point.
+LEARNS_FROM: dict[Way, dict[Way, float]] = {
+    "ask": {"ask": 1.0},
+    "facts": {"facts": 1.0, "ask": 0.4},
+    "judgment": {"judgment": 1.0},
+}
 FEWEST_LISTS = 20
-MOST_OF_A_KIND = 1500
+MOST_OF_A_KIND = 2500
 # "Closely similar" is said where the case is at least this likely to be on the issue.
 MATCH_FROM = 0.75
 RANKING = [list(SIGNALS).index(name) for name in RANKING_SIGNALS]
@@ -78,56 +83,57 @@ def gather(
         some = (texts[at] for at in random.permutation(len(texts))[:MOST_OF_A_KIND])
         return profiles_of(parameters, filter(None, (analysed(language, text) for text in some)))
 
-    everyday = written.everyday_texts(language)
     if "ask" in parameters.heads:
         taught = [example for example in examples if not example.held_out]
         kinds = [
             [example.story for example in taught],
             [example.question for example in taught] + [question for question, _ in questions],
             [text for example in taught for text in (example.same, example.other)],
-            written.short_searches(language),
+            written.short_searches(language)
+            + [item.name for item in parameters.labels if item.kind != "statute"],
             [opening_facts(corpus.judgments[example.judgment].text) for example in taught[::10]],
         ]
-        known = queries([text for text in everyday if not is_held_out(text)])
-        train_legal_matter(parameters, list(map(queries, kinds)), known, f"{language} legal matter", run)
+        everyday = queries(written.everyday_texts(language))
+        train_legal_matter(parameters, list(map(queries, kinds)), everyday, f"{language} legal matter", run)
     searches = Searches(parameters, corpus, held_out, random)
     searches.add_pairs(pairs, random)
-    if "ask" in parameters.heads:
-        searches.add_everyday(queries(list(filter(is_held_out, everyday))))
     return searches
 
 
 def fit_to_searches(parameters: LanguageParameters, searches: Searches) -> None:
-    lists = {
-        way: [Graded(signals[:, RANKING], grades) for signals, grades in own]
-        for way, own in searches.ranked.items()
-        if way in parameters.heads and sum(len(grades) for _, grades in own) >= FEWEST_LISTS
-    }
-    for way, weights in rank_fit(lists, PULL).items():
-        # Without graded hits, the right answer to each search stands for a match.
-        graded = searches.graded[way] or [
-            Graded(signals, 2 * grades) for signals, grades in searches.ranked[way]
-        ]
-        parameters.heads[way] = _calibrated(parameters.heads[way], weights, graded)
-    # Only short texts about no legal matter were written, and a long one is no more like a case.
-    if ask := parameters.heads.get("ask"):
-        weight = {"legal_matter": ask.weights.get("legal_matter", 0)}
+    for way, head in parameters.heads.items():
+        if sum(len(grades) for _, grades in searches.ranked[way]) < FEWEST_LISTS:
+            continue
+        # A pair's mismatch is a random case, which the case vector tells at a glance. A search has none.
+        trusted = [name != "whole_case" or way not in searches.from_pairs for name in RANKING_SIGNALS]
+        groups = (
+            ([Graded(rows[:, RANKING] * trusted, grades) for rows, grades in searches.ranked[own]], share)
+            for own, share in LEARNS_FROM[way].items()
+        )
+        if (weights := rank_fit(groups)) is not None:
+            # Without graded hits, the right answer to each search stands for a match.
+            graded = searches.graded[way] or [
+                Graded(rows, 2 * grades) for rows, grades in searches.ranked[way]
+            ]
+            parameters.heads[way] = _calibrated(head, weights, graded)
+    if "ask" in parameters.heads:
+        # The graded queries are all legal, and P(on the issue) = P(legal) P(on the issue | legal).
         parameters.heads = {
-            way: replace(own, weights={**own.weights, **weight}) for way, own in parameters.heads.items()
+            way: replace(head, weights={**head.weights, "legal_matter": 1.0})
+            for way, head in parameters.heads.items()
         }
 
 
 def _calibrated(head: Head, weights: Values, graded: Sequence[Graded]) -> Head:
     """Scale and shift a ranking, so that a score is the probability that the case is on the issue."""
     signals, grades = map(np.concatenate, zip(*graded, strict=True))
-    others = [name for name in SIGNALS if name not in RANKING_SIGNALS]
-    columns = np.column_stack([signals[:, RANKING] @ weights, np.delete(signals, RANKING, 1)])
-    (scale, *shifts), (partial, full) = ordinal_fit(columns, grades)
+    lengths = signals[:, list(SIGNALS).index("query_length")]
+    (scale, by_length), cuts = ordinal_fit(np.column_stack([signals[:, RANKING] @ weights, lengths]), grades)
     return replace(
         head,
-        weights=named(np.concatenate([scale * weights, shifts]), RANKING_SIGNALS + others),
-        baseline=-full,
-        partial_from=sigmoid(partial - full),
+        weights=named(np.append(scale * weights, by_length), [*RANKING_SIGNALS, "query_length"]),
+        baseline=-cuts[-1],
+        partial_from=sigmoid(cuts[0] - cuts[-1]),
         match_from=MATCH_FROM,
     )
 

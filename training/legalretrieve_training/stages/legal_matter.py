@@ -12,7 +12,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.loop import Run, fit
 
 EPOCHS, STEPS_AN_EPOCH, EACH_KIND = 10, 40, 64
-LEARNING_RATE, PENALTY = 0.05, 1e-4
+LEARNING_RATE, PENALTY = 0.05, 3e-6
 
 
 def train_legal_matter(

@@ -20,6 +20,7 @@ from legalretrieve_training.stages.pool import profiles_of, signal_rows
 ALIGNMENT_LIMITS = np.arange(0.3, 1.2, 0.025)
 # The encoder has read the pairs' texts, so a plain fit would trust its vectors too far.
 SHRINKAGE = 0.2
+LEAST_WEIGHT = 0.05
 
 
 def profiled(parameters: LanguageParameters, pairs: Sequence[Pair]) -> Iterator[tuple[Profile, Profile]]:
@@ -45,8 +46,12 @@ def with_facts_alone(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def named(weights: Values, names: Sequence[str]) -> dict[str, float]:
-    """Rounded, so that a signal that counts for nothing is not measured at all."""
-    return {name: weight for name, weight in zip(names, weights.round(1).tolist(), strict=True) if weight}
+    """Without the signals that count for next to nothing, so that those are not measured at all."""
+    return {
+        name: weight
+        for name, weight in zip(names, weights.round(2).tolist(), strict=True)
+        if weight >= LEAST_WEIGHT
+    }
 
 
 def fit_to_grades(parameters: LanguageParameters, pairs: Sequence[Pair]) -> None:

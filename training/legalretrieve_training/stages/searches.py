@@ -20,7 +20,7 @@ from legalretrieve_training.stages.pair_head import profiled, with_facts_alone
 from legalretrieve_training.stages.pool import Pool, profiles_of, signal_rows
 
 POOL_CHARACTERS = 40_000_000  # of other judgments, beside those that are answers
-CANDIDATES, EVERYDAY_CANDIDATES = 20, 2
+CANDIDATES = 20
 CITING = 300
 FACT_WORDS = 200
 PAIRS_A_LIST = 8
@@ -42,6 +42,7 @@ class Searches:
         self._parameters, self._corpus = parameters, corpus
         self.ranked: Lists = defaultdict(list)
         self.graded: Lists = defaultdict(list)
+        self.from_pairs: set[Way] = set()
         links = citing.cited_by_each(corpus) if corpus.language == "en" else {}
         links = {at: links[at] for at in random.permutation(sorted(links))[:CITING].tolist()}
         others = random.permutation(len(corpus.judgments))
@@ -66,16 +67,12 @@ class Searches:
             found[a.form].append(
                 Graded(signal_rows(self._parameters, a, [b], list(SIGNALS)), np.array([pair.grade]))
             )
+        self.from_pairs = set(found)
         for way, own in found.items():
             signals, grades = map(np.concatenate, zip(*own, strict=True))
             groups = np.array_split(random.permutation(len(own)), 1 + len(own) // PAIRS_A_LIST)
             self.ranked[way] += [Graded(signals[group], grades[group]) for group in groups]
             self.graded[way].append(Graded(signals, grades))
-
-    def add_everyday(self, queries: Iterable[Profile]) -> None:
-        for query in queries:
-            found = self._search(query, EVERYDAY_CANDIDATES)
-            self.graded["ask"].append(self._list(query, dict.fromkeys(found, 0)))
 
     def _add_example(self, example: Example) -> None:
         for query in self._queries(analysed(self._corpus.language, text) for text in example.asks):
