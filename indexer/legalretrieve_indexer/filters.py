@@ -10,7 +10,6 @@ from legalretrieve_indexer.phrases import normalise
 from legalretrieve_reranker.details import records, term
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.text.folding import fold
 
 MAX_VALUES = 20  # with the query's terms, all filters stay within a cluster's limit on clauses
 MAX_CHARACTERS = 500
@@ -90,7 +89,7 @@ def _terms(name: str, given: object) -> tuple[str, ...]:
 
 
 def _date(name: str, given: object) -> str | None:
-    written = "" if given is None else " ".join(fold(str(given)[:MAX_CHARACTERS]).split())
+    written = "" if given is None else str(given).strip()
     if not written:
         return None
     if (found := iso_date(written)) is None:

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from legalretrieve_indexer import read_cases
-from legalretrieve_indexer.readers.dates import iso_date
+from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 

@@ -1,6 +1,5 @@
 """Akoma Ntoso judgments, such as those of the UK's Find Case Law."""
 
-from legalretrieve_indexer.readers.dates import iso_date
 from legalretrieve_indexer.readers.layout import (
     BLOCK,
     CELL,
@@ -21,6 +20,7 @@ from legalretrieve_indexer.readers.layout import (
     spaced,
 )
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Document, Source
+from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
 
 _BLOCKS = ("p", "block", "heading", "subheading", "crossHeading", "listIntroduction", "tocItem", "br", "eol")

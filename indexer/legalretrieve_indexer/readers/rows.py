@@ -7,10 +7,10 @@ from functools import cached_property, partial
 from typing import Any
 
 from legalretrieve_indexer.readers.columns import FIELDS, Columns, Plan, key_of, no_text_column
-from legalretrieve_indexer.readers.dates import Order, is_ambiguous, iso_date, order_of
 from legalretrieve_indexer.readers.source import Found, Located, Notice, Row, Source
 from legalretrieve_indexer.readers.us_opinions import published_case
 from legalretrieve_indexer.records import digest_of, record_of
+from legalretrieve_reranker.details.dates import Order, is_ambiguous, iso_date, order_of
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 

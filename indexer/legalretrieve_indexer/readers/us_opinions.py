@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from legalretrieve_indexer.readers.dates import iso_date
 from legalretrieve_indexer.readers.html import marked_fragment
 from legalretrieve_indexer.readers.layout import document_of, opinion_line, spaced
+from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 

@@ -5,10 +5,13 @@ Word vectors cannot do arithmetic: to them 月息三分 and 年利率36% have no
 
 import re
 
+from legalretrieve_reranker.text.numerals import DIGIT, number_of
+
 RATE_WORDS = ("<rate to 24%>", "<rate to 36%>", "<rate over 36%>")
 _BAND_LIMITS = (24, 36)
 
-_DIGITS = str.maketrans("一二两三四五六七八九壹贰叁肆伍陆柒捌玖点", "1223456789123456789.")
+# No rate reaches a hundred, and the 百 of 百分之 must stay. 十分 means "very".
+_IN_NUMERALS = re.compile(rf"(?!十分)(?:{DIGIT}|[十拾]){{1,4}}(?:点{DIGIT}{{1,4}})?")
 _NUMBER = r"(?<![\d.])\d{1,3}(?:\.\d{1,4})?"
 _RATE = re.compile(
     rf"(?P<fraction>[百千万]分之)(?P<parts>{_NUMBER})"
@@ -27,7 +30,7 @@ def rate_words(sentence: str) -> list[str]:
     """One of `RATE_WORDS` for each interest rate in a folded sentence."""
     if not _INTEREST.search(sentence):
         return []
-    sentence = sentence.translate(_DIGITS)
+    sentence = _IN_NUMERALS.sub(lambda found: f"{float(number_of(found[0])):g}", sentence)
     words = []
     for rate in _RATE.finditer(sentence):
         before = sentence[max(0, rate.start() - _REACH) : rate.start()]

@@ -39,12 +39,13 @@ def any_of(names: Iterable[str]) -> str:
 
 
 def joined_parts(text: str, found: Iterable[Quantity]) -> Iterator[Quantity]:
-    """Three years and six months are one duration."""
+    """Three years and six months are one duration, and five dollars and ten cents one sum."""
     last = None
     for part in found:
         if (
             last
-            and last.kind == part.kind == "duration"
+            and last.kind == part.kind
+            and (part.kind == "duration" or (text.endswith("cents", *part.span) and last.value >= 1))
             and last.unit == part.unit
             and part.value < last.value
             and _PARTS_LINK.fullmatch(text, last.span[1], part.span[0])

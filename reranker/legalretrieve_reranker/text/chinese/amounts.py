@@ -5,32 +5,29 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from legalretrieve_reranker.text.chinese import cues
-from legalretrieve_reranker.text.measures import (
-    SPACED_FIGURES,
-    Quantity,
-    any_of,
-    figures_value,
-    joined_parts,
-    units,
-)
+from legalretrieve_reranker.text.measures import SPACED_FIGURES, Quantity, any_of, joined_parts, units
+from legalretrieve_reranker.text.numerals import DIGIT, NUMERAL, number_of
 
-_DIGITS = {
-    digit: value
-    for row in ("零一二三四五六七八九", "〇壹贰叁肆伍陆柒捌玖")
-    for value, digit in enumerate(row)
-} | {"两": 2}
-_POWERS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
-_MYRIADS = {"万": 10**4, "亿": 10**8}
-_NUMERAL = f"[{''.join([*_DIGITS, *_POWERS, *_MYRIADS])}]"
 _WHOLE = r"[0-9]{1,15}+(?:,[0-9]{3}(?![0-9])){0,5}+"
 _FIGURES = rf"(?>{SPACED_FIGURES}|{_WHOLE})(?:\.[0-9]{{1,8}}+)?+"
-_PIECE = re.compile(f"{_FIGURES}|{_NUMERAL}")
 _UNITS = units(cues.UNITS)
+_CURRENCY = any_of(units({"money": cues.CURRENCIES}))
+_ONE_DIGIT = rf"(?:{DIGIT}|[0-9])"
 _QUANTITY = re.compile(
-    rf"(?<![第某0-9.a-z])(?<!{_NUMERAL})(?P<percent>百分之)?"
-    rf"(?P<number>半|(?![万亿])(?:{_FIGURES}|(?!千[克米]){_NUMERAL}|[余多](?=[万亿])){{1,16}}+)[余多]? ?"
-    rf"(?(percent)|(?:(?P<unit>{any_of(_UNITS)})(?P<half>(?<=年)半)?|(?<=[万亿])(?![一-鿿]))(?![a-z]))",
+    rf"(?:(?P<before>{_CURRENCY})(?:现金|[共合总]?计|金额|[共约为: ]){{0,3}}[¥$]?"
+    rf"|(?<![第某0-9.a-z])(?<!{NUMERAL})(?P<percent>百分之)?)"
+    rf"(?P<number>半|(?![万亿])(?:{_FIGURES}|(?!千[克米]){NUMERAL}|[余多](?=[万亿])"
+    rf"|(?<={NUMERAL})点(?={DIGIT}++(?![十百千]))){{1,24}}+)[余多]?"
+    rf"(?(percent)|(?: ?(?P<unit>{any_of(_UNITS)})(?P<half>(?<=年)半)?|(?<=[万亿])(?![一-鿿])"
+    rf"|(?(before)(?![年月个]|{NUMERAL})|(?!)))(?![a-z]))"
+    rf"(?:(?<=[元圆])(?:零?(?P<jiao>{_ONE_DIGIT})[角毛])?(?:零?(?P<fen>{_ONE_DIGIT})分(?![之钟别利息期]))?"
+    rf"(?:(?P<bracket>\()?(?P<after>{_CURRENCY})(?(bracket)\)|(?! ?[0-9]|{NUMERAL})))?)?",
     re.IGNORECASE,
+)
+# 两三万, 十五六 and 三、四万 are ranges; 几十万 and 上百万 are guesses.
+_NEIGHBOURS = "一二 一两 二三 两三 三四 三五 四五 五六 六七 七八 八九"
+_ROUGH = re.compile(
+    "|".join(f"{low}、?{high}" for low, high in map(tuple, _NEIGHBOURS.split())) + "|[几数][十百千]|上[百千]"
 )
 _MONTH_FOLLOWS = re.compile(r"[0-9一二三四五六七八九十]{1,2}月|[初底末度]")
 _TERM_BEFORE = re.compile(r"(?:拘留|期限|期|刑|役)为?$")
@@ -45,11 +42,19 @@ def quantities(text: str) -> Iterator[Quantity]:
 def _parts(text: str) -> Iterator[Quantity]:
     for match in _QUANTITY.finditer(text):
         name = "%" if match["percent"] else (match["unit"] or "元").lower()
-        unit, value = _UNITS.get(name), _value(match["number"])
-        if unit and not (_is_date(text, match, value) or _IDIOM.match(text, match.start())):
-            yield Quantity(
-                match.span(), unit.kind, (value + Fraction(bool(match["half"]), 2)) * unit.size, unit.base
-            )
+        if name in ("元", "圆"):
+            name = (match["before"] or match["after"] or name).lower()
+        unit, value = _UNITS.get(name), _value(match)
+        if unit and not (
+            _is_date(text, match, value) or _is_rough(text, match) or _IDIOM.match(text, match.start())
+        ):
+            yield Quantity(match.span(), unit.kind, value * unit.size, unit.base)
+
+
+def _is_rough(text: str, match: re.Match[str]) -> bool:
+    start = match.start("number")
+    whole = match["number"].partition("点")[0]
+    return any(found.end() > start for found in _ROUGH.finditer(text, max(start - 2, 0), start + len(whole)))
 
 
 def _is_date(text: str, match: re.Match[str], value: Fraction) -> bool:
@@ -63,22 +68,8 @@ def _is_date(text: str, match: re.Match[str], value: Fraction) -> bool:
     return False
 
 
-def _value(number: str) -> Fraction:
-    if number == "半":
+def _value(match: re.Match[str]) -> Fraction:
+    if match["number"] == "半":
         return Fraction(1, 2)
-    total = group = digits = Fraction(0)
-    last_place = 10
-    for piece in _PIECE.findall(number):
-        if piece in _MYRIADS:
-            last_place = _MYRIADS[piece]
-            total, group, digits = total + (group + digits) * last_place, Fraction(0), Fraction(0)
-        elif piece in _POWERS:
-            last_place = _POWERS[piece]
-            group, digits = group + (digits or 1) * last_place, Fraction(0)
-        elif piece in _DIGITS:
-            digits = 10 * digits + _DIGITS[piece]
-            last_place = last_place if _DIGITS[piece] else 10
-        else:
-            digits = figures_value(piece)
-    # 三万五 is 35,000, and 三万零五 is 30,005.
-    return total + group + digits * (last_place // 10 if digits < 10 else 1)
+    cents = 10 * number_of(match["jiao"] or "") + number_of(match["fen"] or "") + 50 * bool(match["half"])
+    return number_of(re.sub("[, ']", "", match["number"]), spoken=True) + Fraction(cents, 100)

@@ -2,8 +2,8 @@
 
 import re
 
-_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
-_UNITS = {"十": 10, "百": 100, "千": 1000}
+from legalretrieve_reranker.text.numerals import number_of
+
 _NUMBER = r"(?:[零〇一二两三四五六七八九十百千]{1,8}|[0-9]{1,4})"
 _BARE_LAWS = (
     "刑法|刑事诉讼法|刑诉法|民事诉讼法|民诉法|行政诉讼法|民法典|民法通则|民法总则"
@@ -42,7 +42,7 @@ def statutes(text: str) -> list[str]:
             continue
         law = _ABBREVIATIONS.get(law, law)
         for numbers, insertion in _ARTICLE.findall(citation["articles"]):
-            names += [f"{law}第{_value(number.lstrip('第'))}条" for number in numbers.split("、")]
+            names += [f"{law}第{number_of(number.lstrip('第'))}条" for number in numbers.split("、")]
             if insertion:
                 names[-1] += f"之{insertion}"
     return names
@@ -52,17 +52,5 @@ def cases(text: str) -> list[str]:
     """Guiding cases, named like 指导案例24号, and case numbers, like (2019)京01民终12号."""
     names = [f"({year}){court}{number}号" for year, court, number in _CASE_NUMBER.findall(text)]
     if "号指导" in text or "案例" in text:
-        names += [f"指导案例{_value(after or before)}号" for after, before in _GUIDING_CASE.findall(text)]
+        names += [f"指导案例{number_of(after or before)}号" for after, before in _GUIDING_CASE.findall(text)]
     return names
-
-
-def _value(number: str) -> int:
-    if number.isdecimal():
-        return int(number)
-    total = digits = 0
-    for character in number:
-        if character in _UNITS:
-            total, digits = total + (digits or 1) * _UNITS[character], 0
-        else:
-            digits = 10 * digits + _DIGITS[character]
-    return total + digits

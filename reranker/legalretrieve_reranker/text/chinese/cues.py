@@ -168,8 +168,15 @@ VAGUE = """
 
 # Quantities: `size base spelling spelling`.
 
+# These may also stand before an amount, or after its 元.
+CURRENCIES = """
+    1 CNY 人民币 rmb cny ¥; 1 USD 美元 美金 美币 usd us$ $; 1 HKD 港元 港币 港纸 hkd hk$; 1 EUR 欧元 eur €;
+    1 JPY 日元 日币 日圆 jpy; 1 GBP 英镑 gbp £; 1 TWD 新台币 台币 nt$; 1 MOP 澳门元 澳门币 葡币;
+    1 AUD 澳元 澳币 澳大利亚元; 1 CAD 加元 加币 加拿大元; 1 SGD 新加坡元 新加坡币 新币; 1 KRW 韩元 韩币;
+    1 CHF 瑞士法郎; 1 RUB 卢布; 1 THB 泰铢; 1 VND 越南盾; 1 MMK 缅币
+"""
 UNITS = {
-    "money": "1 CNY 元 圆 块钱; 1 USD 美元 美金; 1 HKD 港元 港币; 1 EUR 欧元; 1 JPY 日元",
+    "money": f"1 CNY 元 圆 块钱; {CURRENCIES}",
     "weight": "1 g 克 g; 1/1000 g 毫克 mg; 1000 g 千克 公斤 kg; 500 g 斤; 1000000 g 吨",
     "length": "1 m 米; 1/100 m 厘米 cm; 1/1000 m 毫米; 1000 m 公里 千米",
     "area": "1 m2 平方米 平米; 2000/3 m2 亩; 10000 m2 公顷",

@@ -606,7 +606,10 @@ VAGUE = """
 
 # Quantities: `size base spelling spelling`. Any other plural after a number is a count.
 
-CURRENCIES = "1 USD $ us$; 1 GBP £; 1 EUR €; 1 INR ₹ rs rs. inr"
+CURRENCIES = """
+    1 USD $ us$ usd; 1 GBP £ gbp; 1 EUR € eur; 1 INR ₹ rs rs. inr; 1 HKD hk$ hkd; 1 AUD a$ au$ aud;
+    1 CAD c$ ca$ cad; 1 NZD nz$ nzd; 1 SGD s$ sgd; 1 CNY rmb cny
+"""
 UNITS = {
     "money": "1 USD dollar dollars; 1/100 USD cent cents; 1 EUR euro euros; 1 INR rupee rupees",
     "weight": """
