@@ -11,7 +11,7 @@ import zipfile
 import pytest
 
 from legalretrieve_indexer import CaseIndex, read_cases, read_text, read_upload, shard_of
-from legalretrieve_indexer.readers import text
+from legalretrieve_indexer.readers import decoding
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 
@@ -62,17 +62,44 @@ def test_usual_encodings(tmp_path, content, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
 def test_a_large_file_is_streamed_in_the_encoding_of_its_start(tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(text, "SAMPLE_BYTES", 201)
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", 201)
     rows = "id,text\n" + "".join(f"{number},{CHINESE}\n" for number in range(20))
     assert [case.text for case in read_cases(write(tmp_path / "c.csv", rows, encoding))] == [CHINESE] * 20
 
 
 def test_stray_bytes_late_in_a_file_spoil_one_row(tmp_path, monkeypatch):
-    monkeypatch.setattr(text, "SAMPLE_BYTES", 70)
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", 70)
     row = f"{CHINESE}\n"
     cases, [error] = read(write(tmp_path / "c.csv", f"text\n{row}{row}".encode() + row.encode("gbk")))
     assert len(cases) == 2
     assert "line 4" in error
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.txt", "a.html"])
+@pytest.mark.parametrize(
+    ("rest", "stray", "fault"),
+    [
+        (ENGLISH.encode(), b"The party\x92s car.", "a byte that is not UTF-8"),
+        ("The café was shut.".encode(), b"He paid \xa3500.", "a byte that is not UTF-8"),
+        (CHINESE.encode(), CHINESE.encode("gbk"), "a byte that is not UTF-8"),
+        ("The party’s car.".encode(), CHINESE.encode("gbk"), "a byte that is not UTF-8"),
+        (CHINESE.encode("gbk"), CHINESE.encode("gbk")[:-1], "a byte that is not GB18030"),
+        (ENGLISH.encode(), b"One\0two.", "a NUL"),
+        (CHINESE.encode("gbk"), b"\0", "a NUL"),
+    ],
+    ids=range(7),
+)
+def test_a_stray_byte_is_refused_with_its_line_and_garbles_nothing(tmp_path, name, rest, stray, fault):
+    cases, [error] = read(write(tmp_path / name, b"\n".join([b"text", rest, rest, stray, rest])))
+    assert not cases
+    assert f"line 4 has {fault}" in error
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_long_start_in_ascii_does_not_decide_the_encoding(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", 100)
+    cases, errors = read(write(tmp_path / "a.csv", "text\n" + "Theft.\n" * 30 + CHINESE, encoding))
+    assert (cases[-1].text, errors) == (CHINESE, [])
 
 
 def test_markdown_loses_its_marks_and_keeps_masked_words(tmp_path):
@@ -216,7 +243,7 @@ def test_plain_text_imports_no_parser(tmp_path):
     script = "import sys, legalretrieve; list(legalretrieve.read_cases(sys.argv[1])); print(*sys.modules)"
     command = [sys.executable, "-c", script, write(tmp_path / "a.txt", ENGLISH)]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert "charset_normalizer" in modules
+    assert "chardet" in modules
     assert not {"lxml", "office_oxide", "openpyxl", "pyarrow", "pypdfium2"} & set(modules)
 
 
@@ -225,7 +252,12 @@ def test_every_real_file_is_read_or_named_as_a_scan(public_data):
     cases = list(read_cases(public_data / "formats", on_error=errors.append, on_notice=notices.append))
     assert len(cases) == 369
     assert ["a scan" in str(error) for error in errors] == [True, True]
-    assert ["29, 30 of 30" in notice for notice in notices] == [True]
+    assert [notice.rpartition(": ")[2][:20] for notice in notices] == [
+        "scanned or picture p",
+        "hidden text",
+        "hidden text",
+        "rows that a filter h",
+    ]
 
 
 def test_damage_to_real_files_is_an_error_at_worst(public_data):

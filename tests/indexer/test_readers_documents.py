@@ -262,3 +262,126 @@ def test_a_raised_number_never_joins_an_amount():
 
 def test_a_web_pages_deleted_words_are_left_out():
     assert lines("a.html", "<p>He was <del>not </del>liable.</p>") == ["He was liable."]
+
+
+def noted(name, data):
+    notices = []
+    text = read_upload(name, data.encode() if isinstance(data, str) else data, notices.append)
+    return text, [notice.removeprefix(f"{name}: left out: ") for notice in notices]
+
+
+def run(text, format=""):
+    return f"<r><rPr>{format}</rPr><t>{text}</t></r>"
+
+
+WORD_STYLES = (
+    '<style w:styleId="Secret"><rPr><vanish/></rPr></style>'
+    '<style w:styleId="Cut"><rPr><strike/></rPr></style>'
+    '<style w:styleId="Aside"><basedOn w:val="Secret"/></style>'
+)
+
+
+@pytest.mark.parametrize(
+    ("format", "kind"),
+    [
+        ("<strike/>", "struck-out text"),
+        ('<dstrike w:val="true"/>', "struck-out text"),
+        ('<rStyle w:val="Cut"/>', "struck-out text"),
+        ("<vanish/>", "hidden text"),
+        ('<rStyle w:val="Secret"/>', "hidden text"),
+        ('<rStyle w:val="Aside"/>', "hidden text"),
+    ],
+)
+def test_words_struck_out_or_hidden_in_word_are_left_out_with_a_note(format, kind):
+    kept = run("liable.", '<rStyle w:val="Cut"/><strike w:val="0"/>')
+    data = docx(f"<p>{run('He was ')}{run('not ', format)}{kept}</p>", styles=WORD_STYLES)
+    assert noted("a.docx", data) == ("He was liable.", [kind])
+
+
+def test_a_paragraphs_style_hides_it():
+    body = f'<p><pPr><pStyle w:val="Aside"/></pPr>{run("The client lied.")}</p>{paragraph("We affirm.")}'
+    assert noted("a.docx", docx(body, styles=WORD_STYLES)) == ("We affirm.", ["hidden text"])
+
+
+@pytest.mark.parametrize(
+    ("sheet", "word", "kind"),
+    [
+        ("", "<s>not </s>", "struck-out text"),
+        ("", "<strike>not </strike>", "struck-out text"),
+        ("", '<span style="text-decoration:line-through">not </span>', "struck-out text"),
+        ("p > .x {TEXT-DECORATION-LINE: underline line-through}", '<b class="x">not </b>', "struck-out text"),
+        (".h{display:none}", '<span class="h">not </span>', "hidden text"),
+        ("<!-- @media screen {a, #n {visibility: hidden}} -->", '<i id="n">not </i>', "hidden text"),
+        ("i {display: none !important} ?? {}", '<i style="display: inline">not </i>', "hidden text"),
+        ("", '<span style="mso-hide:all">not </span>', "hidden text"),
+    ],
+)
+@pytest.mark.parametrize("page", ["<p>He was {}liable.</p>", "<pre><p>He was {}liable.</p></pre>"])
+def test_words_struck_out_or_hidden_on_a_page_are_left_out_with_a_note(page, sheet, word, kind):
+    assert noted("a.html", f"<style>{sheet}</style>{page.format(word)}") == ("He was liable.", [kind])
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "@media print {p {display: none}}",
+        "@media screen and (max-width: 400px) {p {display: none}}",
+        "p.open {display: block} p {display: none}",
+        "p::before, p:hover, div p {display: none}",
+        "body {display: none}",
+    ],
+)
+def test_rules_that_do_not_hide_a_paragraph(sheet):
+    assert noted("a.html", f'<style>{sheet}</style><p class="open">We affirm.</p>') == ("We affirm.", [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "He was ~~not~~liable."),
+        ("a.md", "He was <del>not </del>liable."),
+        ("a.xml", "<akomaNtoso><p>He was <del>not </del>liable.</p></akomaNtoso>"),
+        (
+            "a.xml",
+            '<akomaNtoso><p>He was <b style="text-decoration:line-through">not</b> liable.</p></akomaNtoso>',
+        ),
+    ],
+)
+def test_struck_words_in_other_formats(name, content):
+    assert noted(name, content) == ("He was liable.", ["struck-out text"])
+
+
+def test_a_struck_items_number_goes_with_it():
+    assert lines("a.html", "<ol><li><s>Costs.</s><li>Rent.</ol>") == ["2. Rent."]
+
+
+BODY = f"<p>{FULL} roof had leaked.</p>" * 4
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        *(
+            f'<section id="{name}"><p>{{}}</p></section>'
+            for name in ("copyright", "related", "share", "footer")
+        ),
+        '<div class="advertising">{}</div>',
+        "<footer>{}</footer>",
+    ],
+)
+@pytest.mark.parametrize("words", ["We hold that he did not infringe.", "AFFIRMED", "驳回上诉，维持原判。"])
+def test_a_part_of_the_judgment_stays_whatever_its_name(part, words):
+    assert lines("a.html", BODY + part.format(words))[-1] == words
+
+
+def test_what_stands_outside_main_stays_unless_it_is_the_sites():
+    page = f"""<header><h1>Ash v. Birch</h1></header><main>{BODY}</main><section><p>Reversed.</p></section>
+        <aside>In another case, the tenant won.</aside><div class=share><a href=/s>Share</a></div>
+        <footer>© 2021 Kite Reports. All rights reserved.</footer>"""
+    text, notices = noted("a.html", page)
+    assert text.split("\n") == ["Ash v. Birch", *[f"{FULL} roof had leaked."] * 4, "Reversed."]
+    assert notices == ["text in a side bar"]
+
+
+def test_a_soft_hyphen_splits_no_word():
+    assert lines("a.html", "<p>The defen&shy;dant.</p>") == ["The defendant."]

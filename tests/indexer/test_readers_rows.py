@@ -11,8 +11,12 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
 
 from legalretrieve_indexer import read_cases
+from legalretrieve_indexer.readers import decoding
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
@@ -354,3 +358,185 @@ def test_court_listener(read):
         "pages": pages,
     }
     assert (alone.id, alone.title) == ("courtlistener-opinion-2", "roe v acme")
+
+
+ONE, TWO = '{"id": "a", "text": "One."}', '{"id": "b", "text": "Two."}'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'{{"cases": [{ONE}], "appeals": [{TWO}]}}',
+        f'{{"2020": {{"civil": [{ONE}]}}, "2021": {{"civil": [{TWO}], "criminal": []}}}}',
+        f'{{"content": [{ONE}, {TWO}], "size": 2}}',
+        f'[[{ONE}], {{"page": 2, "results": [{TWO}]}}]',
+    ],
+)
+def test_every_list_of_cases_is_read(read, content):
+    cases, errors, notices = read("a.json", content)
+    assert ([case.id for case in cases], errors, notices) == (["a", "b"], [], [])
+
+
+def test_a_list_with_no_text_is_named(read):
+    [notice] = read("a.json", f'{{"cases": [{ONE}], "appeals": [{{"words": "Two."}}]}}')[2]
+    assert "the list 'appeals' was left out" in notice
+
+
+@pytest.mark.parametrize("length", [99, 100, 350])
+def test_the_line_after_an_overlong_one_is_read(read, monkeypatch, length):
+    monkeypatch.setattr(decoding, "MAX_LINE_CHARACTERS", 100)
+    cases, [error], _ = read("a.jsonl", f"{ONE}\n{'x' * length}\n{TWO}")
+    assert [case.id for case in cases] == ["a", "b"]
+    assert "line 2: the line is longer" in error
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "2,She slipped, and the store was not negligent.,,",
+        "2,She slipped, and the store was not negligent.",
+        "2,被告人窃取手机,判处拘役三个月。,",
+        "2,Ash,Birch,Cedar,",
+    ],
+)
+def test_an_unquoted_comma_never_makes_text_the_court(read, row):
+    cases, [error], _ = read("a.csv", f"id,text,court,date\n1,Whole.,High Court,2020\n{row}\n3,Short.")
+    assert [case.id for case in cases] == ["1", "3"]
+    assert "line 3" in error
+    assert "put the text in quotes" in error
+
+
+def test_a_separator_may_end_every_row(read):
+    assert [case.text for case in read("a.csv", "id,text\n1,One.,\n2,Two.,")[0]] == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "id,court,title,text\n2,High Court,Cedar,Two.",
+        "全文,法院,标题,案由\nTwo.,High Court,Cedar,",
+        "Body,Court,Name,Date,Id\nTwo.,High Court,Cedar,,2",
+    ],
+)
+def test_a_second_table_has_its_own_header(read, second):
+    cases, errors, _ = read("a.csv", f"id,title,court,text\n1,Ash,Low Court,One.\n\n{second}")
+    found = [(case.title, case.metadata["court"], case.text) for case in cases]
+    assert (found, errors) == ([("Ash", "Low Court", "One."), ("Cedar", "High Court", "Two.")], [])
+
+
+def test_a_case_whose_cells_are_names_of_columns_is_no_header(read):
+    [case], _, _ = read("a.csv", "id,document type,cause,text\n1,Judgment,Charge,He paid.")
+    assert case.text == "He paid."
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        (
+            'The flat was \\"sound\\" and dry.\nHe sued, and lost.',
+            'The flat was "sound" and dry.\nHe sued, and lost.',
+        ),
+        ('He saved \\"C:\\\\\\"', 'He saved "C:\\"'),
+        ('He saved ""C:\\"" there', 'He saved "C:\\" there'),
+    ],
+)
+def test_quotes_are_escaped_or_doubled(read, cell, text):
+    rows = "".join(f'"{number}","Plain.",""\n' for number in range(60))
+    cases, errors, _ = read("a.csv", f'id,text,court\n{rows}"a","{cell}",""\n"z","Last.",""')
+    assert ([case.text for case in cases[60:]], errors) == ([text, "Last."], [])
+
+
+def test_court_listeners_bulk_table(read):
+    content = (
+        'id,type,plain_text,xml_harvard,cluster_id\n"1","010combined","It was \\"sound\\", he said.","","11"'
+    )
+    [case], _, _ = read("a.csv", content)
+    assert (case.id, case.text) == ("courtlistener-opinion-1", 'It was "sound", he said.')
+
+
+@pytest.mark.parametrize("broken", ['"A "sound" flat.\nHe sued, and lost.\nWe affirm."', '"A 5" pipe."'])
+def test_no_line_of_a_broken_cell_becomes_a_case(read, broken):
+    cases, [error], _ = read("a.csv", f'id,text\n1,{broken}\n2,"Whole."')
+    assert [case.id for case in cases] == ["2"]
+    assert "line 2" in error
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        ("借条写明&ldquo;五万元&rdquo;，卡号62&times;&times;01。", "借条写明“五万元”，卡号62××01。"),
+        ("<div>澜溪法院</div><p>被告<b>未</b>到庭&amp;hellip;</p>", "澜溪法院\n被告未到庭…"),
+        ("&lt;p&gt;One &amp;amp; all.&lt;/p&gt;&lt;p&gt;Two.&lt;/p&gt;", "One & all.\nTwo."),
+        ("It was <em>his</em>.\nHe paid &#163;5.", "It was his.\nHe paid £5."),
+        ("AT&T  gave <name> &notice; a < b, 《关于<合同法>的解释》", None),
+    ],
+)
+def test_markup_in_a_field_is_read_as_it_shows(read, field, text):
+    [case], _, _ = read("a.csv", [{"title": "Ash &amp; Co.", "text": field}])
+    assert (case.title, case.text) == ("Ash & Co.", text or field)
+
+
+def read_workbook(workbook, tmp_path):
+    workbook.save(tmp_path / "a.xlsx")
+    notices = []
+    cases = list(read_cases(tmp_path / "a.xlsx", on_notice=notices.append))
+    return cases, [notice.partition("a.xlsx")[2] for notice in notices]
+
+
+def workbook_of(*rows):
+    workbook = openpyxl.Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    return workbook
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
+    workbook = workbook_of(
+        ["Cases"], ["court", "text"], ["High", "One."], [None, "Two."], [], [None, "Three."]
+    )
+    for cells in ("A1:B1", "A3:A5"):
+        workbook.active.merge_cells(cells)
+    cases, _ = read_workbook(workbook, tmp_path)
+    assert [case.metadata.get("court") for case in cases] == ["High", "High", None]
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_hidden_rows_columns_and_sheets_are_left_out_with_a_note(tmp_path, state):
+    workbook = workbook_of(["id", "note", "fee", "text"], [1, "secret", 9, "One."], [2, "", 9, "secret"])
+    workbook.copy_worksheet(workbook.active).sheet_state = state
+    workbook.active.row_dimensions[3].hidden = True
+    workbook.active.column_dimensions.group("B", "C", hidden=True)
+    workbook.active.auto_filter.ref = "A1:D3"
+    [case], notices = read_workbook(workbook, tmp_path)
+    assert (case.text, details(case)) == ("One.", {})
+    assert notices == [
+        ": sheet 'Sheet': hidden columns were left out (B, C)",
+        ": sheet 'Sheet': hidden rows were left out (3)",
+        ": sheet 'Sheet Copy' was left out: it is hidden",
+    ]
+
+
+def test_a_filter_left_on_loses_no_case(tmp_path):
+    workbook = workbook_of(["court", "text"], ["High", "One."], ["Low", "Two."])
+    workbook.active.auto_filter.ref = "A1:B3"
+    workbook.active.auto_filter.add_filter_column(0, ["High"])
+    workbook.active.row_dimensions[3].hidden = True
+    cases, [notice] = read_workbook(workbook, tmp_path)
+    assert len(cases) == 2
+    assert "a filter hides were read too (3)" in notice
+
+
+def test_struck_words_and_cells_are_left_out_with_a_note(tmp_path):
+    text = CellRichText("He was ", TextBlock(InlineFont(strike=True), "not "), "liable.")
+    workbook = workbook_of(["court", "text"], ["Low", text])
+    workbook.active["A2"].font = Font(strike=True)
+    [case], [notice] = read_workbook(workbook, tmp_path)
+    assert (case.text, details(case)) == ("He was liable.", {})
+    assert "struck-out text was left out (row 2)" in notice
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv"])
+@pytest.mark.parametrize(("rest", "noted"), [("", True), ("the end.", False)])
+def test_a_text_cut_at_a_spreadsheets_limit_is_noted(read, name, rest, noted):
+    _, _, notices = read(name, [{"text": "a" * 32_767, "text2": rest}])
+    assert ["seems cut off" in notice for notice in notices] == [True] * noted

@@ -1,5 +1,6 @@
 """Akoma Ntoso judgments, such as those of the UK's Find Case Law."""
 
+from legalretrieve_indexer.readers.css import unshown
 from legalretrieve_indexer.readers.layout import (
     BLOCK,
     CELL,
@@ -8,16 +9,19 @@ from legalretrieve_indexer.readers.layout import (
     INLINE,
     RAISED,
     ROW,
+    STRUCK,
     Element,
     Style,
     document_of,
     footnote,
     name_of,
+    omitted,
     opinion_line,
     page_mark,
     parse_xml,
     render,
     spaced,
+    text_in,
 )
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Document, Source
 from legalretrieve_reranker.details.dates import iso_date
@@ -33,9 +37,12 @@ def read_akoma_ntoso(source: Source) -> Document:
     if name_of(root) != "akomaNtoso":
         raise Error("XML, but not Akoma Ntoso, the one kind that is read")
     notes = list(root.iterfind(".//{*}meta//{*}note"))
+    left_out = unshown(root) | dict.fromkeys(root.iter("{*}del"), STRUCK)
 
     def style_of(element: Element) -> Style:
         name = name_of(element)
+        if element in left_out:
+            return omitted(element, left_out[element])
         if name == "authorialNote":
             notes.append(element)
             return HIDDEN
@@ -79,4 +86,4 @@ def _texts(root: Element, *names: str) -> list[str]:
 
 
 def _text(element: Element) -> str:
-    return spaced("".join(map(str, element.itertext()))).strip()
+    return spaced(text_in(element)).strip()

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from legalretrieve_indexer.readers.decoding import encoding_of
 from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, check_size
-from legalretrieve_indexer.readers.text import decode
 from legalretrieve_reranker.errors import Error
 
 MAX_EXPANSION = 100
 MAX_NESTING = 3
-_NAME_ENCODINGS = ["utf_8", "gb18030", "cp437"]
+_NAME_ENCODINGS = ["utf-8", "gb18030", "cp437"]
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
@@ -34,7 +34,8 @@ def members(archive: ZipFile) -> Iterator[tuple[list[str], ZipInfo]]:
     unmarked = [member.filename for member in files if not member.flag_bits & _UTF8_NAME]
     # Decoded together, as one name is too short to tell an encoding by.
     joined = "\n".join(name.replace("\n", " ") for name in unmarked).encode("cp437", errors="replace")
-    names = dict(zip(unmarked, decode(joined, _NAME_ENCODINGS).split("\n"), strict=False))
+    decoded = joined.decode(encoding_of(joined, _NAME_ENCODINGS), errors="replace")
+    names = dict(zip(unmarked, decoded.split("\n"), strict=False))
     for member in files:
         yield re.split(r"[/\\]", names.get(member.filename, member.filename)), member
 

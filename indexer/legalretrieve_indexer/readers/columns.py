@@ -55,10 +55,14 @@ class Plan(NamedTuple):
     parts: list[list[str]]
 
     @property
+    def named(self) -> int:
+        """Columns with a meaning."""
+        return sum(map(len, self.text + self.parts)) + len(self.single) + len(self.citations)
+
+    @property
     def recognised(self) -> int:
-        """Columns with a meaning, or 0 if none is the text."""
-        texts = sum(map(len, self.text + self.parts))
-        return texts and texts + len(self.single) + len(self.citations)
+        """As `named`, but 0 if none is the text."""
+        return self.named if self.text or self.parts else 0
 
 
 def key_of(name: str) -> str:

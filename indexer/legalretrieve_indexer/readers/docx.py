@@ -1,4 +1,4 @@
-"""Word documents as they print: with automatic numbers, and tracked changes accepted."""
+"""Word documents as they print: with automatic numbers, tracked changes accepted, and nothing struck out."""
 
 from zipfile import ZipFile
 
@@ -8,19 +8,20 @@ from legalretrieve_indexer.readers.layout import (
     GLUE,
     HIDDEN,
     INLINE,
-    RAISED,
     ROW,
     Element,
     Style,
     document_of,
     footnote,
     name_of,
+    omitted,
     parse_xml,
     render,
     spaced,
 )
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Document, Source
-from legalretrieve_indexer.readers.word_numbering import Numbering, attribute
+from legalretrieve_indexer.readers.word_numbering import Numbering
+from legalretrieve_indexer.readers.word_styles import Styles, attribute
 from legalretrieve_reranker.errors import Error
 
 # A text box is there twice, the second time as the fallback.
@@ -31,11 +32,12 @@ _STYLES["noBreakHyphen"] = Style("-")
 
 def read_docx(source: Source) -> Document:
     with source.open() as file, ZipFile(file) as package:
-        body, numbering, styles, footnotes, endnotes = (
+        body, numbering, style_sheet, footnotes, endnotes = (
             _part(package, name) for name in ("document", "numbering", "styles", "footnotes", "endnotes")
         )
     if body is None or body.find(".//{*}altChunk") is not None:
         raise Error("its text is in an embedded file; open it in Word and save it again")
+    styles = Styles(style_sheet)
     numbers = Numbering(numbering, styles)
     parts = (part for part in (footnotes, endnotes) if part is not None)
     notes = {(f"{name_of(note)}Reference", attribute(note, "id")): note for part in parts for note in part}
@@ -45,10 +47,9 @@ def read_docx(source: Source) -> Document:
         name = name_of(element)
         if name == "t":
             return Style(spaced(element.text), skip=True)
-        if name == "r" and _is_on(element.find("{*}rPr/{*}vanish")):
-            return HIDDEN
-        if name == "r" and (position := element.find("{*}rPr/{*}vertAlign")) is not None:
-            return RAISED if attribute(position) == "superscript" else INLINE
+        if name == "r":
+            style = styles.of_run(element)
+            return omitted(element, style) if style.skip else style
         if name == "p":
             # Deleting a paragraph's mark joins it to the next, and takes its number away.
             if any(
@@ -74,7 +75,3 @@ def read_docx(source: Source) -> Document:
 def _part(package: ZipFile, name: str) -> Element | None:
     member = package.NameToInfo.get(f"word/{name}.xml")
     return None if member is None else parse_xml(member_bytes(package, member, MAX_MARKUP_BYTES))
-
-
-def _is_on(switch: Element | None) -> bool:
-    return switch is not None and attribute(switch) not in ("0", "false", "off")

@@ -9,15 +9,17 @@ from zipfile import ZipFile, ZipInfo
 from legalretrieve_indexer.readers.akoma_ntoso import read_akoma_ntoso
 from legalretrieve_indexer.readers.archive import MAX_NESTING, Allowance, member_bytes, members
 from legalretrieve_indexer.readers.columns import Columns
+from legalretrieve_indexer.readers.delimited import has_header, read_csv
 from legalretrieve_indexer.readers.doc import read_doc
 from legalretrieve_indexer.readers.docx import read_docx
 from legalretrieve_indexer.readers.html import read_html
 from legalretrieve_indexer.readers.json_rows import read_json, read_json_lines
+from legalretrieve_indexer.readers.parquet import read_parquet
 from legalretrieve_indexer.readers.pdf import read_pdf
 from legalretrieve_indexer.readers.rows import RowReader, Table
 from legalretrieve_indexer.readers.source import Document, Found, Located, Notice, Source, printable_name
-from legalretrieve_indexer.readers.tables import has_header, read_csv, read_parquet, read_xlsx
 from legalretrieve_indexer.readers.text import read_markdown, read_plain
+from legalretrieve_indexer.readers.xlsx import read_xlsx
 from legalretrieve_indexer.records import digest_of
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
@@ -156,5 +158,5 @@ def _document(source: Source, document: Document) -> Iterator[Found]:
         yield Located(
             Case(id, document.text, document.title or PurePosixPath(name).stem, metadata), source.place
         )
-        if document.notice:
-            yield Notice(f"{source.place}: {document.notice}")
+    if document.notice:
+        yield Notice(f"{source.place}: {document.notice}")

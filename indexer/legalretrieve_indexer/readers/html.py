@@ -1,18 +1,26 @@
 """Web pages, without the site around the judgment."""
 
 import re
+from html import unescape
+from html.entities import html5
 
+from legalretrieve_indexer.readers.css import unshown
+from legalretrieve_indexer.readers.decoding import decode
+from legalretrieve_indexer.readers.furniture import UNSEEN, furniture
 from legalretrieve_indexer.readers.layout import (
     BLOCK,
     CELL,
+    CONCEALED,
     GLUE,
     HIDDEN,
     INLINE,
     RAISED,
     ROW,
+    STRUCK,
     Element,
     Style,
     document_of,
+    omitted,
     opinion_line,
     page_mark,
     render,
@@ -20,44 +28,53 @@ from legalretrieve_indexer.readers.layout import (
 )
 from legalretrieve_indexer.readers.numerals import numeral
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Document, Source
-from legalretrieve_indexer.readers.text import decode
 from legalretrieve_reranker.errors import Error
 
 _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|center|d[dlt]|div|figcaption|footer|form|h[1-6r]|header|main|"
     "section|table|[ou]l|p|author|attorneys|court|decisiondate|docketnumber|footnote|judges|parties"
 )
-_UNSEEN = re.compile(
-    "button|del|iframe|nav|noscript|object|script|select|style|svg|template|textarea|title|xml"
-)
-_INVISIBLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
-_FURNITURE = re.compile(
-    r"(?i)(?:(?:site|page|top|main)[-_]?)?(?:ads?|advert\w*|aside|banner|breadcrumbs?|complementary|contentinfo|"
-    r"cookies?(?:[-_]\w+)?|copyright|footer|menu|nav|navbar|navigation|related|share|sidebar|toolbar)"
-)
-_PROSE = re.compile(r"[。《]|\.$")  # a sentence may be nearly all links to authorities
-# Where pkulaw, China Judgments Online (old and new), and then any site put the judgment itself.
-_CONTAINERS = (
-    "//*[@id='divFullText' or @id='DivContent' or @class='PDF_pox']",
-    "//main | //*[@role='main']",
-)
+# Where pkulaw and China Judgments Online, old and new, put the judgment and nothing else.
+_CONTAINER = "//*[@id='divFullText' or @id='DivContent' or @class='PDF_pox']"
+_BLOCK_TAG = re.compile(r"(?i)<(?:p|br ?/?)>|</(?:p|div|li|tr|h[1-6]|pre|blockquote)>")
+_INLINE_TAG = re.compile(r"(?i)</(?:[abisu]|del|em|font|ins|mark|span|strike|strong|su[bp])>")
+_ESCAPED_AGAIN = re.compile(r"&(?:amp;)+(?=#?\w{2,8};)")
+_ENTITY = re.compile(r"&(#?\w{2,8};)")
 _PAGE_CLASSES = {"page-label", "star-pagination", "page-number"}
 _LIST_FORMATS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
 
 def read_html(source: Source) -> Document:
     root = _parse(decode(source.read(MAX_MARKUP_BYTES)))
-    for path in _CONTAINERS:
-        found = root.xpath(path)
-        if isinstance(found, list) and len(found) == 1:
-            root = found[0]  # type: ignore[assignment]
-            break
-    return document_of(render(root, _Styles(_furniture(root))))
+    left_out = unshown(root)
+    found = root.xpath(_CONTAINER)
+    if isinstance(found, list) and len(found) == 1:
+        root = found[0]  # type: ignore[assignment]
+        left_out.pop(root, None)
+    return document_of(render(root, _Styles(left_out | furniture(root))))
 
 
 def marked_fragment(html: str) -> str:
     """Markup that is all judgment, for `document_of`."""
-    return render(_parse(html), _Styles(set()))
+    root = _parse(html)
+    return render(root, _Styles(unshown(root)))
+
+
+def without_markup(field: str) -> Document:
+    """A field of a table, which scrapers leave with tags or entities. Any other text stays as it is."""
+    field = _ESCAPED_AGAIN.sub("&", field)
+    if "</" not in field and not _BLOCK_TAG.search(field):
+        field = _ENTITY.sub(_character, field)
+    if _BLOCK_TAG.search(field):
+        return document_of(marked_fragment(field))
+    if _INLINE_TAG.search(field):
+        return document_of(marked_fragment(field.replace("\n", "<br>")))
+    return Document(_ENTITY.sub(_character, field))
+
+
+def _character(entity: re.Match[str]) -> str:
+    """The library would also read the "&not" of "&notice;"."""
+    return unescape(entity[0]) if entity[1] in html5 or entity[1][0] == "#" else entity[0]
 
 
 def _parse(html: str) -> Element:
@@ -72,43 +89,17 @@ def _parse(html: str) -> Element:
     return root
 
 
-def _furniture(root: Element) -> set[Element]:
-    """Parts that are named as furniture or are lists of links, unless they hold most of the text."""
-    sizes: dict[Element, tuple[int, ...]] = {}  # characters, those in links, links, signs of prose
-    for element in reversed(list(root.iter())):
-        own = "".join((text or "").strip() for text in (element.text, *(child.tail for child in element)))
-        counts = zip(
-            (len(own), 0, 0, bool(_PROSE.search(own))), *map(sizes.__getitem__, element), strict=True
-        )
-        size, linked, links, prose = map(sum, counts)
-        if element.tag == "a" and "href" in element.attrib:
-            linked, links, prose = size, 1, 0
-        sizes[element] = (0, 0, 0, 0) if _UNSEEN.fullmatch(element.tag) else (size, linked, links, prose)
-    found = set()
-    for element, (size, linked, links, prose) in sizes.items():
-        names = [element.tag, *" ".join(element.get(key, "") for key in ("id", "class", "role")).split()]
-        named = any(map(_FURNITURE.fullmatch, names)) or ("header" in names and links and linked > size / 5)
-        menu = element.tag in ("div", "ul", "table") and links > 1 and linked > 0.8 * size and not prose
-        if (named or menu) and size < sizes[root][0] / 2:
-            found.add(element)
-    for note in root.iter():
-        if "footnote" in f"{note.get('id')} {note.get('class')} {note.get('role')}".lower():
-            found -= {note, *note.iterancestors()}
-    return found
-
-
 class _Styles:
-    def __init__(self, furniture: set[Element]) -> None:
-        self._furniture = furniture
+    def __init__(self, left_out: dict[Element, Style]) -> None:
+        self._left_out = left_out
         self._counts: dict[Element, int] = {}
 
     def __call__(self, element: Element) -> Style:
         tag, classes = element.tag, set(element.get("class", "").split())
-        if element in self._furniture:
-            return Style("\n" if _BLOCKS.fullmatch(tag) else "", skip=True)
-        hidden = "hidden" in element.attrib or _INVISIBLE.search(element.get("style", ""))
-        if hidden or _UNSEEN.fullmatch(tag):
+        if UNSEEN.fullmatch(tag):
             return HIDDEN
+        if style := self._omission(element):
+            return omitted(element, style)._replace(after="\n" if _BLOCKS.fullmatch(tag) else "")
         if _PAGE_CLASSES & {tag, *classes} and not len(element) and len(element.text or "") < 20:
             label = (element.text or "").strip(" *\n")
             return Style(page_mark(label) if label else "", skip=True)
@@ -117,7 +108,7 @@ class _Styles:
         if "num" in classes and re.fullmatch(r"\d{1,4}", number := (element.text or "").strip()):
             return Style(f"\n{number}.{GLUE}", skip=True) if tag == "span" else BLOCK
         if tag == "pre":
-            return Style("\n" + "\n".join(map(spaced, _text(element).split("\n"))), "\n", skip=True)
+            return Style("\n" + render(element, self._in_pre, _with_line_breaks), "\n", skip=True)
         if tag == "sup":
             return RAISED
         if tag == "li":
@@ -125,6 +116,14 @@ class _Styles:
         if tag in ("tr", "td", "th"):
             return ROW if tag == "tr" else CELL
         return BLOCK if _BLOCKS.fullmatch(tag) else INLINE
+
+    def _in_pre(self, element: Element) -> Style:
+        return INLINE if element.tag == "pre" else self(element)
+
+    def _omission(self, element: Element) -> Style | None:
+        if element.tag in ("del", "s", "strike"):
+            return STRUCK
+        return self._left_out.get(element) or (CONCEALED if "hidden" in element.attrib else None)
 
     def _number(self, item: Element) -> str:
         parent = item.getparent()
@@ -136,8 +135,8 @@ class _Styles:
         return f"{numeral(number, _LIST_FORMATS.get(parent.get('type', ''), 'decimal'))}.{GLUE}"
 
 
-def _text(element: Element) -> str:
-    return "".join(map(str, element.itertext()))
+def _with_line_breaks(text: str | None) -> str:
+    return "\n".join(map(spaced, (text or "").split("\n")))
 
 
 def _integer(value: str | None, default: int) -> int:

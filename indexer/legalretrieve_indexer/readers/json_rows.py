@@ -7,8 +7,9 @@ from itertools import chain
 from typing import Any
 
 from legalretrieve_indexer.readers.columns import Columns
-from legalretrieve_indexer.readers.source import Row, Source
-from legalretrieve_indexer.readers.text import decode, lines_of
+from legalretrieve_indexer.readers.decoding import decode, lines_of
+from legalretrieve_indexer.readers.source import Notice, Row, Source
+from legalretrieve_indexer.readers.us_opinions import is_published
 from legalretrieve_reranker.errors import Error
 
 MAX_NESTING = 100
@@ -16,8 +17,11 @@ _WRAPPERS = ("cases", "results", "data", "items", "records", "rows", "documents"
 _VALUE = re.compile(r"[^\s\ufeff]")
 
 
-def read_json_lines(source: Source, columns: Columns) -> Iterator[Row]:
+def read_json_lines(source: Source, columns: Columns) -> Iterator[Row | Notice]:
     for number, line in enumerate(lines_of(source), 1):
+        if isinstance(line, Error):
+            yield Row(line, f"line {number}")
+            continue
         if number == 1 and line.strip() in ("[", "{"):  # indented JSON under this suffix
             yield from read_json(source, columns)
             return
@@ -30,7 +34,7 @@ def read_json_lines(source: Source, columns: Columns) -> Iterator[Row]:
                 yield from _rows(value, f"line {number}", columns)
 
 
-def read_json(source: Source, columns: Columns) -> Iterator[Row]:
+def read_json(source: Source, columns: Columns) -> Iterator[Row | Notice]:
     """One value, or several in a row: JSON Lines often goes by this suffix."""
     values = _values(decode(source.read()), "line {0.lineno}, column {0.colno}")
     for number, value in enumerate(values, 1):
@@ -72,26 +76,65 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _rows(value: Any, place: str, columns: Columns) -> Iterator[Row]:
-    """A case, a list of them, an object around such a list, or an object of cases by id."""
+def _rows(value: Any, place: str, columns: Columns) -> Iterator[Row | Notice]:
+    """A case, or every case in the lists and objects around them."""
     lead = f"{place}, " if place else ""
-    if isinstance(value, dict):
-        wrapped = [value[key] for key in _WRAPPERS if value.get(key) and _is_nested(value[key])]
-        if columns.plan(tuple(value)).recognised:
-            yield Row(value, place)
-        elif len(wrapped) == 1 or (len(value) == 1 and isinstance(next(iter(value.values())), list)):
-            yield from _rows((wrapped or [*value.values()])[0], place, columns)
-        elif value and all(isinstance(each, dict) for each in value.values()) and "casebody" not in value:
-            for key, each in value.items():
-                named = "id" in columns.plan(tuple(each)).single
-                yield Row(each if named else {"id": key} | each, f"{lead}key {key[:40]!r}")
-        else:
-            yield Row(value, place)
-    elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+    if isinstance(value, list) and any(map(_is_nested, value)):
         for number, item in enumerate(value, 1):
-            yield Row(item if isinstance(item, dict) else _not_an_object(), f"{lead}item {number}")
-    elif value != []:
-        yield Row(_not_an_object(), place)
+            yield from _rows(item, f"{lead}item {number}", columns)
+    elif not isinstance(value, dict):
+        if value != []:
+            yield Row(_not_an_object(), place)
+    elif _is_case(value, columns):
+        yield Row(value, place)
+    elif _is_by_id(value, columns):
+        for key, each in value.items():
+            named = "id" in columns.plan(tuple(each)).single
+            yield Row(each if named else {"id": key} | each, f"{lead}key {key[:40]!r}")
+    else:
+        lists = [key for key, each in value.items() if isinstance(each, list) and _has_objects(each)]
+        parts = [key for key, each in value.items() if _holds_cases(each, columns)]
+        # With no case anywhere, the likeliest rows get the error that names their keys.
+        parts = parts or [
+            key for key in value if (key in _WRAPPERS or len(value) == 1) and _has_objects(value[key])
+        ]
+        if not parts:
+            yield Row(value, place)
+            return
+        for key in parts:
+            yield from _rows(value[key], f"{lead}key {key[:40]!r}" if parts[1:] else place, columns)
+        for key in lists:
+            if key not in parts:
+                yield Notice(f"{lead}the list {key[:40]!r} was left out: nothing in it has a text")
+
+
+def _is_case(value: dict[str, Any], columns: Columns) -> bool:
+    """A page of results may have a "content" or "body" of its own."""
+    if is_published(value):
+        return True
+    plan = columns.plan(tuple(value))
+    wrappers = [*_WRAPPERS, *(run[0] for run in plan.text)]
+    lists = (value[key] for key in wrappers if isinstance(value.get(key), list))
+    return bool(plan.recognised) and not any(_holds_cases(each, columns) for each in lists)
+
+
+def _holds_cases(value: Any, columns: Columns) -> bool:
+    if isinstance(value, dict):
+        return _is_case(value, columns) or any(_holds_cases(each, columns) for each in value.values())
+    return isinstance(value, list) and any(_holds_cases(each, columns) for each in value)
+
+
+def _is_by_id(value: dict[str, Any], columns: Columns) -> bool:
+    """Whether the object's keys are the ids of cases."""
+    if not value or not all(isinstance(each, dict) for each in value.values()) or value.keys() & _WRAPPERS:
+        return False
+    return all(_is_case(each, columns) for each in value.values() if _holds_cases(each, columns))
+
+
+def _has_objects(value: Any) -> bool:
+    return isinstance(value, dict) or (
+        isinstance(value, list) and any(isinstance(each, dict) for each in value)
+    )
 
 
 def _not_an_object() -> Error:

@@ -19,6 +19,11 @@ CJK = "\u3001-\u303f\u3400-\u9fff\uff01-\uff65"
 GLUE = "\x01"  # keeps a paragraph's number on its first line
 _CELL_END, _PAGE_START, _PAGE_END = "\x02", "\x03", "\x04"
 _RAISED_START, _RAISED_END = "\x05", "\x06"
+_CONCEALED, _STRUCK, _BESIDE = "\x07", "\x08", "\x0e"
+_OMISSIONS = {_CONCEALED: "hidden text", _STRUCK: "struck-out text", _BESIDE: "text in a side bar"}
+_OMITTED = "".join(_OMISSIONS)
+# A paragraph's number goes with the last of its text.
+_OMISSION = re.compile(rf"(?m)^[^\n{GLUE}]*{GLUE}\s*[{_OMITTED}][ {_OMITTED}]*$|[{_OMITTED}]")
 _RAISED_AFTER_FIGURES = re.compile(f"([0-9][.,]?){_RAISED_START}([0-9]{{1,3}}){_RAISED_END}")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PAGE = re.compile(f"{_PAGE_START}([^{_PAGE_END}]*){_PAGE_END}")
@@ -44,6 +49,8 @@ class Style(NamedTuple):
 INLINE, BLOCK, HIDDEN = Style(), Style("\n", "\n"), Style(skip=True)
 ROW, CELL = Style("\n", "\n", row=True), Style(after=_CELL_END)
 RAISED = Style(_RAISED_START, _RAISED_END)
+# Left out as `HIDDEN` is, but with a note, since they may be words of the author's.
+CONCEALED, STRUCK, BESIDE = (Style(mark, skip=True) for mark in _OMISSIONS)
 
 
 def parse_xml(data: bytes) -> Element:
@@ -64,7 +71,23 @@ def name_of(element: Element) -> str:
 
 
 def spaced(text: str | None) -> str:
-    return _SPACE.sub(" ", _WRAPPED_CJK.sub("", text)) if text else ""
+    """Soft hyphens go too: they show only at the end of a line."""
+    return _SPACE.sub(" ", _WRAPPED_CJK.sub("", text.replace("\xad", ""))) if text else ""
+
+
+def text_in(element: Element) -> str:
+    return "".join(map(str, element.itertext()))
+
+
+def omitted(element: Element, style: Style) -> Style:
+    """What has no words needs no note."""
+    return style if text_in(element).strip() else HIDDEN
+
+
+def omissions(marked: str) -> str:
+    """The note on what was left out, if anything was."""
+    kinds = [kind for mark, kind in _OMISSIONS.items() if mark in marked]
+    return f"left out: {', '.join(kinds)}" if kinds else ""
 
 
 def render(
@@ -109,6 +132,8 @@ def opinion_line(kind: object) -> str:
 
 def document_of(marked: str, title: str = "", metadata: dict[str, Any] | None = None) -> Document:
     """One paragraph a line, and no blank ones. Page marks become the metadata `pages`."""
+    if notice := omissions(marked):
+        marked = _OMISSION.sub("", marked)
     marked = re.sub(rf"{GLUE}[\s{GLUE}]*", " ", _with_superscripts(marked)).replace(_CELL_END, "\t")
     text: list[str] = []
     pages: dict[int, str] = {}
@@ -130,7 +155,8 @@ def document_of(marked: str, title: str = "", metadata: dict[str, Any] | None = 
         else:
             gap += part
     found = {key: value for key, value in (metadata or {}).items() if value}
-    return Document("".join(text), title, found | ({"pages": [*map(list, pages.items())]} if pages else {}))
+    found |= {"pages": [*map(list, pages.items())]} if pages else {}
+    return Document("".join(text), title, found, notice)
 
 
 def _with_superscripts(marked: str) -> str:

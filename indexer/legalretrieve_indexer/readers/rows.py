@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 from legalretrieve_indexer.readers.columns import FIELDS, Columns, Plan, key_of, no_text_column
+from legalretrieve_indexer.readers.html import without_markup
 from legalretrieve_indexer.readers.source import Found, Located, Notice, Row, Source
-from legalretrieve_indexer.readers.us_opinions import published_case
+from legalretrieve_indexer.readers.us_opinions import is_published, published_case
 from legalretrieve_indexer.records import digest_of, record_of
 from legalretrieve_reranker.details.dates import Order, is_ambiguous, iso_date, order_of
 from legalretrieve_reranker.errors import Error
@@ -16,7 +18,8 @@ from legalretrieve_reranker.records import Case
 
 RowReader = Callable[[Source, Columns], Iterator[Row | Notice]]
 
-FULL_CELL = 30_000  # exports cut a text here, or at a spreadsheet's limit of 32,767
+CELL_LIMIT = 32_767
+FULL_CELL = 30_000  # exports that spread a text over columns cut it here, or at the limit
 _EXPORTED = {"id": str, "text": str, "title": str, "metadata": dict}
 _MISSING = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "null", "none", "\\n", "无"}
 
@@ -49,7 +52,9 @@ class Table:
             raise values
         if _is_exported(values):
             return Case(**values)
-        case = published_case(values) or self._plain_case(values, row)
+        case, notice = published_case(values) if is_published(values) else self._plain_case(values, row)
+        if notice:
+            self._doubt(notice, row, notice)
         found = case.metadata
         label = str(
             found.get("number") or "".join(map(str, _listed(found.get("citations"))[:1])) or case.title
@@ -59,11 +64,23 @@ class Table:
         metadata = {"source": ", ".join(filter(None, where))} | dict(found)
         return Case(case.id or self._new_id(case, label, row), case.text, case.title, metadata)
 
-    def _plain_case(self, values: dict[str, Any], row: Row) -> Case:
+    def _plain_case(self, values: dict[str, Any], row: Row) -> tuple[Case, str]:
         plan = self._columns.plan(tuple(values))
-        text, used = _text(values, plan)
+        text, runs = _text(values, plan)
+        for run in runs:
+            if _is_cut([values[name] for name in run]):
+                message = f"{run[0]!r} seems cut off at a spreadsheet's limit of {CELL_LIMIT:,} characters"
+                self._doubt("cut", row, message)
+        document = without_markup(text)
+        if not document.text.strip():
+            raise Error(f"{runs[0][0]!r} is blank")
         found: dict[str, Any] = {field: _field(values[name], name) for field, name in plan.single.items()}
-        id, title = found.pop("id", ""), str(found.pop("title", ""))
+        id = found.pop("id", "")
+        found = {
+            field: without_markup(value).text if isinstance(value, str) else value
+            for field, value in found.items()
+        }
+        title = str(found.pop("title", ""))
         if not isinstance(id, str):
             raise Error(f"{plan.single['id']!r} must be a string or a number")
         if id and isinstance(values[plan.single["id"]], str):
@@ -74,15 +91,15 @@ class Table:
             found["date"] = self._date(values[plan.single["date"]], row)
             found["date (as given)"] = None if found["date"] else spelled
         metadata = {field: value for field, value in found.items() if value}
-        used |= {*plan.single.values(), *plan.citations}
+        used = {*chain(*runs), *plan.single.values(), *plan.citations}
         for name, value in values.items():
             if name not in used and value is not None and value != "":
                 self._keep(name, value, metadata)
-                if isinstance(value, str) and len(value) > (len(text) if plan.text else 0) + 500:
+                if name != "metadata" and len(str(value)) > (len(text) if plan.text else 0) + 500:
                     self._doubt(
                         name, row, f"the long column {name!r} is not searched; see --field text=COLUMN"
                     )
-        return Case(id, text, title, metadata)
+        return Case(id, document.text, title, {**metadata, **document.metadata}), document.notice
 
     def _keep(self, name: str, value: Any, metadata: dict[str, Any]) -> None:
         if name.strip().lower() == "metadata" and isinstance(value, dict):
@@ -134,7 +151,7 @@ def _is_exported(values: dict[str, Any]) -> bool:
     return typed and "metadata" in values and all(values.get(key, "").strip() for key in ("id", "text"))
 
 
-def _text(values: dict[str, Any], plan: Plan) -> tuple[str, set[str]]:
+def _text(values: dict[str, Any], plan: Plan) -> tuple[str, list[list[str]]]:
     """The whole text, or failing that the parts, with the columns that they came from."""
     if not plan.recognised:
         raise no_text_column(values)
@@ -143,8 +160,17 @@ def _text(values: dict[str, Any], plan: Plan) -> tuple[str, set[str]]:
         if runs is plan.parts:
             texts = [_with_line_breaks(text, run[0]) for text, run in zip(texts, runs, strict=True)]
         if text := "\n".join(text for text in texts if text.strip().lower() not in _MISSING):
-            return text, {name for run in runs for name in run}
+            return text, runs
     raise Error(f"{(plan.text or plan.parts)[0][0]!r} is blank")
+
+
+def _is_cut(cells: list[Any]) -> bool:
+    """Spreadsheets count UTF-16 units and perhaps two for a line break, and some stop a few short."""
+    last = next((cell for cell in reversed(cells) if isinstance(cell, str) and len(cell) > len("null")), "")
+    if not FULL_CELL < len(last) <= CELL_LIMIT:
+        return False
+    units = len(last.encode("utf-16-le", "surrogatepass")) // 2
+    return any(0 <= CELL_LIMIT - size < 10 for size in (units, units + last.count("\n")))
 
 
 def _passage(value: object, name: str) -> str:

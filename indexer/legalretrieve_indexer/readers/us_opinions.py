@@ -14,20 +14,22 @@ Record = dict[str, Any]
 _MARKUP = ("xml_harvard", "html_columbia", "html_lawbox", "html_anon_2020", "html_with_citations", "html")
 
 
-def published_case(record: Record) -> Case | None:
-    """None for a record of neither publisher."""
+def is_published(record: Record) -> bool:
     linked = record.keys() & {"resource_uri", "absolute_url", "cluster", "cluster_id"}
+    return bool(
+        record.keys() & {"casebody", "sub_opinions", *_MARKUP[:-1]} or (linked and "plain_text" in record)
+    )
+
+
+def published_case(record: Record) -> tuple[Case, str]:
+    """The case, and a note on what was left out of it."""
     try:
-        if "casebody" in record:
-            return _caselaw_access(record)
-        if record.keys() & {"sub_opinions", *_MARKUP[:-1]} or (linked and "plain_text" in record):
-            return _court_listener(record)
+        return _caselaw_access(record) if "casebody" in record else _court_listener(record)
     except (AttributeError, KeyError, TypeError):
         raise Error("not laid out as the Caselaw Access Project and CourtListener lay out a case") from None
-    return None
 
 
-def _caselaw_access(record: Record) -> Case:
+def _caselaw_access(record: Record) -> tuple[Case, str]:
     body = record["casebody"] or {}
     body = body.get("data", body) if isinstance(body, dict) else body
     if isinstance(body, str):
@@ -48,7 +50,7 @@ def _caselaw_access(record: Record) -> Case:
     return _case("cap", record, marked, record.get("name_abbreviation") or record.get("name"), metadata)
 
 
-def _court_listener(record: Record) -> Case:
+def _court_listener(record: Record) -> tuple[Case, str]:
     """An opinion, which may hold its cluster, or a cluster that holds its opinions."""
     is_cluster = "sub_opinions" in record
     opinions = record["sub_opinions"] if is_cluster else [record]
@@ -83,11 +85,11 @@ def _opinion(opinion: Record) -> str:
     return marked if "\n[Opinion: " in marked else opinion_line(opinion.get("type")) + marked
 
 
-def _case(prefix: str, record: Record, marked: str, title: str | None, metadata: Record) -> Case:
+def _case(prefix: str, record: Record, marked: str, title: str | None, metadata: Record) -> tuple[Case, str]:
     """The publishers number their records alike, so an id says whose it is."""
     document = document_of(marked, "", metadata)
     id = f"{prefix}-{record['id']}" if record.get("id") else ""
-    return Case(id, document.text, title or "", document.metadata)
+    return Case(id, document.text, title or "", document.metadata), document.notice
 
 
 def _lines(text: str) -> str:

@@ -5,43 +5,31 @@ from collections import defaultdict
 
 from legalretrieve_indexer.readers.layout import Element, spaced
 from legalretrieve_indexer.readers.numerals import numeral
+from legalretrieve_indexer.readers.word_styles import Styles, attribute, children, setting
 
 _LEVELS = 9
-
-
-def attribute(element: Element | None, name: str = "val") -> str | None:
-    """In the element's own namespace, of which Word has two."""
-    return None if element is None else element.get(f"{element.tag.partition('}')[0]}}}{name}")
-
-
-def setting(element: Element | None, path: str) -> str | None:
-    return None if element is None else attribute(element.find("{*}" + path.replace("/", "/{*}")))
 
 
 class Numbering:
     """Call `label` once for each paragraph, in order."""
 
-    def __init__(self, numbering: Element | None, styles: Element | None) -> None:
-        self._styles = _children(styles, "style", "styleId")
-        self._lists = _children(numbering, "num", "numId")
-        self._definitions = _children(numbering, "abstractNum", "abstractNumId")
+    def __init__(self, numbering: Element | None, styles: Styles) -> None:
+        self._styles = styles
+        self._lists = children(numbering, "num", "numId")
+        self._definitions = children(numbering, "abstractNum", "abstractNumId")
         # Lists with one definition count together, unless one overrides the start.
         self._counts: dict[Element, dict[int, int]] = defaultdict(dict)
         self._begun: set[tuple[str, int]] = set()
 
     def label(self, paragraph: Element) -> str:
-        chain = [paragraph]
-        style = self._styles.get(setting(paragraph, "pPr/pStyle"))
-        while style is not None and len(chain) < 20:
-            chain.append(style)
-            style = self._styles.get(setting(style, "basedOn"))
+        chain = [paragraph, *self._styles.chain(setting(paragraph, "pPr/pStyle"))]
         id = next(filter(None, (setting(link, "pPr/numPr/numId") for link in chain)), "")
         if (definition := self._definition(id)) is None:
             return ""
-        overrides = _children(self._lists[id], "lvlOverride", "ilvl")
-        formats = _children(definition, "lvl", "ilvl")
+        overrides = children(self._lists[id], "lvlOverride", "ilvl")
+        formats = children(definition, "lvl", "ilvl")
         for override in overrides.values():
-            formats |= _children(override, "lvl", "ilvl")
+            formats |= children(override, "lvl", "ilvl")
         levels = [formats.get(str(depth)) for depth in range(_LEVELS)]
         depth = _depth(chain, levels)
         starts = [int(setting(level, "start") or 0) for level in levels]
@@ -63,7 +51,8 @@ class Numbering:
     def _definition(self, id: str) -> Element | None:
         definition = self._definitions.get(setting(self._lists.get(id), "abstractNumId"))
         if link := setting(definition, "numStyleLink"):
-            linked = self._lists.get(setting(self._styles.get(link), "pPr/numPr/numId"))
+            style = next(iter(self._styles.chain(link)), None)
+            linked = self._lists.get(setting(style, "pPr/numPr/numId"))
             return self._definitions.get(setting(linked, "abstractNumId"))
         return definition
 
@@ -90,8 +79,3 @@ def _spelled(levels: list[Element | None], depth: int, counts: dict[int, int]) -
 
     label = re.sub("%([1-9])", spell, spaced(setting(level, "lvlText"))[:100]).strip()
     return f"{label}." if label.isdecimal() else label
-
-
-def _children(parent: Element | None, name: str, key: str) -> dict[str | None, Element]:
-    found = [] if parent is None else parent.findall(f"{{*}}{name}")
-    return {id: child for child in found if (id := attribute(child, key))}
