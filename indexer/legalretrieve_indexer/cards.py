@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, Literal, NamedTuple, Self
 
 from legalretrieve_indexer import spelling
 from legalretrieve_indexer.records import Record, digest_of
 from legalretrieve_reranker.details import Details, reference_keys
+from legalretrieve_reranker.details.supplied import cause_paths
 
 CLOSED_FIELDS = ("level", "case_type", "document_type", "procedure", "publication")
 FACET_FIELDS = (
@@ -71,7 +73,9 @@ def facets_of(card: Card, metadata: Mapping[str, Any]) -> Facets:
         "cause_name": list(details.causes),
         "jurisdiction": [spelling.jurisdiction_key(place) for place in places if place],
         "court": spelling.court_keys(details),
-        "cause": [key for name in details.causes for key in spelling.cause_keys(name)],
+        "cause": [
+            key for name in chain(details.causes, *cause_paths(metadata)) for key in spelling.cause_keys(name)
+        ],
         "statute": [key for name in details.statutes for key in spelling.statute_keys(name)],
         "metadata": list(_metadata_keys(metadata)),
         "link": card.links(),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from legalretrieve_indexer.cards import CLOSED_FIELDS
-from legalretrieve_indexer.phrases import normalise
+from legalretrieve_indexer.phrases import normalise, unquoted
 from legalretrieve_reranker.details import records, term
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
@@ -58,7 +58,8 @@ class Filters:
             "date_from": since,
             "date_to": until,
             "metadata": _metadata(self.metadata),
-            **{name: _values(name, getattr(self, name)) for name in (*NAMED_FIELDS, "required", "excluded")},
+            **{name: _values(name, getattr(self, name)) for name in NAMED_FIELDS},
+            **{name: _phrases(name, getattr(self, name)) for name in ("required", "excluded")},
             **{name: _terms(name, getattr(self, name)) for name in CLOSED_FIELDS},
         }
         for name, value in checked.items():
@@ -77,6 +78,10 @@ def _values(name: str, given: object, kinds: tuple[type, ...] = (str,)) -> tuple
         if len(str(value)) > MAX_CHARACTERS:
             raise Error(f"a value of the filter {name} is longer than {MAX_CHARACTERS} characters")
     return tuple(dict.fromkeys(value for value in values if normalise(str(value))))
+
+
+def _phrases(name: str, given: object) -> tuple[object, ...]:
+    return _values(name, [unquoted(str(value)) for value in _values(name, given)])
 
 
 def _terms(name: str, given: object) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Phrases: substrings of the normalised text."""
 
 import re
+from functools import reduce
 
 import numpy as np
 
@@ -9,6 +10,13 @@ from legalretrieve_reranker.text.folding import fold
 
 MAX_NAME_LENGTH = 80
 _SURROUNDING = " \"'“”‘’「」《》.。,;?!"
+_QUOTED = re.compile(r"""["“”＂「『]([^"“”＂「」『』]*)["“”＂」』]|['‘](.*)['’]""", re.DOTALL)
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff](?:(?<=\xad)\r?\n[ \t]*)?")
+# Each starts with a literal, to which the search skips ahead.
+_BROKEN_WORD = re.compile(r"-(?<=[A-Za-z]-)\r?\n[ \t]*(?=[a-z])")
+_HYPHEN = re.compile("(?<=[a-z])-(?=[a-z])")
+_CHINESE = "[\u3001-\u303f\u3400-\u9fff\U00020000-\U0003ffff]"
+_SPACE_IN_CHINESE = re.compile(f" (?:(?={_CHINESE})|(?<={_CHINESE} ))")
 _FIRST_WIDE = 0x80
 _LAST_PAIRED = 0xFFFF
 # Normalised ASCII is printable, so four characters fit where a pair would begin with a surrogate.
@@ -16,8 +24,22 @@ _ASCII_BASE, _ASCII_DIGITS, _ASCII_ZERO = 0xD800_0000, 96, 31
 
 
 def normalise(text: str) -> str:
-    """Folded, case-folded, and with one space for each run of white space, so line breaks hide nothing."""
+    """Folded, case-folded, and with one space for each run of white space."""
     return " ".join(fold(text).casefold().split())
+
+
+def phrase_form(text: str) -> str:
+    """Normalised, with broken words joined, no spaces in Chinese, and straight quotation marks."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", text)
+    text = normalise(_BROKEN_WORD.sub("", text))
+    return text if text.isascii() else _SPACE_IN_CHINESE.sub("", text).replace("“", '"').replace("”", '"')
+
+
+def unquoted(typed: str) -> str:
+    """People put a phrase in quotation marks, as search engines ask them to."""
+    quoted = _QUOTED.fullmatch(typed.strip())
+    return quoted[quoted.lastindex or 0] if quoted else typed
 
 
 def grams(normalised: str) -> Hashes:
@@ -42,13 +64,24 @@ def grams(normalised: str) -> Hashes:
 
 class Phrase:
     def __init__(self, typed: str) -> None:
-        self.normalised = normalise(typed)
+        self.normalised = phrase_form(typed)
+        # "self-defense" loses its hyphen where a line breaks at it. And until it is reindexed, an index
+        # of format 1 holds its texts only normalised.
+        self.forms = tuple(
+            dict.fromkeys((self.normalised, _HYPHEN.sub("", self.normalised), normalise(typed)))
+        )
         self._typed = typed.encode(errors="surrogatepass")
+
+    def grams(self) -> Hashes:
+        """Those that every text with the phrase has."""
+        return reduce(np.intersect1d, map(grams, self.forms))
 
     @property
     def is_gram(self) -> bool:
         """If so, a text that has the phrase's grams has the phrase."""
-        text = self.normalised
+        text, *others = self.forms
+        if others:
+            return False
         if text.isascii():
             return len(text) in (3, 4)
         return len(text) == 1 or (len(text) == 2 and ord(max(text)) <= _LAST_PAIRED)
@@ -58,7 +91,7 @@ class Phrase:
         return (
             self._typed in text
             or self._typed.lower() in text.lower()
-            or self.normalised in normalise(text.decode())
+            or any(map(phrase_form(text.decode()).__contains__, self.forms))
         )
 
     def stands_in(self, text: str) -> bool:
@@ -67,7 +100,7 @@ class Phrase:
         # Looking behind after the literal lets the search skip ahead to it.
         literal = re.escape(self.normalised)
         pattern = literal + f"(?<![a-z0-9]{literal})" * start + "(?![a-z0-9])" * end
-        return re.search(pattern, normalise(text)) is not None
+        return re.search(pattern, phrase_form(text)) is not None
 
 
 def as_name(query: str) -> Phrase | None:

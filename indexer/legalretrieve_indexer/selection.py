@@ -79,7 +79,7 @@ def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list
 
 
 def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice]]:
-    """A court or cause that no case has is read as part of a name. Virginia is never West Virginia."""
+    """A cause, or a court that no case has, is read as part of a name. Virginia is never West Virginia."""
     typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
     partial = {(name, value): _KEYS[name](value) for name, value in typed if name in _KEYS}
     asked = [(name, key) for (name, _), key in partial.items() if key]
@@ -98,7 +98,9 @@ def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice
         else:
             keys = [partial[name, value]]
             containing = stored.get((name, keys[0]), {})
-            if keys[0] not in containing:
+            # 买卖合同纠纷 is a kind of 合同纠纷, but 合同诈骗罪 is another crime than 诈骗罪.
+            has_kinds = name == "cause" and len(containing) > 1 and not value.strip().endswith("罪")
+            if has_kinds or keys[0] not in containing:
                 keys = list(containing)
                 said.append(Notice("partial_name" if keys else "unknown_name", field=name, value=value))
         values.setdefault(name, []).extend(filter(None, keys))

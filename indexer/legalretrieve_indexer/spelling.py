@@ -7,6 +7,7 @@ from functools import lru_cache
 from legalretrieve_indexer.phrases import normalise
 from legalretrieve_indexer.records import digest_of
 from legalretrieve_reranker.details import Details
+from legalretrieve_reranker.details.supplied import cause_path
 from legalretrieve_reranker.text.folding import fold
 
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)\W+(?=\d)")
@@ -57,7 +58,7 @@ def court_keys(details: Details) -> list[str]:
 
 
 def cause_key(name: str) -> str:
-    return re.sub("(?<=.)(?:罪|纠纷)$", "", name_key(name))
+    return re.sub("(?<=.)(?:罪|纠纷)$", "", name_key("".join(cause_path(name)[-1:])))
 
 
 def cause_keys(name: str) -> list[str]:

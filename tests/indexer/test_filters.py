@@ -1,18 +1,19 @@
 """Filters, on every backend."""
 
 import random
+import shutil
 from datetime import date
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from legalretrieve_indexer import CaseIndex, Filters
-from legalretrieve_indexer.phrases import Phrase, grams, normalise
+from legalretrieve_indexer.phrases import Phrase, grams, normalise, phrase_form, unquoted
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
-from legalretrieve_reranker.text.folding import fold
 
 from .conftest import all_ids
 
@@ -173,9 +174,62 @@ def test_filters_apply_before_the_cut(index):
     assert index.search("bicycle", filters=Filters(metadata={"own": 1})).hits == []
 
 
+@pytest.mark.parametrize(
+    ("text", "typed"),
+    [
+        ("被告人窃取手机，案发后主动投案，系自\n首。", "自首"),
+        ("被告人窃取手机，价值5000\r\n　　元，\n已退赔。", "5000元，已退赔"),
+        ("被告人窃取手机，系自首。", "“自 首”"),
+        ("The defen\xaddant was negli\xadgent.", "negligent"),
+        ("The store was negli-\n  gent, and the oil un\u200bmarked.", "negligent, and the oil unmarked"),
+        ("He said that it was self-\ndefense.", "self-defense"),
+        ("The officer had probable cause to stop him.", '"probable cause"'),
+        ("The owner’s duty was plain to all.", "‘owner's duty’"),
+        ("The lease called the flat “sound” and dry.", 'flat "sound" and'),
+    ],
+)
+def test_layout_and_quotation_marks_hide_no_phrase(index, text, typed):
+    index.add([Case("a", text)])
+    for options, found in (({"required": typed}, {"a"}), ({"excluded": typed}, set())):
+        assert all_ids(index.search(text, ranker="bm25", explain=False, filters=Filters(**options))) == found
+
+
+def test_an_index_of_format_1_still_finds_a_phrase_typed_with_its_spaces(tmp_path):
+    shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
+    with CaseIndex.open(tmp_path / "old") as index:
+        filters = Filters(required="人民法院 刑事判决书")
+        assert all_ids(index.search("窃取手机", ranker="bm25", explain=False, filters=filters)) == {
+            "theft",
+            "copy",
+        }
+
+
+def test_a_cause_takes_in_its_kinds_and_may_be_a_path(index):
+    causes = {
+        "loan": "民事>合同、准合同纠纷>合同纠纷>借款合同纠纷>民间借贷纠纷;",
+        "plain": "合同纠纷",
+        "sale": "买卖合同纠纷",
+        "fraud": "刑事 → 侵犯财产罪 → 诈骗罪",
+        "card": "信用卡诈骗罪",
+    }
+    index.add(Case(id, f"被告未归还借款{id}。", metadata={"cause": cause}) for id, cause in causes.items())
+    assert index.details("loan").causes == ("民间借贷纠纷",)
+    for typed, wanted in [
+        ("民间借贷纠纷", "loan"),
+        ("合同", "loan plain sale"),
+        ("合同纠纷", "loan plain sale"),
+        ("民事>合同纠纷>买卖合同纠纷", "sale"),
+        ("诈骗罪", "fraud"),
+        ("侵犯财产罪", "fraud"),
+        ("诈骗", "fraud card"),
+    ]:
+        results = index.search("归还借款", ranker="bm25", explain=False, filters=Filters(cause=typed))
+        assert all_ids(results) == set(wanted.split()), typed
+
+
 def test_phrases_agree_with_pythons_in(index):
-    def plain(text):
-        return " ".join(fold(text).casefold().split())
+    def has(text, phrase):
+        return any(form in phrase_form(text) for form in Phrase(unquoted(phrase)).forms)
 
     chance = random.Random(0)
     starts = {"rent": "The tenant did not pay the rent that was due to her.", "借款": "被告未归还借款" * 6}
@@ -193,8 +247,8 @@ def test_phrases_agree_with_pythons_in(index):
         assert all_ids(index.search(query, 20, ranker=ranker, explain=False, filters=filters)) == {
             text
             for text in texts[query]
-            if all(plain(phrase) in plain(text) for phrase in required)
-            and not any(plain(phrase) and plain(phrase) in plain(text) for phrase in excluded)
+            if all(has(text, phrase) for phrase in required)
+            and not any(phrase_form(unquoted(phrase)) and has(text, phrase) for phrase in excluded)
         }, filters
 
 
@@ -203,9 +257,9 @@ def test_phrases_agree_with_pythons_in(index):
 )
 def test_shortcuts_never_change_whether_a_phrase_occurs(text, cut, other):
     for typed in (text[cut.start : cut.stop], other):
-        occurs = normalise(typed) in normalise(text)
+        occurs = any(form in phrase_form(text) for form in Phrase(typed).forms)
         assert Phrase(typed).occurs_in(text.encode()) == occurs
-        has_grams = set(grams(normalise(typed))) <= set(grams(normalise(text)))
+        has_grams = set(Phrase(typed).grams()) <= set(grams(phrase_form(text)))
         assert has_grams == occurs if Phrase(typed).is_gram else has_grams >= occurs
 
 

@@ -10,7 +10,7 @@ import pybase64
 from legalretrieve_indexer.backend import DamagedError, Entry, decoding, document_tokens
 from legalretrieve_indexer.cards import FACET_FIELDS, Card, facets_of
 from legalretrieve_indexer.cluster.dialects import Dialect, Json
-from legalretrieve_indexer.phrases import normalise
+from legalretrieve_indexer.phrases import phrase_form
 from legalretrieve_indexer.records import is_intact
 from legalretrieve_reranker.details import Details, authority_rank
 from legalretrieve_reranker.features.profile import Profile
@@ -97,7 +97,7 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
         "precedence": -authority_rank(card.details),
         "facets": facets_of(card, case.metadata),
         # The spaces let the last characters begin a gram too. No phrase ends in one.
-        f"phrases_{profile.language}": normalise(case.text) + " " * (GRAM_LENGTHS[profile.language] - 1),
+        f"phrases_{profile.language}": phrase_form(case.text) + " " * (GRAM_LENGTHS[profile.language] - 1),
         f"terms_{profile.language}": document_tokens(profile),
         f"vector_{profile.language}": dialect.value(profile.vector),
     }

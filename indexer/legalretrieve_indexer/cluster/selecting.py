@@ -38,13 +38,13 @@ def _phrases(selection: Selection) -> list[Json]:
 
 def _having(phrase: Phrase) -> Json:
     """Grams at consecutive positions spell the phrase exactly. A shorter phrase begins a gram."""
-    text = phrase.normalised
     return _any(
         [
             {"match_phrase": {f"phrases_{language}": {"query": text}}}
             if len(text) >= length
             else {"prefix": {f"phrases_{language}": {"value": text}}}
             for language, length in GRAM_LENGTHS.items()
+            for text in phrase.forms
         ]
     )
 

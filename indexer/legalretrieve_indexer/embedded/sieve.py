@@ -39,9 +39,7 @@ class Sieve:
     ) -> None:
         self._store, self._words, self._selection = store, words, selection
         self._size = store.last_key() + 1
-        phrases = (
-            tuple(phrase.normalised for phrase in own) for own in (selection.required, selection.excluded)
-        )
+        phrases = (tuple(phrase.forms for phrase in own) for own in (selection.required, selection.excluded))
         # Other searches share these two, and only ever clear their items.
         self._possible, self._unread = readings.of(
             (language, store.sequence(), self._size, *phrases), self._by_grams

@@ -15,7 +15,7 @@ from tantivy import Occur, Query
 
 from legalretrieve_indexer.backend import document_tokens
 from legalretrieve_indexer.embedded.store import Mask, Store, native_name, unpacked
-from legalretrieve_indexer.phrases import Phrase, grams, normalise
+from legalretrieve_indexer.phrases import Phrase, grams, phrase_form
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.terms import WeightedTerms, term_tokens
@@ -59,7 +59,7 @@ class Words(NamedTuple):
 
     def having_grams(self, phrase: Phrase) -> list[int] | None:
         """The keys of the texts that may have a phrase, or None if it is too short to tell."""
-        tokens = term_tokens(grams(phrase.normalised)[-MAX_GRAMS:]).split()
+        tokens = term_tokens(phrase.grams()[-MAX_GRAMS:]).split()
         if not tokens:
             return None
         clauses = [(Occur.Must, Query.term_query(_SCHEMA, "grams", token, "basic")) for token in tokens]
@@ -150,5 +150,5 @@ def _document(key: int, profile: bytes, text: bytes) -> tantivy.Document:
     document = tantivy.Document()
     document.add_integer("key", key)
     document.add_text("terms", document_tokens(Profile.from_bytes(profile)))
-    document.add_text("grams", term_tokens(grams(normalise(unpacked(text).decode()))))
+    document.add_text("grams", term_tokens(grams(phrase_form(unpacked(text).decode()))))
     return document

@@ -9,6 +9,8 @@ from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.details.vocabulary import term
 
 _LONGEST_VALUE = 1000
+# Not the sign in "Theft > $500".
+_STEP = re.compile(r"(?:-?[>＞]+|[→»])(?!\s*[\d$£€=])|(?<=纠纷)/|(?<=^[民刑]事)/")
 _COUNTRIES = {
     "China": "china|cn|prc|中国|中华人民共和国",
     "United States": r"united states(?: of america)?|u\.?s\.?a?\.?|federal|美国",
@@ -26,13 +28,22 @@ def supplied(metadata: object) -> dict[str, Any]:
         "jurisdiction": _country(given["jurisdiction"]),
         "date": iso_date(_text(metadata.get("date"))),
         "citations": _texts(metadata.get("citations")),
-        "causes": _texts(metadata.get("cause")),
+        "causes": tuple(dict.fromkeys(path[-1] for path in cause_paths(metadata))),
         # Exports write 民事一审 for the procedure.
         "case_type": term("case_type", _text(metadata.get("case_type")) or _text(metadata.get("procedure"))),
     }
     for name in "procedure", "document_type", "publication":
         fields[name] = term(name, _text(metadata.get(name)))
     return {name: value for name, value in fields.items() if value}
+
+
+def cause_paths(metadata: Mapping[str, Any]) -> list[list[str]]:
+    """Each cause, after the classes that an export puts before it: 民事>合同纠纷>买卖合同纠纷."""
+    return [path for cause in _texts(metadata.get("cause")) if (path := cause_path(cause))]
+
+
+def cause_path(cause: str) -> list[str]:
+    return [step.strip() for step in _STEP.split(cause) if step.strip()]
 
 
 def _country(jurisdiction: str) -> str:
