@@ -1,6 +1,7 @@
 """Phrases: substrings of the normalised text."""
 
 import re
+import unicodedata
 from functools import reduce
 
 import numpy as np
@@ -12,6 +13,7 @@ MAX_NAME_LENGTH = 80
 _SURROUNDING = " \"'“”‘’「」《》.。,;?!"
 _QUOTED = re.compile(r"""["“”＂「『]([^"“”＂「」『』]*)["“”＂」』]|['‘](.*)['’]""", re.DOTALL)
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff](?:(?<=\xad)\r?\n[ \t]*)?")
+_ACCENTED = re.compile("[\xc0-\u024f\u1e00-\u1eff]")
 # Each starts with a literal, to which the search skips ahead.
 _BROKEN_WORD = re.compile(r"-(?<=[A-Za-z]-)\r?\n[ \t]*(?=[a-z])")
 _HYPHEN = re.compile("(?<=[a-z])-(?=[a-z])")
@@ -33,7 +35,11 @@ def phrase_form(text: str) -> str:
     if not text.isascii():
         text = _INVISIBLE.sub("", text)
     text = normalise(_BROKEN_WORD.sub("", text))
-    return text if text.isascii() else _SPACE_IN_CHINESE.sub("", text).replace("“", '"').replace("”", '"')
+    if text.isascii():
+        return text
+    # An accent is part of its letter in some files, and follows it in others.
+    text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFD", letter[0]), text)
+    return _SPACE_IN_CHINESE.sub("", text).replace("“", '"').replace("”", '"')
 
 
 def unquoted(typed: str) -> str:

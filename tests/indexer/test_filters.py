@@ -183,6 +183,7 @@ def test_filters_apply_before_the_cut(index):
         ("The defen\xaddant was negli\xadgent.", "negligent"),
         ("The store was negli-\n  gent, and the oil un\u200bmarked.", "negligent, and the oil unmarked"),
         ("He said that it was self-\ndefense.", "self-defense"),
+        ("He fell in the cafe\u0301 at noon.", "Café at"),
         ("The officer had probable cause to stop him.", '"probable cause"'),
         ("The owner’s duty was plain to all.", "‘owner's duty’"),
         ("The lease called the flat “sound” and dry.", 'flat "sound" and'),
