@@ -12,9 +12,9 @@ from legalretrieve_reranker.text.folding import fold
 MAX_NAME_LENGTH = 80
 _SURROUNDING = " \"'“”‘’「」《》.。,;?!"
 _QUOTED = re.compile(r"""["“”＂「『]([^"“”＂「」『』]*)["“”＂」』]|['‘](.*)['’]""", re.DOTALL)
-_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff](?:(?<=\xad)\r?\n[ \t]*)?")
-_ACCENTED = re.compile("[\xc0-\u024f\u1e00-\u1eff]")
+_INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 # Each starts with a literal, to which the search skips ahead.
+_SOFT_BREAK = re.compile("\xad\r?\n[ \t]*")
 _BROKEN_WORD = re.compile(r"-(?<=[A-Za-z]-)\r?\n[ \t]*(?=[a-z])")
 _HYPHEN = re.compile("(?<=[a-z])-(?=[a-z])")
 _CHINESE = "[\u3001-\u303f\u3400-\u9fff\U00020000-\U0003ffff]"
@@ -32,14 +32,14 @@ def normalise(text: str) -> str:
 
 def phrase_form(text: str) -> str:
     """Normalised, with broken words joined, no spaces in Chinese, and straight quotation marks."""
-    if not text.isascii():
-        text = _INVISIBLE.sub("", text)
-    text = normalise(_BROKEN_WORD.sub("", text))
-    if text.isascii():
-        return text
+    text = _BROKEN_WORD.sub("", _SOFT_BREAK.sub("", text))
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
     # An accent is part of its letter in some files, and follows it in others.
-    text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFD", letter[0]), text)
-    return _SPACE_IN_CHINESE.sub("", text).replace("“", '"').replace("”", '"')
+    text = unicodedata.normalize("NFD", normalise(text)).replace("“", '"').replace("”", '"')
+    # The test is far quicker than trying every space of an English text.
+    has_chinese = not text.isascii() and np.frombuffer(text.encode("utf-32-le"), "<u4").max() > 0x3000
+    return _SPACE_IN_CHINESE.sub("", text) if has_chinese else text
 
 
 def unquoted(typed: str) -> str:

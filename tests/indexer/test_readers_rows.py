@@ -17,9 +17,11 @@ from openpyxl.styles import Font
 
 from legalretrieve_indexer import read_cases
 from legalretrieve_indexer.readers import decoding
+from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.text.analysis import analyse
 
 NUMBER = "（2022）澜0102刑初11号"
 TEXT = '被告人窃取手机,价值3000元;他说"不是我"。\n判处拘役。'
@@ -467,6 +469,7 @@ def test_no_line_of_a_broken_cell_becomes_a_case(read, broken):
         ("借条写明&ldquo;五万元&rdquo;，卡号62&times;&times;01。", "借条写明“五万元”，卡号62××01。"),
         ("<div>澜溪法院</div><p>被告<b>未</b>到庭&amp;hellip;</p>", "澜溪法院\n被告未到庭…"),
         ("&lt;p&gt;One &amp;amp; all.&lt;/p&gt;&lt;p&gt;Two.&lt;/p&gt;", "One & all.\nTwo."),
+        ("a\nb\nc\nd\ne\nf<br>g", "a\nb\nc\nd\ne\nf\ng"),
         ("It was <em>his</em>.\nHe paid &#163;5.", "It was his.\nHe paid £5."),
         ("AT&T  gave <name> &notice; a < b, 《关于<合同法>的解释》", None),
     ],
@@ -540,3 +543,18 @@ def test_struck_words_and_cells_are_left_out_with_a_note(tmp_path):
 def test_a_text_cut_at_a_spreadsheets_limit_is_noted(read, name, rest, noted):
     _, _, notices = read(name, [{"text": "a" * 32_767, "text2": rest}])
     assert ["seems cut off" in notice for notice in notices] == [True] * noted
+
+
+@pytest.mark.parametrize("line", ["<div>{}</div>", "{}&nbsp;"])
+def test_a_scraped_field_keeps_its_court_and_date(read, line):
+    lines = [
+        "澜溪区人民法院",
+        "刑事判决书",
+        NUMBER,
+        "判决如下：判处拘役。",
+        "审判长王某",
+        "二〇二二年六月四日",
+    ]
+    [case], _, _ = read("a.csv", [{"全文": "文书内容" + "".join(map(line.format, lines))}])
+    found = describe(case, analyse(case.text))
+    assert (found.court, found.date) == ("澜溪区人民法院", "2022-06-04")

@@ -60,6 +60,8 @@ def test_differences_are_quoted(language, a, b, kind, only_a, only_b):
         ("en", "$5-10 million", "$7 million"),
         ("en", "5 to 10 years", "7 years"),
         ("zh", "3至5万元", "4万元"),
+        ("zh", "人民币零钞", "5元"),
+        ("zh", "5件×6¥200", "200元"),
         ("zh", "两三万元", "2万元"),
         ("zh", "十五六万元", "15万元"),
         ("zh", "三、四千元", "3000元"),

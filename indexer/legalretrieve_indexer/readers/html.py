@@ -36,8 +36,8 @@ _BLOCKS = re.compile(
 )
 # Where pkulaw and China Judgments Online, old and new, put the judgment and nothing else.
 _CONTAINER = "//*[@id='divFullText' or @id='DivContent' or @class='PDF_pox']"
-_BLOCK_TAG = re.compile(r"(?i)<(?:p|br ?/?)>|</(?:p|div|li|tr|h[1-6]|pre|blockquote)>")
-_INLINE_TAG = re.compile(r"(?i)</(?:[abisu]|del|em|font|ins|mark|span|strike|strong|su[bp])>")
+_BLOCK_TAG = re.compile(r"<(?i:p|br ?/?|/(?:p|div|li|tr|h[1-6]|pre|blockquote))>")
+_INLINE_TAG = re.compile(r"</(?i:[abisu]|del|em|font|ins|mark|span|strike|strong|su[bp])>")
 _ESCAPED_AGAIN = re.compile(r"&(?:amp;)+(?=#?\w{2,8};)")
 _ENTITY = re.compile(r"&(#?\w{2,8};)")
 _PAGE_CLASSES = {"page-label", "star-pagination", "page-number"}
@@ -62,14 +62,17 @@ def marked_fragment(html: str) -> str:
 
 def without_markup(field: str) -> Document:
     """A field of a table, which scrapers leave with tags or entities. Any other text stays as it is."""
+    if "<" not in field and "&" not in field:
+        return Document(field)
     field = _ESCAPED_AGAIN.sub("&", field)
-    if "</" not in field and not _BLOCK_TAG.search(field):
-        field = _ENTITY.sub(_character, field)
-    if _BLOCK_TAG.search(field):
-        return document_of(marked_fragment(field))
-    if _INLINE_TAG.search(field):
-        return document_of(marked_fragment(field.replace("\n", "<br>")))
-    return Document(_ENTITY.sub(_character, field))
+    shown = _ENTITY.sub(_character, field)
+    for markup in (field, shown):  # the tags may be escaped too
+        blocks = len(_BLOCK_TAG.findall(markup))
+        if blocks or _INLINE_TAG.search(markup):
+            # In a text with a few stray tags, the lines are still the paragraphs.
+            by_lines = markup.count("\n") > 4 * blocks
+            return document_of(marked_fragment(markup.replace("\n", "<br>") if by_lines else markup))
+    return Document(shown)
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -120,7 +120,8 @@ def _is_case(value: dict[str, Any], columns: Columns) -> bool:
 
 def _holds_cases(value: Any, columns: Columns) -> bool:
     if isinstance(value, dict):
-        return _is_case(value, columns) or any(_holds_cases(each, columns) for each in value.values())
+        has_text = is_published(value) or columns.plan(tuple(value)).recognised > 0
+        return has_text or any(_holds_cases(each, columns) for each in value.values())
     return isinstance(value, list) and any(_holds_cases(each, columns) for each in value)
 
 

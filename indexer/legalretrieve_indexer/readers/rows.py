@@ -170,7 +170,8 @@ def _is_cut(cells: list[Any]) -> bool:
     if not FULL_CELL < len(last) <= CELL_LIMIT:
         return False
     units = len(last.encode("utf-16-le", "surrogatepass")) // 2
-    return any(0 <= CELL_LIMIT - size < 10 for size in (units, units + last.count("\n")))
+    margin = 0 if last.rstrip().endswith((".", "。")) else 10
+    return any(0 <= CELL_LIMIT - size <= margin for size in (units, units + last.count("\n")))
 
 
 def _passage(value: object, name: str) -> str:

@@ -139,7 +139,7 @@ def _last_act(text: str, start: int, end: int) -> Identity:
 
 def _caption_court(before: str) -> str | None:
     """The name with which `before` ends, which may be set with spaces between its characters."""
-    line = re.split("[^一-鿿 ]|书|案 ", before.rstrip())[-1]
+    line = re.split("[^一-鿿 ]|书(?:内容)?|案 ", before.rstrip())[-1]
     names = (_name(_COURT.fullmatch(name)) for name in (line.rpartition(" ")[2], line.replace(" ", "")))
     return next(filter(None, names), None)
 

@@ -18,8 +18,9 @@ _QUANTITY = re.compile(
     rf"|(?<![第某0-9.a-z])(?<!{NUMERAL})(?P<percent>百分之)?)"
     rf"(?P<number>半|(?![万亿])(?:{_FIGURES}|(?!千[克米]){NUMERAL}|[余多](?=[万亿])"
     rf"|(?<={NUMERAL})点(?={DIGIT}++(?![十百千]))){{1,24}}+)[余多]?"
-    rf"(?(percent)|(?: ?(?P<unit>{any_of(_UNITS)})(?P<half>(?<=年)半)?|(?<=[万亿])(?![一-鿿])"
-    rf"|(?(before)(?![年月个]|{NUMERAL})|(?!)))(?![a-z]))"
+    rf"(?(percent)|(?: ?(?P<unit>{any_of(_UNITS)})(?!(?<=[¥$€£])[0-9])(?P<half>(?<=年)半)?"
+    r"|(?<=[万亿])(?![一-鿿])"
+    rf"|(?(before)(?<=[0-9十百千拾佰仟])(?![年月个]|{NUMERAL})|(?!)))(?![a-z]))"
     rf"(?:(?<=[元圆])(?:零?(?P<jiao>{_ONE_DIGIT})[角毛])?(?:零?(?P<fen>{_ONE_DIGIT})分(?![之钟别利息期]))?"
     rf"(?:(?P<bracket>\()?(?P<after>{_CURRENCY})(?(bracket)\)|(?! ?[0-9]|{NUMERAL})))?)?",
     re.IGNORECASE,
