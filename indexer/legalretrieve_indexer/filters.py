@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from legalretrieve_indexer.cards import CLOSED_FIELDS
-from legalretrieve_indexer.phrases import normalise
+from legalretrieve_indexer.phrases import normalise, unquoted
 from legalretrieve_reranker.details import records, term
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.text.folding import fold
 
 MAX_VALUES = 20  # with the query's terms, all filters stay within a cluster's limit on clauses
 MAX_CHARACTERS = 500
@@ -59,7 +58,8 @@ class Filters:
             "date_from": since,
             "date_to": until,
             "metadata": _metadata(self.metadata),
-            **{name: _values(name, getattr(self, name)) for name in (*NAMED_FIELDS, "required", "excluded")},
+            **{name: _values(name, getattr(self, name)) for name in NAMED_FIELDS},
+            **{name: _phrases(name, getattr(self, name)) for name in ("required", "excluded")},
             **{name: _terms(name, getattr(self, name)) for name in CLOSED_FIELDS},
         }
         for name, value in checked.items():
@@ -80,6 +80,10 @@ def _values(name: str, given: object, kinds: tuple[type, ...] = (str,)) -> tuple
     return tuple(dict.fromkeys(value for value in values if normalise(str(value))))
 
 
+def _phrases(name: str, given: object) -> tuple[object, ...]:
+    return _values(name, [unquoted(str(value)) for value in _values(name, given)])
+
+
 def _terms(name: str, given: object) -> tuple[str, ...]:
     found = []
     for value in _values(name, given):
@@ -90,7 +94,7 @@ def _terms(name: str, given: object) -> tuple[str, ...]:
 
 
 def _date(name: str, given: object) -> str | None:
-    written = "" if given is None else " ".join(fold(str(given)[:MAX_CHARACTERS]).split())
+    written = "" if given is None else str(given).strip()
     if not written:
         return None
     if (found := iso_date(written)) is None:
