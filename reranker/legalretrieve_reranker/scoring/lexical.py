@@ -71,7 +71,8 @@ class SharedTerms:
         favours short cases, and `pivoted` less so.
         """
         norms = np.array([candidate.term_norm for candidate in self._candidates])
-        return np.cbrt(self._products / (np.sqrt(norms * PIVOT) if pivoted else norms))
+        cosines: Values = self._products / (np.sqrt(norms * PIVOT) if pivoted else norms)
+        return np.cbrt(cosines)
 
     @cached_property
     def _products(self) -> Values:
