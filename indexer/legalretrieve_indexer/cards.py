@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from legalretrieve_indexer import spelling
 from legalretrieve_indexer.records import Record, digest_of
-from legalretrieve_reranker.details import Details, reference_keys
+from legalretrieve_reranker.details import Details, number_keys
 
 CLOSED_FIELDS = ("level", "case_type", "document_type", "procedure", "publication")
 FACET_FIELDS = (
@@ -23,7 +23,7 @@ LinkKind = Literal["is", "cites", "reviews", "text", "number"]
 
 
 class Card(NamedTuple):
-    """`marks` are the links that a copy of this judgment shares; the first is that of its text."""
+    """`marks` are the links that a copy of this judgment may share; the first is that of its text."""
 
     id: str
     digest: str
@@ -84,7 +84,7 @@ def _numbers(details: Details) -> list[str]:
     found = [] if details.guiding_number is None else [f"guiding {details.guiding_number}"]
     if (number := details.number) and details.court:
         place = spelling.court_keys(details)[-1] + "".join(_SUFFIX.findall(number))
-        found += [f"{key} {place}" for key in reference_keys(number) or reference_keys(f"No. {number}")]
+        found += [f"{key} {place}" for key in number_keys(number)]
     return [digest_of(name)[:20] for name in found]
 
 

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation, ResultsPayload
 from legalretrieve_indexer import Cause, Coverage, Filters, Listing
 from legalretrieve_indexer.cards import CLOSED_FIELDS
-from legalretrieve_reranker.details import Details, label
+from legalretrieve_reranker.details import Defendant, Details, label
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Sentence
@@ -105,12 +105,16 @@ class Wording:
             case "guiding_number", number:
                 return self("details.guiding", number)
             case "defendants", people:
-                charged = [(one.name, self("comma").join(one.charges) or self("unknown")) for one in people]
-                return self.listed([self("remark", *person) for person in charged])
+                return self.listed([self("remark", one.name, self._finding(one)) for one in people])
             case _, tuple(values):
                 return self.listed(values)
             case _, value:
                 return self.value(field, value)
+
+    def _finding(self, defendant: Defendant) -> str:
+        if not defendant.convicted:
+            return self("details.acquitted")
+        return self("details.convicted", self("comma").join(defendant.charges))
 
     def facts(self, details: Details | None, names: Sequence[str]) -> list[tuple[str, str]]:
         return [(self(f"field.{name}"), value) for name in names if (value := self.detail(details, name))]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legalretrieve import CaseIndex, Error, Filters, Question, Report
+from legalretrieve import Case, CaseIndex, Error, Filters, Question, Report
 
 from .conftest import BASIC, FIRST, HOSTILE, LOAN_FACTS, LOANS, docx_text, html_text
 
@@ -127,3 +127,16 @@ def test_one_id_needs_no_list_and_a_missing_folder_is_named(index, tmp_path):
     assert report.ids == {"first"}
     with pytest.raises(Error, match="cannot write"):
         report.save(tmp_path / "gone" / "report.docx")
+
+
+def test_an_acquitted_person_is_never_listed_as_convicted(tmp_path):
+    text = (
+        "经审理查明，甲某取走邻居的风筝，乙某并不知情。本院认为，甲某构成盗窃罪。判决如下：\n"
+        "一、被告人甲某犯盗窃罪，判处拘役三个月。\n二、被告人乙某无罪。"
+    )
+    with CaseIndex.open(tmp_path / "cases.idx", create=True) as index:
+        index.add([Case("kite", text)])
+        report = Report.of(index, "甲某取走邻居的风筝", language="en")
+    listed = "甲某 (convicted of 盗窃罪); 乙某 (acquitted)"
+    assert rows_of(report)[0]["Defendants"] == listed
+    assert listed in html_text(report.render("html"))

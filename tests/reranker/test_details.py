@@ -194,7 +194,7 @@ def test_a_bare_affirmance_comes_with_the_order_upheld():
 def test_what_an_appeal_does_to_the_judgment_below(ruling, disposition, extent):
     found = read(APPEAL.format(ruling))
     assert found.disposition == disposition
-    assert found.reviews == (Review("(2021)苏0324民初9号", "(2021)苏0324民初9号", extent),)
+    assert found.reviews == (Review("(2021)苏0324民初9号", "(2021)苏0324民初9号", extent, "睢宁县人民法院"),)
 
 
 @pytest.mark.parametrize(

@@ -54,8 +54,8 @@ def read_akoma_ntoso(source: Source) -> Document:
         marked.append(footnote(note.get("marker") or str(number), render(note, style_of)))
     author = _work(root, "FRBRauthor", "href").removeprefix("#")
     courts = (body for body in root.iter("{*}TLCOrganization") if author in (body.get("eId"), body.get("id")))
-    # Find Case Law gives a judgment with no date a dummy one.
-    dated = _work(root, "FRBRdate", "name") != "dummy"
+    # Find Case Law gives a judgment with no date that of its hearing, or a dummy one.
+    dated = _work(root, "FRBRdate", "name") not in ("hearing", "dummy")
     metadata = {
         "number": next(iter(_texts(root, "caseNumber", "docketNumber")), ""),
         "citations": _texts(root, "cite", "neutralCitation")[:1],

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from legalretrieve_indexer.titles import is_formal, without_request
-from legalretrieve_reranker.details import reference_keys
+from legalretrieve_reranker.details import dockets, reference_keys
 from legalretrieve_reranker.text.english.citations import citations
 from legalretrieve_reranker.text.folding import fold
 
@@ -17,9 +17,9 @@ _REFERENCE = re.compile(
     r"(?:之[一二三四五六七八九十]+)?"
     r"|[(\[【〔]?(?:19|20)\d\d[)\]】〕]? ?[一-鿿][\w ]{0,14}?[初终再申执][字第 ]{0,3}\d{1,8}号?"
     r"|指导性?案例 ?第? ?\w{1,6}? ?号|第?\d{1,4} ?号指导性?案例|guiding case (?:no\.? ?)?\d{1,3}"
+    rf"|{dockets.LABELLED}|{dockets.BARE}"
     r"|(?:\bair )?[(\[]?\b\d{1,4}[)\]]? (?:\(?\d{1,2}\)? )?(?:[a-z][a-z.']{0,9} ?){1,4}?"
-    r"(?:[2-5](?:d|th) )?(?<=[ .])\d{1,8}\b(?: \((?:ch|qb|kb|fam|admin|comm|pat|tcc)\))?"
-    r"|\bnos?\b[.: ]*[a-z]{0,4}-?\d[a-z\d:/-]*(?: of \d{4})?|\b(?:\d:)?\d\d-(?:[a-z]{2,3}-)?\d{3,5}\b",
+    r"(?:[2-5](?:d|th) )?(?<=[ .])\d{1,8}\b(?: \((?:ch|qb|kb|fam|admin|comm|pat|tcc)\))?",
     re.IGNORECASE,
 )
 _HAN = re.compile("[\u3400-\u9fff]")

@@ -1,10 +1,11 @@
 """A case's identifiers, court, outcome, authority and standing. Nothing here imports torch."""
 
 from legalretrieve_reranker.details.authority import authority, authority_rank, users_court
+from legalretrieve_reranker.details.courts import is_reviewed_court
 from legalretrieve_reranker.details.description import describe
 from legalretrieve_reranker.details.location import locate
 from legalretrieve_reranker.details.records import Defendant, Details, Flag, Group, Location, Review
-from legalretrieve_reranker.details.references import reference_keys
+from legalretrieve_reranker.details.references import number_keys, reference_keys
 from legalretrieve_reranker.details.result import result_words
 from legalretrieve_reranker.details.standing import (
     retried_flag,
@@ -24,8 +25,10 @@ __all__ = [
     "authority",
     "authority_rank",
     "describe",
+    "is_reviewed_court",
     "label",
     "locate",
+    "number_keys",
     "reference_keys",
     "result_words",
     "retried_flag",

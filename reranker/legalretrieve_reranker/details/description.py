@@ -6,7 +6,7 @@ from typing import Any
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Details
-from legalretrieve_reranker.details.references import cited_key, guiding_key, reference_keys
+from legalretrieve_reranker.details.references import cited_key, guiding_key, number_keys, reference_keys
 from legalretrieve_reranker.details.supplied import supplied
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import Analysis
@@ -34,7 +34,8 @@ def describe(case: Case, analysis: Analysis) -> Details:
     if court.jurisdiction:
         found |= {"level": court.level, "region": court.region}
         found["jurisdiction"] = given.get("jurisdiction") or court.jurisdiction
-    keys = _keys([found.get("number") or "", *found.get("citations", ())])
+    own_keys = number_keys if analysis.language == "en" else reference_keys
+    keys = _keys(own_keys(found.get("number") or ""), *map(reference_keys, found.get("citations", ())))
     if number := found.get("guiding_number"):
         keys = (guiding_key(number), *keys)
     found["reviews"] = tuple(review for review in found.get("reviews", ()) if review.key not in keys)
@@ -53,5 +54,5 @@ def _basis(analysis: Analysis, *kinds: str) -> tuple[str, ...]:
     return tuple(item.name for item in analysis.basis if item.kind in kinds)
 
 
-def _keys(references: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(key for reference in references for key in reference_keys(reference)))
+def _keys(*groups: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(key for keys in groups for key in keys))

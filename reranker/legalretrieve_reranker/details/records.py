@@ -31,20 +31,25 @@ class Court:
 
 @dataclass(frozen=True, slots=True)
 class Defendant:
-    """A person convicted by this ruling. `sentence` spans the order against them, and no one else's."""
+    """A person whom this ruling convicts or acquits. `sentence` spans their own order, and no one else's."""
 
     name: str
     charges: tuple[str, ...]
     sentence: Span
+    convicted: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """An earlier instance of the same dispute. `set_aside` is None unless the ruling plainly does so."""
+    """An earlier instance of the same dispute. `set_aside` is None unless the ruling plainly does so.
+
+    `court` is the court that gave it, where the text names one beside the number.
+    """
 
     number: str
     key: str
     set_aside: Extent | None = None
+    court: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +98,9 @@ class Details:
     def from_dict(cls, values: Mapping[str, Any]) -> Self:
         """The inverse of `to_dict`, also after a passage through JSON."""
         fields = _with_tuples(values)
-        fields["defendants"] = tuple(Defendant(**_with_tuples(one)) for one in values["defendants"])
+        # Format 1 marks an acquittal only by the lack of charges.
+        people = ({"convicted": bool(one["charges"]), **one} for one in values["defendants"])
+        fields["defendants"] = tuple(Defendant(**_with_tuples(one)) for one in people)
         fields["reviews"] = tuple(Review(**one) for one in values["reviews"])
         return cls(**fields)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from legalretrieve_reranker.details.dockets import docket_keys
 from legalretrieve_reranker.text.chinese.citations import cases
 from legalretrieve_reranker.text.english.citations import citations
 from legalretrieve_reranker.text.english.cues import VOLUME_REPORTERS
@@ -32,11 +33,7 @@ _NO_REPORTER = re.compile(
 )
 _CASE_NAME = re.compile(r"^(?:.{1,80}? v(?:s|ersus)?\.? |in re )\D{1,80}", re.IGNORECASE)
 _TRAILER = re.compile(
-    r"(?<=\d)(?:,? at \d+|, \d{1,5}(?:-\d+)?)?(?: ?\([^()]{2,40}\))?(?:,? (?:at )?\[\d+\])?\.?$"
-)
-_DOCKET = re.compile(
-    r"(?P<kind>[a-z .()]{0,40}?)\bnos?\b[.: ]*(?P<number>[a-z]{0,4}[- ]?\d[\w:/.-]{0,24}(?: of \d{4})?)"
-    r"|(?P<bare>(?:\d:)?\d\d-(?:[a-z]{2,3}-)?\d{3,5})"
+    r"(?<=\d)(?:,? at \d+|, \d{1,5}(?:-\d+)?)?(?: ?\([^()]{1,40}\))?(?:,? (?:at )?\[\d+\])?\.?$"
 )
 
 
@@ -45,13 +42,22 @@ def reference_keys(text: str) -> list[str]:
     if len(text) > _LONGEST:
         return []
     plain = " ".join(_DASH.sub("-", fold(text)).split())
-    if key := _chinese_key(plain) or _docket_key(plain):
+    if key := _chinese_key(plain):
         return [key]
+    if dockets := docket_keys(plain):
+        return dockets
     plain = _TRAILER.sub("", _CASE_NAME.sub("", plain))
+    if docket_keys(plain):
+        return []  # 21 Civ. 1234 only looks like a citation, and the name before it still matters
     keys = [_citation_key(part) for part in re.split("[;,:]", plain) if part.strip()]
     if not all(keys):
         keys = [_citation_key(plain)]
     return list(dict.fromkeys(filter(None, keys)))
+
+
+def number_keys(number: str) -> list[str]:
+    """The keys of what is known to be a case's number, which then needs no "No." before it."""
+    return reference_keys(number) or docket_keys(number) or docket_keys(f"No. {number}")
 
 
 def cited_key(name: str) -> str:
@@ -73,14 +79,6 @@ def _chinese_key(text: str) -> str | None:
     return None
 
 
-def _docket_key(text: str) -> str | None:
-    """Docket numbers repeat from court to court, so these keys serve for look-up alone."""
-    if docket := _DOCKET.fullmatch(text.lower().rstrip(".")):
-        tokens = re.findall(r"[a-z]+|\d+", docket["number"] or docket["bare"])
-        return " ".join(["no", *(token for token in tokens if token != "of")])
-    return None
-
-
 def _citation_key(text: str) -> str | None:
     key = _spelt(text)
     citation = _CITATION.fullmatch(key)
@@ -98,4 +96,6 @@ def _citation_key(text: str) -> str | None:
 def _spelt(text: str) -> str:
     """Numbers apart, and the letters between them run together."""
     tokens = _TOKEN.findall(text.lower())
-    return " ".join("".join(f" {token} " if token.isdigit() else token for token in tokens).split())
+    return " ".join(
+        "".join(f" {token.lstrip('0') or 0} " if token.isdigit() else token for token in tokens).split()
+    )

@@ -36,7 +36,7 @@ def is_same_court(court: Court, other: Court) -> bool:
         return number == _MUNICIPAL.findall(other.name)
     shorter, longer = sorted((_seat(court), _seat(other)), key=len)
     # Two cities of a province may each have a district of one name.
-    return shorter == longer or (longer.endswith(shorter) and _prefecture(court) == _prefecture(other) != "")
+    return shorter == longer or (longer.endswith(shorter) and prefecture(court) == prefecture(other) != "")
 
 
 def is_next_higher(court: Court, lower: Court) -> bool:
@@ -48,7 +48,7 @@ def is_next_higher(court: Court, lower: Court) -> bool:
             district for n in _MUNICIPAL.findall(court.name) for district in districts.get(n, "").split()
         ]
         return _seat(lower).startswith(tuple(heard))
-    city = _prefecture(lower)
+    city = prefecture(lower)
     return bool(city) and _seat(court) in (city, city.removesuffix("市"))
 
 
@@ -83,7 +83,8 @@ def _seat(court: Court) -> str:
     return _RANK.sub("", name)
 
 
-def _prefecture(court: Court) -> str:
+def prefecture(court: Court) -> str:
+    """Empty if the name does not tell."""
     cities = {city for province, city in _places(_seat(court)) if province == court.region}
     return cities.pop() if len(cities) == 1 else ""
 

@@ -34,7 +34,7 @@ def defendants(judgment: Judgment, ruling: Span) -> tuple[Defendant, ...]:
         if end - start > _LONGEST_QUOTATION:
             break
         if head["acquitted"]:
-            convictions, stands = [], quashing < 0 or "即" not in text[quashing : head.start()]
+            convictions, stands = [], quashing < 0 or _is_own_order(text[quashing : head.end("name")])
         else:
             convictions = charges("", "", text[start:end])
             stands = bool(convictions)
@@ -43,11 +43,18 @@ def defendants(judgment: Judgment, ruling: Span) -> tuple[Defendant, ...]:
         settled = end
         if _PENALTY.search(text, head.start(), end):
             for name in filter(None, (head["name"] or head["later_name"]).split("、")):
+                # To be acquitted on one count is not to be acquitted.
+                if head["count"] and name in found:
+                    continue
                 # A name may be repeated for each charge.
                 same = found[name] if name == next(reversed(found), None) and quashing < 0 else None
-                found[name] = Defendant(
-                    judgment.as_written(name),
-                    tuple(dict.fromkeys([*(same.charges if same else ()), *convictions])),
-                    (same.sentence[0] if same else head.start(), end),
-                )
+                convicted_of = tuple(dict.fromkeys([*(same.charges if same else ()), *convictions]))
+                span = same.sentence[0] if same else head.start(), end
+                found[name] = Defendant(judgment.as_written(name), convicted_of, span, bool(convicted_of))
     return tuple(found.values())
+
+
+def _is_own_order(lead: str) -> bool:
+    """Whether the order to which `lead` runs, from a 撤销, is past the quotation of what is set aside."""
+    # An acquittal stands wherever a conviction in its place would.
+    return "即" not in lead or bool(charges("", "", f"{lead}犯盗窃罪"))

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.dates import iso_date
@@ -30,6 +30,7 @@ _NOT_A_NAME = re.compile(cues.NOT_A_NAME)
 _REPORTED_DECISION = re.compile(cues.REPORTED_DECISION)
 _REPORTED_ORDER = re.compile(cues.REPORTED_ORDER)
 _ORDER_GROUNDS = re.compile(cues.ORDER_GROUNDS)
+_AFTER_ORDER = re.compile(cues.AFTER_ORDER)
 _PRAYER = re.compile(cues.PRAYER)
 _DECIDING_COURT = re.compile(cues.DECIDING_COURT)
 _APPEALED_TO = re.compile(cues.APPEALED_TO)
@@ -65,7 +66,7 @@ def captioned(judgment: Judgment) -> Identity:
             court, number, kind = found or court, document["number"], document["kind"]
             if court or number:
                 break
-    court = court or _name(_LABELLED_COURT.search(head) or _COURT_LINE.search(head.partition(",")[0]))
+    court = court or court_name(_LABELLED_COURT.search(head) or _COURT_LINE.search(head.partition(",")[0]))
     if not number and (match := _LABELLED_NUMBER.search(head) or _NUMBER.search(head.partition(",")[0])):
         number = match["number"] if reference_keys(match["number"]) else None
     rulings = judgment.runs(Section.RULING)
@@ -75,6 +76,9 @@ def captioned(judgment: Judgment) -> Identity:
     if not signed and (signed := _SIGNED_DATE.search(text)):
         # What passed for the ruling is in the statutes appended below the signatures.
         ruling = reported(judgment, (0, signed.start())).ruling
+    elif not ruling and (signed or number):
+        # A short order may have too little above it to be divided into sections.
+        ruling = reported(judgment, (0, signed.start() if signed else len(text))).ruling
     signed = signed or _LABELLED_DATE.search(head)
     date = iso_date(signed["date"]) if signed else None
     return Identity(_tidy(number), court, date, kind.replace(" ", ""), ruling)
@@ -90,8 +94,7 @@ def summarised(judgment: Judgment, outcome: Span) -> Identity:
         and not re.search(cues.UNDER_REVIEW, _lead(text, decision.start(), start).rpartition(",")[2])
     ]
     if not decisions:
-        summary = reported(judgment, outcome)
-        return replace(summary, ruling=summary.ruling or outcome)
+        return reported(judgment, outcome)
     last = decisions[-1]
     lead = _lead(text, last.start(), start)
     court = _last_name(_DECIDING_COURT, lead) or _last_court(text, start, last.start())
@@ -117,8 +120,9 @@ def reported(judgment: Judgment, within: Span) -> Identity:
         numbers = _NUMBERS.findall(clause)
         ruling = judgment.trimmed(order.end(), min(order.end() + _LONGEST_ORDER, within[1]))
         closing = [judgment.span(run)[0] for run in judgment.runs(Section.CLOSING)]
+        closing += [after.start() for after in _AFTER_ORDER.finditer(text, *ruling)] if ruling else []
         if ruling and (ends := [at for at in closing if ruling[0] < at < ruling[1]]):
-            ruling = judgment.trimmed(ruling[0], ends[0])
+            ruling = judgment.trimmed(ruling[0], min(ends))
         number = _tidy(numbers[-1]) if numbers else None
         kind = "调解" if order["mediation"] else order["document"] or "判决"
         return Identity(number, _in_full(court, text), _last_date(lead[-160:]), kind, ruling)
@@ -140,7 +144,7 @@ def _last_act(text: str, start: int, end: int) -> Identity:
 def _caption_court(before: str) -> str | None:
     """The name with which `before` ends, which may be set with spaces between its characters."""
     line = re.split("[^一-鿿 ]|书|案 ", before.rstrip())[-1]
-    names = (_name(_COURT.fullmatch(name)) for name in (line.rpartition(" ")[2], line.replace(" ", "")))
+    names = (court_name(_COURT.fullmatch(name)) for name in (line.rpartition(" ")[2], line.replace(" ", "")))
     return next(filter(None, names), None)
 
 
@@ -150,7 +154,7 @@ def _in_full(court: str | None, text: str) -> str | None:
     if not definition:
         return court
     before = re.split("向|[^一-鿿]|诉至|不服", text[max(definition.start() - 40, 0) : definition.start()])[-1]
-    return _name(_COURT.fullmatch(before)) or court
+    return court_name(_COURT.fullmatch(before)) or court
 
 
 def _lead(text: str, at: int, earliest: int) -> str:
@@ -164,13 +168,13 @@ def _last_court(text: str, start: int, end: int) -> str | None:
         (match.start(), name)
         for pattern in (_DECIDING_COURT, _APPEALED_TO)
         for match in pattern.finditer(text, start, end)
-        if (name := _name(match))
+        if (name := court_name(match))
     ]
     return max(named)[1] if named else None
 
 
 def _last_name(pattern: re.Pattern[str], text: str) -> str | None:
-    return next(filter(None, map(_name, reversed(list(pattern.finditer(text))))), None)
+    return next(filter(None, map(court_name, reversed(list(pattern.finditer(text))))), None)
 
 
 def _last_date(lead: str) -> str | None:
@@ -178,7 +182,7 @@ def _last_date(lead: str) -> str | None:
     return iso_date(dates[-1]) if dates else None
 
 
-def _name(match: re.Match[str] | None) -> str | None:
+def court_name(match: re.Match[str] | None) -> str | None:
     name = match["court"].replace(" ", "").removeprefix("中华人民共和国") if match else ""
     return name if name and not _NOT_A_NAME.search(name) else None
 

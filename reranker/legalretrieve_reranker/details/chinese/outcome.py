@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from legalretrieve_reranker.details.chinese import cues
+from legalretrieve_reranker.details.chinese.identity import court_name
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Disposition, Extent, Review
 from legalretrieve_reranker.details.references import reference_keys
@@ -13,10 +15,13 @@ from legalretrieve_reranker.text.language import Section, Span
 _LONGEST_HISTORY = 1200
 _LONGEST_CLAUSE = 400
 _LONGEST_ORDER = 6000
+_LONGEST_NAMING = 70  # a court and a date
 _UNNUMBERED = ""
 
 _NUMBER = re.compile(cues.NUMBER)
 _DECISION = re.compile(cues.REPORTED_DECISION)
+_ITS_COURT = re.compile(cues.ITS_COURT)
+_BEFORE_COURT = re.compile(cues.BEFORE_COURT)
 _HISTORY = re.compile(cues.HISTORY)
 _HISTORY_END = re.compile(cues.HISTORY_END)
 _OTHER_DISPUTE = re.compile(cues.OTHER_DISPUTE)
@@ -84,17 +89,39 @@ def outcome(ruling: str, earlier: dict[str, str]) -> tuple[Disposition | None, t
     return _disposition(ruling, actions), reviews
 
 
-def upheld_order(judgment: Judgment, story: Span) -> Span | None:
-    """The order below, as `story` recounts it."""
+def with_courts(judgment: Judgment, reviews: tuple[Review, ...]) -> tuple[Review, ...]:
+    """Each review with the court that the text first names before its number."""
+    text = judgment.text
+    unnamed = {review.key for review in reviews}
+    courts: dict[str, str] = {}
+    for number in _NUMBER.finditer(text):
+        if not unnamed:
+            break
+        lead = text[max(number.start() - _LONGEST_NAMING, 0) : number.start()]
+        if (keys := unnamed.intersection(reference_keys(number[0]))) and (
+            court := court_name(_ITS_COURT.search(_BEFORE_COURT.split(lead)[-1]))
+        ):
+            unnamed -= keys
+            courts |= dict.fromkeys(keys, judgment.as_written(court))
+    return tuple(replace(review, court=courts.get(review.key)) for review in reviews)
+
+
+def upheld_order(judgment: Judgment, story: Span, is_criminal: bool) -> Span | None:
+    """The order below, as `story` recounts it. Outside a criminal case, a conviction is somebody else's."""
     text, before = judgment.text, story[1]
     found = None
     for cue in _LOWER_ORDER.finditer(text, *story):
-        if found and cue.start() < found[1]:
+        if (found and cue.start() < found[1]) or (cue["conviction"] and not is_criminal):
             continue
         lead = text[max(cue.start() - _LONGEST_CLAUSE, 0) : cue.end()].rpartition("。")[2]
         if not re.search(cues.LOWER_GROUNDS, lead) or _PRAYER.search(lead[-40:]):
             continue
+        if re.search(cues.UNDER_REVIEW, lead.rpartition(",")[2]):  # as in 请维持一审判决驳回
+            continue
         if re.search(cues.NOT_THE_ORDER, lead[-60:]) and "规定" not in lead[-20:]:
+            continue
+        # Parties and the appeal court go on to refer to the order in passing.
+        if found and cue["passing"] is not None and not re.search(cues.ORDER_GROUNDS, lead):
             continue
         start = cue.start() if cue[0] == "以" else cue.end()
         limit = min(before, start + _LONGEST_ORDER)

@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.chinese.defendants import defendants
 from legalretrieve_reranker.details.chinese.identity import Identity, captioned, reported, summarised
-from legalretrieve_reranker.details.chinese.outcome import history, instances, outcome, upheld_order
+from legalretrieve_reranker.details.chinese.outcome import (
+    history,
+    instances,
+    outcome,
+    upheld_order,
+    with_courts,
+)
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.references import reference_keys
 from legalretrieve_reranker.details.vocabulary import term
@@ -17,6 +24,9 @@ _FRONT = 300
 _LONGEST_RULING = 30_000
 
 _HEADNOTE = re.compile(cues.HEADNOTE)
+_LATE_HEADNOTE = re.compile(rf"^[ #*【\[]{{0,8}}{cues.HEADNOTE}", re.MULTILINE)
+_FACTS_HEADING = re.compile(cues.FACTS_HEADING, re.MULTILINE)
+_REPORTED_VIEW = re.compile(cues.REPORTED_VIEW)
 _AFTER_HEADNOTE = re.compile(cues.AFTER_HEADNOTE)
 
 
@@ -39,7 +49,9 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
         "case_type": _case_type(judgment, identity.kind, letters, front),
         "document_type": term("document_type", identity.kind or judgment.title[-4:]),
         "procedure": procedure,
-        "holding": _headnote(judgment) or _reasoning(judgment, identity.ruling, procedure, is_report),
+        "holding": _headnote(judgment)
+        or _reasoning(judgment, identity.ruling, procedure, is_report)
+        or (_reported_view(judgment, identity.ruling) if is_report else None),
         "ruling": identity.ruling,
         **_publication(front, text, given),
     }
@@ -47,9 +59,12 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
         found["disposition"], found["reviews"] = outcome(ruling, earlier)
     elif text.find(cues.REMAND, *history(judgment)) >= 0:
         found["reviews"] = outcome("", earlier)[1]
+    if found.get("reviews"):
+        found["reviews"] = with_courts(judgment, found["reviews"])
     if identity.ruling:
         if found.get("disposition") == "affirmed" and not re.search(cues.QUOTED_ORDER, ruling):
-            found["upheld"] = upheld_order(judgment, _story(judgment, identity.ruling[0], earlier, is_report))
+            story = _story(judgment, identity.ruling[0], earlier, is_report)
+            found["upheld"] = upheld_order(judgment, story, found["case_type"] in ("criminal", None))
         if "罪" in ruling or found.get("upheld"):
             found["defendants"] = defendants(judgment, found.get("upheld") or identity.ruling)
     return found
@@ -59,9 +74,10 @@ def _identity(judgment: Judgment) -> tuple[Identity, dict[str, str], bool]:
     """Also the earlier instances, and whether this is a report rather than the court's own document."""
     text = judgment.text
     identity = captioned(judgment)
-    if identity.ruling and re.match(cues.ACCOUNT_HEADING, text[identity.ruling[0] :][:12]):
-        account = identity.ruling
+    if account := _account(judgment, identity):
         summary = summarised(judgment, account)
+        if account == identity.ruling:  # all that stands under 裁判结果 is the outcome
+            summary = replace(summary, ruling=summary.ruling or account)
         return summary, instances(text, (account[0], (summary.ruling or account)[0])), True
     earlier = instances(text, history(judgment))
     # Without a title or a preamble, the text is somebody's account, and the courts it names did not write it.
@@ -71,6 +87,18 @@ def _identity(judgment: Judgment) -> tuple[Identity, dict[str, str], bool]:
     if is_report and not (identity.number or identity.date or (identity.kind and identity.court)):
         return reported(judgment, (0, len(text))), earlier, True
     return identity, earlier, False
+
+
+def _account(judgment: Judgment, identity: Identity) -> Span | None:
+    """Where a report that is set under headings tells what each instance decided."""
+    text = judgment.text
+    if identity.ruling and re.match(cues.ACCOUNT_HEADING, text[identity.ruling[0] :][:12]):
+        return identity.ruling
+    if not judgment.runs(Section.RULING) and judgment.runs(Section.REASONING):
+        for start, end in map(judgment.span, judgment.runs(Section.FACTS)[-1:]):
+            if heading := _FACTS_HEADING.search(text, start, end):
+                return heading.end(), end
+    return None
 
 
 def _story(judgment: Judgment, ruling: int, earlier: dict[str, str], is_report: bool) -> Span:
@@ -106,7 +134,8 @@ def _case_type(judgment: Judgment, kind: str, letters: str, front: str) -> str |
         return stated
     kinds = {item.kind for item in judgment.analysis.basis}
     laws = " ".join(item.name for item in judgment.analysis.basis if item.kind == "statute")
-    if "charge" in kinds:
+    # A civil dispute may recount somebody's conviction.
+    if "charge" in kinds and not re.search(cues.DISPUTE_TITLE, front):
         return "criminal"
     if "行政诉讼法" in laws:
         return "administrative"
@@ -133,9 +162,9 @@ def _procedure(
 
 def _headnote(judgment: Judgment) -> Span | None:
     """A guiding or gazette case's headnote, without its heading."""
-    for run in judgment.runs(Section.REASONING)[:1]:
-        start, end = judgment.span(run)
-        if heading := _HEADNOTE.search(judgment.text, start, min(start + 30, end)):
+    for start, end in map(judgment.span, judgment.runs(Section.REASONING)[:1]):
+        heading = _HEADNOTE.search(judgment.text, start, min(start + 30, end))
+        if heading := heading or _LATE_HEADNOTE.search(judgment.text, start, end):
             following = _AFTER_HEADNOTE.search(judgment.text, heading.end(), end)
             return judgment.trimmed(heading.end(), following.start() if following else end)
     return None
@@ -153,3 +182,17 @@ def _reasoning(
         return None
     # Reasons that a later instance's order follows at a distance are not that instance's.
     return None if is_lower or (ruling and ruling[0] - end > _FRONT) else (start, end)
+
+
+def _reported_view(judgment: Judgment, ruling: Span | None) -> Span | None:
+    """The reasons that an older report gives for its last order, as in 某某法院认为."""
+    if not ruling:
+        return None
+    text = judgment.text
+    for view in reversed(list(_REPORTED_VIEW.finditer(text, 0, ruling[0]))):
+        # On appeal, the court recounts the view below in the midst of its own.
+        if re.search(cues.LOWER_VIEW, view[0]) and text[view.start() - 1] == "。":
+            continue
+        is_earlier = re.search(cues.BETWEEN_INSTANCES, text[view.end() : ruling[0]])
+        return None if is_earlier else judgment.trimmed(view.start(), ruling[0])
+    return None

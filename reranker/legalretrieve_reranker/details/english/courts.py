@@ -23,7 +23,7 @@ def english_court(name: str) -> Court:
 
 
 def commonwealth_court(name_or_citation: str) -> Court | None:
-    """A court of the United Kingdom or India."""
+    """A court of the United Kingdom, India, Canada or Australia."""
     lower = name_or_citation.lower()
     if "high court" in lower:
         for spellings in cues.HIGH_COURTS.split("; "):
@@ -35,6 +35,8 @@ def commonwealth_court(name_or_citation: str) -> Court | None:
 
 def _us_court(name: str) -> Court | None:
     table = _table()
+    if re.match(cues.COUNTY_SUPREME_COURT, name, re.IGNORECASE):
+        return table.get(_words("New York Supreme Court"))
     if court := table.get(_abbreviation(name)):
         return court
     # Divisions and seats follow a comma. An appellate division is not the court that it is a part of.

@@ -3,15 +3,22 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
 
 from legalretrieve_reranker.details.english import cues
+from legalretrieve_reranker.details.english.majority import Majority
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Court, Disposition
 from legalretrieve_reranker.text.language import Section, Span
 
 _WIDEST_GAP = 4  # sentences between two parts of one order
 _LONGEST_CLOSE = 10  # sentences of directions and costs after it
+_ORDER_REACH = 15  # sentences between an order and the closing formula
 
+_ORDER = re.compile(cues.ORDER)
+_FORMULA = re.compile(cues.FORMULA)
+_VOTES = re.compile(cues.VOTES)
 _SUBJECT = re.compile(cues.SUBJECTS)
 _ONE_JUDGE = re.compile(cues.ONE_JUDGE)
 _AFTER_RULING = re.compile(cues.AFTER_RULING)
@@ -31,10 +38,23 @@ _EFFECTS = {
 }
 
 
-def holding(judgment: Judgment) -> Span | None:
+class Outcome(NamedTuple):
+    holding: Span | None
+    disposition: Disposition | None
+    ruling: Span | None
+
+
+def outcome(judgment: Judgment, court: Court) -> Outcome:
+    in_turn = bool(court.jurisdiction) and court.country != "United States"
+    majority = Majority(judgment, partial(_gives_order, judgment), in_turn)
+    return Outcome(_holding(judgment, majority), *_decision(judgment, majority, court))
+
+
+def _holding(judgment: Judgment, majority: Majority) -> Span | None:
     """The last sentence in which the court says what it holds, or failing that what it concludes."""
     spans = [
-        judgment.analysis.spans[at] for at in _own_sentences(judgment, judgment.text, cues.HOLDING_STEMS)
+        judgment.analysis.spans[at]
+        for at in _own_sentences(judgment, majority, judgment.text, cues.HOLDING_STEMS)
     ]
     for pattern in _HOLDINGS:
         for start, end in reversed(spans):
@@ -44,7 +64,7 @@ def holding(judgment: Judgment) -> Span | None:
     return None
 
 
-def outcome(judgment: Judgment, court: Court) -> tuple[Disposition | None, Span | None]:
+def _decision(judgment: Judgment, majority: Majority, court: Court) -> tuple[Disposition | None, Span | None]:
     """The disposition and the ruling. In the United States, to dismiss an appeal is not to affirm."""
     is_american = court.country == "United States"
     dismissal_affirms = bool(court.jurisdiction) and not is_american
@@ -53,9 +73,11 @@ def outcome(judgment: Judgment, court: Court) -> tuple[Disposition | None, Span 
     order: list[int] = []
     effects: set[str] = set()
     formal = [
-        at for at in _own_sentences(judgment, judgment.text, cues.FORMAL) if _effects(judgment, lower, at)
+        at
+        for at in _own_sentences(judgment, majority, judgment.text, cues.FORMAL)
+        if _effects(judgment, lower, at)
     ]
-    for at in reversed(_own_sentences(judgment, lower, cues.STEMS)):
+    for at in reversed(_own_sentences(judgment, majority, lower, cues.STEMS)):
         if formal and at > formal[-1] + _WIDEST_GAP:
             continue
         if order and order[-1] - at > _WIDEST_GAP:
@@ -74,9 +96,11 @@ def outcome(judgment: Judgment, court: Court) -> tuple[Disposition | None, Span 
     ):
         order, effects = [], set()
     # Judges who each say what they would do may disagree, and only a count would tell who prevails.
-    views = [_effects(judgment, lower, at) for at in _own_sentences(judgment, lower, cues.OWN_VIEW)]
+    views = [_effects(judgment, lower, at) for at in _own_sentences(judgment, majority, lower, cues.OWN_VIEW)]
     is_divided = any("allowed" in view for view in views) and {"dismissed"} in views
-    return None if is_divided else _disposition(effects, dismissal_affirms), _ruling(judgment, order[::-1])
+    return None if is_divided else _disposition(effects, dismissal_affirms), _ruling(
+        judgment, majority, order[::-1]
+    )
 
 
 def _is_aside(judgment: Judgment, at: int) -> bool:
@@ -85,25 +109,63 @@ def _is_aside(judgment: Judgment, at: int) -> bool:
     return len(following) - following.count("separate_opinion") > _LONGEST_CLOSE
 
 
-def _ruling(judgment: Judgment, order: list[int]) -> Span | None:
-    """The sentences of `order` with the rest of their section, up to any footnotes or votes."""
-    spans, voices = judgment.analysis.spans, judgment.analysis.voices
-    runs = [run for run in judgment.runs(Section.RULING) if voices[run[0]] != "separate_opinion"]
+def _ruling(judgment: Judgment, majority: Majority, order: list[int]) -> Span | None:
+    """The sentences of `order`, or else the court's last order, with the rest of their section."""
+    runs = judgment.runs(Section.RULING)
     if order:
-        runs = [run for run in runs if order[-1] in run] or [range(order[0], order[-1] + 1)]
-    if not runs:
-        return None
-    first, last = min([runs[0][0], *order]), max([runs[0][0], *order])
-    while (
-        last + 1 in runs[0]
-        and voices[last + 1] != "separate_opinion"
-        and not _AFTER_RULING.match(judgment.text, *spans[last + 1])
-    ):
-        last += 1
-    return judgment.span(range(first, last + 1))
+        run = next((run for run in runs if order[-1] in run), range(order[0], order[-1] + 1))
+        closing = _up_to_notes(judgment, majority, range(order[-1], run.stop))
+        return judgment.span(range(min(run[0], order[0]), closing.stop))
+    own = [run for run in runs if run[0] in majority]
+    if own:
+        close = _up_to_notes(judgment, majority, own[0])
+    else:
+        end = _end_of_opinion(judgment, majority)
+        close = range(end, end)
+    if any(_gives_order(judgment, at) for at in close):
+        return judgment.span(close)
+    orders: list[int] = []
+    voices = judgment.analysis.voices
+    for at in range(close.start - 1, max(close.start - _ORDER_REACH, 0) - 1, -1):
+        if orders and orders[-1] - at > 2:
+            break
+        if at in majority and voices[at] not in ("party", "lower_court") and _gives_order(judgment, at):
+            orders.append(at)
+    formulas = [_FORMULA.match(_plain(judgment, at)) for at in close]
+    if orders and (all(formulas) or (formulas[-1] and close.start - orders[0] <= _WIDEST_GAP)):
+        return judgment.span(range(orders[-1], close.stop if close else orders[0] + 1))
+    return None if all(formulas) else judgment.span(close)
 
 
-def _own_sentences(judgment: Judgment, text: str, stems: Iterable[str]) -> list[int]:
+def _end_of_opinion(judgment: Judgment, majority: Majority) -> int:
+    """Where a concurrence or the judges' votes show that the opinion has ended; 0 if nothing does."""
+    spans = judgment.analysis.spans
+    if majority.end < len(spans):
+        return majority.end
+    mentions = _own_sentences(judgment, majority, judgment.text, ["concur"])
+    return max((at for at in mentions if _VOTES.search(judgment.text, *spans[at])), default=0)
+
+
+def _up_to_notes(judgment: Judgment, majority: Majority, run: range) -> range:
+    """The start of a run, up to any footnotes or votes."""
+    for at in run[1:]:
+        if at not in majority or _AFTER_RULING.match(judgment.text, *judgment.analysis.spans[at]):
+            return range(run.start, at)
+    return run
+
+
+def _gives_order(judgment: Judgment, at: int) -> bool:
+    # Here a request is what the court grants or denies, not a party's wish.
+    sentence = _plain(judgment, at).replace("request", "motion")
+    order = _ORDER.search(sentence)
+    return bool(order and not _FORMULA.match(sentence) and not _is_unmeant(sentence, *order.span()))
+
+
+def _plain(judgment: Judgment, at: int) -> str:
+    return " ".join(judgment.text[slice(*judgment.analysis.spans[at])].lower().split())
+
+
+def _own_sentences(judgment: Judgment, majority: Majority, text: str, stems: Iterable[str]) -> list[int]:
     """The positions of the sentences that hold a stem and may be the deciding court's."""
     analysis = judgment.analysis
     found = set()
@@ -113,7 +175,7 @@ def _own_sentences(judgment: Judgment, text: str, stems: Iterable[str]) -> list[
             sentence = max(bisect_right(analysis.spans, (at, len(text))) - 1, 0)
             found.add(sentence)
             at = text.find(stem, max(at + 1, analysis.spans[sentence][1]))
-    return [at for at in sorted(found) if analysis.voices[at] != "separate_opinion"]
+    return [at for at in sorted(found) if at in majority]
 
 
 def _effects(judgment: Judgment, lower: str, at: int) -> set[str]:
@@ -128,16 +190,21 @@ def _effects(judgment: Judgment, lower: str, at: int) -> set[str]:
         start, end = 0, 0
     else:
         return set()
-    if (
+    if _is_unmeant(sentence, start, end):
+        return set()
+    starts = {"varies": 0}  # as in "Subject to this modification, the appeal is dismissed"
+    return {name for name, cue in _EFFECTS.items() if cue.search(sentence, starts.get(name, start))}
+
+
+def _is_unmeant(sentence: str, start: int, end: int) -> bool:
+    """Whether the words of an order only state a rule, a wish or a quotation."""
+    return bool(
         _HYPOTHETICAL.search(sentence, 0, start)
         or _QUESTION.search(sentence, start, end)
         or _CONDITIONAL.match(sentence, end)
         or sentence.count("”") > sentence.count("“")
         or (sentence.endswith('"') and sentence.count('"') % 2)
-    ):
-        return set()
-    starts = {"varies": 0}  # as in "Subject to this modification, the appeal is dismissed"
-    return {name for name, cue in _EFFECTS.items() if cue.search(sentence, starts.get(name, start))}
+    )
 
 
 def _disposition(effects: set[str], dismissal_affirms: bool) -> Disposition | None:

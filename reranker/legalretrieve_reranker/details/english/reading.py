@@ -7,7 +7,8 @@ from typing import Any
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.english import caption, cues
 from legalretrieve_reranker.details.english.courts import commonwealth_court
-from legalretrieve_reranker.details.english.outcome import holding, outcome
+from legalretrieve_reranker.details.english.heading import heading
+from legalretrieve_reranker.details.english.outcome import outcome
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Disposition, Extent, Review
 from legalretrieve_reranker.details.references import reference_keys
@@ -17,14 +18,14 @@ _EXTENTS: dict[Disposition | None, Extent] = {"reversed": "wholly", "varied": "p
 
 def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     """Values for fields of `Details`. `given` holds those that the metadata supplies."""
-    lines = caption.caption_lines(judgment.text)
-    lower = "\n".join(lines).lower()
+    lines = heading(judgment.text)
+    lower = "\n".join(line.text for line in lines.own).lower()
     citations = given.get("citations") or caption.own_citations(lines)
     name = given.get("court") or caption.court(lines, citations)
     court = find_court(name or "")
     if not court.jurisdiction:
         court = next(filter(None, map(commonwealth_court, citations)), court)
-    disposition, ruling = outcome(judgment, court)
+    holding, disposition, ruling = outcome(judgment, court)
     extent = _EXTENTS.get(disposition)
     is_appeal = bool(disposition) or "appellant" in lower
     return {
@@ -34,17 +35,17 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
         "level": court.level,
         "jurisdiction": court.jurisdiction,
         "region": court.region,
-        "date": caption.date(lines),
+        "date": caption.date(lines, court),
         "case_type": _case_type(judgment, lower),
         "document_type": "judgment" if ruling and name else None,
         "procedure": "appeal" if is_appeal else "first_instance" if court.level == "trial" else None,
         "publication": _publication(lower, citations),
-        "holding": holding(judgment),
+        "holding": holding,
         "ruling": ruling,
         "disposition": disposition,
         "reviews": tuple(
             Review(below, key, extent)
-            for below in caption.citations_below(lines)
+            for below in dict.fromkeys(caption.citations_below(lines))
             for key in reference_keys(below)
         ),
     }
