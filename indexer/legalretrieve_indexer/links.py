@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable
 
 from legalretrieve_indexer.backend import View
 from legalretrieve_indexer.cards import Card, links
+from legalretrieve_indexer.copies import Version, days, details_agree
 from legalretrieve_indexer.results import Related
 from legalretrieve_indexer.selection import EVERYTHING
 from legalretrieve_reranker.details import (
     Details,
     Flag,
+    Review,
     authority_rank,
+    is_reviewed_court,
     retried_flag,
     set_aside_flag,
     standing_flags,
@@ -30,6 +33,7 @@ class Links:
         self._view = view
         self._cards: dict[str, list[Card]] = {}
         self._standings: dict[tuple[str, Details], Standing] = {}
+        self._texts: dict[str, Version] = {}
 
     def load(self, cards: Iterable[Card]) -> None:
         for _ in range(MAX_HOPS):
@@ -39,15 +43,14 @@ class Links:
     def copies(self, card: Card) -> list[Card]:
         """Other cases that are the same judgment, highest authority first."""
         found, pending = {card.id: card}, [card]
-        marks: set[str] = set()
+        compared: set[tuple[str, ...]] = set()
         while pending:
             known = pending.pop()
-            for mark in set(known.marks) - marks:
-                marks.add(mark)
-                for other in self._having([mark]):
-                    if other.id not in found and (mark == known.marks[0] or _agree(known, other)):
-                        found[other.id] = other
-                        pending.append(other)
+            if (marks := tuple(known.marks)) not in compared:
+                compared.add(marks)
+                others = {other.id: other for other in self._having(known.marks) if other.id not in found}
+                pending += (same := self._same_judgment(known, list(others.values())))
+                found |= {other.id: other for other in same}
         del found[card.id]
         return sorted(found.values(), key=lambda other: (-authority_rank(other.details), other.id))
 
@@ -63,6 +66,20 @@ class Links:
         own = self._versions(card)
         wanted = sorted({link for copy in own for link in links("cites", _unique(copy.details.keys))})
         return list({other.id: other for other in self._fetch(wanted) if other not in own}.values())
+
+    def _same_judgment(self, card: Card, others: list[Card]) -> list[Card]:
+        """Of the cases that share a mark with `card`. Texts are read only if that mark is a number."""
+        same = [other for other in others if other.marks[0] == card.marks[0]]
+        numbered = [
+            other
+            for other in others
+            if other.marks[0] != card.marks[0] and details_agree(card.details, other.details)
+        ]
+        if numbered and (unread := [one.id for one in (card, *numbered) if one.id not in self._texts]):
+            self._texts |= {id: Version(stored) for id, stored in self._view.cases(unread).items()}
+        # On a cluster, a case may have been removed since its card was read.
+        ours, read = self._texts.get(card.id), (other for other in numbered if other.id in self._texts)
+        return same + [other for other in read if ours and ours.agrees(self._texts[other.id])]
 
     def _standing(self, card: Card) -> Standing:
         own = self._versions(card)
@@ -87,7 +104,7 @@ class Links:
             for card in cards
             for other in self._having(links("reviews", _unique(card.details.keys)))
             for review in other.details.reviews
-            if review.key in card.details.keys and _could_review(other.details, card.details)
+            if review.key in card.details.keys and _could_review(other.details, review, card.details)
         ]
 
     def _earlier(self, cards: list[Card]) -> Instances:
@@ -96,7 +113,7 @@ class Links:
             for card in cards
             for review in card.details.reviews
             for other in self._having(links("is", _unique([review.key])))
-            if _could_review(card.details, other.details)
+            if _could_review(card.details, review, other.details)
         ]
 
     def _having(self, wanted: list[str]) -> list[Card]:
@@ -130,18 +147,8 @@ def _unique(keys: Iterable[str]) -> list[str]:
     return [key for key in keys if not key.startswith("no ")]
 
 
-def _agree(one: Card, other: Card) -> bool:
-    """A court gives several rulings under one number, such as an interim order and the judgment."""
-    a, b = one.details, other.details
-    types_differ = a.document_type and b.document_type and a.document_type != b.document_type
-    return not types_differ and _days(a, b) == _days(b, a)
-
-
-def _could_review(later: Details, earlier: Details) -> bool:
-    """Before 2016, courts in different Chinese provinces could give the same number."""
-    regions = later.region, earlier.region
-    apart = all(regions) and regions[0] != regions[1] and later.level != "supreme"
-    return not apart and _days(later, earlier) >= _days(earlier, later)
+def _could_review(later: Details, review: Review, earlier: Details) -> bool:
+    return days(later, earlier) >= days(earlier, later) and is_reviewed_court(later, review, earlier)
 
 
 def _retried(earlier: Details, later: Details) -> bool:
@@ -156,11 +163,6 @@ def _retried(earlier: Details, later: Details) -> bool:
 def _trial_order(key: str) -> tuple[str, bool]:
     """A Chinese number starts with its year, and 重 marks a second trial."""
     return key[1:5], "重" in key
-
-
-def _days(details: Details, other: Details) -> str:
-    """A date, to the precision that both have."""
-    return (details.date or "")[: len(other.date or "")]
 
 
 def _chain(own: list[Card], step: Callable[[list[Card]], Instances]) -> Instances:

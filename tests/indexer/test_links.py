@@ -91,9 +91,7 @@ def test_citing_finds_citations_but_not_appeals(index):
 
 def test_copies_become_one_hit_with_the_highest_authority(index):
     spaced = replace(FIRST, id="spaced", text=FIRST.text.replace("，", "， "))
-    gazette = Case(
-        "gazette", "借款到期的，债务人应当清偿。", metadata=FIRST.metadata | {"publication": "公报"}
-    )
+    gazette = Case("gazette", f"{FIRST.text}（公报）", metadata=FIRST.metadata | {"publication": "公报"})
     order = Case("order", "冻结被告账户，以保全借款。", metadata=FIRST.metadata | {"date": "2021-02-01"})
     elsewhere = Case("elsewhere", "借款合同无效。", metadata=FIRST.metadata | {"court": MIDDLE})
     index.add([FIRST, spaced, gazette, order, elsewhere])
@@ -101,11 +99,12 @@ def test_copies_become_one_hit_with_the_highest_authority(index):
         hits = {hit.id: hit for hit in index.search(FIRST.text, k=3, depth=1, ranker=ranker).hits}
         assert hits.keys() == {"gazette", "order", "elsewhere"}
         assert hits["gazette"].duplicates == ["first", "spaced"]
-        assert "".join(sentence.text for sentence in hits["gazette"].explanation.b) == gazette.text
+        quoted = "".join(sentence.text for sentence in hits["gazette"].explanation.b)
+        assert quoted == gazette.text.replace("\n", "")
     [hit] = index.search(FIRST.text, k=1, depth=1).hits
     assert (hit.id, hit.details.publication) == ("gazette", "gazette")
     assert hit.score == index.rerank(FIRST.text, ["gazette"]).hits[0].score
-    [hit] = index.search(FIRST.text, filters=Filters(required="五万元")).hits
+    [hit] = index.search(FIRST.text, filters=Filters(required="五万元", excluded="公报")).hits
     assert sorted([hit.id, *hit.duplicates]) == ["first", "gazette", "spaced"]
     assert hit.id != "gazette"
     assert len(index.rerank(FIRST.text, ["first", "spaced", "gazette"]).hits) == 3
@@ -224,3 +223,66 @@ def test_reindex_keeps_details_and_links(index, small_models):
     index.remove(["first", "appeal"])
     coverage = index.coverage()
     assert (coverage.cases, coverage.earliest, any(coverage.counts.values())) == (0, None, False)
+
+
+def opinion(id, body, heading="No. 31-1234\nMarch 4, 2031", **metadata):
+    return Case(id, f"Supreme Court of Ohio\n{heading}\n{body}", metadata=metadata)
+
+
+SPILL = " ".join(f"The shopper slipped on spilled oil in aisle {n} and broke her wrist." for n in range(30))
+PARTIES = " ".join(f"KITE {a}{b} COMPANY;" for a in "ABCDEF" for b in "GHIJKL")
+WET = " ".join(f"A market had no notice of water at door {n} when the shopper fell." for n in range(30))
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [
+        [opinion(str(n), SPILL + "." * n, f"No. 21 Civ. {n}234\nMarch 4, 2031") for n in (1, 5)],
+        [opinion("first", SPILL), opinion("superseding", WET)],
+        [opinion(word, f"{PARTIES}\nThe opinion should read {word}.") for word in ("kite", "reel")],
+        [opinion("first", SPILL, "No. 31-1234"), opinion("rehearing", SPILL + WET, "No. 31-1234")],
+        [opinion(word, f"{SPILL}\nThe judgment is {word}.") for word in ("affirmed", "reversed")],
+        [opinion(word, f"{SPILL}\nThe motion is {word}.") for word in ("granted", "denied")],
+        [opinion(str(n), SPILL + "." * n, "March 4, 2031", number="0") for n in range(2)],
+    ],
+)
+def test_cases_are_copies_only_if_number_and_text_agree(index, cases):
+    index.add(cases)
+    results = index.search("The shopper slipped and fell.")
+    assert sorted(all_ids(results)) == sorted(case.id for case in cases)
+    assert not any(hit.duplicates for hit in results.hits)
+
+
+def test_two_reporters_prints_are_copies(index):
+    index.add([opinion("a", SPILL), opinion("b", "999 N.E.3d 12\n" + SPILL.replace("aisle 7", "aisie 7"))])
+    [hit] = index.search("The shopper slipped and fell.").hits
+    assert (hit.id, hit.duplicates) == ("b", ["a"])
+
+
+def test_a_docket_number_of_several_words_finds_its_own_case(index):
+    index.add(
+        opinion(id, text, f"Ash v. Birch\nNo. 21 Civ. {id}") for id, text in (("1234", SPILL), ("5678", WET))
+    )
+    for query in "No. 21 Civ. 5678", "21 Civ. 5678", "Ash v. Birch, no. 21 civ. 5678":
+        assert [hit.id for hit in index.search(query).hits if hit.matched_by == "number"] == ["5678"]
+
+
+@pytest.mark.parametrize(
+    ("higher", "named"),
+    [
+        ("江苏省徐州市中级人民法院", "徐州市鼓楼区人民法院"),
+        ("江苏省徐州市中级人民法院", "鼓楼区人民法院"),
+        (HIGH, "徐州市鼓楼区人民法院"),
+        ("最高人民法院", "江苏省徐州市鼓楼区人民法院"),
+    ],
+)
+def test_a_namesake_courts_case_of_that_number_is_not_set_aside(index, higher, named):
+    number = "（2012）鼓民初字第910号"
+    xuzhou, nanjing = (
+        judgment(city, f"江苏省{city}鼓楼区人民法院", number, LOAN) for city in ("徐州市", "南京市")
+    )
+    below = replace(xuzhou, metadata=xuzhou.metadata | {"court": named})
+    index.add([xuzhou, nanjing, review("appeal", higher, "（2013）民终字第95号", below, "撤销{}。")])
+    assert [flag.kind for flag in hit_for(index, "徐州市").flags] == ["set_aside"]
+    assert (hit_for(index, "南京市").flags, hit_for(index, "南京市").related) == ([], [])
+    assert [item.id for item in hit_for(index, "appeal").related] == ["徐州市"]
