@@ -263,7 +263,7 @@ def test_the_small_encoder_imports_no_transformers():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_an_index_remembers_its_encoder_until_it_is_reindexed(trained, tiny, tmp_path):
+def test_an_index_remembers_its_encoder_until_it_is_reset(trained, tiny, tmp_path):
     where, query = tmp_path / "cases.idx", CHINESE[2].text
     run("index", SAMPLES / "chinese.jsonl", "--index", where, "--model", trained, "--encoder", tiny)
     with CaseIndex.open(where, create=True, encoder=tiny) as index:
@@ -272,8 +272,9 @@ def test_an_index_remembers_its_encoder_until_it_is_reindexed(trained, tiny, tmp
     assert hit.score == pytest.approx(Reranker(trained).compare(query, hit.case.text).score, abs=0.01)
     with pytest.raises(Error, match=f"reindex --index {where} --encoder {MINILM}"):
         CaseIndex.open(where, encoder=MINILM)
-    assert "train heads" in run("reindex", "--index", where, "--encoder", tiny, status=1).stderr
-    assert "the small encoder" in run("reindex", "--index", where).stdout
+    assert "train heads" in run("reindex", "--index", where, "--reset", "--encoder", tiny, status=1).stderr
+    assert f"your own model {Bundle(trained).digest} and {tiny}" in run("reindex", "--index", where).stdout
+    assert "the small encoder" in run("reindex", "--index", where, "--reset").stdout
     with CaseIndex.open(where) as index:
         assert index.model.bundle.encoder is None
 
@@ -285,6 +286,7 @@ def test_minilm_works_at_once_in_both_languages(tmp_path):
     with CaseIndex.open(tmp_path, create=True, encoder=MINILM) as index:
         index.add(case for case in CHINESE + ENGLISH if case.id in (*wanted.values(), *others))
     with CaseIndex.open(tmp_path) as index:
+        index.reindex()
         assert index.model.bundle.encoder == Pin.read(SHIPPED_HEADS)
         for topic, id in wanted.items():
             assert index.search(queries[topic], ranker="dense").hits[0].id == id

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from itertools import product
 
 import ir_measures
@@ -19,10 +20,11 @@ from legalretrieve.cli import main
 from legalretrieve_indexer.cluster.connection import Connection
 from legalretrieve_reranker.encoders.transformer.pin import Pin
 from legalretrieve_reranker.features.extract import build_profiles
-from legalretrieve_reranker.features.terms import hash_words, idf
+from legalretrieve_reranker.features.terms import idf, running_terms, word_hashes
 from legalretrieve_reranker.model.bundle import SHIPPED, SHIPPED_HEADS, Bundle, register
 from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
 from legalretrieve_reranker.records import Basis
+from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.adaptation import adapting, growth, sample, trial
 from legalretrieve_training.adaptation.calibration import recalibrate
@@ -222,7 +224,7 @@ def test_the_original_survives_adapting_twice_and_both_languages(start, tmp_path
     Bundle(start).copy_to(folder := tmp_path / "model")
     for language in ("en", "zh", "en"):
         parameters = LanguageParameters.load(folder, language)
-        parameters.aligned_below += 0.01
+        parameters.heads["facts"] = replace(parameters.heads["facts"], aligned_below=0.71)
         put_language(folder, language, parameters)
     assert original_of(Bundle(folder), tmp_path / "original").digest == Bundle(start).digest
 
@@ -258,23 +260,32 @@ def test_growing_adds_words_but_no_judge_and_changes_no_vector(start):
     was, now = (build_profiles(own, [analyse(texts[0])])[0] for own in (parameters, grown))
     assert np.array_equal(was.vector, now.vector)
     assert np.array_equal(was.rationale_vectors, now.rationale_vectors)
+    analysis = analyse("饲料，彗星")
+    bigrams = running_terms("bigrams", analysis, *word_hashes(analysis)).terms
     # 199 further holders, and the old share e^-6 for the prior's judgments.
     share = (199 + growth.PRIOR_JUDGMENTS * np.exp(-6)) / (200 + growth.PRIOR_JUDGMENTS)
-    assert idf(grown.idfs, hash_words(["饲料", "彗星"])) == pytest.approx([-np.log(share), 6], abs=0.04)
+    assert idf(grown.idfs, bigrams) == pytest.approx([-np.log(share), 6], abs=0.04)
 
 
 def test_recalibration_restores_the_scores_of_hits_and_outsiders(start):
     random = np.random.default_rng(0)
     signals = [random.uniform(low, low + 0.2, (20, 4)) for low in (0.5, 0.6, 0.1)]
     old, new = LanguageParameters.load(start, "en"), LanguageParameters.load(start, "en")
-    recalibrate(
-        new, old, trial.Outcome({}, *signals), trial.Outcome({}, *(0.8 * own + 0.1 for own in signals))
-    )
-    for form, own in product(("facts", "judgment"), signals):
-        was, now = old.heads[form], new.heads[form]
-        assert (0.8 * own + 0.1) @ now.weights + now.baseline == pytest.approx(
-            own @ was.weights + was.baseline
+    shrunk = [0.8 * own + 0.1 for own in signals]
+
+    def scores(head, rows):
+        return head.scores(dict(zip(head.weights, rows.T, strict=True)))
+
+    def outcome(best):
+        hits = (
+            [Match(None, None, score, "partial", {}) for score in scores(old.heads["facts"], own)]
+            for own in best
         )
+        return trial.Outcome({}, *hits)
+
+    recalibrate(new, outcome(signals), outcome(shrunk))
+    for way, (was, now) in product(("facts", "judgment"), zip(signals, shrunk, strict=True)):
+        assert scores(new.heads[way], now) == pytest.approx(scores(old.heads[way], was))
 
 
 def test_ndcg_agrees_with_trec_eval():

@@ -10,7 +10,7 @@ from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.stages.views import Random, Views
 
 EPOCHS = 20
-MOST_PASSES = 40  # over a small corpus
+MOST_PASSES = 100  # over a small corpus
 # Half of a batch comes in groups of one charge, cause or statute: cases that are hard to tell apart.
 GROUP_SIZE, GROUP_POWER = 32, 0.7
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from legalretrieve_reranker.details import dockets
 from legalretrieve_reranker.details.courts import find_court
-from legalretrieve_reranker.details.dates import ENGLISH_DATE, iso_date
+from legalretrieve_reranker.details.dates import ENGLISH_DATE, Order, iso_date
 from legalretrieve_reranker.details.english import cues
 from legalretrieve_reranker.details.english.courts import commonwealth_court
 from legalretrieve_reranker.details.english.heading import Heading
@@ -129,15 +129,11 @@ def _iso(found: re.Match[str], court: Court) -> str | None:
     """The court's country tells whether 03/04/2020 starts with the day."""
     if found["named"]:
         return iso_date(found["named"])
-    first, second, year = re.split("[-/.]", found["figures"])
-    if len(first) == 4:
-        return iso_date(found["figures"])
-    day_first, month_first = iso_date(f"{year}-{second}-{first}"), iso_date(f"{year}-{first}-{second}")
-    if len(year) < 4 or not (day_first and month_first) or day_first == month_first:
-        return (day_first or month_first) if len(year) == 4 else None
-    if court.jurisdiction in cues.DAY_FIRST:
-        return day_first
-    return month_first if court.country == "United States" else None
+    figures = found["figures"]
+    if not re.search(r"\d{4}", figures):
+        return None
+    american: Order | None = "month" if court.country == "United States" else None
+    return iso_date(figures, "day" if court.jurisdiction in cues.DAY_FIRST else american)
 
 
 def docket(heading: Heading) -> str | None:
