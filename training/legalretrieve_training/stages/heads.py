@@ -17,7 +17,13 @@ from legalretrieve_training.data.written import Example
 from legalretrieve_training.loop import Run
 from legalretrieve_training.stages.fitting import Graded, Values, ordinal_fit, rank_fit, sigmoid
 from legalretrieve_training.stages.legal_matter import train_legal_matter
-from legalretrieve_training.stages.pair_head import aligning_below, best_limit, fit_alignment_limit, named
+from legalretrieve_training.stages.pair_head import (
+    FEWEST_EXAMPLES,
+    aligning_below,
+    best_limit,
+    fit_alignment_limit,
+    named,
+)
 from legalretrieve_training.stages.pool import profiles_of
 from legalretrieve_training.stages.searches import Searches, opening_facts
 
@@ -27,7 +33,6 @@ LEARNS_FROM: dict[Way, dict[Way, float]] = {
     "facts": {"facts": 1.0, "ask": 0.4},
     "judgment": {"judgment": 1.0},
 }
-FEWEST_LISTS = 20
 MOST_OF_A_KIND = 2500
 # "Closely similar" is said where the case is at least this likely to be on the issue.
 MATCH_FROM = 0.75
@@ -77,7 +82,9 @@ def gather(
     language, random = corpus.language, run.random(f"{corpus.language} searches")
     held_out = [example for example in examples if example.held_out]
     starts = STARTS[language]
-    parameters.heads = {way: starts[way] for way in starts if way != "ask" or len(held_out) >= FEWEST_LISTS}
+    parameters.heads = {
+        way: starts[way] for way in starts if way != "ask" or len(held_out) >= FEWEST_EXAMPLES
+    }
 
     def queries(texts: Sequence[str]) -> list[Profile]:
         some = (texts[at] for at in random.permutation(len(texts))[:MOST_OF_A_KIND])
@@ -102,7 +109,7 @@ def gather(
 
 def fit_to_searches(parameters: LanguageParameters, searches: Searches) -> None:
     for way, head in parameters.heads.items():
-        if sum(len(grades) for _, grades in searches.ranked[way]) < FEWEST_LISTS:
+        if sum(len(grades) for _, grades in searches.ranked[way]) < FEWEST_EXAMPLES:
             continue
         # A pair's mismatch is a random case, which the case vector tells at a glance. A search has none.
         trusted = [name != "whole_case" or way not in searches.from_pairs for name in RANKING_SIGNALS]
@@ -116,12 +123,10 @@ def fit_to_searches(parameters: LanguageParameters, searches: Searches) -> None:
                 Graded(rows, 2 * grades) for rows, grades in searches.ranked[way]
             ]
             parameters.heads[way] = _calibrated(head, weights, graded)
-    if "ask" in parameters.heads:
-        # The graded queries are all legal, and P(on the issue) = P(legal) P(on the issue | legal).
-        parameters.heads = {
-            way: replace(head, weights={**head.weights, "legal_matter": 1.0})
-            for way, head in parameters.heads.items()
-        }
+    # The graded queries are all legal, and P(on the issue) = P(legal) P(on the issue | legal).
+    for way in ("ask", "facts") if "ask" in parameters.heads else ():
+        head = parameters.heads[way]
+        parameters.heads[way] = replace(head, weights={**head.weights, "legal_matter": 1.0})
 
 
 def _calibrated(head: Head, weights: Values, graded: Sequence[Graded]) -> Head:

@@ -21,6 +21,7 @@ ALIGNMENT_LIMITS = np.arange(0.3, 1.2, 0.025)
 # The encoder has read the pairs' texts, so a plain fit would trust its vectors too far.
 SHRINKAGE = 0.2
 LEAST_WEIGHT = 0.05
+FEWEST_EXAMPLES = 20  # for one head
 
 
 def profiled(parameters: LanguageParameters, pairs: Sequence[Pair]) -> Iterator[tuple[Profile, Profile]]:
@@ -64,7 +65,7 @@ def fit_to_grades(parameters: LanguageParameters, pairs: Sequence[Pair]) -> None
         np.array([way_of(parameters, a) for a, _ in sides]),
     )
     for way, head in parameters.heads.items():
-        if len(set(grades[ways == way])) == 3:
+        if len(set(grades[ways == way])) == 3 and (ways == way).sum() >= FEWEST_EXAMPLES:
             weights, (partial, full) = ordinal_fit(signals[ways == way], grades[ways == way], SHRINKAGE)
             # Pairs of cases say nothing about a query that is on no legal matter.
             kept = {"legal_matter": head.weights.get("legal_matter", 0)}
