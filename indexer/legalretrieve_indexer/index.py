@@ -242,10 +242,14 @@ class CaseIndex:
 
         if model is None and not reset and (folder := self._read(own_model)):
             own = Bundle(folder)
-            if not own.is_released:
+            if own.is_released:
+                encoder = encoder or (own.encoder and own.encoder.name)
+            elif encoder is None or own.uses(encoder):
                 model = folder
-            elif encoder is None and own.encoder:
-                encoder = own.encoder.name
+            else:
+                raise Error(
+                    f"the index's own model has no heads for {encoder}: drop it with --reset, or give --model"
+                )
         new = Model(model, self._device, encoder)
         with self._open().rebuilding(new.bundle) as put:
             rebuild(put, new, self.cases(), progress)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from legalretrieve.cli.options import device_option, encoder_option, index_option, model_option
-from legalretrieve.cli.output import counted, print_lines, printable, progress_bar
+from legalretrieve.cli.output import counted, note, print_lines, printable, progress_bar
 from legalretrieve_indexer import CaseIndex
 
 
@@ -28,3 +28,5 @@ def reindex(where: str, model: Path | None, encoder: str | None, reset: bool, de
         own, pin = not bundle.is_released, bundle.encoder
     used = f"{'your own ' * own}model {info.model} and {pin.name if pin else 'the small encoder'}"
     print_lines([printable(f"{counted(info.cases, 'case')} reindexed with {used}.")])
+    if own and model is None:
+        note("Your own model was kept. To take this release's, add --reset.")

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from legalretrieve import Case, CaseIndex, Checked, Error, Filters, read_cases
 from legalretrieve.cli import main
 from legalretrieve_indexer.embedded import store, view
+from legalretrieve_indexer.search import pipeline
 from legalretrieve_reranker.model import bundle
 from legalretrieve_reranker.model.bundle import Bundle
 
@@ -315,7 +316,9 @@ def test_an_index_of_format_1_scores_as_its_release_did_until_reindex_upgrades_i
         # Its model never shipped, so it is the user's own, and stays.
         index.reindex()
         assert (index.info().format, index.info().model, scores(index)) == (2, own, (released, False))
-        monkeypatch.setattr(bundle, "EARLIER_RELEASES", {own})
+        for module in bundle, pipeline:
+            monkeypatch.setattr(module, "EARLIER_RELEASES", {own})
+        assert scores(index) == (released, True)
         index.reindex()
         assert (index.info().model, list(index.cases())) == (Bundle().digest, CASES)
 
@@ -325,5 +328,7 @@ def test_reindex_keeps_a_model_of_the_users_own_unless_it_is_reset(filled, small
     ship(small_models[1])
     filled.reindex()
     assert filled.info().model == Bundle(small_models[0]).digest
+    with pytest.raises(Error, match="drop it with --reset"):
+        filled.reindex(encoder="some/encoder")
     filled.reindex(reset=True)
     assert filled.info().model == Bundle(small_models[1]).digest

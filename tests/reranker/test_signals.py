@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import legalretrieve
 from legalretrieve_reranker.features.terms import boost, hash_words, idf, postings, running_terms, word_hashes
 from legalretrieve_reranker.model.model import Model
-from legalretrieve_reranker.scoring import lexical, word_transport
+from legalretrieve_reranker.scoring import lexical, signals, word_transport
 from legalretrieve_reranker.scoring.head import Head, blend
 from legalretrieve_reranker.scoring.signals import SIGNALS, measure
 from legalretrieve_reranker.text.analysis import analyse
@@ -202,6 +202,14 @@ def test_the_head_changes_smoothly_as_a_story_grows_into_facts(model, language):
     assert (heads[0], heads[-1]) == (parameters.heads["ask"], parameters.heads["facts"])
     steps = np.abs(np.diff([head.baseline for head in heads]))
     assert steps.max() <= steps.sum() / 50
+
+
+def test_a_deep_search_is_measured_in_batches_with_the_same_result(model, monkeypatch):
+    asked = *searched(model, "en"), list(SIGNALS)
+    whole = measure(*asked)
+    monkeypatch.setattr(signals, "BATCH_SIZE", 3)
+    for name, values in measure(*asked).items():
+        assert values == pytest.approx(whole[name], abs=1e-5)
 
 
 def test_a_blend_weighs_a_signal_that_one_head_lacks_at_0():

@@ -19,6 +19,7 @@ from legalretrieve_indexer.search.rerankers import NO_SCORES, Matches, ranker_na
 from legalretrieve_indexer.search.retrieve import retrieve
 from legalretrieve_indexer.selection import selection_of
 from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.model.bundle import EARLIER_RELEASES
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
@@ -39,7 +40,7 @@ def scope_of(
 ) -> Scope:
     stages, court = ranker_named(ranker), checked_court(court)
     selection, notices = selection_of(filters, view)
-    if view.format < FORMAT:
+    if view.format < FORMAT or view.generation.model in EARLIER_RELEASES:
         notices.append(Notice("earlier_format"))
     elif view.generation.analyser != ANALYSER_VERSION:
         notices.append(Notice("other_analyser"))
@@ -60,7 +61,7 @@ def search(scope: Scope, text: str, k: int, depth: int) -> Results:
         return _looked_up(scope, query, exact, [])
     known = exact.ranked.scores if exact.ranked else NO_SCORES
     candidates = partial(retrieve, scope, query, depth)
-    taken, voting = ids_of(exact.groups), not (exact.groups or query.is_judgment)
+    taken, voting = ids_of(exact.groups), not (exact.groups or query.profile.form == "judgment")
     ranked = ranked_groups(
         scope, query, candidates, k - len(exact.groups), depth, taken, known, voting=voting
     )

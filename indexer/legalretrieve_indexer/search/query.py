@@ -10,7 +10,6 @@ from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.terms import WeightedTerms
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.text.analysis import analyse, joined
-from legalretrieve_reranker.text.language import Section
 
 if TYPE_CHECKING:
     from legalretrieve_indexer.search.rerankers import Ranker
@@ -23,14 +22,13 @@ class Query:
     profile: Profile
     terms: WeightedTerms | None
     has_content: bool  # a word that is no function word
-    is_judgment: bool
 
     @classmethod
     def of(cls, model: "Model", text: str) -> Self:
         analysis = analyse(text, "the query")
         [profile] = model.profiles([analysis])
         terms = model.query_terms(profile) if len(profile.terms) else None
-        return cls(joined(text), profile, terms, any(analysis.words), Section.REASONING in analysis.sections)
+        return cls(joined(text), profile, terms, any(analysis.words))
 
     @property
     def language(self) -> str:

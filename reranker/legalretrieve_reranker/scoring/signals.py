@@ -18,6 +18,7 @@ from legalretrieve_reranker.scoring.lexical import SharedTerms, Values
 from legalretrieve_reranker.scoring.word_transport import WordTransport
 
 PASSAGE_BLOCKS, LONG_PASSAGE_BLOCKS = 2, 6
+BATCH_SIZE = 256  # candidates, which bounds the memory that a deep search takes
 
 
 class Batch:
@@ -117,5 +118,7 @@ def measure(
     parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile], names: Sequence[str]
 ) -> dict[str, Values]:
     """Each named signal's value for each candidate."""
-    batch = Batch(parameters, query, candidates)
-    return {name: SIGNALS[name].measure(batch) for name in names}
+    starts = range(0, len(candidates), BATCH_SIZE)
+    batches = (Batch(parameters, query, candidates[at : at + BATCH_SIZE]) for at in starts)
+    measured = [[SIGNALS[name].measure(batch) for name in names] for batch in batches]
+    return dict(zip(names, map(np.concatenate, zip(*measured, strict=True)), strict=True))

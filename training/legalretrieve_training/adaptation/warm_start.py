@@ -98,7 +98,8 @@ def train_from(
         usual = np.concatenate([[UNKNOWN], *(example.rows for example in examples)])
         examples += _rehearsals(start, usual, random)
         fit_predictor(run, name, parameters, examples, _anchored_optimiser(parameters))
-    _let_new_words_match(parameters, known, random)
+    if parameters.widths.affinity > 1:  # a model of format 1 has no affinity
+        _let_new_words_match(parameters, known, random)
     as_stored(parameters)
     return parameters.requires_grad_(False)
 
