@@ -33,7 +33,7 @@ from legalretrieve.cli import index as index_command
 from legalretrieve.cli import main as command_line
 from legalretrieve_indexer import ingest
 from legalretrieve_indexer.embedded import snapshots, view
-from legalretrieve_indexer.export import save_cases
+from legalretrieve_indexer.export import write_cases
 from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.model.bundle import Bundle
@@ -124,8 +124,9 @@ def main() -> None:
     chance, outcomes = random.Random(options.seed), Counter[tuple[str, str]]()
     with TemporaryDirectory() as scratch:
         start, where, old_file, new_file = (Path(scratch, name) for name in ("a", "b", "a.jsonl", "b.jsonl"))
-        save_cases(old.values(), old_file)
-        save_cases(new.values(), new_file)
+        for cases, path in (old, old_file), (new, new_file):
+            with path.open("wb") as file:
+                write_cases(cases.values(), file)
         # Adapting takes hundreds of cases. Undoing it takes none, and changes the index in the same way.
         Bundle(options.model).copy_to(adapted := Path(scratch, "model"))
         original.put_language(adapted, "en", LanguageParameters.load(adapted, "en"))

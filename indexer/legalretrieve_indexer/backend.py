@@ -161,7 +161,7 @@ class Backend(Protocol):
         """What is wrong in the engine's own derived structures. A rebuild mends all of it."""
 
     def compact(self) -> None:
-        """After a rebuild, wipe what is left of removed cases."""
+        """Wipe what is left of removed cases, as far as that needs no rebuild."""
 
     def close(self) -> None: ...
 

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from os import PathLike, fspath
 from pathlib import Path
 from threading import Lock
@@ -11,7 +12,7 @@ from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 from legalretrieve_indexer.backend import FORMAT, Backend, DamagedError, Page, Stored, SupersededError, View
 from legalretrieve_indexer.checking import LOST_MODEL, damaged_case, examine, own_model
 from legalretrieve_indexer.coverage import coverage_of
-from legalretrieve_indexer.export import save_cases, write_cases
+from legalretrieve_indexer.export import write_cases
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest import (
     OnError,
@@ -23,6 +24,7 @@ from legalretrieve_indexer.ingest import (
 from legalretrieve_indexer.links import Links
 from legalretrieve_indexer.records import id_list
 from legalretrieve_indexer.results import Added, Checked, Coverage, Info, Listing, Results
+from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import pipeline
 from legalretrieve_indexer.search.pipeline import checked_depth
 from legalretrieve_indexer.search.query import Scope
@@ -107,11 +109,18 @@ class CaseIndex:
         with self._open().writing() as writer:
             return add_cases(writer, self._model_of(writer), cases, on_error, progress)
 
-    def remove(self, ids: Iterable[str]) -> int:
-        """Remove cases, and return how many of them there were."""
+    def remove(self, ids: Iterable[str], *, wipe: bool = True) -> int:
+        """Remove cases, and return how many of them there were.
+
+        `wipe` rewrites a folder's database so that nothing of their texts is left in it.
+        """
         distinct = list(dict.fromkeys(id_list(ids)))
         with self._open().writing() as writer:
-            return writer.delete(distinct)
+            removed = writer.delete(distinct)
+        # Also if none was there: an earlier call may have been stopped just here.
+        if wipe and distinct:
+            self._backend.compact()
+        return removed
 
     def search(
         self,
@@ -187,10 +196,15 @@ class CaseIndex:
                 else:
                     yield case
 
-    def export(self, to: str | PathLike[str] | IO[bytes], *, on_error: OnError = None) -> int:
-        """Write `cases` to a path or a binary file, as JSON Lines that `read_cases` takes, and count them."""
-        cases = self.cases(on_error=on_error)
-        return save_cases(cases, Path(to)) if isinstance(to, str | PathLike) else write_cases(cases, to)
+    def export(
+        self, to: str | PathLike[str] | IO[bytes], *, force: bool = False, on_error: OnError = None
+    ) -> int:
+        """Write `cases` to a path or a binary file, as JSON Lines that `read_cases` takes, and count them.
+
+        A file that exists is replaced only with `force`.
+        """
+        with saving(Path(to), force=force) if isinstance(to, str | PathLike) else nullcontext(to) as file:
+            return write_cases(self.cases(on_error=on_error), file)
 
     def check(self, *, compact: bool = False, progress: Progress = None) -> Checked:
         """Verify everything, and rebuild what is derived, with the index's own model, if it is damaged.

@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +39,10 @@ COMMANDS = {
 }
 # As a shell reports death by SIGINT and by SIGPIPE.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+# torch, C++, the dynamic loader and threads have no exception of their own for it.
+_NO_MEMORY = re.compile(
+    "allocate memory|out of memory|not enough memory|bad_alloc|failed to map segment|can't start new thread"
+)
 
 
 @contextmanager
@@ -58,6 +63,10 @@ def _failures_reported() -> Iterator[None]:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
     except KeyboardInterrupt:
         _fail("interrupted", INTERRUPTED)
+    except Exception as error:
+        if not isinstance(error, MemoryError) and not _NO_MEMORY.search(str(error)):
+            raise
+        _fail("out of memory; free some or raise the limit, and run the command again")
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:

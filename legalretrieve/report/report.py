@@ -14,6 +14,7 @@ from legalretrieve.question import Index, Question
 from legalretrieve.report.contents import Contents
 from legalretrieve.report.spreadsheet import csv_of
 from legalretrieve_indexer import CaseIndex, Coverage
+from legalretrieve_indexer.saving import saving
 from legalretrieve_reranker.errors import Error
 
 FORMATS = {
@@ -99,7 +100,5 @@ class Report:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file in the format that its suffix names."""
         data = self.render(Path(path).suffix[1:].lower())
-        try:
-            Path(path).write_bytes(data)
-        except OSError as cause:
-            raise Error(f"cannot write {path}: {cause.strerror}") from None
+        with saving(Path(path), force=True) as file:
+            file.write(data)

@@ -52,7 +52,7 @@ def test_a_full_disk_is_named_and_loses_nothing(index, samples, small_model, tmp
         with pytest.raises(Error, match=r"disk .*full|too large"), files_limited_to(size):
             write()
         assert list(index.cases()) == CASES
-    with pytest.raises(Error, match=r"cannot export .* too large"), files_limited_to(100):
+    with pytest.raises(Error, match=r"cannot write .* too large"), files_limited_to(100):
         index.export(tmp_path / "cases.jsonl")
     assert list(tmp_path.iterdir()) == []
     assert is_sound(index)

@@ -89,7 +89,7 @@ def test_an_export_reads_back_identically(filled, where, tmp_path):
 @embedded
 def test_an_export_to_a_bad_place_is_named(filled, tmp_path):
     for path, cause in (tmp_path, "not a regular file"), (tmp_path / "absent" / "a.jsonl", "No such file"):
-        with pytest.raises(Error, match=f"cannot export to .*{cause}"):
+        with pytest.raises(Error, match=f"cannot write .*{cause}"):
             filled.export(path)
 
 
@@ -148,9 +148,9 @@ def test_a_damaged_case_is_named_and_costs_no_other(filled, where, tmp_path, tex
     path = tmp_path / "cases.jsonl"
     path.write_text("earlier")
     with pytest.raises(Error, match="'rent' is damaged"):
-        filled.export(path)
+        filled.export(path, force=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
-    for arguments in ["check"], ["reindex"], ["export", path]:
+    for arguments in ["check"], ["reindex"], ["export", path, "--force"]:
         done = command(*arguments, "--index", where)
         assert done.exit_code == 1
         assert "'rent' is damaged; remove it" in done.stderr
@@ -232,7 +232,7 @@ def test_compaction_wipes_a_removed_case_from_the_files(filled, where):
     with CaseIndex.open(where) as reader:
         assert reader.search(marks[1] + " took it", ranker="bm25").hits[0].case == secret
         assert traces() == marks
-        filled.remove([secret.id])
+        filled.remove([secret.id], wipe=False)
         shown = repr((reader.search(secret.text, explain=False), reader.coverage()))
         assert not any(mark in shown for mark in marks)
         model = filled.info().model

@@ -109,7 +109,7 @@ class ClusterBackend:
         return []
 
     def compact(self) -> None:
-        """A rebuild has deleted the old generation's files whole."""
+        """Only a rebuild is sure to: it deletes the old generation's files whole."""
 
     def close(self) -> None:
         self._connection.close()

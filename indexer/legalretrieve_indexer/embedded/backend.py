@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock, RLock
 
@@ -47,6 +47,7 @@ class EmbeddedBackend:
         self._root = Path(where).expanduser().absolute()
         self._idle: list[sqlite3.Connection] | None = []
         self._derived: Derived | None = None
+        self._identity: tuple[int, ...] | None = None
         self._state = Lock()
         self._writer_thread = RLock()
         self._writer_process = FileLock(self._root / "writer.lock")
@@ -110,6 +111,10 @@ class EmbeddedBackend:
 
     def compact(self) -> None:
         with self._sole_writer(), self._connection() as database:
+            # A rebuild that was killed leaves the next generation's cards.
+            generation = store.current_generation(database)
+            store.Store(database, generation._replace(number=generation.number + 1)).drop_tables()
+            # Zeroing a deleted row misses the copies that SQLite left when it moved the row between pages.
             database.execute("VACUUM")
             busy, _, _ = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             if busy:
@@ -134,15 +139,20 @@ class EmbeddedBackend:
                 first_model()
                 store.native_name(self._root)
                 self._root.mkdir(parents=True, exist_ok=True)
-                path.touch()
+                with suppress(PermissionError):  # an empty folder that someone else lets us write in
+                    self._root.chmod(0o700)
+                path.touch(0o600)
         with self._connection() as database:
             if first_model and not store.format_of(database):
                 with self._sole_writer():
                     if not store.format_of(database):
                         store.initialise(database, self._prepare(1, first_model()).generation)
-            if not (found := store.format_of(database)):
-                raise no_index(self.where)
-            check_format(self.where, found)
+            self._check_format(database)
+
+    def _check_format(self, database: sqlite3.Connection) -> None:
+        if not (found := store.format_of(database)):
+            raise no_index(self.where)
+        check_format(self.where, found)
 
     def _prepare(self, number: int, bundle: Bundle) -> Derived:
         """A fresh folder for a generation, with its model safely on disk."""
@@ -155,6 +165,8 @@ class EmbeddedBackend:
         return derived
 
     def _view(self, database: sqlite3.Connection) -> EmbeddedView:
+        if self._derived is None:
+            self._check_format(database)
         generation = store.current_generation(database)
         with self._state:
             if self._derived is None or self._derived.generation != generation:
@@ -168,19 +180,35 @@ class EmbeddedBackend:
             with self._state:
                 # A frozen connection would never see a change by another user who may write.
                 frozen = not self._idle and store.is_frozen(self._root)
+                identity = self._follow_folder(frozen)
                 database = self._idle.pop() if self._idle else store.connect(self._root, frozen)
             try:
                 yield database
             finally:
                 with self._state:
                     # Ctrl-C can fall between the start of a transaction and its guard.
-                    if self._idle is None or frozen or database.in_transaction:
+                    if self._idle is None or frozen or database.in_transaction or identity != self._identity:
                         database.close()
                     else:
                         self._idle.append(database)
 
+    def _follow_folder(self, frozen: bool) -> tuple[int, ...]:
+        """Forget an index that was deleted or swapped for another: open files would go on answering."""
+        identity = None
+        with suppress(FileNotFoundError):
+            identity = store.identity(self._root, frozen)
+        if identity != self._identity:
+            while self._idle:
+                self._idle.pop().close()
+            self._identity, self._derived = identity, None
+        if identity is None:
+            raise no_index(self.where)
+        return identity
+
     @contextmanager
     def _sole_writer(self) -> Iterator[None]:
+        if not self._root.exists():
+            raise no_index(self.where)
         if not os.access(self._root, os.W_OK):
             raise Error(f"cannot change the index at {self.where}: the folder is read-only")
         with self._writer_thread, self._translating():

@@ -76,10 +76,20 @@ def is_frozen(folder: Path) -> bool:
     return not os.access(folder, os.W_OK) and not (folder / f"{DATABASE}-wal").exists()
 
 
+def identity(folder: Path, frozen: bool) -> tuple[int, ...]:
+    """Changes when another database takes this one's place.
+
+    An open connection keeps the file's number from being used again, but a frozen one is not kept open.
+    """
+    status = (folder / DATABASE).stat()
+    return status.st_dev, status.st_ino, status.st_mtime_ns if frozen else 0
+
+
 def connect(folder: Path, frozen: bool) -> sqlite3.Connection:
     uri = f"{(folder / DATABASE).as_uri()}?{'mode=ro&immutable=1' if frozen else 'mode=rw'}"
     database = sqlite3.connect(uri, timeout=30, isolation_level=None, check_same_thread=False, uri=True)
     database.execute("PRAGMA synchronous = FULL")
+    database.execute("PRAGMA secure_delete = ON")  # the default differs between builds
     database.execute("PRAGMA journal_size_limit = 67108864")
     return database
 

@@ -10,6 +10,7 @@ from legalretrieve_indexer.embedded.store import DATABASE
 from legalretrieve_indexer.ingest import OnError, report
 from legalretrieve_indexer.readers.columns import Columns, Fields
 from legalretrieve_indexer.readers.formats import cases_in, is_clutter
+from legalretrieve_indexer.readers.own_outputs import own_output
 from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, Notice, Source, printable_name
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
@@ -31,7 +32,7 @@ def read_cases(
     """
     columns = Columns(fields)
     seen: dict[str, str] = {}
-    for path in _files(paths, on_error):
+    for path in _files(paths, on_error, on_notice):
         for found in cases_in(_source(path), columns):
             if isinstance(found, Error):
                 report(found, on_error)
@@ -79,29 +80,35 @@ def _source(path: Path) -> Source:
     return Source(path.name, realpath(path.parent), printable_name(str(path)), lambda: path.open("rb"))
 
 
-def _files(paths: tuple[str | PathLike[str], ...], on_error: OnError) -> Iterator[Path]:
+def _files(paths: tuple[str | PathLike[str], ...], on_error: OnError, on_notice: OnNotice) -> Iterator[Path]:
     for path in paths:
         if not isinstance(path, str | PathLike) or path == "":
             raise Error("each path must be the name of a file or folder, given as its own argument")
         found = None
-        for found in _walk(Path(path), set()):
+        for found in _walk(Path(path), Path(path), set()):
             if isinstance(found, Error):
                 report(found, on_error)
+            elif isinstance(found, Notice):
+                on_notice(found.message)
             else:
                 yield found
         if found is None:
             report(Error(f"{path} holds no files to read"), on_error)
 
 
-def _walk(path: Path, visited: set[Path]) -> Iterator[Path | Error]:
-    """In order of name, following links once, and passing over clutter and our own indexes."""
+def _walk(path: Path, root: Path, visited: set[Path]) -> Iterator[Path | Notice | Error]:
+    """In order of name, following links within `root` once, and passing over clutter and what we wrote."""
     try:
-        if not path.is_dir():
+        if path.is_symlink() and not Path(realpath(path)).is_relative_to(realpath(root)):
+            yield Notice(f"{path} is a link that leads out of {root}, and is left out; name it to read it")
+        elif path != root and path.is_file() and (kind := own_output(_source(path))):
+            yield Notice(f"{path} is {kind} made by legalretrieve, and is left out; name it to read it")
+        elif not path.is_dir():
             yield path if path.is_file() or not path.exists() else Error(f"{path} is not a regular file")
         elif path.resolve() not in visited and not (path / DATABASE).exists():
             visited.add(path.resolve())
             for child in sorted(path.iterdir()):
                 if not is_clutter(child.name):
-                    yield from _walk(child, visited)
+                    yield from _walk(child, root, visited)
     except OSError as cause:
         yield Error(f"cannot read {path}: {cause.strerror}")

@@ -1,0 +1,36 @@
+"""Our own reports and exports, known by their contents, since they get renamed and edited."""
+
+import re
+from contextlib import suppress
+from zipfile import ZipFile
+
+from legalretrieve_indexer.export import LINE_START
+from legalretrieve_indexer.readers.archive import member_bytes
+from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Source
+
+_STARTS = {
+    "an export": re.compile(re.escape(LINE_START)),
+    "a search's answer": re.compile(rb'\{"hits":\[(?:\],"notices"|\{"id":".*?","score":)'),
+    "a table of hits": re.compile(
+        '(?:\ufeff)?"?(?:Rank\\W+Id\\W+Title\\W+Score\\W+Similarity|相似度排名\\W+编号\\W+案件名称)'.encode()
+    ),
+    "a report": re.compile(
+        "(?s).*Content-Security-Policy.*<title>(?:Report on similar cases|类案检索报告)</title>".encode()
+    ),
+}
+# Word keeps a document's named styles when it is edited.
+_REPORT_STYLES = b'"Report Quotation"', b'"Report Warning"', b'"Report Answer"'
+
+
+def own_output(source: Source) -> str | None:
+    """What a file is, if legalretrieve wrote it."""
+    # What is wrong with a file is for its reader to say.
+    with suppress(Exception):
+        head = source.head(1024)
+        if not head.startswith(b"PK"):
+            return next((kind for kind, start in _STARTS.items() if start.match(head)), None)
+        with source.open() as file, ZipFile(file) as archive:
+            styles = member_bytes(archive, archive.getinfo("word/styles.xml"), MAX_MARKUP_BYTES)
+        if all(name in styles for name in _REPORT_STYLES):
+            return "a report"
+    return None

@@ -1,0 +1,36 @@
+"""Files that hold cases or a client's facts, written whole and for their owner alone."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+from legalretrieve_indexer.embedded.store import DATABASE
+from legalretrieve_reranker.errors import Error
+
+
+@contextmanager
+def saving(path: Path, *, force: bool) -> Iterator[IO[bytes]]:
+    """A failure leaves an earlier file as it was, and no part that could pass for the whole."""
+    try:
+        target = Path(os.path.realpath(path.expanduser()))
+        if any((folder / DATABASE).exists() for folder in target.parents):
+            raise Error(f"cannot write {path}: it is inside an index")
+        if target.exists() and not target.is_file():
+            raise Error(f"cannot write {path}: it is not a regular file")
+        if target.exists() and not force:
+            raise Error(f"cannot write {path}: it exists; name another file, or force it")
+        # A temporary file is its owner's alone, whatever the umask.
+        draft = NamedTemporaryFile(dir=target.parent, prefix=".legalretrieve-", delete=False)  # noqa: SIM115
+        try:
+            with draft:
+                yield draft
+                draft.flush()
+                os.fsync(draft)
+            Path(draft.name).replace(target)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
+    except OSError as cause:
+        raise Error(f"cannot write {path}: {cause.strerror}") from cause
