@@ -41,7 +41,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.adaptation import original
 
-COMMANDS = ("create", "index", "remove", "reindex", "compact", "adapt")
+COMMANDS = ("create", "index", "move", "remove", "reindex", "compact", "adapt")
 TOY_MODEL = Path(__file__).parents[1] / "tests" / "indexer" / "format-1" / "generation-1" / "model"
 FORK = get_context("fork")
 Cases = dict[str, Case]
@@ -84,6 +84,7 @@ def verify(where: Path, before: Cases, after: Cases, done: int) -> None:
         for id in {*before, *after, *stored}:
             assert stored.get(id) in (before.get(id), after.get(id)), f"{id} is neither old nor new"
         assert all(stored.get(id) == after[id] for id in list(after)[:done]), "an acknowledged case is lost"
+        assert len(stored) >= min(len(before), len(after)), "a case went before its new self came"
         # Before `check`, so that it is a reader that meets whatever the killed writer left.
         for case in stored.values():
             for ranker in ("bm25", "dense"):
@@ -121,19 +122,31 @@ def main() -> None:
         case.id: case for case in [replace(zh[0], text=zh[4].text), zh[3], *en[3:], replace(en[0], title="")]
     }
     gone = [zh[1].id, en[1].id]
+    # Redacted, and under such ids as the readers make.
+    moved = {
+        (id := f"{case.id}@0123abcd"): replace(case, id=id, text=case.text.replace(" the ", " [sealed] ", 3))
+        for case in old.values()
+    }
     chance, outcomes = random.Random(options.seed), Counter[tuple[str, str]]()
     with TemporaryDirectory() as scratch:
         start, where, old_file, new_file = (Path(scratch, name) for name in ("a", "b", "a.jsonl", "b.jsonl"))
-        for cases, path in (old, old_file), (new, new_file):
+        moved_file = Path(scratch, "moved.jsonl")
+        for cases, path in (old, old_file), (new, new_file), (moved, moved_file):
             with path.open("wb") as file:
                 write_cases(cases.values(), file)
+        os.link(old_file, kept_file := Path(scratch, "kept"))
         # Adapting takes hundreds of cases. Undoing it takes none, and changes the index in the same way.
         Bundle(options.model).copy_to(adapted := Path(scratch, "model"))
         original.put_language(adapted, "en", LanguageParameters.load(adapted, "en"))
         model = ["--model", str(adapted)]
         jobs: dict[str, tuple[list[str], Cases, Cases]] = {
             "create": (["index", str(old_file), *model], {}, old),
-            "index": (["index", str(new_file)], old, new | {id: old[id] for id in old if id not in new}),
+            "index": (
+                ["index", str(new_file), "--replace"],
+                old,
+                new | {id: old[id] for id in old if id not in new},
+            ),
+            "move": (["index", str(moved_file)], old, moved),
             "remove": (["remove", *gone], old, {id: old[id] for id in old if id not in gone}),
             "reindex": (["reindex", *model], old, old),
             "compact": (["check", "--compact"], old, old),
@@ -149,6 +162,9 @@ def main() -> None:
             shutil.rmtree(where, ignore_errors=True)
             if before:
                 shutil.copytree(start, where)
+            old_file.unlink(missing_ok=True)
+            if name != "move":
+                os.link(kept_file, old_file)
             acknowledged.value = 0
             return partial(run, [*arguments, "--index", str(where)])
 

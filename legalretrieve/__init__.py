@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from legalretrieve_indexer import AuthorityGroup as AuthorityGroup
     from legalretrieve_indexer import CaseIndex as CaseIndex
     from legalretrieve_indexer import Cause as Cause
+    from legalretrieve_indexer import Change as Change
     from legalretrieve_indexer import Checked as Checked
     from legalretrieve_indexer import Coverage as Coverage
     from legalretrieve_indexer import ExistingIndex as ExistingIndex
     from legalretrieve_indexer import Filters as Filters
     from legalretrieve_indexer import Hit as Hit
+    from legalretrieve_indexer import Imported as Imported
     from legalretrieve_indexer import Info as Info
     from legalretrieve_indexer import Listing as Listing
     from legalretrieve_indexer import Related as Related
@@ -40,7 +42,7 @@ else:
         "legalretrieve.question": "Question",
         "legalretrieve.report": "Report",
         "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
-        "Cause Checked Listing Related Results read_cases",
+        "Cause Change Checked Imported Listing Related Results read_cases",
         "legalretrieve_reranker.details": "Details Flag standing_notice",
         "legalretrieve_reranker.errors": "Error",
         "legalretrieve_reranker.iacn.records": "Triplet",

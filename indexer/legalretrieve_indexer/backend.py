@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from legalretrieve_indexer.cards import Card
+from legalretrieve_indexer.origins import Origin, is_within
 from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.records import Record
 from legalretrieve_indexer.selection import Selection
@@ -78,6 +79,11 @@ class SupersededError(Error):
         super().__init__("the index was rebuilt or deleted meanwhile; try again")
 
 
+class NoIndexError(Error):
+    def __init__(self, where: str) -> None:
+        super().__init__(f"there is no index at {where}; create one with `legalretrieve index`")
+
+
 class DamagedError(Error):
     """Stored bytes that are not those that were written."""
 
@@ -97,6 +103,14 @@ class View(Protocol):
         """By language."""
 
     def cases(self, ids: Sequence[str]) -> dict[str, Stored]: ...
+
+    def fingerprints(self, ids: Sequence[str]) -> dict[str, str]: ...
+
+    def origins(self, ids: Sequence[str], digests: Sequence[str]) -> list[Origin]:
+        """Of the cases that have one of the ids or one of the texts."""
+
+    def origins_between(self, first: str, last: str) -> list[Origin]:
+        """Of the cases whose files sort between two names, and perhaps of others."""
 
     def page(self, after: str) -> Page:
         """The next few cases in the order of their ids. It reads nothing that is derived."""
@@ -137,10 +151,8 @@ class View(Protocol):
 
 
 class Writer(View, Protocol):
-    def fingerprints(self, ids: Sequence[str]) -> dict[str, str]: ...
-
     def put(self, entries: Sequence[Entry]) -> None:
-        """Add or replace cases with distinct ids, durably."""
+        """Add or replace cases with distinct ids, durably. What a record `replaces` never goes first."""
 
     def delete(self, ids: Sequence[str]) -> int: ...
 
@@ -202,5 +214,14 @@ def check_format(where: str, found: int) -> None:
         )
 
 
-def no_index(where: str) -> Error:
-    return Error(f"there is no index at {where}; create one with `legalretrieve index`")
+def is_outdated(where: str, generation: Generation) -> bool:
+    """Whether an earlier analyser made it. A later one's work is not ours to undo."""
+    if generation.analyser > ANALYSER_VERSION:
+        raise Error(f"the index at {where} was made by a later analyser; upgrade legalretrieve to add to it")
+    return generation.analyser < ANALYSER_VERSION
+
+
+def origins_within(view: View, root: str) -> list[Origin]:
+    """The cases from a file, or from anywhere in a folder."""
+    found = view.origins_between(root, root + chr(0x10FFFF))
+    return [origin for origin in found if is_within(origin.file, root)]

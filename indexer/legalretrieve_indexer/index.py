@@ -3,17 +3,29 @@
 import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from os import PathLike, fspath
 from pathlib import Path
 from threading import Lock
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
-from legalretrieve_indexer.backend import FORMAT, Backend, DamagedError, Page, Stored, SupersededError, View
+from legalretrieve_indexer.backend import (
+    FORMAT,
+    Backend,
+    DamagedError,
+    Page,
+    Stored,
+    SupersededError,
+    View,
+    Writer,
+    is_outdated,
+    origins_within,
+)
 from legalretrieve_indexer.checking import LOST_MODEL, damaged_case, examine, own_model
 from legalretrieve_indexer.coverage import coverage_of
 from legalretrieve_indexer.export import write_cases
 from legalretrieve_indexer.filters import Filters
+from legalretrieve_indexer.importing import Import
 from legalretrieve_indexer.ingest import (
     OnError,
     Progress,
@@ -22,8 +34,11 @@ from legalretrieve_indexer.ingest import (
     report,
 )
 from legalretrieve_indexer.links import Links
-from legalretrieve_indexer.records import id_list
-from legalretrieve_indexer.results import Added, Checked, Coverage, Info, Listing, Results
+from legalretrieve_indexer.origins import full_name
+from legalretrieve_indexer.readers.columns import Fields
+from legalretrieve_indexer.readers.files import OnNotice, checked_paths, log_notice
+from legalretrieve_indexer.records import check_shard, id_list
+from legalretrieve_indexer.results import Added, Checked, Coverage, Imported, Info, Listing, Results
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import pipeline
 from legalretrieve_indexer.search.pipeline import checked_depth
@@ -106,8 +121,51 @@ class CaseIndex:
         """
         if isinstance(cases, str | bytes) or not isinstance(cases, Iterable):
             raise Error(f"cases must be an iterable of Case, not {type(cases).__name__}")
-        with self._open().writing() as writer:
+        with self._adding(log_notice) as writer:
             return add_cases(writer, self._model_of(writer), cases, on_error, progress)
+
+    def add_files(
+        self,
+        *paths: Folder,
+        fields: Fields | None = None,
+        replace: bool = False,
+        prune: bool = False,
+        dry_run: bool = False,
+        shard: tuple[int, int] | None = None,
+        on_error: OnError = None,
+        on_notice: OnNotice = log_notice,
+        progress: Progress = None,
+    ) -> Imported:
+        """Add the cases that `read_cases` finds. A renamed, moved or revised one replaces its old self.
+
+        An unrelated case with a stored one's id gets another id, or with `replace` takes its place.
+        `prune` removes the cases that came from these paths and are gone. `dry_run` changes nothing.
+        """
+        if shard:
+            check_shard(*shard)
+            if prune:
+                raise Error("a shard cannot prune: do that in a run of its own")
+
+        def start(view: View) -> Import:
+            return Import(view, paths, fields, shard, replace, on_error, on_notice)
+
+        if dry_run:
+            return self._read(lambda view: (run := start(view)).result(run.rehearse(progress)))
+        with self._adding(on_notice, alone=shard is None) as writer:
+            run = start(writer)
+            imported = run.result(
+                add_cases(writer, self._model_of(writer), run.records(), on_error, progress)
+            )
+            if prune:
+                writer.delete([id for ids in imported.gone.values() for id in ids])
+        if prune and imported.gone:
+            self._backend.compact()
+        return imported
+
+    def ids_from(self, path: Folder) -> list[str]:
+        """The cases that came from a file, or from anywhere in a folder. It need not exist any more."""
+        root = full_name(*checked_paths([path]))
+        return sorted(origin.id for origin in self._read(lambda view: origins_within(view, root)))
 
     def remove(self, ids: Iterable[str], *, wipe: bool = True) -> int:
         """Remove cases, and return how many of them there were.
@@ -275,6 +333,23 @@ class CaseIndex:
         if self._closed:
             raise Error(f"the index at {self._backend.where} has been closed")
         return self._backend
+
+    @contextmanager
+    def _adding(self, on_notice: OnNotice, *, alone: bool = True) -> Iterator[Writer]:
+        """A generation holds the work of one analyser, so an outdated one is rebuilt first."""
+        where = self._backend.where
+        with self._open().writing() as writer:
+            if not is_outdated(where, writer.generation):
+                yield writer
+                return
+        if not alone:  # each worker's rebuild would stop the others'
+            raise Error(f"the index at {where} was made by an earlier analyser; run `legalretrieve reindex`")
+        if (model := self._read(own_model)) is None:
+            raise Error(LOST_MODEL)
+        on_notice("the index was made by an earlier analyser, so its cases are first analysed again")
+        self.reindex(model)
+        with self._open().writing() as writer:
+            yield writer
 
     def _read(self, action: Callable[[View], T]) -> T:
         try:

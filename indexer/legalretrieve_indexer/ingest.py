@@ -42,7 +42,7 @@ def report(error: Error, on_error: OnError) -> None:
 
 
 def add_cases(
-    writer: Writer, model: "Model", cases: Iterable[Case], on_error: OnError, progress: Progress
+    writer: Writer, model: "Model", cases: Iterable[Case | Record], on_error: OnError, progress: Progress
 ) -> Added:
     counts: Counter[str] = Counter()
 
@@ -53,7 +53,7 @@ def add_cases(
     def records() -> Iterator[Record]:
         for case in cases:
             try:
-                record = record_of(case)
+                record = case if isinstance(case, Record) else record_of(case)
             except Error as error:
                 skip(error)
                 if progress:
@@ -71,7 +71,7 @@ def add_cases(
                         skip(outcome)
                     else:
                         entries.append(outcome)
-                        counts["replaced" if outcome.card.id in batch.known else "added"] += 1
+                        counts["replaced" if outcome.record.old_id(batch.known) else "added"] += 1
             finally:
                 if entries:
                     writer.put(entries)
@@ -108,7 +108,7 @@ def _under_way(
             while any(earlier.ids & ids for earlier in waiting):
                 yield waiting.popleft()
             known = fingerprints(list(ids))
-            changed = [record for record in batch if known.get(record.case.id) != record.fingerprint]
+            changed = [record for record in batch if record.changes(known)]
             characters = sum(CASE_OVERHEAD + len(record.case.text) for record in changed)
             waiting.append(_Batch(ids, known, changed, workers.submit(_outcomes, changed, characters)))
             while len(waiting) > BATCHES_AHEAD * workers.ready:

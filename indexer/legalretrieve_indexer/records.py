@@ -16,6 +16,15 @@ class Record(NamedTuple):
     metadata: str  # as JSON
     digest: str  # of the text alone
     fingerprint: str  # of all but the id
+    file: str = ""  # that it was read from
+    replaces: str = ""  # the id of a stored case that goes when this one is stored
+
+    def changes(self, fingerprints: Mapping[str, str]) -> bool:
+        """Whether it must be written, given what is stored under some ids."""
+        return bool(self.replaces) or fingerprints.get(self.case.id) != self.fingerprint
+
+    def old_id(self, fingerprints: Mapping[str, str]) -> str | None:
+        return self.replaces or (self.case.id if self.case.id in fingerprints else None)
 
 
 def digest_of(text: str) -> str:
@@ -64,9 +73,17 @@ def id_list(ids: Iterable[str]) -> list[str]:
 
 def shard_of(cases: Iterable[Case], i: int, n: int) -> Iterator[Case]:
     """Worker `i`'s share of the cases, from 1 to `n`. It depends on ids alone, on any machine."""
+    check_shard(i, n)
+    return (case for case in cases if in_shard(str(case.id), i, n))
+
+
+def check_shard(i: int, n: int) -> None:
     if not 1 <= i <= n:
         raise Error(f"there is no shard {i}/{n}: shards are numbered from 1 to N")
-    return (case for case in cases if int(digest_of(str(case.id)), 16) % n == i - 1)
+
+
+def in_shard(id: str, i: int, n: int) -> bool:
+    return int(digest_of(id), 16) % n == i - 1
 
 
 def _check_string(value: object, name: str) -> None:

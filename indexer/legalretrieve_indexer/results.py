@@ -20,6 +20,23 @@ class Added:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    """A case that would be written, and the id of the stored case that it would replace."""
+
+    id: str
+    file: str
+    replaces: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Imported(Added):
+    """`gone` has, by file, the ids of stored cases that are no longer there. A dry run lists `changes`."""
+
+    gone: dict[str, list[str]] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
 class Checked:
     """`repaired` and `problems` have a line each. The index is sound if there is no problem."""
 

@@ -1,20 +1,23 @@
 """`legalretrieve index`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
 from legalretrieve.cli.options import device_option, encoder_option, index_option, model_option
 from legalretrieve.cli.output import counted, note, print_lines, printable, progress_bar
-from legalretrieve_indexer import CaseIndex, read_cases, shard_of
+from legalretrieve_indexer import CaseIndex, Imported
+from legalretrieve_indexer.backend import NoIndexError
 from legalretrieve_indexer.readers.columns import FIELDS
-from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.records import Case
 
-# Ids that the readers make are of one file alone.
-_MADE_ID = re.compile(r"@[0-9a-f]{8,16}(?:-\d+)?$")
+# An inbox that is emptied would otherwise fill the screen on every run.
+FILES_NAMED, IDS_NAMED = 20, 5
 
 
 def _shard(context: click.Context, parameter: click.Parameter, value: str | None) -> tuple[int, int] | None:
@@ -38,15 +41,20 @@ def _fields(
     return fields
 
 
-def _naming_takeovers(cases: Iterable[Case], index: CaseIndex) -> Iterator[Case]:
-    """Files that each number their rows from 1 replace each other's cases, which must not pass unseen."""
-    for case in cases:
-        if not _MADE_ID.search(case.id) and case.id in index:
-            old = index.get(case.id)
-            was, now = (each.metadata.get("source", "a file of exported cases") for each in (old, case))
-            if was != now and old.text != case.text:
-                note(f"Replacing: the id {case.id!r} came from {was}, and now has another text from {now}")
-        yield case
+def _preview(imported: Imported) -> Iterator[str]:
+    for change in imported.changes:
+        old = "" if change.replaces in (None, change.id) else f", which was {change.replaces!r},"
+        yield f"{'Add' if change.replaces is None else 'Replace'} {change.id!r}{old} from {change.file}"
+
+
+def _gone(imported: Imported, *, whole: bool) -> Iterator[str]:
+    for file, ids in islice(imported.gone.items(), None if whole else FILES_NAMED):
+        shown = ids if whole else ids[:IDS_NAMED]
+        more = f" and {len(ids) - len(shown):,} more" if len(ids) > len(shown) else ""
+        yield f"Gone: {file}: {', '.join(map(repr, shown))}{more}"
+    if not whole and len(imported.gone) > FILES_NAMED:
+        rest = counted(len(imported.gone) - FILES_NAMED, "more file")
+        yield f"Gone: cases of {rest}; --dry-run names them all"
 
 
 @click.command()
@@ -60,6 +68,9 @@ def _naming_takeovers(cases: Iterable[Case], index: CaseIndex) -> Iterator[Case]
     callback=_fields,
     help="Name an unusual column, as in number=ref or text=facts+result. May be repeated.",
 )
+@click.option("--prune", is_flag=True, help="Remove the cases that came from these paths and are gone.")
+@click.option("--replace", is_flag=True, help="Let a case replace the one with its id, however unlike.")
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option("--shard", metavar="I/N", callback=_shard, help="Add only worker I's share of N (I from 1).")
 @model_option
 @encoder_option
@@ -68,6 +79,9 @@ def index(
     paths: tuple[str, ...],
     where: str,
     fields: dict[str, list[str]],
+    prune: bool,
+    replace: bool,
+    dry_run: bool,
     shard: tuple[int, int] | None,
     model: Path | None,
     encoder: str | None,
@@ -76,28 +90,36 @@ def index(
     """Add the judgments in files and folders to an index, which is created if need be.
 
     Reads TXT, Markdown, DOCX, DOC, PDF, HTML, Akoma Ntoso, JSON, JSON Lines, CSV, XLSX, Parquet and ZIP.
-    A case replaces the one with the same id. What cannot be read is named and skipped, and the exit status
-    is then 1.
+    A renamed, moved, corrected or redacted case replaces its old self. Cases whose source is gone are named
+    and kept. What cannot be read is named and skipped, and the exit status is then 1.
     """
-    skipped = 0
-
-    def skip(error: Error) -> None:
-        nonlocal skipped
-        skipped += 1
-        note(f"Skipped: {error}")
-
-    cases = read_cases(*paths, fields=fields, on_error=skip, on_notice=lambda notice: note(f"Note: {notice}"))
-    if shard:
-        cases = shard_of(cases, *shard)
-    with CaseIndex.open(where, create=True, model=model, encoder=encoder, device=device) as opened:
-        if len(opened):
-            cases = _naming_takeovers(cases, opened)
+    with ExitStack() as stack:
+        opening = partial(CaseIndex.open, model=model, encoder=encoder, device=device)
+        try:
+            opened = stack.enter_context(opening(where, create=not dry_run))
+        except NoIndexError:
+            if not dry_run:
+                raise
+            opened = stack.enter_context(opening(stack.enter_context(TemporaryDirectory()), create=True))
         with progress_bar("Indexing") as advance:
-            added = opened.add(cases, on_error=skip, progress=advance)
+            imported = opened.add_files(
+                *paths,
+                fields=fields,
+                replace=replace,
+                prune=prune,
+                dry_run=dry_run,
+                shard=shard,
+                on_error=lambda error: note(f"Skipped: {error}"),
+                on_notice=lambda notice: note(f"Note: {notice}"),
+                progress=advance,
+            )
         info = opened.info()
-    counts = f"{added.added:,} added, {added.replaced:,} replaced, {added.unchanged:,} unchanged"
-    print_lines(
-        [printable(f"{counts}, {skipped:,} skipped. {info.where} holds {counted(info.cases, 'case')}.")]
-    )
-    if skipped:
+    for line in _gone(imported, whole=prune or dry_run):
+        note(line)
+    counts = [f"{getattr(imported, name):,} {name}" for name in ("added", "replaced", "unchanged", "skipped")]
+    if gone := sum(map(len, imported.gone.values())):
+        counts.append(f"{gone:,} removed" if prune else f"{gone:,} gone but kept (--prune removes them)")
+    state = "Nothing was changed" if dry_run else f"{info.where} holds {counted(info.cases, 'case')}"
+    print_lines(map(printable, [*_preview(imported), f"{', '.join(counts)}. {state}."]))
+    if imported.skipped:
         raise click.exceptions.Exit(1)

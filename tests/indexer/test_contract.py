@@ -213,6 +213,20 @@ def test_another_analyser_version_is_noticed_until_reindex(index, small_model, m
     assert not any("analyser" in notice for notice in index.search("bicycle").notices)
 
 
+def test_a_generation_never_mixes_analysers(index, monkeypatch, tmp_path):
+    index.add([BICYCLE])
+    model = index.info().model
+    with monkeypatch.context() as patch:
+        patch.setattr("legalretrieve_indexer.backend.ANALYSER_VERSION", ANALYSER_VERSION + 1)
+        with pytest.raises(Error, match="legalretrieve reindex"):
+            index.add_files(tmp_path, shard=(1, 2))
+        assert index.add([RENT]).added == 1
+    assert (index.info().analyser, index.info().model, len(index)) == (ANALYSER_VERSION + 1, model, 2)
+    with pytest.raises(Error, match="later analyser"):
+        index.add([BICYCLE])
+    assert index.remove(["rent"]) == 1
+
+
 def test_workers_create_and_fill_one_index_at_once(where, samples, small_model):
     def work(number):
         with CaseIndex.open(where, create=True, model=small_model) as index:

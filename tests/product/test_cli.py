@@ -149,9 +149,43 @@ def test_index_maps_columns_and_a_rerun_handles_only_what_changed():
     assert "FIELD=COLUMN" in run("index", "a.csv", "--field", "story=text", status=2).stderr
 
 
-def test_an_id_that_another_file_takes_over_is_named(two_cases):
-    [line] = run("index", write_cases("other.jsonl", rent="a leaking roof")).stderr.splitlines()
-    assert all(part in line for part in ("'rent'", "cases.jsonl", "other.jsonl"))
+def test_an_id_is_taken_over_only_when_asked(two_cases):
+    other = write_cases("other.jsonl", rent="a leaking roof")
+    [line] = run("index", other).stderr.splitlines()
+    assert all(part in line for part in ("'rent'", "'rent~", "other.jsonl"))
+    assert run("remove", other).stdout == "1 case removed.\n"
+    assert run("index", other, "--replace").stdout.startswith("0 added, 1 replaced")
+    assert found("roof", "--ranker", "bm25") == ["rent"]
+
+
+def test_what_is_gone_is_named_and_pruned_only_when_asked(two_cases):
+    write_cases(rent="unpaid rent", roof="a leaking roof")
+    path = Path("cases.jsonl").resolve()
+    result = run("index", ".", "--dry-run", "--prune")
+    counts = "1 added, 0 replaced, 1 unchanged, 0 skipped"
+    assert result.stdout == f"Add 'roof' from {path}\n{counts}, 1 removed. Nothing was changed.\n"
+    assert result.stderr == f"Gone: {path}: 'bicycle'\n"
+    assert run("index", ".").stdout.startswith(f"{counts}, 1 gone but kept (--prune removes them)")
+    assert run("index", ".", "--prune").stdout.endswith("1 removed. cases.idx holds 2 cases.\n")
+    assert "cannot prune" in refusal("index", ".", "--prune", "--shard", "1/2")
+
+
+def test_a_dry_run_creates_no_index():
+    assert "1 added" in run("index", write_cases(rent="unpaid rent"), "--dry-run").stdout
+    assert not Path("cases.idx").exists()
+
+
+def test_remove_takes_ids_files_and_folders():
+    for name in ("a/one.txt", "a/deep/two.txt", "ab/three.txt", "ab/four.txt"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(f"The tenant of {name} paid no rent.")
+    write_cases(rent="unpaid rent", bicycle="theft of a bicycle")
+    run("index", ".")
+    Path("ab/three.txt").unlink()
+    assert run("remove", "a/", "ab/three.txt", "rent").stdout == "4 cases removed.\n"
+    assert run("remove", "a", "", "x" * 600, status=1).stdout == "0 cases removed.\n"
+    assert answer("info")["cases"] == 2
+    assert Path("a/one.txt").exists()
 
 
 def test_shards_add_each_case_once():

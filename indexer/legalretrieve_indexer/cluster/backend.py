@@ -13,9 +13,9 @@ from legalretrieve_indexer.backend import (
     UNSOUND_MODEL,
     DamagedError,
     Entry,
+    NoIndexError,
     SupersededError,
     holds_model,
-    no_index,
 )
 from legalretrieve_indexer.cluster import layout as layouts
 from legalretrieve_indexer.cluster.connection import Connection
@@ -63,6 +63,7 @@ class ClusterBackend:
         self._layout = None
         layout = self._current()
         with self.reading() as view:
+            layouts.map_origins(self._connection, layout)
             try:
                 yield view
             except UnavailableError:
@@ -85,7 +86,7 @@ class ClusterBackend:
         try:
             connection.request("PUT", old.index, "_block", "write")
             connection.refresh(old.alias)
-            yield views[1].put
+            yield lambda entries: views[1].put(views[0].with_origins(entries))
             connection.refresh(new.alias)
             before, after = (sum(total.cases for total in view.totals().values()) for view in views)
             if before != after:
@@ -117,7 +118,7 @@ class ClusterBackend:
     def _current(self) -> Layout:
         layout = self._layout = self._layout or layouts.current_layout(self._connection)
         if layout is None:
-            raise no_index(self.where)
+            raise NoIndexError(self.where)
         return layout
 
     def _model_folder(self, layout: Layout) -> Path:

@@ -10,6 +10,7 @@ import pybase64
 from legalretrieve_indexer.backend import DamagedError, Entry, decoding, document_tokens
 from legalretrieve_indexer.cards import FACET_FIELDS, Card, facets_of
 from legalretrieve_indexer.cluster.dialects import Dialect, Json
+from legalretrieve_indexer.origins import Origin, file_named_in, file_of
 from legalretrieve_indexer.phrases import normalise
 from legalretrieve_indexer.records import is_intact
 from legalretrieve_reranker.details import Details, authority_rank
@@ -29,6 +30,8 @@ ANALYSIS = {
         for length in GRAM_LENGTHS.values()
     },
 }
+ORIGIN_MAPPING: Json = {"file": {"type": "keyword"}}
+ORIGIN_FIELDS = ("digest", "file", "details.source")
 _NAMED_DETAILS = (
     *("number", "citations", "court", "level", "jurisdiction", "region", "case_type", "document_type"),
     *("procedure", "publication", "disposition", "causes", "statutes", "cited_cases", "source"),
@@ -59,6 +62,7 @@ def case_mapping(dialect: Dialect, bundle: Bundle) -> Json:
         **{name: {"type": "keyword"} for name in ("id", "digest", "language")},
         **{name: {"type": "integer"} for name in ("sentence_count", "rationale_count")},
         **dict.fromkeys(("text", "metadata_json", "fingerprint"), kept),
+        **ORIGIN_MAPPING,
         "title": {"type": "text"},
         # One flat field, since the keys and types of users' metadata are neither few nor consistent.
         "metadata": {"type": dialect.flat_type},
@@ -84,6 +88,7 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
         "title": case.title,
         "text": case.text,
         "metadata_json": record.metadata,
+        "file": file_of(record),
         "digest": record.digest,
         "fingerprint": record.fingerprint,
         "language": profile.language,
@@ -106,6 +111,11 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
 @decoding()
 def case_from(source: Json) -> Case:
     return Case(source["id"], source["text"], source["title"], json.loads(source["metadata_json"]))
+
+
+def origin_from(id: str, digest: str, file: str | None, source: str | None) -> Origin:
+    """From `ORIGIN_FIELDS`. A document of format 1 has no `file`, and cannot be given one in place."""
+    return Origin(id, file_named_in({"source": source}) if file is None else file, digest)
 
 
 def intact_case(source: Json) -> Case | None:

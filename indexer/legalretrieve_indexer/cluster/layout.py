@@ -16,7 +16,7 @@ from pathlib import Path
 from legalretrieve_indexer.backend import FORMAT, Generation, check_format, generation_of
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, dialects_for
-from legalretrieve_indexer.cluster.documents import ANALYSIS, case_mapping
+from legalretrieve_indexer.cluster.documents import ANALYSIS, ORIGIN_MAPPING, case_mapping
 from legalretrieve_indexer.cluster.failures import RefusedError
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
@@ -36,6 +36,7 @@ class Layout:
     model: str
     analyser: int
     model_parts: int
+    maps_origins: bool = False  # from its creation; format 1 did not
 
     @property
     def generation(self) -> Generation:
@@ -86,6 +87,12 @@ def create_next(connection: Connection, number: int, bundle: Bundle) -> Layout:
     return _create(connection, f"{connection.index}-g{number}-{secrets.token_hex(3)}", number, bundle, [])
 
 
+def map_origins(connection: Connection, layout: Layout) -> None:
+    """Before a write, since the mapping is strict."""
+    if not layout.maps_origins:
+        connection.request("PUT", layout.alias, "_mapping", body={"properties": ORIGIN_MAPPING})
+
+
 def switch(connection: Connection, old: Layout, new: Layout) -> None:
     """Move the aliases and delete the old generation in one step, which fails whole if that one is gone."""
     aliases = describe(connection, old.alias).get(old.index, {}).get("aliases", {})
@@ -131,7 +138,7 @@ def _create(connection: Connection, index: str, number: int, bundle: Bundle, ali
     dialects = dialects_for(connection.request("GET"))
     while True:
         dialect = dialects.pop(0)
-        layout = Layout(index, alias, dialect.name, *generation_of(number, bundle), parts)
+        layout = Layout(index, alias, dialect.name, *generation_of(number, bundle), parts, maps_origins=True)
         body = {
             "settings": dialect.settings | {"analysis": ANALYSIS},
             "mappings": case_mapping(dialect, bundle),

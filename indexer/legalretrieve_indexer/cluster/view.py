@@ -18,14 +18,17 @@ from legalretrieve_indexer.cards import Card
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
 from legalretrieve_indexer.cluster.documents import (
+    ORIGIN_FIELDS,
     card_from,
     case_from,
     document_of,
     intact_case,
+    origin_from,
     profile_from,
 )
 from legalretrieve_indexer.cluster.layout import Layout
 from legalretrieve_indexer.cluster.selecting import clauses_of, unknown_clauses
+from legalretrieve_indexer.origins import Origin
 from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.records import MAX_ID_BYTES
 from legalretrieve_indexer.selection import Selection
@@ -140,14 +143,7 @@ class ClusterView:
         return {stored.card.digest: stored for some in found for stored in some}
 
     def cards(self, selection: Selection) -> list[Card]:
-        body = _filtered(clauses_of(selection)) | _NO_SOURCE | _CARD | _BY_ID | {"size": CARDS_AT_ONCE}
-        cards: list[Card] = []
-        while True:
-            page = _hits(*self._search([body], "hits.hits.fields", "hits.hits.sort"))
-            cards += map(card_from, page)
-            if len(page) < CARDS_AT_ONCE:
-                return cards
-            body["search_after"] = page[-1]["sort"]
+        return list(map(card_from, self._all_hits(_filtered(clauses_of(selection)) | _CARD)))
 
     def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
         bodies = [_summary({"terms": _values(field, part)}) for field, part in asked]
@@ -157,9 +153,32 @@ class ClusterView:
         found = self._connection.documents(self._alias, ids, "fingerprint")
         return {id: source["fingerprint"] for id, source in found.items()}
 
+    def origins(self, ids: Sequence[str], digests: Sequence[str]) -> list[Origin]:
+        origins = []
+        for some in _chunks(ids):
+            for id, fields in self._connection.documents(self._alias, some, ",".join(ORIGIN_FIELDS)).items():
+                source = fields.get("details", {}).get("source")
+                origins.append(origin_from(id, fields["digest"], fields.get("file"), source))
+        for some in _chunks(digests):
+            origins += self._origins({"terms": {"digest": some}})
+        return origins
+
+    def origins_between(self, first: str, last: str) -> list[Origin]:
+        ranges = [{"range": {field: {"gte": first, "lte": last}}} for field in ("file", "details.source")]
+        return self._origins({"bool": {"should": ranges}})
+
+    def with_origins(self, entries: Sequence[Entry]) -> list[Entry]:
+        """Stored cases that were analysed again, each with the file that this generation has for it."""
+        files = {origin.id: origin.file for origin in self.origins([entry.card.id for entry in entries], [])}
+        return [
+            each._replace(record=each.record._replace(file=files.get(each.card.id, ""))) for each in entries
+        ]
+
     def put(self, entries: Sequence[Entry]) -> None:
         operations = [("index", entry.card.id, document_of(entry, self._dialect)) for entry in entries]
         self._connection.bulk(self._alias, operations)
+        # A request's items fail one by one, so the old selves go only once the new ones are in.
+        self.delete([record.replaces for record, _, _ in entries if record.replaces != record.case.id])
 
     def delete(self, ids: Sequence[str]) -> int:
         # An id that no document can have would fail the whole request.
@@ -169,6 +188,22 @@ class ClusterView:
 
     def _search(self, bodies: list[Json], *keep: str) -> list[Json]:
         return self._connection.search(self._alias, bodies, keep)
+
+    def _all_hits(self, body: Json) -> Iterator[Json]:
+        body = body | _NO_SOURCE | _BY_ID | {"size": CARDS_AT_ONCE}
+        while True:
+            page = _hits(*self._search([body], "hits.hits.fields", "hits.hits.sort"))
+            yield from page
+            if len(page) < CARDS_AT_ONCE:
+                return
+            body["search_after"] = page[-1]["sort"]
+
+    def _origins(self, clause: Json) -> list[Origin]:
+        body = _filtered([clause]) | {"docvalue_fields": [{"field": name} for name in ORIGIN_FIELDS]}
+        return [
+            origin_from(hit["sort"][0], *(hit["fields"].get(name, [None])[0] for name in ORIGIN_FIELDS))
+            for hit in self._all_hits(body)
+        ]
 
     def _stored(self, body: Json) -> list[Stored]:
         # Unfiltered, the source is copied; filtered, the server must parse it, which takes longer.

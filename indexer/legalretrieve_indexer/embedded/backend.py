@@ -14,11 +14,11 @@ from filelock import FileLock, Timeout
 from legalretrieve_indexer.backend import (
     UNSOUND_MODEL,
     Entry,
+    NoIndexError,
     SupersededError,
     check_format,
     generation_of,
     holds_model,
-    no_index,
 )
 from legalretrieve_indexer.embedded import store
 from legalretrieve_indexer.embedded.verification import derived_faults
@@ -75,6 +75,7 @@ class EmbeddedBackend:
     def writing(self) -> Iterator[EmbeddedView]:
         with self._sole_writer(), self._connection() as database:
             view = self._view(database)
+            view.record_origins()
             view.catch_up()
             yield view
             # After a failure this falls to the next reader or writer, as it does after a crash.
@@ -134,7 +135,7 @@ class EmbeddedBackend:
                 if present - _SYSTEM_FILES:
                     raise Error(f"{self.where} is not an index and holds other files; name another folder")
                 if first_model is None:
-                    raise no_index(self.where)
+                    raise NoIndexError(self.where)
                 # Without a model or a usable path, fail before anything is made.
                 first_model()
                 store.native_name(self._root)
@@ -151,7 +152,7 @@ class EmbeddedBackend:
 
     def _check_format(self, database: sqlite3.Connection) -> None:
         if not (found := store.format_of(database)):
-            raise no_index(self.where)
+            raise NoIndexError(self.where)
         check_format(self.where, found)
 
     def _prepare(self, number: int, bundle: Bundle) -> Derived:
@@ -202,13 +203,13 @@ class EmbeddedBackend:
                 self._idle.pop().close()
             self._identity, self._derived = identity, None
         if identity is None:
-            raise no_index(self.where)
+            raise NoIndexError(self.where)
         return identity
 
     @contextmanager
     def _sole_writer(self) -> Iterator[None]:
         if not self._root.exists():
-            raise no_index(self.where)
+            raise NoIndexError(self.where)
         if not os.access(self._root, os.W_OK):
             raise Error(f"cannot change the index at {self.where}: the folder is read-only")
         with self._writer_thread, self._translating():

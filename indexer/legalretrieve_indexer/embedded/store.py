@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -29,6 +29,7 @@ from legalretrieve_indexer.backend import (
 from legalretrieve_indexer.cards import Card, facets_of
 from legalretrieve_indexer.embedded import catalogue
 from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, Catalogue
+from legalretrieve_indexer.origins import Origin, file_named_in, file_of
 from legalretrieve_indexer.records import is_intact
 from legalretrieve_indexer.selection import Selection
 from legalretrieve_indexer.titles import Name
@@ -51,6 +52,8 @@ _SOURCE_TABLES = (
     "texts (key INTEGER PRIMARY KEY, text BLOB NOT NULL)",
     "cases (id TEXT PRIMARY KEY, key INTEGER NOT NULL, fingerprint TEXT, title TEXT, metadata TEXT)",
 )
+# Format 1 has no table of origins until it is written to.
+_ORIGINS_BY_METADATA = "(SELECT id, file_named_in(metadata) AS file FROM cases)"
 # `changes` keeps the last event of each key: its arrival, or with no vector its removal.
 _GENERATION_TABLES = {
     "profiles": "(key INTEGER PRIMARY KEY, profile BLOB NOT NULL)",
@@ -88,6 +91,7 @@ def identity(folder: Path, frozen: bool) -> tuple[int, ...]:
 def connect(folder: Path, frozen: bool) -> sqlite3.Connection:
     uri = f"{(folder / DATABASE).as_uri()}?{'mode=ro&immutable=1' if frozen else 'mode=rw'}"
     database = sqlite3.connect(uri, timeout=30, isolation_level=None, check_same_thread=False, uri=True)
+    database.create_function("file_named_in", 1, _file_named_in)
     database.execute("PRAGMA synchronous = FULL")
     database.execute("PRAGMA secure_delete = ON")  # the default differs between builds
     database.execute("PRAGMA journal_size_limit = 67108864")
@@ -179,6 +183,23 @@ class Store:
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
         return dict(self._among("SELECT id, fingerprint FROM cases WHERE id", ids))
 
+    def origins(self, ids: Sequence[str], digests: Sequence[str]) -> list[Origin]:
+        query = self._origins_query()
+        rows = [*self._among(f"{query} WHERE id", ids), *self._among(f"{query} WHERE digest", digests)]
+        return list(map(Origin._make, rows))
+
+    def origins_between(self, first: str, last: str) -> list[Origin]:
+        rows = self._run(f"{self._origins_query()} WHERE file BETWEEN ? AND ?", (first, last))
+        return list(map(Origin._make, rows))
+
+    def record_origins(self) -> None:
+        """Before the first write."""
+        if not self._has_origins():
+            with transaction(self._database):
+                self._run("CREATE TABLE origins (id TEXT PRIMARY KEY, file TEXT NOT NULL) WITHOUT ROWID")
+                self._run(f"INSERT INTO origins SELECT * FROM {_ORIGINS_BY_METADATA}")
+                self._run("CREATE INDEX origins_by_file ON origins (file)")
+
     def digests(self, keys: Sequence[int]) -> dict[int, str]:
         return dict(self._among("SELECT key, digest FROM digests WHERE key", keys))
 
@@ -259,6 +280,8 @@ class Store:
             for entry in entries:
                 record, case = entry.record, entry.record.case
                 self._delete(case.id)
+                if record.replaces:
+                    self._delete(record.replaces)
                 self._run("INSERT OR IGNORE INTO digests (digest) VALUES (?)", (record.digest,))
                 key = self._key(record.digest)
                 self._run(
@@ -266,6 +289,7 @@ class Store:
                 )
                 row = case.id, key, record.fingerprint, case.title, record.metadata
                 self._run("INSERT INTO cases VALUES (?, ?, ?, ?, ?)", row)
+                self._run("INSERT INTO origins VALUES (?, ?)", (case.id, file_of(record)))
                 self._put_derived(key, entry)
 
     def put_derived(self, entries: Sequence[Entry]) -> None:
@@ -289,6 +313,13 @@ class Store:
             return None
         return case if is_intact(case, fingerprint) else None
 
+    def _has_origins(self) -> bool:
+        return bool(self._run("SELECT 1 FROM sqlite_master WHERE name = 'origins'").fetchone())
+
+    def _origins_query(self) -> str:
+        table = "origins" if self._has_origins() else _ORIGINS_BY_METADATA
+        return f"SELECT id, file, digest FROM {table} JOIN cases USING (id) JOIN digests USING (key)"
+
     def _key(self, digest: str) -> int:
         return int(self._run("SELECT key FROM digests WHERE digest = ?", (digest,)).fetchone()[0])
 
@@ -311,7 +342,8 @@ class Store:
         key = self._run("SELECT key FROM cases WHERE id = ?", (id,)).fetchone()
         if key is None:
             return False
-        self._run("DELETE FROM cases WHERE id = ?", (id,))
+        for table in ("cases", "origins"):
+            self._run(f"DELETE FROM {table} WHERE id = ?", (id,))
         self.catalogue.delete(id)
         self._tally(key[0], -1)
         if not self._run("SELECT 1 FROM cases WHERE key = ?", key).fetchone():
@@ -341,6 +373,13 @@ def unpacked(text: bytes) -> bytes:
         return bytes(lz4.block.decompress(text))
     except (lz4.block.LZ4BlockError, ValueError) as cause:
         raise DamagedError("a stored text") from cause
+
+
+def _file_named_in(metadata: str) -> str:
+    """A damaged case must not keep `remove` from starting."""
+    with suppress(DamagedError), decoding():
+        return file_named_in(json.loads(metadata))
+    return ""
 
 
 def _pattern(word: str) -> str:

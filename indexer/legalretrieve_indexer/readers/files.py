@@ -1,7 +1,7 @@
 """Files, folders and uploads to cases and queries."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
@@ -11,43 +11,70 @@ from legalretrieve_indexer.ingest import OnError, report
 from legalretrieve_indexer.readers.columns import Columns, Fields
 from legalretrieve_indexer.readers.formats import cases_in, is_clutter
 from legalretrieve_indexer.readers.own_outputs import own_output
-from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, Notice, Source, printable_name
+from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, Located, Notice, Source, printable_name
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 
 OnNotice = Callable[[str], object]
-_warn = logging.getLogger(__name__).warning
+log_notice = logging.getLogger(__name__).warning
 
 
 def read_cases(
     *paths: str | PathLike[str],
     fields: Fields | None = None,
     on_error: OnError = None,
-    on_notice: OnNotice = _warn,
+    on_notice: OnNotice = log_notice,
 ) -> Iterator[Case]:
     """Stream the cases in files and folders. What cannot be read raises, or goes to `on_error`.
 
     `fields` names unusual columns, as in `{"text": ["facts", "result"], "number": "ref"}`.
     `on_notice`, or else the log, is told what was left out of a case, such as a scanned page.
     """
-    columns = Columns(fields)
     seen: dict[str, str] = {}
+    for _, found in located_cases(checked_paths(paths), fields, on_error, on_notice):
+        if found.case.id in seen:
+            report(id_taken(found, seen[found.case.id]), on_error)
+        else:
+            seen[found.case.id] = found.place
+            yield found.case
+
+
+def located_cases(
+    paths: Sequence[Path],
+    fields: Fields | None,
+    on_error: OnError,
+    on_notice: OnNotice,
+    on_read: Callable[[str, bool], object] = lambda file, whole: None,
+) -> Iterator[tuple[str, Located]]:
+    """Each case with its file's full name. `on_read` hears of a file's end, and if it was read whole."""
+    columns = Columns(fields)
     for path in _files(paths, on_error, on_notice):
-        for found in cases_in(_source(path), columns):
+        source = _source(path)
+        file, whole = source.path, True
+        for found in cases_in(source, columns):
             if isinstance(found, Error):
+                whole = False
                 report(found, on_error)
             elif isinstance(found, Notice):
                 on_notice(found.message)
-            elif (id := found.case.id) in seen:
-                report(Error(f"{found.place}: the id {id!r} is taken by {seen[id]}"), on_error)
             else:
-                seen[id] = found.place
-                yield found.case
+                yield file, found
+        on_read(file, whole)
     for name in columns.unmet():
         report(Error(f"no file has the column {name!r}"), on_error)
 
 
-def read_text(path: str | PathLike[str], on_notice: OnNotice = _warn) -> str:
+def checked_paths(paths: Sequence[str | PathLike[str]]) -> list[Path]:
+    if not all(isinstance(path, str | PathLike) and path != "" for path in paths):
+        raise Error("each path must be the name of a file or folder, given as its own argument")
+    return list(map(Path, paths))
+
+
+def id_taken(found: Located, place: str) -> Error:
+    return Error(f"{found.place}: the id {found.case.id!r} is taken by {place}")
+
+
+def read_text(path: str | PathLike[str], on_notice: OnNotice = log_notice) -> str:
     """The text of a file that holds one case or query. A file with no suffix is plain text."""
     path = Path(path)
     if path.is_fifo() or path.is_char_device():  # can be read only once
@@ -56,7 +83,7 @@ def read_text(path: str | PathLike[str], on_notice: OnNotice = _warn) -> str:
     return _only_text(_source(path), on_notice)
 
 
-def read_upload(name: str, data: bytes, on_notice: OnNotice = _warn) -> str:
+def read_upload(name: str, data: bytes, on_notice: OnNotice = log_notice) -> str:
     """As `read_text`, for a file's bytes. The name gives the format, and is never opened."""
     name = printable_name(name)[-200:] or "the file"
     return _only_text(Source.of_bytes(name, "", name, data), on_notice)
@@ -80,12 +107,10 @@ def _source(path: Path) -> Source:
     return Source(path.name, realpath(path.parent), printable_name(str(path)), lambda: path.open("rb"))
 
 
-def _files(paths: tuple[str | PathLike[str], ...], on_error: OnError, on_notice: OnNotice) -> Iterator[Path]:
+def _files(paths: Sequence[Path], on_error: OnError, on_notice: OnNotice) -> Iterator[Path]:
     for path in paths:
-        if not isinstance(path, str | PathLike) or path == "":
-            raise Error("each path must be the name of a file or folder, given as its own argument")
         found = None
-        for found in _walk(Path(path), Path(path), set()):
+        for found in _walk(path, path, set()):
             if isinstance(found, Error):
                 report(found, on_error)
             elif isinstance(found, Notice):
