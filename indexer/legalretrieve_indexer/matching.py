@@ -1,7 +1,7 @@
 """Which stored case each case that is read from a file takes the place of, and under which id."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -17,6 +17,7 @@ from legalretrieve_reranker.records import Case
 # New and changed cases wait until the files have shown which stored ones they no longer hold.
 HELD_CHARACTERS = 50_000_000
 CASES_AT_ONCE = 250
+MAX_NEIGHBOURS = 10_000  # or a loader that deletes each chunk would read all earlier ones every time
 _MADE_ID = re.compile(r"(?s)(.*)@[0-9a-f]{8,16}(?:-\d+)?")  # by the readers
 _CLASH_MARK = re.compile(r"~[0-9a-f]{8}$")
 
@@ -39,7 +40,8 @@ class Matcher:
         self._taken: set[str] = set()
         self._lookalikes = Lookalikes()
         self._vacated: dict[str, Origin] = {}  # those in `_lookalikes`
-        self._nearby: dict[tuple[str, str], bool] = {}  # folder and suffix, and whether it has been listed
+        # Places that cases have moved from, those of named files, and those that have been looked at.
+        self._left, self._beside, self._listed = (set[tuple[str, str]]() for _ in range(3))
         self._cases: dict[str, Case] = {}
 
     def records(self, found: Iterable[Record], ours: Callable[[str], bool]) -> Iterator[Record]:
@@ -123,26 +125,26 @@ class Matcher:
         match(lambda record: [old for old in named(record) if old.digest == record.digest], unlinked)
         match(lambda record: left_by(record, by_text.get(record.digest, ())), unlinked)
         match(named, linked)
-        self._note_neighbours(held, olds)
+        left = {_place(file) for file in {old.file for old in olds.values()} if self.is_missing(file)}
+        self._listed -= left - self._left
+        self._left |= left
+        self._beside |= set(map(_place, {record.file for record in held} & self._roots))
         if len(olds) < len(held):
             self._sketch_vacated()
         if self._vacated:
             match(lambda r: left_by(r, map(self._vacated.__getitem__, self._lookalikes.of(r.case))), unlinked)
         return olds
 
-    def _note_neighbours(self, held: list[Record], olds: dict[int, Origin]) -> None:
-        """An old self may lie outside the roots: where others moved from, or beside a named document."""
-        counts = Counter(record.file for record in held)
-        files = [file for file, count in counts.items() if count == 1 and file in self._roots]
-        for file in {*files, *(old.file for old in olds.values() if self.is_missing(old.file))}:
-            self._nearby.setdefault((file.rpartition("/")[0] or "/", PurePath(file).suffix), False)
-
     def _sketch_vacated(self) -> None:
+        """An old self may also lie outside the roots: where others moved from, or beside a named file."""
         origins = list(self.unclaimed.values())
-        for (folder, suffix), listed in self._nearby.items():
-            if not listed:
-                self._nearby[folder, suffix] = True
-                origins += [each for each in origins_within(self._view, folder) if each.file.endswith(suffix)]
+        for place in (self._left | self._beside) - self._listed:
+            folder, suffix = place
+            near = origins_within(self._view, folder)
+            near = [each for each in near if each.file.endswith(suffix) and self.is_missing(each.file)]
+            if place in self._left or len(near) <= MAX_NEIGHBOURS:
+                origins += near
+            self._listed.add(place)
         fresh = {
             each.id: each for each in origins if not (each.id in self._vacated or each.id in self._taken)
         }
@@ -194,3 +196,8 @@ def _label(id: str) -> str | None:
     """The name, number or title in an id that a reader made. None for a given id."""
     made = _MADE_ID.fullmatch(_unmarked(id))
     return made[1] if made else None
+
+
+def _place(file: str) -> tuple[str, str]:
+    """Its folder and suffix."""
+    return file.rpartition("/")[0] or "/", PurePath(file).suffix

@@ -145,6 +145,13 @@ def test_a_document_that_is_redacted_under_a_new_name_replaces_its_old_self(inde
     )
 
 
+def test_so_does_a_table_whose_every_row_is_redacted(index):
+    index.add_files(write("in/a.csv", [{"text": RENT}, {"text": THEFT}]))
+    Path("in/a.csv").unlink()
+    write("in/b.csv", [{"text": RENT.replace("Zelda Quill", "X")}, {"text": THEFT.replace("青禾", "某")}])
+    assert counts(index.add_files("in/b.csv")) == (0, 2, 0, 0)
+
+
 def test_a_redacted_title_leaves_the_id_too(index):
     for name in ("Zelda Quill", "X"):
         row = {"title": f"Birch v. {name}", "text": RENT.replace("Zelda Quill", name)}
