@@ -16,7 +16,7 @@ from pathlib import Path
 from legalretrieve_indexer.backend import FORMAT, Generation, check_format, generation_of
 from legalretrieve_indexer.cluster.connection import Connection, Json
 from legalretrieve_indexer.cluster.dialects import DIALECTS, dialects_for
-from legalretrieve_indexer.cluster.documents import ANALYSIS, case_mapping
+from legalretrieve_indexer.cluster.documents import ANALYSIS, ORIGIN_MAPPING, case_mapping
 from legalretrieve_indexer.cluster.failures import RefusedError
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
@@ -85,6 +85,12 @@ def create_first(connection: Connection, bundle: Bundle) -> None:
 
 def create_next(connection: Connection, number: int, bundle: Bundle) -> Layout:
     return _create(connection, f"{connection.index}-g{number}-{secrets.token_hex(3)}", number, bundle, [])
+
+
+def map_origins(connection: Connection, layout: Layout) -> None:
+    """Before a write, since the mapping is strict."""
+    if layout.format == 1:
+        connection.request("PUT", layout.alias, "_mapping", body={"properties": ORIGIN_MAPPING})
 
 
 def switch(connection: Connection, old: Layout, new: Layout) -> None:
