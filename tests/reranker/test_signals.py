@@ -115,7 +115,7 @@ def test_the_cosine_follows_its_formula(model, language):
             (products / norms) ** 0.25 / (math.hypot(*theirs.values()) + 1), 1e-4
         )
         [pivoted] = signal("pivoted_tf_idf", parameters, query, [candidate])
-        assert pivoted**6 == pytest.approx(found**6 * candidate.term_norm / lexical.PIVOT)
+        assert pivoted**12 == pytest.approx(found**12 * candidate.term_norm / lexical.PIVOT)
     assert not signal("tf_idf", parameters, replace(query, running=np.uint32([])), candidates).any()
 
 

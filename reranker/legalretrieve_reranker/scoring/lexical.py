@@ -24,7 +24,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 PASSAGE_TERMS = 360
 MAX_PASSAGES = 64
 NORM = 4
-PIVOT = 1000.0  # about the length of a judgment's vector; it only sets the scale
+PIVOT, PIVOT_POWER = 1000.0, 0.75  # the first is about the length of a judgment's vector
 K1, B = 2.0, 0.8
 REPEAT_POWER = 0.4
 # A passage cannot hold more, and each costs time.
@@ -35,7 +35,9 @@ Values = NDArray[np.float64]
 
 
 def query_boosts(parameters: LanguageParameters, query: Profile, repeat_power: float) -> Floats:
-    return boost(parameters.boosts, query.terms) * query.counts.astype(np.float32) ** repeat_power
+    repeats: Floats = query.counts.astype(np.float32) ** repeat_power
+    # The boosts were learned from people's words, and a judgment is in a court's.
+    return repeats if query.form == "judgment" else repeats * boost(parameters.boosts, query.terms)
 
 
 def engine_terms(parameters: LanguageParameters, query: Profile) -> WeightedTerms:
@@ -71,7 +73,7 @@ class SharedTerms:
         favours short cases, and `pivoted` less so.
         """
         norms = np.array([candidate.term_norm for candidate in self._candidates])
-        cosines: Values = self._products / (np.sqrt(norms * PIVOT) if pivoted else norms)
+        cosines: Values = self._products / (PIVOT * (norms / PIVOT) ** PIVOT_POWER if pivoted else norms)
         return np.cbrt(cosines)
 
     @cached_property

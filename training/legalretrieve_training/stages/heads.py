@@ -1,5 +1,6 @@
 """Fit a head for each way of asking: its weights by ranking loss, and then what its scores mean."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -36,6 +37,11 @@ LEARNS_FROM: dict[Way, dict[Way, float]] = {
 MOST_OF_A_KIND = 2500
 # "Closely similar" is said where the case is at least this likely to be on the issue.
 MATCH_FROM = 0.75
+# "Not similar" may hide a case, so it needs odds of three to one against the same kind of dispute.
+PARTIAL_LOG_ODDS = math.log(1 / 3)
+# The graded queries are all legal. At 1, this would only multiply a score by P(legal); at 2 it makes up for
+# the low line above, which everyday words would otherwise pass.
+LEGAL_MATTER_WEIGHT = 2.0
 RANKING = [list(SIGNALS).index(name) for name in RANKING_SIGNALS]
 # What no label here can teach. See `Head` for the reasons.
 STARTS: dict[str, dict[Way, Head]] = {
@@ -123,10 +129,9 @@ def fit_to_searches(parameters: LanguageParameters, searches: Searches) -> None:
                 Graded(rows, 2 * grades) for rows, grades in searches.ranked[way]
             ]
             parameters.heads[way] = _calibrated(head, weights, graded)
-    # The graded queries are all legal, and P(on the issue) = P(legal) P(on the issue | legal).
     for way in ("ask", "facts") if "ask" in parameters.heads else ():
         head = parameters.heads[way]
-        parameters.heads[way] = replace(head, weights={**head.weights, "legal_matter": 1.0})
+        parameters.heads[way] = replace(head, weights={**head.weights, "legal_matter": LEGAL_MATTER_WEIGHT})
 
 
 def _calibrated(head: Head, weights: Values, graded: Sequence[Graded]) -> Head:
@@ -138,7 +143,7 @@ def _calibrated(head: Head, weights: Values, graded: Sequence[Graded]) -> Head:
         head,
         weights=named(np.append(scale * weights, by_length), [*RANKING_SIGNALS, "query_length"]),
         baseline=-cuts[-1],
-        partial_from=sigmoid(cuts[0] - cuts[-1]),
+        partial_from=sigmoid(cuts[0] + PARTIAL_LOG_ODDS - cuts[-1]),
         match_from=MATCH_FROM,
     )
 
@@ -148,7 +153,7 @@ def _restating_limit(
 ) -> float:
     """A point in other words should align with the court's sentence, and with nothing in an unrelated case.
 
-    Another point of the dispute should not align with that sentence either.
+    Another point of the dispute should not align with that sentence either. A wrong pair counts double.
     """
     costs, right = [], []
     for example in examples:
@@ -159,4 +164,4 @@ def _restating_limit(
             costs += align(same, [point, *unrelated], parameters.device).costs.min(1).tolist()
             costs.append(float(align(other, [point], parameters.device).costs.min()))
             right += [True] + [False] * (len(unrelated) + 1)
-    return best_limit(np.array(costs), np.array(right), sum(right))
+    return best_limit(np.array(costs), np.array(right), sum(right), beta=0.5)

@@ -93,11 +93,11 @@ def fit_alignment_limit(parameters: LanguageParameters, pairs: Sequence[Pair]) -
         parameters.heads |= {way: aligning_below(parameters.heads[way], limit) for way in ways}
 
 
-def best_limit(costs: Values, right: NDArray[np.bool_], gold: int) -> float:
-    """The cost below which to align, for the best F1."""
+def best_limit(costs: Values, right: NDArray[np.bool_], gold: int, beta: float = 1) -> float:
+    """The cost below which to align, for the best F-measure. A `beta` under 1 favours precision."""
     aligned = costs < ALIGNMENT_LIMITS[:, None]
-    f1 = 2 * (aligned & right).sum(1) / (aligned.sum(1) + gold)
-    return round(float(ALIGNMENT_LIMITS[f1.argmax()]), 3)
+    measures = (aligned & right).sum(1) / (aligned.sum(1) + beta**2 * gold)
+    return round(float(ALIGNMENT_LIMITS[measures.argmax()]), 3)
 
 
 def aligning_below(head: Head, limit: float) -> Head:
