@@ -37,6 +37,7 @@ HEADINGS = {
     "R(rel=2)@100": "Recall@100 (2-3)",
     "Judged@10": "Judged share @10",
 }
+COLUMNS = 3  # of figures, which fit in 80 characters
 LEGEND = (
     "NDCG has linear gain. In brackets: the 95% paired bootstrap interval of the lead over the baseline, "
     "the strongest BM25 that we know for the protocol, which shares no code with the index."
@@ -133,8 +134,9 @@ def _lines(report: Report) -> Iterator[str]:
 def _rows(table: Table) -> Iterator[str]:
     rows = {"": [HEADINGS[measure] for measure in next(iter(table.rankers.values()))]}
     rows |= {ranker: list(map(_cell, figures.values())) for ranker, figures in table.rankers.items()}
-    for name, cells in rows.items():
-        yield f"  {name:15}{''.join(f'{cell:21}' for cell in cells)}".rstrip()
+    for start in range(0, len(rows[""]), COLUMNS):
+        for name, cells in rows.items():
+            yield f"  {name:15}{''.join(f'{cell:21}' for cell in cells[start : start + COLUMNS])}".rstrip()
 
 
 def _cell(figure: Figure) -> str:

@@ -255,7 +255,7 @@ def test_compaction_leaves_a_cluster_no_deleted_document(filled, where, admin):
 
 
 @on_both
-def test_an_index_outlives_the_weights_that_shipped_with_it(where, small_models, ship):
+def test_an_index_outlives_the_weights_that_shipped_with_it(where, small_models, ship, monkeypatch):
     ship(small_models[0])
     with CaseIndex.open(where, create=True) as index:
         index.add(ALL)
@@ -265,6 +265,7 @@ def test_an_index_outlives_the_weights_that_shipped_with_it(where, small_models,
     with CaseIndex.open(where, create=True) as index:
         index.remove(["rent"])
         assert (index.add(ALL).added, index.check(), answers(where)) == (1, SOUND, before)
+        monkeypatch.setattr(bundle, "EARLIER_RELEASES", {Bundle(small_models[0]).digest})
         index.reindex()
         assert index.info().model == Bundle(small_models[1]).digest
     assert answers(where) != before
@@ -304,12 +305,12 @@ def test_the_committed_index_of_format_1_still_works(tmp_path, small_model):
 
 def test_an_index_of_format_1_scores_as_its_release_did_until_reindex_upgrades_it(tmp_path, monkeypatch):
     def scores(index):
-        english = index.rerank("The tenant slipped, and paid rent for months.", ["rent", "spill"])
+        english = index.rerank("The tenant slipped in the store and left the rent.", ["rent", "spill"])
         chinese = index.rerank("被告人窃取借款三万元。", ["loan", "theft"])
         said = {notice.code for notice in english.notices}
         return [hit.score for hit in english.hits + chinese.hits], "earlier_format" in said
 
-    released = pytest.approx([0.522607, 0.026455, 0.86285, 0.111234], abs=0.01)
+    released = pytest.approx([0.413339, 0.159818, 0.86285, 0.111234], abs=1e-3)
     with CaseIndex.open(shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "copy")) as index:
         own = index.info().model
         assert scores(index) == (released, True)

@@ -171,9 +171,9 @@ def test_a_write_never_recreates_a_deleted_index(index, admin, name):
 
 def test_a_newer_format_is_refused(index, where, admin, name):
     meta = admin.request("GET", name)[f"{name}-g1"]["mappings"]["_meta"]
-    meta["legalretrieve"]["format"] = 2
+    meta["legalretrieve"]["format"] = 3
     admin.request("PUT", name, "_mapping", body={"_meta": meta})
-    with pytest.raises(Error, match="has format 2"):
+    with pytest.raises(Error, match="has format 3"):
         CaseIndex.open(where, create=True)
 
 

@@ -140,7 +140,7 @@ def test_info_counts_every_id(index, samples, small_model, backend):
     index.add(cases)
     profiles = index.model.profiles([analyse(case.text) for case in cases])
     info = index.info()
-    assert (info.backend, info.format) == ("embedded" if backend == "embedded" else "cluster", 1)
+    assert (info.backend, info.format) == ("embedded" if backend == "embedded" else "cluster", 2)
     assert (info.cases, info.languages) == (3, {"en": 2, "zh": 1})
     assert info.sentences == sum(len(profile.spans) for profile in profiles)
     assert info.rationales == sum((profile.labels > 0).sum() for profile in profiles)

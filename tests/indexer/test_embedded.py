@@ -57,9 +57,9 @@ def test_a_folder_that_is_not_ours_is_never_written_to(tmp_path, small_model):
 def test_a_newer_format_is_refused_untouched(index, where):
     index.close()
     with closing(sqlite3.connect(where / DATABASE)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = contents(where)
-    with pytest.raises(Error, match="has format 2"):
+    with pytest.raises(Error, match="has format 3"):
         CaseIndex.open(where, create=True)
     assert contents(where) == before
 

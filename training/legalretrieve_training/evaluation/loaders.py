@@ -13,7 +13,7 @@ from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 from legalretrieve_training.evaluation.benchmark import Benchmark, Bm25, Protocol, Qrels
 
-CORPUS_MEASURES = ("AP", "nDCG@10", "RR@10", "R@100")
+CORPUS_MEASURES = ("AP", "nDCG@10", "R@100", "RR@10")
 AILA_TRAINING_QUERIES = {f"AILA_Q{number}" for number in range(1, 11)}
 C3RD_PARTS = ("CaseRecord", "JudgeAccusation", "JudgeReason", "JudgeResult")
 FOR_CHINESE_FACTS = Bm25(k1=1.2, b=0.75, repeats=False)
