@@ -60,6 +60,16 @@ def test_a_batch_gives_what_single_pairs_give(language):
     assert conflicts(language, []) == []
 
 
+@pytest.mark.parametrize(
+    ("language", "a", "b"),
+    [("zh", "被告人未自首。", "被告人系自首。"), ("en", "Rent was not paid.", "Rent was paid.")],
+)
+def test_a_long_or_empty_sentence_takes_no_stance_alone_or_in_a_batch(language, a, b):
+    for unread in b * 30, "":
+        assert conflicts(language, [(a, unread)]) == [False]
+        assert conflicts(language, [(unread, a), (a, b), (a, unread)]) == [False, True, False]
+
+
 @given(st.data(), st.sampled_from(sorted(WORDS)))
 def test_no_sentence_conflicts_with_itself(data, language):
     opening, space = ("被告人盗窃财物。" * 9, "") if language == "zh" else ("He took it.", " ")

@@ -86,23 +86,25 @@ class Stances(NamedTuple):
 
 def opposite(language: str, pairs: Sequence[tuple[Sentence, Sentence]]) -> NDArray[np.bool_]:
     """Whether the two sentences of each pair give opposite answers on one point."""
-    if not pairs:
-        return np.zeros(0, np.bool_)
-    a, b = (_stances(language, side) for side in zip(*pairs, strict=True))
-    found, at = np.zeros(len(pairs), np.bool_), np.arange(len(pairs))
-    found[_contradicted(a, at, b, at)] = found[_contradicted(b, at, a, at)] = True
+    longest, found = language_module(language).wording.longest, np.zeros(len(pairs), np.bool_)
+
+    def is_brief(sentence: Sentence) -> bool:
+        # A witness's story is full of negations that are no point in the case.
+        return 0 < len(sentence.text) <= longest // (3 if sentence.voice == "evidence" else 1)
+
+    tested = np.flatnonzero([all(map(is_brief, pair)) for pair in pairs])
+    if len(tested):
+        a, b = (_stances(language, [pairs[at][side].text for at in tested]) for side in (0, 1))
+        places = np.arange(len(tested))
+        for ours, theirs in (a, b), (b, a):
+            found[tested[_contradicted(ours, places, theirs, places)]] = True
     return found
 
 
-def _stances(language: str, sentences: Sequence[Sentence]) -> Stances:
+def _stances(language: str, sentences: list[str]) -> Stances:
     module = language_module(language)
     wording, counts = module.wording, np.zeros((len(sentences), 3), np.uint8)
-    # A witness's story is full of negations that are no point in the case.
-    brief = [
-        one.text if len(one.text) <= wording.longest // (3 if one.voice == "evidence" else 1) else ""
-        for one in sentences
-    ]
-    folded, spans = fold(joined(brief)), given_spans(brief)
+    folded, spans = fold(joined(sentences)), given_spans(sentences)
     lines = _plain(wording.encode(folded, spans, module.words(folded, spans)), wording).split("\n")
     denied: list[int] = []
     for at, line in enumerate(lines):
