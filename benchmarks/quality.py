@@ -23,13 +23,13 @@ from legalretrieve_training.evaluation.measures import measure, paired_interval
 
 # A little under the figures in docs/benchmarks.md, since another processor rounds differently.
 FLOORS = {
-    ("asks-zh", "lay story", "RR@10"): 0.0,
-    ("asks-zh", "question", "RR@10"): 0.0,
-    ("asks-en", "lay story", "RR@10"): 0.0,
-    ("asks-en", "question", "RR@10"): 0.0,
-    ("lecard", "facts, judged", "nDCG@10"): 0.0,
-    ("lecard", "facts, judged", "AP(rel=3)"): 0.0,
-    ("irled", "whole judgment", "AP"): 0.0,
+    ("asks-zh", "lay story", "RR@10"): 0.845,
+    ("asks-zh", "question", "RR@10"): 0.845,
+    ("asks-en", "lay story", "RR@10"): 0.86,
+    ("asks-en", "question", "RR@10"): 0.91,
+    ("lecard", "facts, judged", "nDCG@10"): 0.855,
+    ("lecard", "facts, judged", "AP(rel=3)"): 0.615,
+    ("irled", "whole judgment", "AP"): 0.56,
 }
 DEPTH = 100
 
