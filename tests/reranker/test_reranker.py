@@ -15,10 +15,11 @@ from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.text.analysis import analyse
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
-CASES = {
-    language: [json.loads(line)["text"] for line in (SAMPLES / f"{name}.jsonl").read_bytes().splitlines()]
+ROWS = {
+    language: [json.loads(line) for line in (SAMPLES / f"{name}.jsonl").read_bytes().splitlines()]
     for language, name in (("zh", "chinese"), ("en", "english"))
 }
+CASES = {language: [row["text"] for row in rows] for language, rows in ROWS.items()}
 QUERIES = json.loads((SAMPLES / "queries.json").read_bytes())
 each_language = pytest.mark.parametrize("language", CASES)
 
@@ -170,13 +171,17 @@ def test_cuda_agrees_with_the_cpu(reranker, language):
     assert on_gpu == pytest.approx(on_cpu, abs=5e-3)
 
 
-def test_a_lay_query_is_partly_similar_to_its_best_sample_and_aligns_with_it(reranker):
-    explained = 0
+def test_a_lay_query_finds_a_sample_on_its_topic_and_mostly_aligns_with_it(reranker):
+    similar = aligned = 0
     for query in QUERIES:
         cases = CASES[query["language"]]
-        found = reranker.compare(query["text"], cases[reranker.rerank(query["text"], cases)[0].index])
-        explained += found.verdict != "mismatch" and bool(found.alignments)
-    assert explained >= 0.8 * len(QUERIES)
+        best = reranker.rerank(query["text"], cases)[0].index
+        assert ROWS[query["language"]][best]["metadata"]["topic"] == query["topic"]
+        found = reranker.compare(query["text"], cases[best])
+        similar += found.verdict != "mismatch"
+        aligned += bool(found.alignments)
+    assert similar >= 0.8 * len(QUERIES)
+    assert aligned >= 0.7 * len(QUERIES)
 
 
 @each_language
