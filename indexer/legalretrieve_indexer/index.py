@@ -314,7 +314,7 @@ class CaseIndex:
         if model is None and not reset and (folder := self._read(own_model)):
             own = Bundle(folder)
             if own.is_released:
-                encoder = encoder or (own.encoder and own.encoder.name)
+                encoder = encoder or (own.encoder.name if own.encoder else None)
             elif encoder is None or own.uses(encoder):
                 model = folder
             else:

@@ -94,7 +94,7 @@ def opposite(language: str, pairs: Sequence[tuple[Sentence, Sentence]]) -> NDArr
 
     tested = np.flatnonzero([all(map(is_brief, pair)) for pair in pairs])
     if len(tested):
-        a, b = (_stances(language, [pairs[at][side].text for at in tested]) for side in (0, 1))
+        a, b = (_stances(language, [pairs[at][side].text for at in tested.tolist()]) for side in (0, 1))
         places = np.arange(len(tested))
         for ours, theirs in (a, b), (b, a):
             found[tested[_contradicted(ours, places, theirs, places)]] = True
