@@ -1,7 +1,7 @@
 """Answers with their quotations filled in: what `--json` prints, and what every other output is made of."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
@@ -40,7 +40,7 @@ def _fields_of(record: Any) -> dict[str, Any]:
 
 @cache
 def _field_names(kind: Any) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind))
+    return tuple(one.name for one in fields(kind))
 
 
 @lru_cache(maxsize=1)
@@ -61,6 +61,10 @@ class Quotation(Sentence):
         place = locate(case, start)
         return cls(start, end, case.text[start:end], rationale, voice, place.paragraph, place.page)
 
+    @classmethod
+    def at(cls, case: Case, sentence: Sentence) -> Self:
+        return cls.of(case, (sentence.start, sentence.end), sentence.voice, sentence.rationale)
+
 
 @dataclass(frozen=True, slots=True)
 class Quantities:
@@ -75,12 +79,13 @@ class Quantities:
 class Pair(Alignment):
     """With the amounts in which the two sentences differ."""
 
-    quantities: list[Quantities]
+    quantities: list[Quantities] = field(default_factory=list)
 
     @classmethod
     def of(cls, found: Comparison, pair: Alignment) -> Self:
         differing = differing_quantities(found.language, found.a[pair.a].text, found.b[pair.b].text)
-        return cls(pair.a, pair.b, pair.weight, [Quantities(*difference) for difference in differing])
+        quantities = [Quantities(*difference) for difference in differing]
+        return cls(pair.a, pair.b, pair.weight, pair.agrees, pair.confidence, quantities)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +107,7 @@ class ComparisonPayload:
     alignments: list[Pair]
     only_a: list[int]
     only_b: list[int]
+    passage: Quotation | None
     generated: Generated | None
 
     @classmethod
@@ -115,11 +121,12 @@ class ComparisonPayload:
             summary=found.summary,
             shared_basis=found.shared_basis,
             a=found.a,
-            b=[Quotation.of(b, (one.start, one.end), one.voice, one.rationale) for one in found.b],
+            b=[Quotation.at(b, one) for one in found.b],
             conflicts=[Pair.of(found, pair) for pair in found.conflicts],
             alignments=[Pair.of(found, pair) for pair in found.alignments],
             only_a=found.only_a,
             only_b=found.only_b,
+            passage=found.passage and Quotation.at(b, found.passage),
             generated=generator.explain(found) if generator and speaks else None,
         )
 
@@ -128,7 +135,8 @@ class ComparisonPayload:
 class HitPayload:
     """A case that was found. In its explanation, A is the query and B the case.
 
-    `holding`, `ruling` and `upheld` quote the spans that have those names in `details`.
+    `passage` is the court's answer to the query. `holding`, `ruling` and `upheld` quote the spans that have
+    those names in `details`.
     """
 
     id: str
@@ -137,6 +145,7 @@ class HitPayload:
     title: str
     metadata: dict[str, Any]
     details: Details | None
+    passage: Quotation | None
     holding: Quotation | None
     ruling: Quotation | None
     upheld: Quotation | None
@@ -160,6 +169,7 @@ class HitPayload:
             title=hit.case.title,
             metadata=dict(hit.case.metadata),
             details=hit.details,
+            passage=hit.passage and Quotation.at(hit.case, hit.passage),
             holding=quoted("holding", "court"),
             ruling=quoted("ruling", "court"),
             upheld=quoted("upheld", "lower_court"),

@@ -6,7 +6,7 @@ from typing import Literal
 
 from legalretrieve_reranker.details.records import Details, Extent, Flag
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.records import Case, Comparison
+from legalretrieve_reranker.records import Case, Comparison, Sentence
 
 MatchedBy = Literal["number", "title", "phrase", "similarity"]
 
@@ -81,6 +81,11 @@ class Hit:
     related: list[Related] = field(default_factory=list)
     series: list["Hit"] = field(default_factory=list)
     matched_by: MatchedBy = "similarity"
+
+    @property
+    def passage(self) -> Sentence | None:
+        """The deciding court's answer to the query. None if it gives none, or the hit is not explained."""
+        return self.explanation.passage if self.explanation else None
 
 
 def unfolded(hits: Iterable[Hit]) -> dict[str, float]:

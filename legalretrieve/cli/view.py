@@ -28,7 +28,7 @@ SECTION_STYLES: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class View:
-    """Makes styled lines that fit `width`. Unless `whole`, it shows the weightiest few of everything."""
+    """Makes styled lines that fit `width`. Unless `whole`, it shows the first few of everything."""
 
     language: str
     whole: bool = False
@@ -55,14 +55,14 @@ class View:
             yield from self.styled(warning, INDENT + "! ", fg="red", bold=True)
         facts = [words("terminal.score", hit.score), words("terminal.id", hit.id)]
         headline, found = " | ".join(filter(None, [words.verdict(hit), *facts])), hit.explanation
-        if found and hit.is_judged:
-            yield from self.styled(headline, INDENT, fg=VERDICT_COLOURS[found.verdict])
-            yield from self.styled(found.summary, INDENT)
-        else:
-            yield from self.styled(headline, INDENT)
+        colour = VERDICT_COLOURS[found.verdict] if found and hit.is_judged else None
+        yield from self.styled(headline, INDENT, fg=colour)
         if found:
+            yield from self._passage(found, INDENT)
+            if hit.is_judged:
+                yield from self.styled(found.summary, INDENT)
             yield from self._reasons(found, INDENT)
-        for name, quotation in words.passages(hit):
+        for name, quotation in words.passages(hit, brief=not self.whole):
             yield from self._quoted(quotation, INDENT, words("labelled", words(f"field.{name}"), ""))
         yield from self._labelled(words.facts(hit.details, ("cause", *OUTCOME)), INDENT)
         yield from self._labelled([*words.relatives(hit), *words.series(hit)], INDENT)
@@ -72,7 +72,14 @@ class View:
         headline = self.words(f"verdict.{found.verdict}"), self.words("terminal.score", found.score)
         yield from self.styled(" | ".join(headline), fg=VERDICT_COLOURS[found.verdict])
         yield from self.styled(found.summary)
+        yield from self._passage(found, "")
         yield from self._reasons(found, "")
+
+    def _passage(self, found: ComparisonPayload, indent: str) -> Iterator[str]:
+        """Never shortened, since a court gives its answer last."""
+        if passage := found.passage:
+            yield from self.styled(self.words("field.passage"), indent, fg="cyan")
+            yield from self.styled(f"[{self.words.attribution(passage)}] {passage.text}", indent + "> ")
 
     def _reasons(self, found: ComparisonPayload, indent: str) -> Iterator[str]:
         words = self.words

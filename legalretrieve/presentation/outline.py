@@ -23,7 +23,7 @@ class Point:
 
 
 class Section(NamedTuple):
-    kind: str  # "conflict", a type of rationale, "unpaired", or "more" for a count of pairs left out
+    kind: str  # "conflict", a type of rationale, "undecided", "unpaired", or "more" for pairs left out
     heading: str
     points: list[Point]
 
@@ -35,7 +35,7 @@ def outline(
     unpaired: int | None = None,
     sides: tuple[str, str] = ("query", "case"),
 ) -> list[Section]:
-    """Possible opposites first, then the weightiest `pairs` by type, then the most telling `unpaired`."""
+    """Possible opposites first, then the surest `pairs` by type, then the most telling `unpaired`."""
 
     def heading(key: str, shown: int, total: int) -> str:
         return words("some_of", words(key), shown, total) if shown < total else words(key)
@@ -44,11 +44,13 @@ def outline(
     if conflicts := found.conflicts[: pairs or None]:
         title = heading("section.conflict", len(conflicts), len(found.conflicts))
         sections.append(Section("conflict", title, _points(found, conflicts)))
-    weightiest = sorted(found.alignments, key=lambda pair: -pair.weight)[:pairs]
+    surest = found.alignments[:pairs]
     for kind in get_args(Rationale):
-        if alike := [pair for pair in weightiest if found.a[pair.a].rationale == kind]:
+        if alike := [pair for pair in surest if pair.agrees and found.a[pair.a].rationale == kind]:
             sections.append(Section(kind, words(f"section.{kind}"), _points(found, alike)))
-    if rest := len(found.alignments) - len(weightiest):
+    if undecided := [pair for pair in surest if not pair.agrees and not _repeats_passage(found, pair)]:
+        sections.append(Section("undecided", words("section.undecided"), _points(found, undecided)))
+    if rest := len(found.alignments) - len(surest):
         sections.append(Section("more", words("comparison.more_pairs", rest), []))
     alone = (
         [Point([found.a[at]], None) for at in found.only_a],
@@ -60,6 +62,12 @@ def outline(
                 Section("unpaired", heading(f"section.only_{side}", len(shown), len(points)), shown)
             )
     return sections
+
+
+def _repeats_passage(found: ComparisonPayload, pair: Pair) -> bool:
+    """A question beside its answer, which is shown already."""
+    passage = found.passage
+    return len(found.a) == 1 and passage is not None and passage.start <= found.b[pair.b].start < passage.end
 
 
 def _points(found: ComparisonPayload, pairs: list[Pair]) -> list[Point]:

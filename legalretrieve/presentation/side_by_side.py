@@ -15,7 +15,7 @@ MAX_CELLS = 4000
 
 
 class Link(NamedTuple):
-    kind: str  # "aligned" or "conflict"
+    kind: str  # "aligned", "undecided" or "conflict"
     tag: str
 
 
@@ -27,6 +27,7 @@ class Stretch:
     sentence: Sentence | None = None
     tag: str = ""
     links: list[Link] = field(default_factory=list)
+    unpaired: bool = False  # no counterpart was found in the whole other text
 
 
 class Cell(NamedTuple):
@@ -49,29 +50,31 @@ def marked_texts(found: ComparisonPayload, a: str, b: str) -> tuple[list[Stretch
         links[tags_a[at_a]].append(Link(kind, tags_b[at_b]))
         links[tags_b[at_b]].append(Link(kind, tags_a[at_a]))
 
-    def stretches(text: str, sentences: Sequence[Sentence], tags: dict[int, str]) -> list[Stretch]:
-        runs, done = [], 0
+    def stretches(text: str, sentences: Sequence[Sentence], tags: dict[int, str], alone: list[int]) -> list[Stretch]:
+        runs, done, unpaired = [], 0, set(alone)
         for at, tag in tags.items():
             sentence = sentences[at]
-            runs += [Stretch(text[done : sentence.start]), Stretch(sentence.text, sentence, tag, links[tag])]
+            runs += [Stretch(text[done : sentence.start]), Stretch(sentence.text, sentence, tag, links[tag], at in unpaired)]
             done = sentence.end
         return [*runs, Stretch(text[done:])]
 
-    return stretches(a, found.a, tags_a), stretches(b, found.b, tags_b)
+    return stretches(a, found.a, tags_a, found.only_a), stretches(b, found.b, tags_b, found.only_b)
 
 
 def heat_map(found: ComparisonPayload, plan: Plan) -> HeatMap:
-    kinds = _kinds(found)
-    cells = [
-        Cell(row, column, mass / total, kind)
-        for row, masses in enumerate(plan.mass)
-        if (total := sum(masses))
-        for column, mass in enumerate(masses)
-        if (kind := kinds.get((plan.a[row], plan.b[column]), "")) or mass >= FAINTEST * total
-    ]
+    """Its columns are all of B's key sentences, some of which only a pair made key, and have no mass."""
+    kinds, columns = _kinds(found), list(_tags("B", found.b))
+    cells = []
+    for row, masses in enumerate(plan.mass):
+        total, sent = sum(masses) or 1, dict(zip(plan.b, masses, strict=True))
+        cells += [
+            Cell(row, column, sent.get(at, 0) / total, kind)
+            for column, at in enumerate(columns)
+            if (kind := kinds.get((plan.a[row], at), "")) or sent.get(at, 0) >= FAINTEST * total
+        ]
     # Outlined cells are drawn last, so that no neighbour covers their edge.
     drawn = nlargest(MAX_CELLS, cells, key=lambda cell: (bool(cell.kind), cell.share))[::-1]
-    return HeatMap([found.a[at] for at in plan.a], [found.b[at] for at in plan.b], drawn)
+    return HeatMap([found.a[at] for at in plan.a], [found.b[at] for at in columns], drawn)
 
 
 def _tags(side: str, sentences: Sequence[Sentence]) -> dict[int, str]:
@@ -80,5 +83,5 @@ def _tags(side: str, sentences: Sequence[Sentence]) -> dict[int, str]:
 
 
 def _kinds(found: ComparisonPayload) -> dict[tuple[int, int], str]:
-    pairs = {"conflict": found.conflicts, "aligned": found.alignments}
-    return {(pair.a, pair.b): kind for kind, same in pairs.items() for pair in same}
+    kinds = {True: "aligned", None: "undecided", False: "conflict"}
+    return {(pair.a, pair.b): kinds[pair.agrees] for pair in (*found.conflicts, *found.alignments)}

@@ -127,9 +127,10 @@ class Wording:
         name = case.title or case.id
         return self("remark", name, self("comma").join(known)) if known else name
 
-    def passages(self, hit: HitPayload) -> list[tuple[str, Quotation]]:
-        """What the court decided, by field name."""
-        named = {"holding": hit.holding, "ruling": hit.ruling, "upheld": hit.upheld}
+    def passages(self, hit: HitPayload, brief: bool = False) -> list[tuple[str, Quotation]]:
+        """What the court decided, by field name. If `brief`, its answer to the query replaces the holding."""
+        holding = None if brief and hit.passage else hit.holding
+        named = {"holding": holding, "ruling": hit.ruling, "upheld": hit.upheld}
         return [(name, quotation) for name, quotation in named.items() if quotation]
 
     def warnings(self, hit: HitPayload) -> list[str]:

@@ -112,6 +112,7 @@ class Contents:
         yield _labelled(
             [
                 (words("field.flags"), _lines(words.warnings(hit), "warning")),
+                (words("field.passage"), self._quoted([hit.passage], cut=False) if hit.passage else []),
                 *((name, [Line(value)]) for name, value in facts),
                 *((words(f"field.{name}"), cell) for name, cell in passages.items()),
             ]
@@ -131,8 +132,8 @@ class Contents:
                 rows.append([side for side in sides if side])
         return Table((50, 50), rows)
 
-    def _quoted(self, sentences: Iterable[Sentence]) -> Cell:
-        limit = self._limit(PASSAGE_CHARACTERS)
+    def _quoted(self, sentences: Iterable[Sentence], cut: bool = True) -> Cell:
+        limit = self._limit(PASSAGE_CHARACTERS) if cut else None
         return [
             Line(excerpt(sentence.text, limit), "quotation", f"[{self._words.attribution(sentence)}] ")
             for sentence in sentences

@@ -14,7 +14,7 @@ DETAILS = (*IDENTIFIERS, *DESCRIPTORS, *OUTCOME, "source")
 COLUMNS = (
     *("rank", "id", "title", "score", "verdict", "authority", "flags"),
     *DETAILS,
-    *("holding", "ruling", "upheld", "duplicates", "series"),
+    *("holding", "ruling", "upheld", "duplicates", "series", "passage"),
 )
 MAX_CELL_CHARACTERS = 30_000  # Excel breaks a row at a longer cell
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
@@ -41,6 +41,7 @@ def _row(hit: HitPayload, words: Wording) -> dict[str, str]:
         "score": f"{hit.score:.4f}",
         "verdict": words.verdict(hit),
         "flags": " ".join(words.warnings(hit)),
+        "passage": hit.passage.text if hit.passage else "",
         "duplicates": words.listed(hit.duplicates),
         "series": words.listed([words.member(member) for member in hit.series]),
         **{name: words.detail(hit.details, name) for name in DETAILS},

@@ -41,11 +41,16 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    """Positions of two sentences that make the same point, and what they add to the score's logit."""
+    """Positions of two sentences on the same point, and what they add to the score's logit.
+
+    `agrees` is None if we cannot tell which way they go, or one only asks. It is False in a conflict.
+    """
 
     a: int
     b: int
     weight: float
+    agrees: bool | None = None
+    confidence: float = 1.0  # that they are on one point
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,20 +82,10 @@ class Comparison:
     b: list[Sentence]
     alignments: list[Alignment]
     conflicts: list[Alignment] = field(default_factory=list)  # one point, opposite answers
-
-    @property
-    def only_a(self) -> list[int]:
-        """Positions of A's rationales with no counterpart in B."""
-        return _unaligned(self.a, {pair.a for pair in self.alignments + self.conflicts})
-
-    @property
-    def only_b(self) -> list[int]:
-        """Positions of B's rationales with no counterpart in A."""
-        return _unaligned(self.b, {pair.b for pair in self.alignments + self.conflicts})
-
-
-def _unaligned(sentences: list[Sentence], aligned: set[int]) -> list[int]:
-    return [at for at, sentence in enumerate(sentences) if sentence.rationale and at not in aligned]
+    # Positions of the rationales for which a search of the whole other text found no counterpart.
+    only_a: list[int] = field(default_factory=list)
+    only_b: list[int] = field(default_factory=list)
+    passage: Sentence | None = None  # the sentence or few of B in which its court answers A
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,7 +46,7 @@ class Reranker:
     def compare(self, a: Text, b: Text) -> Comparison:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
         query, candidate = self.model.profiles([analyse(a, "text A"), analyse(b, "text B")])
-        return self.model.explain(self.model.match(query, [candidate])[0], joined(a), joined(b))
+        return self.model.explain(self.model.match(query, [candidate]), joined(a), [joined(b)])[0]
 
     def plan(self, a: Text, b: Text) -> Plan:
         """The whole transport plan behind `compare`, between the two texts' rationales."""

@@ -13,7 +13,7 @@ from legalretrieve_reranker.text.quantities import Difference, differing_quantit
         ("zh", "盗窃现金５０００元。", "盗窃现金3.5万余元。", "money", "５０００元", "3.5万余元"),
         ("zh", "借款五万元,利息300元。", "借款8万,利息三百元。", "money", "五万元", "8万"),
         ("zh", "支付价款18万元。", "总价款250 000元。", "money", "18万元", "250 000元"),
-        ("en", "He paid $12 500.50.", "In 1998 300 dollars were due.", "money", "$12 500.50", "300 dollars"),
+        ("en", "So $12 500.50 was paid.", "In 1998 300 dollars were paid.", "money", "$12 500.50", "300 dollars"),
         ("zh", "赔偿100美元。", "赔偿100元。", "money", "100美元", "100元"),
         ("zh", "借款港币5万元。", "借款人民币5万元。", "money", "港币5万元", "人民币5万元"),
         ("zh", "汇出300元（美金）。", "汇出新台币共计300元。", "money", "300元（美金）", "新台币共计300元"),
@@ -39,7 +39,7 @@ from legalretrieve_reranker.text.quantities import Difference, differing_quantit
         ("en", "She sold 50 grams.", "She sold 2 kg.", "weight", "50 grams", "2 kg"),
         (
             "en",
-            "Two years and six months.",
+            "A term of Two years and six months.",
             "A 5-year term.",
             "duration",
             "Two years and six months",
@@ -100,6 +100,26 @@ def test_differences_are_quoted(language, a, b, kind, only_a, only_b):
 )
 def test_equal_values_dates_and_labels_do_not_differ(language, a, b):
     assert differing_quantities(language, a, b) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "a", "b"),
+    [
+        ("zh", "被告归还借款5万元。", "被告支付利息3000元。"),
+        ("zh", "赔偿医疗费3万元。", "赔偿误工费共计2万元。"),
+        ("zh", "借款期限为六个月。", "被告已逾期两年。"),
+        ("zh", "年利率24%。", "原告持股30%。"),
+        ("en", "He paid $500 in rent.", "He paid $9,000 in damages."),
+        ("en", "The loan was $40,000.", "The house sold for $90,000."),
+    ],
+)
+def test_amounts_of_different_things_are_not_compared(language, a, b):
+    assert differing_quantities(language, a, b) == []
+
+
+def test_each_amount_meets_only_its_own_kind():
+    found = differing_quantities("zh", "借款5万元,律师费2000元。", "8万元借款已交付,利息900元。")
+    assert found == [Difference("money", ("5万元",), ("8万元",))]
 
 
 PIECES = st.sampled_from(

@@ -18,7 +18,7 @@ from legalretrieve_reranker.details import describe, standing_flags
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.terms import MAX_QUERY_TERMS
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.records import Case, Comparison
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
 
 if TYPE_CHECKING:
@@ -99,8 +99,11 @@ class ExistingIndex:
         hits = []
         for digest, score in best:
             case, *others = copies[digest]
-            hit = Hit(case.id, score, case, [other.id for other in others], None)
-            hits.append(self._explained(hit, matches[digest], text) if explain else hit)
+            hits.append(Hit(case.id, score, case, [other.id for other in others], None))
+        if explain:
+            texts = [hit.case.text for hit in hits]
+            explanations = self.model.explain([matches[digest] for digest, _ in best], text, texts)
+            hits = list(map(_explained, hits, explanations))
 
         if blank := sum(not case.text.strip() for case in cases):
             said.append(Notice("without_text", count=blank, field=self._field))
@@ -123,11 +126,6 @@ class ExistingIndex:
 
     def __repr__(self) -> str:
         return f"ExistingIndex({self._connection.where!r}, field={self._field!r})"
-
-    def _explained(self, hit: Hit, match: "Match", text: str) -> Hit:
-        details = describe(hit.case, analyse(hit.case.text))
-        explanation = self.model.explain(match, text, hit.case.text)
-        return replace(hit, explanation=explanation, details=details, flags=standing_flags(details))
 
     def _by_words(
         self, text: str, profile: "Profile", clause: "Json | None", depth: int
@@ -177,3 +175,8 @@ class ExistingIndex:
             title = source["title"] if isinstance(source.get("title"), str) else ""
             cases.append(Case(hit["_id"], text, title, source | {"_index": hit["_index"]}))
         return cases
+
+
+def _explained(hit: Hit, explanation: Comparison) -> Hit:
+    details = describe(hit.case, analyse(hit.case.text))
+    return replace(hit, explanation=explanation, details=details, flags=standing_flags(details))

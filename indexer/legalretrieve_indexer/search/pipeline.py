@@ -121,12 +121,14 @@ def _answer(scope: Scope, query: Query, exact: list[Group], ranked: Ranked) -> R
 
 
 def _hits(scope: Scope, query: Query, groups: list[Group], matches: Matches) -> list[Hit]:
-    def explanation(group: Group) -> Comparison | None:
-        case, card = group.shown
-        match = matches.get(card.digest) if scope.explain and group.matched_by != "title" else None
-        return scope.model.explain(match, query.text, case.text) if match else None
-
-    return [_hit(scope, group, explanation(group)) for group in groups]
+    explained = {
+        at: match
+        for at, group in enumerate(groups)
+        if scope.explain and group.matched_by != "title" and (match := matches.get(group.shown.card.digest))
+    }
+    texts = [groups[at].shown.case.text for at in explained]
+    found = dict(zip(explained, scope.model.explain(list(explained.values()), query.text, texts), strict=True))
+    return [_hit(scope, group, found.get(at)) for at, group in enumerate(groups)]
 
 
 def _hit(scope: Scope, group: Group, explanation: Comparison | None = None) -> Hit:

@@ -8,10 +8,11 @@ from torch import Tensor
 SCALE = ".scale"
 
 
-def compress(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+def compress(weights: Mapping[str, Tensor], matrices: str | None = None) -> dict[str, Tensor]:
+    """The matrices whose names start with `matrices` are stored as word tables are."""
     stored = {}
     for name, tensor in weights.items():
-        if name.endswith("embeddings"):
+        if name.endswith("embeddings") or (matrices and name.startswith(matrices) and tensor.dim() == 2):
             scale = tensor.abs().amax(1, keepdim=True).clamp_min(1e-12) / 127
             stored[name], stored[name + SCALE] = (tensor / scale).round().to(torch.int8), scale
         else:

@@ -13,7 +13,6 @@ from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.model.runtime import choose_device
 from legalretrieve_reranker.records import Comparison
-from legalretrieve_reranker.scoring.explanation import explain
 from legalretrieve_reranker.scoring.lexical import engine_terms
 from legalretrieve_reranker.scoring.scorer import Match, match
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, MAX_SENTENCES, Analysis
@@ -77,6 +76,8 @@ class Model:
         check_languages(query, candidates)
         return match(self.parameters(query.language), query, candidates) if candidates else []
 
-    def explain(self, found: Match, query_text: str, candidate_text: str) -> Comparison:
-        """Quote a match from the two texts that its profiles were made of."""
-        return explain(self.parameters(found.query.language), found, query_text, candidate_text)
+    def explain(self, matches: Sequence[Match], query_text: str, texts: Sequence[str]) -> list[Comparison]:
+        """Quote one query's matches from the texts that their profiles were made of."""
+        from legalretrieve_reranker.scoring.explanation import explain
+
+        return explain(self.parameters(matches[0].query.language), matches, query_text, texts) if matches else []

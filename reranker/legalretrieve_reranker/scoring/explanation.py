@@ -1,6 +1,7 @@
-"""Turn a match into quotations and a short summary. Nothing is generated, so nothing can be invented."""
+"""Turn matches into quotations and a short summary. Nothing is generated, so nothing can be invented."""
 
-from weakref import WeakKeyDictionary
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,70 +9,111 @@ from legalretrieve_reranker.features.basis_predictor import chance
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.tagger import RATIONALES
 from legalretrieve_reranker.features.terms import hash_basis
+from legalretrieve_reranker.judge.answer import answering
+from legalretrieve_reranker.judge.judge import Judge, shipped_judge
+from legalretrieve_reranker.judge.pairing import Pairing, pair_up
+from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.records import Alignment, Basis, Comparison, Sentence, SharedBasis
+from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis
 from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.scoring.signals import SIGNALS
 from legalretrieve_reranker.scoring.summary import summarise
 from legalretrieve_reranker.text.language import VOICES
-from legalretrieve_reranker.text.stances import opposite
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
 # A predicted basis is named only if it is at least this likely.
 MIN_CHANCE = 0.08
-# A query's sentences and stated basis serve all its hits, and go when its profile does.
-_QUERIES: WeakKeyDictionary[Profile, tuple[list[Sentence], set[Basis]]] = WeakKeyDictionary()
 
 
-def explain(parameters: LanguageParameters, found: Match, query_text: str, candidate_text: str) -> Comparison:
-    query, candidate, verdict = found.query, found.candidate, found.verdict
-    head, b = parameters.head_for(query), _sentences(candidate, candidate_text)
-    quoted, stated = _QUERIES.get(query) or _QUERIES.setdefault(
-        query, (_sentences(query, query_text), set(query.basis))
-    )
-    targets, costs, gains = (rows[0] for rows in align(query, [candidate], parameters.device))
-    rationales_a, partners = query.labels.nonzero()[0], candidate.labels.nonzero()[0][targets]
-    # No pair is aligned without the test for opposites.
-    related = np.flatnonzero(costs < max(head.opposed_below, head.aligned_below))
-    opposed = np.zeros(len(costs), np.bool_)
-    opposed[related] = opposite(
-        query.language, [(quoted[rationales_a[row]], b[partners[row]]) for row in related]
-    )
-    limit = head.mismatch_aligned_below if verdict == "mismatch" else head.aligned_below
-    aligned = (costs < limit) & ~opposed
+def explain(
+    parameters: LanguageParameters, matches: Sequence[Match], query_text: str, texts: Sequence[str]
+) -> list[Comparison]:
+    """The matches are of one query. Their pairs are read in one batch."""
+    judge = shipped_judge(matches[0].query.language, parameters.device)
+    query = query_side(parameters, matches[0].query, query_text)
+    cases = [case_side(parameters, found.candidate, text) for found, text in zip(matches, texts, strict=True)]
+    pairings = pair_up(judge, parameters, query, cases)
+    return [
+        _comparison(parameters, judge, found, query, case, pairing, _passage(parameters, judge, query, case, text))
+        for found, case, pairing, text in zip(matches, cases, pairings, texts, strict=True)
+    ]
 
-    weights = gains.astype(float) * head.weights.get("alignment", 0)
+
+def query_side(parameters: LanguageParameters, query: Profile, text: str) -> QuerySide:
+    weightiest = query.labels.nonzero()[0][np.argsort(-query.masses, kind="stable")]
+    return QuerySide(parameters, query.language, text, _sentences(query, text), weightiest.tolist())
+
+
+def case_side(parameters: LanguageParameters, case: Profile, text: str) -> CaseSide:
+    return CaseSide(parameters, case.language, text, _sentences(case, text))
+
+
+def _passage(
+    parameters: LanguageParameters, judge: Judge, query: QuerySide, case: CaseSide, text: str
+) -> Sentence | None:
+    if (ends := answering(judge.answer_finder, parameters, query, case)) is None:
+        return None
+    first, last = (case.sentences[at] for at in ends)
+    return replace(first, end=last.end, text=text[first.start : last.end])
+
+
+def _comparison(
+    parameters: LanguageParameters,
+    judge: Judge,
+    found: Match,
+    query: QuerySide,
+    case: CaseSide,
+    pairing: Pairing,
+    passage: Sentence | None,
+) -> Comparison:
+    head, limits = parameters.head_for(found.query), judge.calibration
+    weights = _weights(parameters, found, head.weights.get("alignment", 0))
+    a, b = list(query.sentences), list(case.sentences)
+    alignments: list[Alignment] = []
+    conflicts: list[Alignment] = []
+    for (at_a, at_b), finding in pairing.pairs.items():
+        opposed = finding.opposite >= limits.opposite_from
+        agrees = False if opposed else finding.agrees >= limits.agrees_from or None
+        pair = Alignment(at_a, at_b, weights.pop((at_a, at_b), 0.0), agrees, finding.point)
+        (conflicts if opposed else alignments).append(pair)
+        # A counterpart is a key sentence, though the tagger passed it over.
+        b[at_b] = replace(b[at_b], rationale=b[at_b].rationale or a[at_a].rationale)
+
     parts = {"baseline": head.baseline} | {
         signal.part: 0.0 for signal in SIGNALS.values() if signal.part != "baseline"
     }
     for name, value in found.signals.items():
         parts[SIGNALS[name].part] += head.weights[name] * value
-    parts["alignments"], parts["conflicts"] = float(weights[aligned].sum()), float(weights[opposed].sum())
-    parts["loose_matches"] = float(weights[~aligned & ~opposed].sum())
-    alignments, conflicts = (
-        [
-            Alignment(int(rationales_a[row]), int(partners[row]), float(weights[row]))
-            for row in np.lexsort((costs, -gains))
-            if chosen[row]
-        ]
-        for chosen in (aligned, opposed)
-    )
-    shared = _shared_basis(query, stated, candidate)
+    for name, pairs in ("alignments", alignments), ("conflicts", conflicts):
+        parts[name] = sum((pair.weight for pair in pairs), 0.0)
+    parts["loose_matches"] = sum(weights.values(), 0.0)
+    language, shared = found.query.language, _shared_basis(found.query, found.candidate)
+    aligned, total = len({pair.a for pair in alignments}), len(found.query.masses)
     return Comparison(
-        language=query.language,
-        verdict=verdict,
+        language=language,
+        verdict=found.verdict,
         score=found.score,
         parts=parts,
-        summary=summarise(
-            query.language, verdict, shared, len(alignments), len(conflicts), len(rationales_a)
-        ),
+        summary=summarise(language, found.verdict, shared, aligned, len(conflicts), total),
         shared_basis=shared,
-        a=list(quoted),
+        a=a,
         b=b,
         alignments=alignments,
         conflicts=conflicts,
+        only_a=pairing.absent_a,
+        only_b=[at for at in pairing.absent_b if b[at].rationale],
+        passage=passage,
     )
+
+
+def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dict[tuple[int, int], float]:
+    """What each pair of the transport plan adds to the score's logit."""
+    if not weight:
+        return {}
+    targets, _, gains = (rows[0] for rows in align(found.query, [found.candidate], parameters.device))
+    ours, theirs = found.query.labels.nonzero()[0], found.candidate.labels.nonzero()[0][targets]
+    return dict(zip(zip(ours.tolist(), theirs.tolist(), strict=True), (gains.astype(float) * weight).tolist(), strict=True))
 
 
 def _sentences(profile: Profile, text: str) -> list[Sentence]:
@@ -83,10 +125,10 @@ def _sentences(profile: Profile, text: str) -> list[Sentence]:
     ]
 
 
-def _shared_basis(query: Profile, stated: set[Basis], candidate: Profile) -> list[SharedBasis]:
+def _shared_basis(query: Profile, candidate: Profile) -> list[SharedBasis]:
     """Only what the candidate itself states is named: by kind, then the most telling first."""
     weights = dict(zip(query.basis_terms.tolist(), query.basis_weights.tolist(), strict=True))
-    offered = candidate.basis
+    stated, offered = set(query.basis), candidate.basis
     shared = [
         (
             KIND_ORDER.index(item.kind),

@@ -7,7 +7,6 @@ from typing import Protocol, get_args
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.records import Voice as Voice
 from legalretrieve_reranker.text.measures import Quantity
-from legalretrieve_reranker.text.stance_code import Wording
 
 Span = tuple[int, int]
 # The positions are stored in indexes. None means that the text does not show who speaks.
@@ -26,8 +25,6 @@ class Section(IntEnum):
 
 class Language(Protocol):
     """Met by one module a language. Every `text` is folded, so its offsets are the original's."""
-
-    wording: Wording
 
     def sentences(self, text: str) -> list[Span]:
         """Ordered, disjoint spans without outer white space, which cover all other characters."""

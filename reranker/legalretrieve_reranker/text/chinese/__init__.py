@@ -6,6 +6,5 @@ from legalretrieve_reranker.text.chinese.sectioning import sections
 from legalretrieve_reranker.text.chinese.segmentation import words
 from legalretrieve_reranker.text.chinese.splitting import sentences
 from legalretrieve_reranker.text.chinese.voicing import voices
-from legalretrieve_reranker.text.chinese.wording import wording
 
-__all__ = ["basis", "quantities", "sections", "sentences", "voices", "wording", "words"]
+__all__ = ["basis", "quantities", "sections", "sentences", "voices", "words"]

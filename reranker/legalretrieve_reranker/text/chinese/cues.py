@@ -1,6 +1,5 @@
 """The phrases and word lists that tell who speaks, what is denied and what is a quantity."""
 
-from legalretrieve_reranker.text import stance_code as code
 from legalretrieve_reranker.text.chinese.splitting import LIST_MARK
 
 # Voices. The patterns are verbose, and are matched at the start of a sentence.
@@ -92,78 +91,6 @@ NEXT_COUNT = rf"""
     {LIST_MARK}\ ?\d{{4}}年[^。我]*被告人
   | (?:[一二三四五六七八九十]{{1,2}}、|\([一二三四五六七八九十]{{1,2}}\))
     [^,。]{{0,30}}(?:罪|事实|部分)
-"""
-
-# Stances. The keys are codes: see `stance_code`.
-
-STANCE_MARKS = {code.CLAUSE: ",:。!?但而且并却", code.SEMICOLON: ";", code.OR: "、或"}
-RULE = "的,"  # ends the condition of a general rule: 犯罪以后自动投案的,是自首
-STANCE_WORDS = {
-    code.NOT: """
-        不 未 没 没有 无 并非 并未 并不 并无 尚未 从未 未能 未曾 不曾 不能 无法 不是 不足以 拒不 拒绝 否认
-        缺乏 难以 未经 未予 毫无 绝非 不再 不会 无力 未有 尚无 尚不 从不 并不是 不属 不属于 不够 未见 不算
-        无从 不具 未作 没能 怠于 未向 未对 不肯
-    """,
-    code.NOT + code.OUGHT: "不予 不应 不得 不宜 不可 不该 不必 无需 无须 不准 不用 免予 免于",
-    code.NOT + code.ACCEPT: "驳回 无据 不实 于法无据 无依据",
-    code.NOT + code.GROUNDS + code.CLAUSE: "查无实据",
-    code.NOT + code.ENOUGH: "不足",
-    code.CANCEL: "只 仅 仅仅 疑问",
-    code.BLUR: "排除 影响 通知书",
-    code.OUGHT: "应 应当 应该 应予 可以 可 须 必须 理应 需 适用 承担 依法 予以 准予 宣告 愿意 承诺 建议 希望",
-    code.unit("约定") + code.TERMS: "约定",
-    code.TERMS: "载明 计划 答应 协商 商议 催告 判决 判令 商定",
-    code.ASIDE: "积极 主动 自愿 当庭",
-    code.WHETHER: "是否 能否 有无 应否 可否 未必 不论 无论 不管 可能 涉嫌 不得不 放弃 不在 非 不愿",
-    code.IF: "如果 如 若 假如 倘若 即使 除非 一旦 如若 即便",
-    code.CLAIM: "辩称 提出 主张 认为 指控 所提 称 意见 辩解 诉称 抗辩 辩护 观点 所称",
-    code.REQUEST: "要求 请求 诉请 诉求",
-    code.ACCEPT: "采纳 支持 采信 成立 属实 有理 有据",
-    code.FIND: "认定 视为 认定为 确认",
-    code.GROUNDS: "证据 依据 根据",
-    code.CLAIM + code.GROUNDS: "理由",
-    code.ENOUGH: "充分 充足",
-    code.CLAUSE + code.REASONS: "经查 查 本院 故 因 因为 因此 鉴于",
-    code.CLAUSE: "擅自 情况 导致 致 致使 从而 仍然 反而 便 遂",
-    code.CLAIMANT: "原告 原告人 原告方",
-    code.DEFENDANT: "被告 被告人 被告方",
-    code.VICTIM: "被害人 受害人 被害 受害者",
-    # Too light to be the point.
-    "": """
-        构成 具有 具备 属于 存在 情节 行为 情形 事实 进行 实施 取得 得到 获得 持有 证明 证实 表明 显示 已经
-        曾经 至今 一直 始终 任何 相应 相关 有关 上述 本案 涉案 案涉 双方 辩护人 上诉人 被上诉人 公诉 机关 诉讼
-        法院 法庭 原审 一审 二审 其他 自己 本人 他们 对方 现有 在案 能够 足以 确实 确有 明显 依然 人民币 万元
-        之间 之后 之前 以后 当时 案发 案发后 实际 真正 法律 作出 给予 表现 所谓 符合 条件 按照 依照 不仅 不但
-        不过 不久 不断 不同 不等 不少 不止 不料 不禁 无非 无疑 不无 未果 未来 不详 不下 不到 不服 不满 不明
-        无奈 责任 全部 多次 立即 虽然 完全 这么 无果 不行
-        上诉 第三 共同
-    """,
-}
-# A word means the first of its group. Those after "!" deny it.
-SYNONYMS = """
-    支付 给付 付 付清 付给 交付 缴纳 交纳 缴 付款 发放 ! 拒付 拖欠 尚欠 下欠 欠付;
-    归还 偿还 返还 还 还清 退还 清偿 还款 还给;
-    赔偿 赔 赔付 退赔; 签订 签 签署 订立; 签字 签名; 通知 告知; 供述 交代 交待 供认;
-    知道 明知 知情 知晓 知悉 知 ! 不知; 逃逸 逃离 逃跑; 同意 许可 允许 批准; 到庭 出庭; 佩戴 戴; 携带 持 带;
-    殴打 打; 饮酒 喝酒; 驾驶证 驾照 ! 无证; 借款 欠款; 有效 生效 ! 无效; 有权 ! 无权; 有罪 ! 无罪;
-    既遂 既 ! 未遂; 相符 ! 不符; 适当 恰当 ! 不当; 清楚 ! 不清; 有偿 ! 无偿; 年满 已满 满 ! 未满;
-    成年 成年人 ! 未成年 未成年人; 履行 尽 尽到 ! 未尽
-"""
-# Words that only look negated.
-NOT_NEGATED = """
-    不动产 不锈钢 不当得利 不可抗力 不正当 不良 不法 不慎 不幸 不定期 不特定 不合格品 无期徒刑 无线 无线电
-    无锡 无故 无视 无业 无辜 无理 无形 无名 无息 无端 没收 未婚 未婚妻 不备 不顾 不和 不利 不适 不便 不安
-"""
-NUMERALS = "零〇一二两三四五六七八九十百千万亿"
-ONE_CHARACTER_WORDS = "杀偷抢骗卖买借租刀枪伤捅烧撞逃醉税"
-# These name no point without their subject.
-VAGUE = """
-    支付 归还 履行 提供 提交 签订 办理 有效 适当 清楚 相符 异议 知道 同意 发生 发现 造成 达到 超过 使用 处理
-    收到 参与 参加 完成 到位 合同 协议 关系 申请 明确 一致 合理 合法 正确 正常 通过 出具 找到 看到 看见
-    记得 注意 确定 解除 达成 联系 出现 执行 规定 认可 接受 继续 提起 下来 鉴定 争议 起诉 标准 收取 赔偿
-    部分 犯罪 公司 实现 审理 损失 通话 答辩 举证 约定 抚养 施工 生活 供述 结婚 离婚
-    身份 物品 财物 存款 车辆 房屋 房屋内 土地 款项 费用 工作 单位 时间 问题
-    借款 货款 资金 租金 工资 利息 本金 抚养费 赡养费 误工费 护理费 医疗费 保证 争执 言语
 """
 
 # Quantities: `size base spelling spelling`.

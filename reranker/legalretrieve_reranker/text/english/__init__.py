@@ -6,6 +6,5 @@ from legalretrieve_reranker.text.english.sectioning import sections
 from legalretrieve_reranker.text.english.splitting import sentences
 from legalretrieve_reranker.text.english.stemming import words
 from legalretrieve_reranker.text.english.voicing import voices
-from legalretrieve_reranker.text.english.wording import wording
 
-__all__ = ["basis", "quantities", "sections", "sentences", "voices", "wording", "words"]
+__all__ = ["basis", "quantities", "sections", "sentences", "voices", "words"]

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from legalretrieve_reranker.text import stance_code as code
 
 
 def _set(words: str) -> frozenset[str]:
@@ -516,93 +515,6 @@ CAUSES = {
     "trademark infringement": "trade.?mark infringement",
     "passing off": "passing.off",
 }
-
-# Stances. The keys are codes: see `stance_code`. Words are matched as written, in lower case.
-
-STANCE_WORDS = {
-    code.NOT: """
-        not no never without cannot neither none nothing nobody failed failure refused refuses refuse
-        refusal lacked lacks lack lacking absence unable neglected declined declines decline hardly
-    """,
-    code.NOT + code.ACCEPT: """
-        reject rejects rejected dismissed dismiss overruled overrule meritless unpersuasive
-        unavailing unfounded untenable baseless disagree disagreed misconceived unproven unproved disbelieved
-        groundless negatived
-    """,
-    code.NOT + code.ENOUGH: "insufficient",
-    code.DENY: "deny denies denied fail fails",
-    code.CANCEL: "only merely just doubt dispute disputed disputes question contested",
-    code.BLUR: "until necessarily less more else than longer means",
-    code.OUGHT: """
-        should must shall ought may would entitled obliged obligated required duty agreed promised supposed
-    """,
-    code.WHETHER: "whether might difficult presume presumes presumption burden",
-    code.IF: "if unless assuming suppose",
-    code.CLAIM: """
-        argues argue argued argument arguments contends contend contended contention contentions claims claim
-        claimed asserts asserted assertion submits submission submissions plea allegation allegations alleges
-        defence defense theory suggestion
-    """,
-    code.REQUEST: "motion request requests requested seeks sought prayer moved",
-    code.ACCEPT: """
-        accept accepts accepted granted grant allowed allow upheld uphold sustained merit persuasive
-        succeeds succeed succeeded agree meritorious
-    """,
-    code.ACCEPT + code.CLAIM: "persuaded convinced satisfied",
-    code.FIND: "held found find finds hold holds said say conclude concluded",
-    code.GROUNDS: "evidence proof basis",
-    code.ENOUGH: "sufficient enough",
-    code.CLAUSE + code.REASONS: "because since",
-    code.NAME: "he she they there court judge jury prosecution appellant respondent petitioner",
-    code.ASIDE: "however therefore",
-    code.OR: "or",
-    code.CLAUSE: """
-        and but although though while whereas when where which who whom yet instead despite before after
-    """,
-    code.CLAUSE + code.NOT: "nor",
-    code.CLAIMANT: "plaintiff plaintiffs claimant claimants",
-    code.DEFENDANT: "defendant defendants accused",
-    code.VICTIM: "victim victims deceased",
-    # Too light to be the point, besides the `STOP_WORDS`.
-    "": """
-        any ever all each every some other either both can could will even still already yet fully duly
-        properly clearly actually fact facts case record prove proved proven proves establish
-        established establishes show showed shown shows demonstrate demonstrated support supports supported
-        appellants respondents appellee counsel learned
-        out up off thus hereby beyond made make makes making got get obtain obtained one
-        two three four five six seven eight nine ten constitute constituted constitutes amount amounted see
-        supra id very able manage managed true exist existed follows
-    """,
-}
-# These only look like a denial or a verdict.
-NO_STANCE = (b"No.", b" to dismiss", b" allowed to ")
-# The words after one of these play another part than elsewhere: "in exercise of jurisdiction" affirms none.
-OBLIQUE = _set("of for in on by from under at about against upon into over between regarding")
-AFTER_OBLIQUE = _set("is are was were has have had did does do be been that")
-# A word means the first of its group. Those after "!" deny it. Regular endings need not be listed.
-SYNONYMS = """
-    pay paid payment ! unpaid nonpayment; repay repaid; give gave given; take took taken;
-    know knew known knowledge aware ! unaware; tell told; send sent; sell sold; buy bought; wear wore worn;
-    saw seen; write wrote written; drive drove driven; steal stole stolen; break broke broken; keep kept;
-    leave left; meet met; flee fled; strike struck; shoot shot; hear heard; bring brought; build built;
-    bind bound; speak spoke spoken; understand understood; begin began begun;
-    intend intent intention intentional ! unintentional; liable liability; sign signature ! unsigned;
-    deliver delivery; comply compliance; valid validity ! invalid void; lawful legal ! unlawful illegal;
-    guilty guilt ! innocent; convict ! acquit; admissible ! inadmissible; reasonable ! unreasonable;
-    enforceable ! unenforceable; fair ! unfair; constitutional ! unconstitutional;
-    voluntary voluntarily ! involuntary involuntarily; timely ! untimely; armed ! unarmed;
-    adequate ! inadequate; reliable ! unreliable; authorized authorised ! unauthorized unauthorised;
-    safe ! unsafe; foreseeable ! unforeseeable; competent ! incompetent; eligible ! ineligible;
-    ambiguous ! unambiguous; present ! absent; justified ! unjustified; licence license ! unlicensed;
-    applicable apply ! inapplicable; consistent ! inconsistent
-"""
-# These name no point without their subject.
-VAGUE = """
-    pay give take know tell send use provide receive apply appeal petition valid lawful reasonable present
-    clear mean think believe consider need require include appear file come go saw necessary possible reason
-    way issue error err
-    done refer list charge
-"""
 
 # Quantities: `size base spelling spelling`. Any other plural after a number is a count.
 

@@ -1,0 +1,98 @@
+"""One language's pair judge, with its finders and thresholds, and their files."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple, Self
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from legalretrieve_reranker.judge.finders import AnswerFinder, PairFinder
+from legalretrieve_reranker.judge.networks import CrossEncoder, LateCrossEncoder, network_of
+from legalretrieve_reranker.judge.tokens import Pieces, ends_of
+from legalretrieve_reranker.judge.transformer import Shape
+from legalretrieve_reranker.model.bundle import SHIPPED
+from legalretrieve_reranker.model.compression import compress, expand
+
+FOLDER = SHIPPED / "judge"
+_LOADING = Lock()
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Fitted on cases that the network has not seen. Thresholds are chances."""
+
+    point: tuple[float, ...] = (1.0, 0.0, 0.0)  # weights of the network's logit, the finder's, and 1
+    sharpness: float = 1.0  # of the choice between agreeing, opposite and open
+    read_from: float = 0.1  # the finder's chance below which a pair is not worth reading
+    point_from: float = 0.5
+    agrees_from: float = 0.8
+    opposite_from: float = 0.6
+
+
+class Finding(NamedTuple):
+    """The chance that two sentences are on one point and, if they are, that they agree or are opposites."""
+
+    point: float
+    agrees: float
+    opposite: float
+
+
+def point_logits(logits: Tensor) -> Tensor:
+    return logits[:, :3].logsumexp(1) - logits[:, 3]
+
+
+class Judge(nn.Module):
+    def __init__(self, pieces: Pieces, network: CrossEncoder | LateCrossEncoder) -> None:
+        super().__init__()
+        self.pieces, self.network, self.calibration = pieces, network, Calibration()
+        self.pair_finder, self.answer_finder = PairFinder(), AnswerFinder()
+
+    @torch.inference_mode()
+    def read(self, pairs: Sequence[tuple[str, str]], proposed: Sequence[float]) -> list[Finding]:
+        """Each pair is a query's sentence and a case's, and `proposed` has the finder's logit for it."""
+        if not pairs:
+            return []
+        tokens, longest = [(self.pieces.of(a), self.pieces.of(b)) for a, b in pairs], self.network.longest
+        logits = self.network([(ends_of(a, longest), ends_of(b, longest)) for a, b in tokens]).cpu()
+        own, finder, bias = self.calibration.point
+        points = (own * point_logits(logits) + finder * torch.tensor(proposed) + bias).sigmoid()
+        ways = (self.calibration.sharpness * logits[:, :3]).softmax(1)
+        # What was cut from a sentence may reverse it.
+        ways[torch.tensor([max(map(len, pair)) > longest for pair in tokens]), 0] = 0
+        return list(map(Finding, points.tolist(), *ways[:, :2].T.tolist()))
+
+    def save(self, folder: Path, language: str) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        description = {
+            "shape": asdict(self.network.transformer.shape),
+            "calibration": asdict(self.calibration),
+            "vocabulary": [(piece, round(score, 2)) for piece, score in self.pieces.vocabulary],
+        }
+        (folder / f"{language}.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
+        save_file(compress(self.state_dict(), matrices="network.transformer."), folder / f"{language}.safetensors")
+
+    @classmethod
+    def load(cls, folder: Path, language: str) -> Self:
+        description = json.loads((folder / f"{language}.json").read_bytes())
+        with torch.device("meta"):
+            judge = cls(Pieces(description["vocabulary"]), network_of(Shape(**description["shape"])))
+        judge.load_state_dict(expand(load_file(folder / f"{language}.safetensors")), assign=True)
+        judge.calibration = Calibration(**description["calibration"])
+        return judge.eval().requires_grad_(False)
+
+
+def shipped_judge(language: str, device: torch.device) -> Judge:
+    """It serves every model, and is loaded once."""
+    with _LOADING:
+        return _loaded(language, device)
+
+
+@cache
+def _loaded(language: str, device: torch.device) -> Judge:
+    return Judge.load(FOLDER, language).to(device)

@@ -1,0 +1,70 @@
+"""A query and a case as the finders read them."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import get_args
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from legalretrieve_reranker.judge.similarities import Bags, clauses
+from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.records import Sentence, Voice
+from legalretrieve_reranker.text.analysis import language_module
+from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.language import VOICES, Section
+
+TRAITS = len(get_args(Voice)) + 1 + len(Section) + 3
+# A long judgment as the query may have more. Its lightest sentences are then not looked for.
+MAX_SENTENCES, MAX_CLAUSES, MAX_QUESTION_CHARACTERS = 200, 16, 20_000
+
+
+class CaseSide:
+    def __init__(
+        self, parameters: LanguageParameters, language: str, text: str, sentences: Sequence[Sentence]
+    ) -> None:
+        folded, spans = fold(text), [(one.start, one.end) for one in sentences]
+        self.sentences, self.bags = sentences, Bags(parameters, language, folded, spans)
+        sections = language_module(language).sections(folded, spans)
+        traits = np.column_stack(
+            [
+                np.eye(len(VOICES))[[VOICES.index(one.voice) for one in sentences]],
+                np.eye(len(Section))[sections],
+                [one.rationale is not None for one in sentences],
+                [folded.endswith(tuple("。.;\"”)"), *span) for span in spans],  # not a heading
+                [folded.endswith("?", *span) for span in spans],
+            ]
+        )
+        self.traits: Tensor = torch.as_tensor(traits, dtype=torch.float32, device=parameters.device)
+
+
+class QuerySide:
+    """`wanted` are the positions of the sentences to find counterparts for, the weightiest first."""
+
+    def __init__(
+        self,
+        parameters: LanguageParameters,
+        language: str,
+        text: str,
+        sentences: Sequence[Sentence],
+        wanted: Sequence[int],
+    ) -> None:
+        folded = fold(text)
+        self.sentences = sentences
+        self.wanted, self.is_whole = wanted[:MAX_SENTENCES], len(wanted) <= MAX_SENTENCES
+        self.wanted_sentences = [sentences[at] for at in self.wanted]
+        parts = [clauses(folded, (one.start, one.end))[:MAX_CLAUSES] for one in self.wanted_sentences]
+        self.owners = [row for row, own in enumerate(parts) for _ in own]
+        self._spans = [span for own in parts for span in own]
+        self._bags = partial(Bags, parameters, language, folded)
+        self._parts = self._bags(self._spans)
+        # As one question, however long.
+        self.whole = self._bags([(0, min(len(folded), MAX_QUESTION_CHARACTERS))])
+
+    def parts(self, at_once: int) -> Iterator[Bags]:
+        """The sentences and their clauses. `owners` has each one's place in `wanted`."""
+        if len(self._spans) <= at_once:
+            yield self._parts
+        else:
+            yield from (self._bags(self._spans[at : at + at_once]) for at in range(0, len(self._spans), at_once))

@@ -1,0 +1,87 @@
+"""BERT's and DeBERTa's encoder, so that a search need not import transformers, which takes seconds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+Tokens = Sequence[int]
+
+
+@dataclass(frozen=True)
+class Shape:
+    words: int
+    layers: int
+    heads: int
+    width: int
+    positions: int  # the longest input
+    relative: bool  # DeBERTa's disentangled attention (He et al. 2021), in place of position embeddings
+    epsilon: float
+
+
+def padded(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    """The rows [B, L, ...] and where they are real [B, L]."""
+    batch = pad_sequence(list(rows), batch_first=True)
+    lengths = torch.tensor([len(row) for row in rows], device=batch.device)
+    return batch, torch.arange(batch.shape[1], device=batch.device) < lengths.unsqueeze(1)
+
+
+class Layer(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        width, self.heads = shape.width, shape.heads
+        self.query, self.key, self.value, self.mix = (nn.Linear(width, width) for _ in range(4))
+        self.up, self.down = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
+        self.mixed_norm, self.norm = (nn.LayerNorm(width, shape.epsilon) for _ in range(2))
+
+    def forward(self, states: Tensor, real: Tensor, distances: Tensor | None) -> Tensor:
+        """`states` [T, D] hold no padding, which only attention needs."""
+        mixed = self.mixed_norm(states + self.mix(self._attend(states, real, distances)))
+        output: Tensor = self.norm(mixed + self.down(functional.gelu(self.up(mixed))))
+        return output
+
+    def _attend(self, states: Tensor, real: Tensor, distances: Tensor | None) -> Tensor:
+        places = (real.flatten().cumsum(0) - 1).view_as(real)
+        query, key, value = (
+            functional.embedding(places, linear(states)).unflatten(2, (self.heads, -1)).transpose(1, 2)
+            for linear in (self.query, self.key, self.value)
+        )
+        scores = query @ key.mT
+        if distances is not None:
+            steps = torch.arange(real.shape[1], device=real.device)
+            apart = (steps.unsqueeze(1) - steps + steps[-1]).expand_as(scores)
+            as_query, as_key = (
+                linear(distances).unflatten(1, (self.heads, -1)).permute(1, 2, 0)
+                for linear in (self.query, self.key)
+            )
+            scores = scores + (query @ as_key).gather(3, apart) + (key @ as_query).gather(3, apart.mT).mT
+            scores = scores / 3**0.5
+        weights = (scores / query.shape[3] ** 0.5).masked_fill(~real[:, None, None], -1e4).softmax(3)
+        return (weights @ value).transpose(1, 2)[real].flatten(1)
+
+
+class Transformer(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.embeddings = nn.Parameter(torch.zeros(shape.words, shape.width))
+        rows = 2 * shape.positions - 1 if shape.relative else shape.positions
+        self.positions = nn.Parameter(torch.zeros(rows, shape.width))
+        self.norm = nn.LayerNorm(shape.width, shape.epsilon)
+        self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
+
+    def forward(self, texts: Sequence[Tokens]) -> list[Tensor]:
+        """Each text's states [L, D]."""
+        tokens, real = padded([torch.tensor(text, device=self.embeddings.device) for text in texts])
+        states, longest, distances = self.embeddings[tokens], tokens.shape[1], None
+        if self.shape.relative:
+            distances = self.positions[self.shape.positions - longest : self.shape.positions + longest - 1]
+        else:
+            states = states + self.positions[:longest]
+        states = self.norm(states[real])
+        for layer in self.layers:
+            states = layer(states, real, distances)
+        return list(states.split_with_sizes([len(text) for text in texts]))

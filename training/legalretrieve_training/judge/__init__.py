@@ -1,0 +1,1 @@
+"""Training of the pair judge and of the finders that propose what it reads."""

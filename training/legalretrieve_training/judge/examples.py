@@ -1,0 +1,134 @@
+"""Labelled pairs of sentences: written, flipped, aligned by ELAM's experts, and met in real searches."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, product
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from legalretrieve_reranker.text.analysis import language_module
+from legalretrieve_reranker.text.folding import fold
+from legalretrieve_training.data.labelled import Pair
+from legalretrieve_training.data.sources import Key, Source, json_lines, judgments
+from legalretrieve_training.data.written import FOLDER, HELD_OUT_ONE_IN
+from legalretrieve_training.judge.flips import flipped
+
+FLIPPED_SENTENCES = 15_000
+
+
+class Labelled(NamedTuple):
+    a: str  # from the query
+    b: str
+    relation: str  # one of `RELATIONS`, or several if it is not known which
+    held_out: bool
+
+
+class Written(NamedTuple):
+    key: Key
+    story: str
+    question: str
+    answer: list[str]
+    point: str
+    same: str
+    opposite: str
+    other: str
+
+
+class Examples:
+    """All that was written or labelled for one language, with the judgments that it points into."""
+
+    def __init__(self, data: Path, language: str) -> None:
+        self.language = language
+        self.sources: Mapping[Key, Source] = {
+            source.key: source for source in reversed(list(judgments(data, language))) if source.key
+        }
+        self.written = [*self._own(), *self._public(data)]
+
+    def rows(self, name: str) -> Iterator[tuple[Key, Any]]:
+        for row in json_lines(FOLDER, f"{name}-{self.language}.jsonl"):
+            if (key := (row["set"], row["case"])) in self.sources:
+                yield key, row
+
+    def _own(self) -> Iterator[Written]:
+        for key, row in self.rows("examples"):
+            text = self.sources[key].fields[row["field"]]
+            *answer, point = (text[start:end] for start, end in (*row["answer"], row["point"]))
+            yield Written(key, row["story"], row["question"], answer, point, row["same"], row["opposite"], row["other"])
+
+    def _public(self, data: Path) -> Iterator[Written]:
+        for row in json_lines(data, f"{self.language}-written/*.jsonl"):
+            if (key := (row["set"], row["case"])) in self.sources:
+                yield Written(key, *(row[name] for name in ("lay", "issue", *Written._fields[3:])))
+
+
+def is_held_out(key: Key) -> bool:
+    """The word tables have not read what was written of these cases either."""
+    return crc32(key[1].encode()) % HELD_OUT_ONE_IN == 0
+
+
+def written_pairs(written: Sequence[Written], random: np.random.Generator) -> Iterator[Labelled]:
+    """A written sentence also stands beside another case's, so that its style does not give its class away."""
+    for held_out in False, True:
+        part = [one for one in written if is_held_out(one.key) == held_out]
+        for one, at in zip(part, random.permutation(len(part)), strict=True):
+            either = (one.same, one.opposite)[random.integers(2)]
+            pairs = [
+                (one.same, one.point, "agrees"),
+                (one.opposite, one.point, "opposite"),
+                (one.other, one.point, "other"),
+                (one.same, one.opposite, "opposite"),
+            ]
+            if part[at].key != one.key:
+                pairs.append((either, part[at].point if random.random() < 0.4 else part[at].same, "other"))
+            if one.point in one.answer and random.random() < 0.5:
+                pairs.append((one.question, either, "open"))
+            else:
+                pairs.append((one.other, either, "other"))
+            yield from (Labelled(*pair, held_out) for pair in pairs)
+
+
+def restated_pairs(examples: Examples, random: np.random.Generator) -> Iterator[Labelled]:
+    """Two written sentences can agree too. Those about another sentence of the case are on another point."""
+    cases = defaultdict(list)
+    for key, row in examples.rows("restatements"):
+        real = [examples.sources[key].text[slice(*row["sentence"])]] if "sentence" in row else []
+        cases[key].append(([*row["same"], *real], row["opposite"]))
+    for key, points in cases.items():
+        for same, opposite in points:
+            pairs = [(a, b, "agrees") for side in (same, opposite) for a, b in combinations(side, 2)]
+            opposed = list(product(opposite, same))
+            pairs += [(*opposed[at], "opposite") for at in random.permutation(len(opposed))[: len(pairs)]]
+            yield from (Labelled(*pair, is_held_out(key)) for pair in pairs)
+        for (same, opposite), (others, _) in zip(points, points[::-1], strict=True):
+            if same is not others:
+                yield Labelled(same[0], others[-1], "other", is_held_out(key))
+                yield Labelled(opposite[-1], others[1], "other", is_held_out(key))
+
+
+def flipped_pairs(examples: Examples, random: np.random.Generator) -> Iterator[Labelled]:
+    """Chinese only: the English network starts from a model that knows negation and antonyms."""
+    keys = [key for key in examples.sources if not is_held_out(key) and examples.language == "zh"]
+    seen: set[str] = set()
+    for at in random.permutation(len(keys)):
+        if len(seen) >= FLIPPED_SENTENCES:
+            break
+        text = fold(examples.sources[keys[at]].text)
+        text = text[max(text.rfind("本院认为"), 0) :][:1500]
+        for start, end in language_module("zh").sentences(text):
+            # Stock phrases would crowd out the rest.
+            if (ending := text[start:end][-12:]) not in seen and (pairs := list(flipped(text[start:end], random))):
+                seen.add(ending)
+                yield from (Labelled(*pair, False) for pair in pairs)
+
+
+def aligned_pairs(pairs: Sequence[Pair]) -> Iterator[Labelled]:
+    """Experts aligned them, but did not say whether they agree. Another's partner is on another point."""
+    for pair in pairs:
+        a, b, cells = pair.a.sentences, pair.b.sentences, pair.alignments or []
+        for (ours, theirs), (_, other) in zip(cells, cells[1:] + cells[:1], strict=True):
+            yield Labelled(a[ours], b[theirs], "agrees opposite open", False)
+            if (ours, other) not in cells:
+                yield Labelled(a[ours], b[other], "other", False)

@@ -1,0 +1,85 @@
+"""Pairs that real searches proposed, with their labels, as the finder and the judge each see them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
+from legalretrieve_reranker.judge.similarities import similarities
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_reranker.records import Sentence
+from legalretrieve_reranker.scoring.explanation import case_side
+from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_reranker.text.language import Span
+from legalretrieve_training.data.sources import Key
+from legalretrieve_training.judge.examples import Examples, Labelled, is_held_out
+
+RELATION_OF = {"s": "agrees", "x": "opposite", "p": "open", "n": "other"}
+UNPROPOSED = 3  # sentences of each hit, taken at random to be on another point
+
+
+class Proposal(NamedTuple):
+    pair: Labelled
+    near: Tensor  # [clauses of the query's sentence, `SIMILARITIES`]
+    traits: Tensor
+    is_labelled: bool = True
+
+
+class Search(NamedTuple):
+    query: str
+    key: Key
+    held_out: bool
+    pairs: list[tuple[Span, Span, str]]
+
+
+def searches(examples: Examples) -> Iterator[Search]:
+    """The query is the story or question written of a judgment, or that judgment's text."""
+    written = {one.key: one for one in reversed(examples.written)}
+    for key, row in examples.rows("pairs"):
+        if (asker := tuple(row["query"])) in written:
+            query = examples.sources[asker].text if row["field"] == "text" else getattr(written[asker], row["field"])
+            pairs = [((a, a_end), (b, b_end), RELATION_OF[label]) for a, a_end, b, b_end, label in row["pairs"]]
+            yield Search(query, key, is_held_out(asker), pairs)
+
+
+def searched_pairs(examples: Examples) -> Iterator[Labelled]:
+    for search in searches(examples):
+        text = examples.sources[search.key].text
+        for a, b, relation in search.pairs:
+            yield Labelled(search.query[slice(*a)], text[slice(*b)], relation, search.held_out)
+
+
+@torch.no_grad()
+def searched_proposals(model: Model, examples: Examples, random: np.random.Generator) -> Iterator[Proposal]:
+    parameters = model.parameters(examples.language)
+    for search in searches(examples):
+        text = examples.sources[search.key].text
+        case = case_side(parameters, model.profiles([analyse(text)])[0], text)
+        places = {(one.start, one.end): at for at, one in enumerate(case.sentences)}
+        near = {a: _near(model, examples.language, search.query[slice(*a)], case) for a, _, _ in search.pairs}
+        labelled = [(a, places[b], relation) for a, b, relation in search.pairs if b in places]
+        others = set(random.permutation(len(places))[:UNPROPOSED].tolist()) - {at for _, at, _ in labelled}
+        for a, at, relation in [*labelled, *((search.pairs[0][0], at, "other") for at in others)]:
+            pair = Labelled(search.query[slice(*a)], case.sentences[at].text, relation, search.held_out)
+            yield Proposal(pair, near[a][:, at].clone(), case.traits[at].clone(), at not in others)
+
+
+@torch.no_grad()
+def lone_proposals(model: Model, language: str, pairs: Sequence[Labelled]) -> Iterator[Proposal]:
+    """As `compare` meets two single sentences."""
+    for pair in pairs:
+        case = CaseSide(model.parameters(language), language, pair.b, [_whole(pair.b)])
+        yield Proposal(pair, _near(model, language, pair.a, case)[:, 0], case.traits[0])
+
+
+def _near(model: Model, language: str, sentence: str, case: CaseSide) -> Tensor:
+    parameters = model.parameters(language)
+    query = QuerySide(parameters, language, sentence, [_whole(sentence)], [0])
+    return similarities(parameters, next(query.parts(len(query.owners))), case.bags)
+
+
+def _whole(text: str) -> Sentence:
+    return Sentence(0, len(text), text, "circumstance")
