@@ -51,7 +51,7 @@ def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> Non
 @out_option
 @seed_option
 def everything(data: Path, out: Path, seed: int) -> None:
-    """Build all the weights that ship: the default model, IACN and the MiniLM heads.
+    """Build all the weights that ship: the default model, IACN, the MiniLM heads and the voice tagger.
 
     DATA holds every public set. `make weights` runs this, and copies the result into the package.
     """
@@ -127,6 +127,26 @@ def heads(
     _report(counts, out)
 
 
+@click.command()
+@data_argument
+@out_option
+@seed_option
+def voices(data: Path, out: Path, seed: int) -> None:
+    """Train the tagger that tells who speaks in English judgments. Run it again to resume.
+
+    DATA holds the public English sets. The tagger is no part of a model: it is read from the package.
+    """
+    from legalretrieve_reranker.model.bundle import SHIPPED
+    from legalretrieve_reranker.voices.network import FILE_NAME
+    from legalretrieve_training.loop import resumable
+    from legalretrieve_training.stages.voices import train_voices
+
+    with resumable(out, [data], FILE_NAME, seed, note) as run:
+        counts = train_voices(data, out, run)
+    _print_counts({"en": counts})
+    note(f"Wrote {out / FILE_NAME}. To use it, copy it to {SHIPPED}.")
+
+
 def _base(model: Path | None, out: Path) -> "Bundle":
     from legalretrieve_reranker.model.bundle import Bundle
 
@@ -143,14 +163,18 @@ def _labelled(data: Path) -> list["Pair"]:
 
 
 def _report(counts: dict[str, dict[str, int]], out: Path) -> None:
+    _print_counts(counts)
+    note(f"Wrote {out}. Give it to any command as --model.")
+
+
+def _print_counts(counts: dict[str, dict[str, int]]) -> None:
     for language, own in counts.items():
         lines = (f"  {name.replace('_', ' ')}: {count:,}" for name, count in own.items())
         print_lines([f"{LANGUAGE_NAMES[language]}:", *lines])
-    note(f"Wrote {out}. Give it to any command as --model.")
 
 
 train = click.Group(
     "train",
-    [default, everything, pairs, heads, iacn, *train_generation.COMMANDS],
+    [default, everything, pairs, heads, voices, iacn, *train_generation.COMMANDS],
     help="Train the models, whole or by stage.",
 )

@@ -19,6 +19,7 @@ from legalretrieve_reranker.iacn.storage import file_names
 from legalretrieve_reranker.model.bundle import SHIPPED_HEADS, Bundle, register
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.voices import network
 from legalretrieve_training import recipe
 from legalretrieve_training.data import written
 from legalretrieve_training.data.corpus import read_corpus
@@ -27,6 +28,7 @@ from legalretrieve_training.encoder_adapters import trainer
 from legalretrieve_training.iacn.public_data import train_on_public_data
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
+from legalretrieve_training.stages.voices import train_voices
 
 PROVENANCE = "provenance.json"
 SETS = (
@@ -60,14 +62,15 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
     ):
         folders = {language: Path(scratch, language) for language in LANGUAGE_NAMES}
         jobs = {code: pool.submit(_language, data, code, own, run) for code, own in folders.items()}
-        provenance["counts"] = {language: job.result() for language, job in jobs.items()}
+        jobs["voices"] = pool.submit(_voices, data, out, run)
+        provenance["counts"] = {name: job.result() for name, job in jobs.items()}
         for folder in folders.values():
             for path in head_paths(folder / heads.name):
                 shutil.copy(path, heads)
             names = [Path(shutil.copy(path, out)).name for path in Bundle(folder).files[1:]]
             register(out, names, languages=list(folders), dimensions=recipe.WIDTHS.cases)
     bundle = Bundle(out)
-    provenance["files"] = file_digests(out, [*bundle.files, *head_paths(heads)])
+    provenance["files"] = file_digests(out, [*bundle.files, *head_paths(heads), out / network.FILE_NAME])
     (out / PROVENANCE).write_text(json.dumps(provenance, indent=2) + "\n", "utf-8")
     return bundle
 
@@ -93,6 +96,11 @@ def _language(data: Path, language: str, out: Path, run: Run) -> recipe.Counts:
         Bundle(out), data, pairs, out / SHIPPED_HEADS.name, settings, torch.device("cpu"), run
     )
     return counts
+
+
+def _voices(data: Path, out: Path, run: Run) -> recipe.Counts:
+    torch.set_num_threads(1)
+    return train_voices(data, out, run)
 
 
 def commit() -> str | None:

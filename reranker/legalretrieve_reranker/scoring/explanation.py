@@ -20,6 +20,7 @@ from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.scoring.signals import SIGNALS
 from legalretrieve_reranker.scoring.summary import summarise
 from legalretrieve_reranker.text.language import VOICES
+from legalretrieve_reranker.voices.tagging import shown_voices
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
 # A predicted basis is named only if it is at least this likely.
@@ -118,7 +119,7 @@ def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dic
 
 def _sentences(profile: Profile, text: str) -> list[Sentence]:
     starts, ends = profile.spans.T.tolist()
-    labels, voices = profile.labels.tobytes(), profile.voices.tobytes()
+    labels, voices = profile.labels.tobytes(), shown_voices(profile, text).tobytes()
     return [
         Sentence(start, end, text[start:end], RATIONALES[label], VOICES[voice])
         for start, end, label, voice in zip(starts, ends, labels, voices, strict=True)

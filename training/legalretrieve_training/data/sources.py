@@ -60,7 +60,8 @@ def judgments(data: Path, language: str) -> Iterator[Source]:
         names = ["zh-train/mixed", "zh-train/facts", "zh-train/summaries"]
     else:
         yield from map(Source, text_files(data / "aila", "Object_casedocs/*.txt"))
-        yield from map(Source, text_files(data / "irled", "Prior_Cases/*.txt"))
+        for path in sorted(data.glob("irled/Prior_Cases/*.txt")):
+            yield Source(path.read_text("utf-8", "replace"), ("irled", path.stem))
         for row in json_lines(data, "us-cases/*.jsonl"):
             yield Source(row["text"], ("us-cases", str(row.get("original_id"))), row)
         names = ["en-summaries/india", "en-summaries/uk"]

@@ -32,6 +32,10 @@ class Example:
         return self.story, self.question
 
 
+def is_held_out(id: str) -> bool:
+    return crc32(id.encode()) % HELD_OUT_ONE_IN == 0
+
+
 def read_examples(corpus: Corpus) -> Iterator[Example]:
     """Those whose judgment is in the corpus."""
     places = corpus.positions
@@ -46,7 +50,7 @@ def read_examples(corpus: Corpus) -> Iterator[Example]:
             text = corpus.judgments[places[key]].source.fields[row["field"]]
             yield Example(
                 places[key],
-                crc32(row["case"].encode()) % HELD_OUT_ONE_IN == 0,
+                is_held_out(row["case"]),
                 row["story"],
                 row["question"],
                 "\n".join(text[start:end] for start, end in row["answer"]),

@@ -15,7 +15,7 @@ _LONGEST_QUOTATION = 3000
 _SUBJECT = 40
 _VERB_REACH = 12  # words after a court's name
 # Sentences after a cue that may still belong to its report, with no further sign and with one.
-_REPORT_REACH = 2
+REPORT_REACH = 2
 _LONGEST_REPORT = 6
 _UNVOICED = {Section.PARTIES, Section.CLOSING}
 
@@ -137,7 +137,7 @@ def _uncued(
         return narrator
     if report.is_speech or (previous == "party" and _CLAIM_GOES_ON.match(sentence)):
         return report.voice
-    if at - report.at > _REPORT_REACH or _TURNS_AWAY.match(sentence):
+    if at - report.at > REPORT_REACH or _TURNS_AWAY.match(sentence):
         return narrator
     # After a claim, it is about as often the court's answer as more of the claim.
     return None if report.voice == "party" else report.voice
