@@ -40,23 +40,28 @@ class VoiceTagger(nn.Module):
         tokens, places, lengths, signs = map(torch.from_numpy, features)
         offsets = lengths.cumsum(0) - lengths
         state = (
-            self.read_words(self.dropout(self._words(tokens, places, offsets)))
+            self.read_words(self.dropout(self._words(tokens, places, lengths, offsets)))
             + self.read_grams(self._grams(tokens, offsets) / (lengths.unsqueeze(1) + 4).sqrt())
             + self.read_signs(signs)
         ).relu()
         logits: Tensor = self.classify(self.dropout(torch.cat([state, self.context(state)[0]], 1)))
         return logits + signs[:, : len(VOICES)] @ self.trust
 
-    def _words(self, tokens: Tensor, places: Tensor, offsets: Tensor) -> Tensor:
+    def _words(self, tokens: Tensor, places: Tensor, lengths: Tensor, offsets: Tensor) -> Tensor:
         """Each sentence's strongest phrases of three tokens, and its mean word."""
         words = functional.embedding(tokens, self.word_embeddings)
         if self.training:
             words = words * (torch.rand(len(words), 1) > 0.1)
-        padded = functional.pad(words + functional.embedding(places, self.places), (0, 0, 1, 1))
-        phrases = self.convolution(torch.cat([padded[:-2], padded[1:-1], padded[2:]], 1))
-        strongest = functional.embedding_bag(torch.arange(len(tokens)), phrases, offsets, mode="max")
+        words = words + functional.embedding(places, self.places)
+        # Tap by tap, which saves copying each word three times.
+        before, own, after = self.convolution.weight.T.split(WORD_WIDTH)
+        phrases = torch.addmm(self.convolution.bias, words, own)
+        phrases[1:].addmm_(words[:-1], before)
+        phrases[:-1].addmm_(words[1:], after)
+        sentences = torch.repeat_interleave(lengths).unsqueeze(1).expand_as(phrases)
+        strongest = torch.zeros(len(lengths), WIDTH).scatter_reduce(0, sentences, phrases, "amax")
         mean = functional.embedding_bag(tokens, self.word_embeddings, offsets)
-        return torch.cat([strongest.relu(), 3 * mean], 1)
+        return torch.cat([strongest, 3 * mean], 1)
 
     def _grams(self, tokens: Tensor, offsets: Tensor) -> Tensor:
         grams = torch.stack([tokens, (31 * tokens + 7919 * tokens.roll(1)) % ROWS], 1).flatten()
