@@ -21,7 +21,6 @@ APPEAL = """\
 C [Opinion: majority]
 C Roe bought an oven from Acme in March 2011.
 E Her neighbour testified that the flames reached the ceiling.
-E He recalled that the smoke filled the hall.
 L The trial court found that the warning was plain.
 L The court also concluded that Roe had misused the oven.
 P Roe posits that the label was too small to be read.

@@ -74,7 +74,7 @@ def _hashed(plain: bytes, starts: NDArray[np.int64], ends: NDArray[np.int64]) ->
     sizes = np.where(codes[starts] == ord("0"), 1, np.minimum(ends - starts, 8)).astype(np.uint64)
     keys = (eights << (64 - 8 * sizes)) + codes[ends - 1]
     mixed = (keys ^ (keys >> 32)) * np.uint64(0x9E3779B97F4A7C15)
-    return (mixed >> 32).astype(np.int64) % ROWS
+    return np.asarray((mixed >> 32) % ROWS, np.int64)
 
 
 def _signs(
@@ -112,4 +112,4 @@ def _signs(
 
 def _since(marks: NDArray[np.int64], places: NDArray[np.int32]) -> NDArray[np.int64]:
     """Characters to each place from the mark before it; a great many if there is none."""
-    return places - np.append(-(10**7), marks)[np.searchsorted(marks, places)]
+    return np.asarray(places - np.append(-(10**7), marks)[np.searchsorted(marks, places)], np.int64)

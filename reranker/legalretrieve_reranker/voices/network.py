@@ -54,7 +54,7 @@ class VoiceTagger(nn.Module):
             words = words * (torch.rand(len(words), 1) > 0.1)
         words = words + functional.embedding(places, self.places)
         # Tap by tap, which saves copying each word three times.
-        before, own, after = self.convolution.weight.T.split(WORD_WIDTH)
+        before, own, after = self.convolution.weight.T.chunk(3)
         phrases = torch.addmm(self.convolution.bias, words, own)
         phrases[1:].addmm_(words[:-1], before)
         phrases[:-1].addmm_(words[1:], after)

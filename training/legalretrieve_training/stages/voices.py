@@ -133,6 +133,5 @@ def _loss(tagger: VoiceTagger, features: Features, labels: Labels) -> Tensor:
 
 def _optimiser(tagger: VoiceTagger, rate: float) -> torch.optim.Optimizer:
     layers = [own for own in tagger.parameters() if own is not tagger.gram_embeddings]
-    return torch.optim.AdamW(
-        [{"params": layers}, {"params": [tagger.gram_embeddings], "lr": rate / 3}], rate, fused=True
-    )
+    groups = [{"params": layers, "lr": rate}, {"params": [tagger.gram_embeddings], "lr": rate / 3}]
+    return torch.optim.AdamW(groups, fused=True)
