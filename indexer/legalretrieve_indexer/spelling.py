@@ -14,7 +14,7 @@ _BETWEEN_DIGITS = re.compile(r"(?<=\d)\W+(?=\d)")
 _NOISE = re.compile(r"^the |中华人民共和国|\W")
 _COURT_NOISE = re.compile("人民|[省市]")
 _SHORT_COURTS = {"中院": "中级法院", "高院": "高级法院"}
-_PROVISION = re.compile(r"第\d+条.*| (?:s\.|art\.|§) .*")
+_PROVISION = re.compile(r"第\d+条.*| (?:s\.|art\.|§|O\.(?= \d)) .*")
 _ARTICLE = re.compile(r"第?(\d+)条")
 _SECTION = re.compile(
     r"(?:(?<![\w.])(?:section|sec|u/s|s|article|art)|§)\.? ?(\d+(?:-?[a-z]\b)?)(?:\(\w+\))*(?: of(?: the)?)?",

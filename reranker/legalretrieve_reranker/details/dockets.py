@@ -2,6 +2,8 @@
 
 import re
 
+from legalretrieve_reranker.jurisdictions import listed
+
 _NOT_A_CODE = (
     r"(?i:and|to|of|on|in|at|nos?|dockets?|argued|decided|filed|submitted|term|page|slip|wl"
     r"|jan|feb|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?|oct(?:ober)?|nov|dec"
@@ -33,14 +35,10 @@ BARE = (
     r"|\d\d (?i:civ|crim|misc|cv|cr|c)\.? \d{1,5})\b(?: ?\([A-Za-z/]{1,9}\))?"
 )
 
-# India names the kind of proceeding instead, as in W.P.(C) 123/2030.
-INDIAN = (
-    r"(?i:(?:civil |criminal )?appeal|(?:writ|special leave|transfer|review) petition"
-    r"|(?:w\.?p|s\.?l\.?p|crl|c\.?a|c\.?s|r\.?[fs]\.?a|f\.?a\.?o|l\.?p\.?a)\b[a-z.]{0,8})"
-    r" ?(?:\([A-Za-z.]{1,8}\))? ?(?P<serial>\d{1,6}(?:/| of )(?:19|20)\d\d)"
-)
+# Some countries name the kind of proceeding or the registry instead, as in W.P.(C) 123/2030.
+LOCAL = rf"(?:{'|'.join(listed('heading', 'docket'))})(?P<serial>\d{{1,6}}(?:/| of )(?:19|20)\d\d)"
 
-_WHOLE = re.compile(rf"[A-Za-z .()]{{0,40}}?{LABELLED}|{BARE}|{INDIAN}")
+_WHOLE = re.compile(rf"[A-Za-z .()]{{0,40}}?{LABELLED}|{BARE}|{LOCAL}")
 _ONE = re.compile(rf"(?P<number>{_NUMBER}(?:{_YEAR})?){_INITIALS}(?:{_NEXT})?")
 
 
@@ -49,8 +47,8 @@ def docket_keys(text: str) -> list[str]:
     whole = _WHOLE.fullmatch(text.rstrip("."))
     if not whole:
         return []
-    listed = _ONE.finditer(whole["numbers"] or whole["serial"] or whole[0])
-    numbers = [one["number"].lower().replace(",", "") for one in listed]
+    each = _ONE.finditer(whole["numbers"] or whole["serial"] or whole[0])
+    numbers = [one["number"].lower().replace(",", "") for one in each]
     # An export writes 0 for a number that it lacks.
     tokens = (re.findall(r"[a-z]+|\d+", one) for one in numbers if re.search("[1-9]", one))
     return list(dict.fromkeys(" ".join(["no", *(token for token in one if token != "of")]) for one in tokens))

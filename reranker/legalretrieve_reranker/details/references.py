@@ -5,7 +5,7 @@ import re
 from legalretrieve_reranker.details.dockets import docket_keys
 from legalretrieve_reranker.text.chinese.citations import cases
 from legalretrieve_reranker.text.english.citations import citations
-from legalretrieve_reranker.text.english.cues import VOLUME_REPORTERS
+from legalretrieve_reranker.text.english.reporters import is_reporter
 from legalretrieve_reranker.text.folding import fold
 
 _LONGEST = 200
@@ -86,11 +86,12 @@ def _citation_key(text: str) -> str | None:
     if not (citation and text.isascii()) or _NO_REPORTER.match(citation["reporter"]) or " or " in text:
         return None
     # Known reporters have several spellings, and several places for the volume.
-    for _, name in citations(text.upper()):
-        return _spelt(name)
+    for spelling in (text, text.upper()):
+        for _, name in citations(spelling):
+            return _spelt(name)
     reporter = citation["reporter"]
     is_abbreviation = "." in text or not text.islower() or len(reporter) <= 4
-    return key if is_abbreviation or reporter in VOLUME_REPORTERS else None
+    return key if is_abbreviation or is_reporter(reporter) else None
 
 
 def _spelt(text: str) -> str:

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from legalretrieve_reranker.details import dockets
 from legalretrieve_reranker.details.courts import find_court
-from legalretrieve_reranker.details.dates import ENGLISH_DATE, Order, iso_date
+from legalretrieve_reranker.details.dates import ENGLISH_DATE, iso_date
 from legalretrieve_reranker.details.english import cues
-from legalretrieve_reranker.details.english.courts import commonwealth_court
+from legalretrieve_reranker.details.english.courts import date_order, listed_court
 from legalretrieve_reranker.details.english.heading import Heading
 from legalretrieve_reranker.details.records import Court
 from legalretrieve_reranker.details.references import reference_keys
@@ -19,14 +19,14 @@ _LONGEST_LINE = 140
 _TOP = 5  # where a title or a reporter's running head stands
 _REACH = 16  # beyond which only a label makes a line the case's own
 
-_DATE = rf"(?:(?P<named>{ENGLISH_DATE})|(?P<figures>\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}))"
+_DATE = rf"(?:(?P<named>{ENGLISH_DATE})|(?P<figures>\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}|(?:19|20)\d{{6}}\b))"
 _DECIDED = re.compile(cues.DECIDED + _DATE, re.IGNORECASE)
 _NOT_THE_DECISION = re.compile(cues.NOT_THE_DECISION, re.IGNORECASE)
 _BARE_DATE = re.compile(rf"(?:^\W{{0,2}}|\(|\d\. )(?:{cues.WEEKDAY})?({ENGLISH_DATE})\W{{0,3}}$")
 _DATED_TITLE = re.compile(rf" vs?\.? .{{1,200}} on ({ENGLISH_DATE})$", re.IGNORECASE)
 _WITHDRAWN = re.compile(cues.WITHDRAWN, re.IGNORECASE)
 _DOCKET = re.compile(rf"[\[(]?(?P<number>(?P<kind>{cues.DOCKET_KIND}){dockets.LABELLED})")
-_UNLABELLED_DOCKET = re.compile(rf"(?i:case no\W{{1,3}})?(?P<number>{dockets.BARE}|{dockets.INDIAN})\.?")
+_UNLABELLED_DOCKET = re.compile(rf"(?i:case no\W{{1,3}})?(?P<number>{dockets.BARE}|{dockets.LOCAL})\.?")
 _DOCKET_BELOW = re.compile(cues.DOCKET_BELOW, re.IGNORECASE)
 _CITATION_LABEL = re.compile(cues.CITATION_LABEL, re.IGNORECASE)
 _FURTHER_LABEL = re.compile(cues.FURTHER_CITATION_LABEL, re.IGNORECASE)
@@ -91,11 +91,11 @@ def _is_citations(line: str, may_be_unknown: bool) -> bool:
 
 
 def court(heading: Heading, own: tuple[str, ...]) -> str | None:
-    if by_citation := next(filter(None, map(commonwealth_court, own)), None):
+    if by_citation := next(filter(None, map(listed_court, own)), None):
         return by_citation.name
     lines = [line.text for line in heading.own[:_REACH] if not line.after_appeal]
     for line, following in pairwise([*lines, ""]):
-        if _CITATION_LABEL.match(line) and (by_citation := commonwealth_court(line)):
+        if _CITATION_LABEL.match(line) and (by_citation := listed_court(line)):
             return by_citation.name
         if len(line) < _LONGEST_LINE and re.search(cues.COURT_SIGN, line, re.IGNORECASE):
             # A name may run over two lines, and the second may make it another court's.
@@ -132,8 +132,7 @@ def _iso(found: re.Match[str], court: Court) -> str | None:
     figures = found["figures"]
     if not re.search(r"\d{4}", figures):
         return None
-    american: Order | None = "month" if court.country == "United States" else None
-    return iso_date(figures, "day" if court.jurisdiction in cues.DAY_FIRST else american)
+    return iso_date(figures, date_order(court))
 
 
 def docket(heading: Heading) -> str | None:

@@ -4,38 +4,68 @@ import json
 import re
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
+from legalretrieve_reranker.details.dates import Order
 from legalretrieve_reranker.details.english import cues
 from legalretrieve_reranker.details.records import Court, Level
+from legalretrieve_reranker.jurisdictions import JURISDICTIONS, UNITED_STATES
 
-_US = "United States"
-_COMMONWEALTH = [(re.compile(row[0]), Court(*row[1:])) for row in cues.COMMONWEALTH]
+_US, _COURTS_DB = UNITED_STATES["name"], UNITED_STATES["courts_db"]
 _DISTRICT = re.compile(r"\b([nsewmc])\. ?d\.")
 _FEDERAL = re.compile(r"\bu\. ?s\.")
-_CIRCUITS = {state: name for name, states in cues.CIRCUITS.items() for state in states.split(", ")}
+_CIRCUITS = {state: name for name, states in UNITED_STATES["circuits"].items() for state in states}
+_SHORT_CODE = 3  # letters, at which a neutral citation's code needs its year and number: [2031] FCA 12
 
 Key = frozenset[str] | str
 
 
 def english_court(name: str) -> Court:
-    return commonwealth_court(name) or _us_court(name) or Court(name)
+    return listed_court(name) or _us_court(name) or Court(name)
 
 
-def commonwealth_court(name_or_citation: str) -> Court | None:
-    """A court of the United Kingdom, India, Canada or Australia."""
+def listed_court(name_or_citation: str) -> Court | None:
+    """A court in a jurisdiction's file."""
     lower = name_or_citation.lower()
-    if "high court" in lower:
-        for spellings in cues.HIGH_COURTS.split("; "):
-            if re.search(spellings.lower(), lower):
-                seat = spellings.partition("|")[0]
-                return Court(f"{seat} High Court", "appellate", "India", seat)
-    return next((court for pattern, court in _COMMONWEALTH if pattern.search(lower)), None)
+    return next(
+        (court for named, cited, court in _listed() if named.search(lower) or cited.search(lower)), None
+    )
+
+
+def is_neutral(citation: str) -> bool:
+    """Whether a court in a jurisdiction's file gives such a citation itself."""
+    return any(cited.search(citation.lower()) for _, cited, _ in _listed())
+
+
+def date_order(court: Court) -> Order | None:
+    """What the court's country puts first in 03/04/2020."""
+    for data in JURISDICTIONS.values():
+        places = {data["name"], *(row.get("jurisdiction") for row in data.get("courts", ()))} - {None}
+        if (court.country or court.jurisdiction) in places:
+            return cast(Order | None, data.get("date_order"))
+    return None
+
+
+@cache
+def _listed() -> list[tuple[re.Pattern[str], re.Pattern[str], Court]]:
+    """Patterns for each court's name and for its neutral citations, in lower case."""
+    courts = []
+    for data in JURISDICTIONS.values():
+        for row in data.get("courts", ()):
+            year = r"\] " if data["neutral_form"] == "square" else r"(?<![\w(\[])(?<!air )\d{4} "
+            cited = [
+                rf"\b{code.replace(' ', '.')}\b" if len(code) > _SHORT_CODE else rf"{year}{code} \d"
+                for code in map(str.lower, row.get("neutral", ()))
+            ]
+            named = row.get("pattern", re.escape(row["name"].lower()))
+            court = Court(row["name"], row["level"], row.get("jurisdiction", data["name"]), row.get("region"))
+            courts.append((re.compile(named), re.compile("|".join(cited) or "(?!)"), court))
+    return courts
 
 
 def _us_court(name: str) -> Court | None:
     table = _table()
-    if re.match(cues.COUNTY_SUPREME_COURT, name, re.IGNORECASE):
+    if re.match(_COURTS_DB["county_supreme_court"], name, re.IGNORECASE):
         return table.get(_words("New York Supreme Court"))
     if court := table.get(_abbreviation(name)):
         return court
@@ -76,7 +106,7 @@ def _table() -> dict[Key, Court | None]:
         court = _court({**by_id.get(row.get("parent"), {}), **row})
         system = {"us"} if row["system"] == "federal" else _words(row.get("location", ""))
         _add(table, _words(row["name"]) | system, court)
-        if alias := cues.US_ALIASES.get(row["id"]):
+        if alias := _COURTS_DB["aliases"].get(row["id"]):
             aliases[_words(alias) | (system & {"us"})] = court
         for name in row["examples"]:
             _add(examples, _words(name) | system, court)
@@ -102,9 +132,9 @@ def _court(row: dict[str, Any]) -> Court:
 
 
 def _level(row: dict[str, Any]) -> Level | None:
-    if row["id"] in cues.LAST_RESORT or row.get("level") == "colr":
+    if row["id"] in _COURTS_DB["last_resort"] or row.get("level") == "colr":
         return "supreme"
-    if row.get("level") == "iac" or re.search(cues.APPELLATE, row["id"]):
+    if row.get("level") == "iac" or re.search(_COURTS_DB["appellate"], row["id"]):
         return "appellate"
     is_trial = row.get("type") in ("trial", "bankruptcy") or row.get("level") in ("gjc", "ljc")
-    return "trial" if is_trial or row["id"] in cues.FIRST_INSTANCE else None
+    return "trial" if is_trial or row["id"] in _COURTS_DB["first_instance"] else None

@@ -1,6 +1,12 @@
 """The phrases and tables that the English rules rest on. Every repeat in a pattern is bounded."""
 
-from legalretrieve_reranker.details.records import Level
+from legalretrieve_reranker.jurisdictions import listed
+
+
+def _local(form: str) -> str:
+    """Further alternatives for a pattern, from the jurisdictions' files."""
+    return "".join(f"|{pattern}" for pattern in listed("heading", form))
+
 
 # Captions, a line at a time and in any letter case.
 
@@ -18,7 +24,6 @@ NOT_THE_DECISION = r"hearing|heard|argu|submitted|amended|modified|denied|correc
 # An errata sheet has a date of its own, and is bound in front of the opinion.
 ERRATA = r"opinion of th(?:is|e) court,? (?=issued)"
 WITHDRAWN = "withdrawn|superseded"
-DAY_FIRST = ("United Kingdom", "Privy Council", "India", "Australia")
 PARTY = r" v\. |, (?:Plaintiff|Defendant|Appell|Petitioner|Respondent|Debtor)"
 CASE_NAME = r" (?:[Vv]s?\.?|versus) |^(?:In re|Re|In the [Mm]atter of|Ex parte) "
 DOCKET_KIND = r"(?:(?!(?i:in|from|see|at) )[A-Za-z.()]{1,14} ){0,5}?"
@@ -29,7 +34,7 @@ DOCKET_BELOW = (
 CITATION_LABEL = (
     r"\[?(?:(?:medium )?neutral |equivalent |parallel )?citations?(?: no| number)?"
     r"(?:\.? ?:|\.? (?=[\[\d])|$)"
-    r"|\[?cite as\b|ncn\b|reported (?:at|in):"
+    rf"|reported (?:at|in):{_local('citation_label')}"
 )
 FURTHER_CITATION_LABEL = "equivalent|parallel|reported"
 _CODE = r"[A-Z]{2}[A-Za-z]{0,8}"
@@ -46,23 +51,22 @@ VOLUME_CITATION = (
     r"(?:\(?[2-5](?:d|th)\)? )?(?<=[ .])\d{1,4}\b(?![,-]\d)"
 )
 APPEAL_FROM = (
-    r"\W{0,2}(?:(?:on )?(?:an |cross.)?appeal(?:s|ed)? (?:by special leave )?from|(?:on )?(?:writ of "
-    r"|petition for (?:a )?writ of )?"
-    r"certiorari to|(?:lower|trial) court\b|court below|(?:for )?(?:opinion|decision|judgment) below"
-    r"|(?:prior|procedural|case) history)"
+    r"\W{0,2}(?:(?:on )?(?:an |cross.)?appeal(?:s|ed)? (?:by special leave )?from"
+    r"|(?:lower|trial) court\b|court below|(?:for )?(?:opinion|decision|judgment) below"
+    rf"|(?:prior|procedural|case) history{_local('appeal_from')})"
 )
 # The rest of a cover sheet is about the decision below.
-UNDER_APPEAL = r"decisions? under (?:appeal|review)"
+UNDER_APPEAL = "|".join(listed("heading", "under_appeal"))
 AUTHORITIES = (
     r"(?:(?:the following|table of|list of) )?(?:cases?(?: law)?|authorities|judge?ments|legislation)"
     r"(?: (?:are|were))?(?: (?:referred|cited|considered|relied)\b|\W{0,2}$)(?<!case)(?<!case:)"
-    r"|.{0,20}citator|cited by|citing references|related cases|subsequent history"
+    rf"|cited by|related cases{_local('authorities')}"
 )
 VENDOR = (
-    r"keycite|shepard|©|\(c\) \d{4}|copyright \d|(?:as of|date and time|last updated|current through)\b"
+    r"©|\(c\) \d{4}|copyright \d|(?:as of|date and time|last updated|current through)\b"
     r"|(?:downloaded|printed|retrieved|accessed|uploaded)\b|see,? also|see "
     r"|(?:[a-z]{1,12} ){0,3}(?:[a-z]{3,12}ed|extend|follow|doubt|with|part|grounds|rule|statute)"
-    r" (?:by|as stated in)(?:$|.{1,120}(?: v\.? |\bin re\b))"
+    r" (?:by|as stated in)(?:$|.{1,120}(?: v\.? |\bin re\b))" + _local("vendor")
 )
 # A line that only a heading has.
 FIELD = (
@@ -82,23 +86,20 @@ COURT_SIGN = "court|tribunal|house of lords"
 SECOND_LINE_OF_COURT = r"for |of |appellate (?:div|term)|\w+ (?:district|circuit)"
 _CASE = r" (?:no|appeal|action|case|division|appellate)"
 CASE_TYPES = {
-    "criminal": rf"\bcriminal{_CASE}|\bcri?m?l?\. ?(?:no|a)|\d-? ?cr-? ?\d|ewca crim",
-    "administrative": r"\(admin\)|^administrative court",
-    "civil": rf"\bcivil{_CASE}|\bciv\.|\d-? ?cv-? ?\d|ewca civ",
+    "criminal": rf"\bcriminal{_CASE}|\bcri?m?l?\. ?(?:no|a){_local('criminal')}",
+    "administrative": "|".join(listed("heading", "administrative")),
+    "civil": rf"\bcivil{_CASE}|\bciv\.{_local('civil')}",
 }
 UNPUBLISHED = (
     r"not (?:to be |designated |recommended )?(?:for )?(?:full.text )?(?:official )?publi(?:cation|shed)"
-    r"|^\W{0,3}unpublished|no[nt].?(?:precedential|reportable)|^summary order"
+    r"|^\W{0,3}unpublished" + _local("unpublished")
 )
 PUBLISHED = (
-    r"^\W{0,3}(?:(?:certified |recommended )?for publication|published|precedential|reportable)\W{0,3}$"
+    rf"^\W{{0,3}}(?:(?:certified |recommended )?for publication|published{_local('published')})\W{{0,3}}$"
 )
-# Citations that do not show publication.
-UNREPORTED = r"App'?x|Appx|\(U\)"
-UNOFFICIAL = (
-    r"WL|LEXIS|Indlaw|INSC|OnLine|Slip Op|\] ?(?:UK|EW|CS|NI|EAT|HCA|FCA|NSW(?!LR)|VSC|QCA|QSC|WASC|SASC)"
-    r"|^\d{4} (?:SCC|FCA?|TCC|[A-Z]{2}(?:CA|SC|[QK]B|CS|PC|CJ)) \d"
-)
+# Citations that show that a case is not published, and those that do not show that it is.
+UNREPORTED = "|".join(listed("reporters", "unreported"))
+UNOFFICIAL = "|".join(listed("reporters", "unofficial"))
 
 # Outcomes, matched against one sentence in lower case with single spaces.
 
@@ -233,45 +234,8 @@ RESULT = (
 )
 HOLDING_STEMS = (" hold", " conclude", " are of the ")
 
-# Courts. courts-db lists those of the United States, but leaves many without a level.
+# The words of the names of courts.
 
-LAST_RESORT = frozenset(
-    """
-    scotus dc ind iowa ky la me md minn miss mo mont neb nh nj nd ohio okla or ri tenn tex texcrimapp utah va
-    wash wis wyo
-    """.split()  # noqa: SIM905
-)
-APPELLATE = r"app(?!ing|om|ah)|^ca(?:\d+|dc|fc|vc)$|^(?:bap|ccpa|armfor|pacommwct)|cca$"
-FIRST_INSTANCE = frozenset({"tax", "cusc", "cc", "cit", "uscfc", "ortc", "njtaxct"})
-CIRCUITS = {
-    "First": "Maine, Massachusetts, New Hampshire, Puerto Rico, Rhode Island",
-    "Second": "Connecticut, New York, Vermont",
-    "Third": "Delaware, New Jersey, Pennsylvania, Virgin Islands",
-    "Fourth": "Maryland, North Carolina, South Carolina, Virginia, West Virginia",
-    "Fifth": "Louisiana, Mississippi, Texas",
-    "Sixth": "Kentucky, Michigan, Ohio, Tennessee",
-    "Seventh": "Illinois, Indiana, Wisconsin",
-    "Eighth": "Arkansas, Iowa, Minnesota, Missouri, Nebraska, North Dakota, South Dakota",
-    "Ninth": "Alaska, Arizona, California, Guam, Hawaii, Idaho, Montana, Nevada, Northern Mariana Islands, "
-    "Oregon, Washington",
-    "Tenth": "Colorado, Kansas, New Mexico, Oklahoma, Utah, Wyoming",
-    "Eleventh": "Alabama, Florida, Georgia",
-    "District of Columbia": "Washington D.C., D.C., DC",
-}
-# Names in use that courts-db lists only as patterns.
-US_ALIASES = {
-    "nyappdiv": "New York Supreme Court, Appellate Division",
-    "nyappterm": "New York Supreme Court, Appellate Term",
-    "fladistctapp": "Florida District Court of Appeal",
-    "calctapp": "California District Court of Appeal",
-    "texapp": "Texas Court of Civil Appeals",
-    "va": "Supreme Court of Appeals of Virginia",
-    "wva": "Supreme Court of Appeals of West Virginia",
-    "me": "Maine Supreme Judicial Court",
-    "dc": "District of Columbia Court of Appeals",
-    "cadc": "Court of Appeals, District of Columbia Circuit",
-    "ccpa": "Court of Customs Appeals",
-}
 COURT_WORDS = {
     **dict.fromkeys(("of", "the", "for", "in", "and", "at", "state", "states", "america", "s"), ""),
     **{"courts": "court", "appeals": "appeal", "united": "us", "d": "district", "cir": "circuit"},
@@ -279,128 +243,4 @@ COURT_WORDS = {
     **{"5th": "fifth", "6th": "sixth", "7th": "seventh", "8th": "eighth", "9th": "ninth"},
     **{"10th": "tenth", "11th": "eleventh"},
 }
-# New York alone has a Supreme Court in each county.
-COUNTY_SUPREME_COURT = (
-    r"supreme court(?: of the state of new york)?\W{1,3}(?:[a-z. ]{3,20} county|county of [a-z. ]{3,20})$"
-)
 DISTRICTS = {"n": "northern", "s": "southern", "e": "eastern", "w": "western", "m": "middle", "c": "central"}
-
-CourtRow = tuple[str, str, Level, str, str | None]
-
-
-def _australian(state: str, appeal: str, trial: str) -> list[CourtRow]:
-    """A state's Supreme Court is a trial court, with a Court of Appeal within it."""
-    name = f"Supreme Court of {state}"
-    appellate = rf"\] {appeal} \d|^(?=.*{state.lower()}).*court of (?:criminal )?appeal"
-    return [
-        (appellate, f"{name}, Court of Appeal", "appellate", "Australia", state),
-        (rf"\] {trial} \d|{name.lower()}", name, "trial", "Australia", state),
-    ]
-
-
-_UK, _ENGLAND = "United Kingdom", "England and Wales"
-# A pattern for the name or the neutral citation, then name, level, jurisdiction and region.
-COMMONWEALTH: list[CourtRow] = [
-    (
-        r"\buksc\b|(?:uk|united kingdom) supreme court|supreme court of the united kingdom",
-        "Supreme Court of the United Kingdom",
-        "supreme",
-        _UK,
-        None,
-    ),
-    (r"\bukhl\b|^house of lords", "House of Lords", "supreme", _UK, None),
-    (r"\bukpc\b|privy council$", "Judicial Committee of the Privy Council", "supreme", "Privy Council", None),
-    (
-        r"\bnica\b|court of appeal (?:in|of) northern ireland",
-        "Court of Appeal in Northern Ireland",
-        "appellate",
-        _UK,
-        "Northern Ireland",
-    ),
-    (
-        r"\bewca.crim\b|court of appeal\W{1,3}criminal division",
-        "Court of Appeal (Criminal Division)",
-        "appellate",
-        _UK,
-        _ENGLAND,
-    ),
-    (
-        r"\bewca.civ\b|court of appeal\W{1,3}civil division",
-        "Court of Appeal (Civil Division)",
-        "appellate",
-        _UK,
-        _ENGLAND,
-    ),
-    (
-        r"\bewca\b|court of appeal (?:of|for) england|wales court of appeal",
-        "Court of Appeal of England and Wales",
-        "appellate",
-        _UK,
-        _ENGLAND,
-    ),
-    (
-        r"\bewhc\b|high court of justice(?! in northern)|high court of england|wales high court",
-        "High Court of Justice",
-        "trial",
-        _UK,
-        _ENGLAND,
-    ),
-    (r"\bewfc\b", "Family Court", "trial", _UK, _ENGLAND),
-    (r"\bewcop\b|court of protection", "Court of Protection", "trial", _UK, _ENGLAND),
-    (r"\bcsih\b|inner house", "Court of Session, Inner House", "appellate", _UK, "Scotland"),
-    (r"\bcsoh\b|outer house", "Court of Session, Outer House", "trial", _UK, "Scotland"),
-    (r"\bukeat\b|\] eat \d|employment appeal tribunal", "Employment Appeal Tribunal", "appellate", _UK, None),
-    (r"upper tribunal|\bukut\b", "Upper Tribunal", "appellate", _UK, None),
-    (r"\bukftt\b|first.tier tribunal", "First-tier Tribunal", "trial", _UK, None),
-    (r"^\d{4} scc \d+$|supreme court of canada", "Supreme Court of Canada", "supreme", "Canada", None),
-    (r"^\d{4} fca \d|^federal court of appeal$", "Federal Court of Appeal", "appellate", "Canada", None),
-    (
-        r"^\d{4} onca \d|court of appeal for ontario",
-        "Court of Appeal for Ontario",
-        "appellate",
-        "Canada",
-        "Ontario",
-    ),
-    (
-        r"^\d{4} bcca \d|court of appeal for british columbia",
-        "Court of Appeal for British Columbia",
-        "appellate",
-        "Canada",
-        "British Columbia",
-    ),
-    (r"\] hca \d|high court of australia", "High Court of Australia", "supreme", "Australia", None),
-    (
-        r"\bfcafc\b|federal court of australia\W{1,3}full court",
-        "Federal Court of Australia (Full Court)",
-        "appellate",
-        "Australia",
-        None,
-    ),
-    (r"\] fca \d|federal court of australia", "Federal Court of Australia", "trial", "Australia", None),
-    *(
-        row
-        for state, appeal, trial in (
-            ("New South Wales", "nswcc?a", "nswsc"),
-            ("Victoria", "vsca", "vsc"),
-            ("Queensland", "qca", "qsc"),
-            ("Western Australia", "wasca", "wasc"),
-            ("South Australia", "sasca", "sasc"),
-        )
-        for row in _australian(state, appeal, trial)
-    ),
-    (
-        r"supreme court of india\b|\binsc\b|\bair \d{4} sc\b|indlaw sc\b|\) \d\d? scc \d"
-        r"|^citation: \d{4} air \d",
-        "Supreme Court of India",
-        "supreme",
-        "India",
-        None,
-    ),
-]
-# Each Indian High Court, with its other names.
-HIGH_COURTS = (
-    "Allahabad; Andhra Pradesh; Bombay|Mumbai; Calcutta|Kolkata; Chhattisgarh; Delhi; Gauhati|Guwahati; "
-    "Gujarat; Himachal Pradesh; Jammu and Kashmir|Jammu & Kashmir; Jharkhand; Karnataka|Mysore; Kerala; "
-    "Madhya Pradesh; Madras|Chennai; Manipur; Meghalaya; Orissa|Odisha; Patna; "
-    "Punjab and Haryana|Punjab & Haryana; Rajasthan; Sikkim; Telangana; Tripura; Uttarakhand"
-)

@@ -6,7 +6,7 @@ from typing import Any
 
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.english import caption, cues
-from legalretrieve_reranker.details.english.courts import commonwealth_court
+from legalretrieve_reranker.details.english.courts import is_neutral, listed_court
 from legalretrieve_reranker.details.english.heading import heading
 from legalretrieve_reranker.details.english.outcome import outcome
 from legalretrieve_reranker.details.judgment import Judgment
@@ -24,7 +24,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     name = given.get("court") or caption.court(lines, citations)
     court = find_court(name or "")
     if not court.jurisdiction:
-        court = next(filter(None, map(commonwealth_court, citations)), court)
+        court = next(filter(None, map(listed_court, citations)), court)
     holding, disposition, ruling = outcome(judgment, court)
     extent = _EXTENTS.get(disposition)
     is_appeal = bool(disposition) or "appellant" in lower
@@ -62,5 +62,5 @@ def _case_type(judgment: Judgment, lower: str) -> str | None:
 def _publication(lower: str, citations: tuple[str, ...]) -> str | None:
     if re.search(cues.UNPUBLISHED, lower, re.MULTILINE) or re.search(cues.UNREPORTED, " ".join(citations)):
         return "unpublished"
-    is_reported = any(not re.search(cues.UNOFFICIAL, citation) for citation in citations)
+    is_reported = any(not (re.search(cues.UNOFFICIAL, one) or is_neutral(one)) for one in citations)
     return "published" if is_reported or re.search(cues.PUBLISHED, lower, re.MULTILINE) else None

@@ -1,4 +1,4 @@
-"""English judgments from the United States, the United Kingdom and India."""
+"""English judgments from the countries in `jurisdictions`."""
 
 from legalretrieve_reranker.text.english.amounts import quantities
 from legalretrieve_reranker.text.english.legal_basis import basis

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from legalretrieve_reranker.jurisdictions import listed, spellings
 
 
 def _set(words: str) -> frozenset[str]:
@@ -14,10 +15,9 @@ def _any(phrases: str) -> str:
     return "(?:" + "|".join(line.strip() for line in phrases.strip().splitlines()).replace(" ", r"\s+") + ")"
 
 
-def _names(table: str) -> dict[str, str]:
-    """The canonical name by `key`, from entries `name = spelling = spelling` between semicolons."""
-    entries = [entry.split("=") for entry in table.split(";")]
-    return {key(spelling): " ".join(entry[0].split()) for entry in entries for spelling in entry}
+def _names(entries: list[str]) -> dict[str, str]:
+    """The canonical name by `key`."""
+    return {key(spelling): name for spelling, name in spellings(entries).items()}
 
 
 _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]")
@@ -352,39 +352,18 @@ TURNS_AWAY = _any(r"""
 
 # Statutes.
 
-STATUTES = _names("""
-    Indian Penal Code = IPC = Penal Code 1860;
-    Code of Criminal Procedure = CrPC = Criminal Procedure Code = Cr. Procedure Code = Cr.P. Code;
-    Code of Civil Procedure = CPC = Civil Procedure Code; Constitution;
-    European Convention on Human Rights = ECHR; Evidence Act = Indian Evidence Act;
-    Contract Act = Indian Contract Act; Income Tax Act = Indian Income Tax Act = IT Act 1961;
-    Companies Act = Indian Companies Act; Limitation Act = Indian Limitation Act;
-    Arbitration Act = Indian Arbitration Act; Registration Act = Indian Registration Act;
-    Succession Act = Indian Succession Act; Partnership Act = Indian Partnership Act;
-    Stamp Act = Indian Stamp Act; Arms Act = Indian Arms Act;
-    Industrial Disputes Act = ID Act = Industrial Dispute Act; Land Acquisition Act = LA Act;
-    Negotiable Instruments Act = NI Act = Negotiable Instrument Act;
-    Motor Vehicles Act = MV Act = Motor Vehicle Act; Transfer of Property Act = TP Act;
-    Prevention of Corruption Act = PC Act; Narcotic Drugs and Psychotropic Substances Act = NDPS Act;
-    Representation of the People Act = RP Act = Representation of People Act = Representation of Peoples Act;
-    Central Excises and Salt Act = Central Excise and Salt Act
-""")
-# Names that do not end in "Act" or "Code".
-ACRONYMS = [
-    r"I\.?\s?P\.?\s?C",
-    r"C(?:[rR]?\.?\s?P\.?\s?C|onstitution)",
-    r"E(?:CHR|uropean\s+Convention\s+on\s+Human\s+Rights)",
-]
-IN_ARTICLES = {"Constitution", "European Convention on Human Rights"}
-STATE_INITIALS = _names("Andhra Pradesh = AP; Himachal Pradesh = HP; Madhya Pradesh = MP; Uttar Pradesh = UP")
+STATUTES = _names(listed("statutes", "names"))
+STATE_INITIALS = _names(listed("statutes", "initials"))
 NAME_LINKS = _set("& and against for from of on to with")
 # "The" stands inside an Act's name only before these.
 AFTER_INNER_THE = _set("People Peoples Person")
 # Capitalised words that stand before an Act's name and are no part of it.
 BEFORE_NAMES = _set("""
-    a act acts although an appendix article as because both but by chapter clause code constitution cpc crpc
-    every held if ii iii in ipc iv neither no order ordinance part preamble provisions rules said schedule
-    section sections see since such that the these this title under when whether while
+    a act acts although an appellant appellants appendix are article as because both but by cannot chapter
+    clause code constitution cpc crpc defendant defendants does every has have held if ii iii in ipc is its iv
+    neither no order ordinance part petitioner petitioners plaintiff plaintiffs preamble provisions pursuant
+    respondent rules said schedule section sections see since such that the their these this title under
+    violate violated violates when whether while
 """)
 # Alone before "Act" or "Code", these only point at a statute named elsewhere.
 POINTERS = _set("""
@@ -395,38 +374,28 @@ POINTERS = _set("""
     provincial public punjab rajasthan repealed revised special state tamilnadu texas uniform unitedstates
     uttarpradesh validating validation westbengal
 """)
-FEDERAL_RULES = {
-    "civ": "Fed. R. Civ. P.",
-    "cri": "Fed. R. Crim. P.",
-    "app": "Fed. R. App. P.",
-    "evi": "Fed. R. Evid.",
-    "ban": "Fed. R. Bankr. P.",
-}
+# The only possessives inside a name. Any other is a party's: Dorne's Sherman Act claim.
+OWNERS = _set("""
+    carriers children citizens consumers creditors debtors depositors drivers employees employers farmers
+    fishermen investors longshoremen mechanics merchants occupiers officers owners patients people peoples
+    persons prisoners sailors seamen servicemen shipowners soldiers taxpayers teachers tenants veterans
+    victims whistleblowers women workers workmen
+""")
+# A heading or an article is about a statute: Validity and Application of Wiretap Act.
+ABOUT_A_STATUTE = _set("""
+    analysis applicability application constitutionality construction effect enactment history interpretation
+    meaning purpose scope text timeliness transcript validity violation violations
+""")
+# A Code that is cited by no section or year is a statute only after one of these, or a state's name.
+CODE_SUBJECTS = _set("""
+    administrative agricultural agriculture bankruptcy building century city civil commerce commercial
+    corporations county credit crimes criminal customs education election electrical evidence family finance
+    financial government insurance judicial justice juvenile labor labour law municipal penal pension
+    personnel political probate procedure procedures professions property remedies resources revenue revised
+    safety school states tax taxation town transportation utilities utility vehicle welfare zoning
+""")
 AMENDMENTS = _set("""
     Eighth Eleventh Fifteenth Fifth First Fourteenth Fourth Second Seventh Sixth Tenth Thirteenth
-""")
-
-# Cited cases.
-
-VOLUME_REPORTERS = _names("""
-    U.S.; S. Ct.; L. Ed.; L. Ed. 2d; F. = Fed.; F.2d; F.3d; F.4th; F. Supp.; F. Supp. 2d; F. Supp. 3d;
-    F. App'x = Fed. Appx.; F.R.D.; B.R.; T.C.; B.T.A.; Fed. Cl.; Ct. Cl.; Vet. App.; M.J.; A.; A.2d; A.3d;
-    P. = Pac.; P.2d; P.3d; N.E.; N.E.2d; N.E.3d; N.W.; N.W.2d; S.E.; S.E.2d; S.W.; S.W.2d; S.W.3d; So.;
-    So. 2d; So. 3d; N.Y.; N.Y.2d; N.Y.3d; N.Y.S.2d; A.D.2d; A.D.3d; Cal.; Cal. 2d; Cal. 3d; Cal. 4th;
-    Cal. App. 2d; Cal. App. 3d; Cal. App. 4th; Cal. Rptr.; Cal. Rptr. 2d; Cal. Rptr. 3d; Ill. 2d; Mass.;
-    Wall.; Wheat.; ITR; STC; EHRR
-""")
-# Written with the year in round brackets, in square brackets, and in none.
-ROUND_REPORTERS = _names("SCC; SCR; SCALE; JT; LLJ; Cri LJ = Cr LJ = Crl LJ")
-SQUARE_REPORTERS = _names("""
-    UKSC; UKHL; UKPC; UKUT; UKEAT; EWCA Civ; EWCA Crim; EWHC; EWFC; CSIH; CSOH; NICA; AC; QB; KB; Ch; Fam;
-    WLR; All ER = AER; ICR; IRLR; ECR; Lloyd's Rep
-""")
-BARE_REPORTERS = _names("INSC; Indlaw SC; WL; SCC OnLine SC")
-AIR_COURTS = _names("""
-    SC = Supreme Court; PC; FC; All = Allahabad; AP; Bom = Bombay; Cal = Calcutta; Del = Delhi; Guj;
-    Kant = Kar; Ker = Kerala; Lah = Lahore; Mad = Madras; MP; Mys; Nag = Nagpur; Ori = Orissa; Pat = Patna;
-    Punj; Raj
 """)
 
 # Charges and causes of action, matched against lower case. The longer of two like names comes first.

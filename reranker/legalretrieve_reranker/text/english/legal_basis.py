@@ -7,7 +7,7 @@ from itertools import islice
 
 from legalretrieve_reranker.records import Basis, BasisKind
 from legalretrieve_reranker.text.english import cues
-from legalretrieve_reranker.text.english.citations import citations
+from legalretrieve_reranker.text.english.citations import paged_citations
 from legalretrieve_reranker.text.english.statutes import statutes
 from legalretrieve_reranker.text.language import Section, Span
 
@@ -32,9 +32,9 @@ _PENAL_CODE = "Indian Penal Code s. "
 def basis(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Basis]:
     """The legal basis that the text states, each item once, in order of appearance."""
     starts = [start for start, _ in spans]
-    cited = list(citations(text))
-    own = {name for at, name in cited if sections[bisect_right(starts, at) - 1] is Section.PARTIES}
-    found: list[tuple[int, BasisKind, str]] = [(at, "case", name) for at, name in cited if name not in own]
+    cited = list(paged_citations(text))
+    own = {name for at, _, name in cited if sections[bisect_right(starts, at) - 1] is Section.PARTIES}
+    found: list[tuple[int, BasisKind, str]] = [item for item in cited if item[2] not in own]
     found += [(at, "statute", name) for at, name in statutes(text)]
     found += [(at, "charge", name) for at, name in _charges(text, spans, sections)]
     found += [(at, "cause", name) for at, name in _causes(text, spans, sections)]
