@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 
 from legalretrieve_indexer.backend import View
-from legalretrieve_indexer.ingest import OnError, Progress, batches, report
+from legalretrieve_indexer.ingest import OnError, Progress, analysis_of, batches, report
 from legalretrieve_indexer.matching import Matcher
 from legalretrieve_indexer.origins import full_name
 from legalretrieve_indexer.readers.columns import Fields
@@ -49,6 +49,9 @@ class Import:
             for record in batch:
                 if not record.changes(known):
                     counts["unchanged"] += 1
+                    continue
+                if isinstance(refusal := analysis_of(record.case), Error):
+                    self._skip(refusal)
                     continue
                 old = record.old_id(known)
                 counts["replaced" if old else "added"] += 1

@@ -157,7 +157,8 @@ class CaseIndex:
             )
             if prune:
                 writer.delete([id for ids in imported.gone.values() for id in ids])
-        if prune and imported.gone:
+        # An old version may hold what was redacted.
+        if (prune and imported.gone) or (imported.replaced and not shard):
             self._backend.compact()
         return imported
 

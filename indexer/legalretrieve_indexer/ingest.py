@@ -149,11 +149,16 @@ def _outcomes(model: "Model", records: list[Record]) -> list[Entry | TextError]:
     ]
 
 
-def _analysis(case: Case, model: "Model") -> Analysis | TextError:
+def analysis_of(case: Case) -> Analysis | TextError:
     try:
-        analysis = analyse(case.text, f"case {case.id!r}")
+        return analyse(case.text, f"case {case.id!r}")
     except TextError as error:
         return error
+
+
+def _analysis(case: Case, model: "Model") -> Analysis | TextError:
+    if isinstance(analysis := analysis_of(case), TextError):
+        return analysis
     try:
         model.parameters(analysis.language)
     except TextError as cause:

@@ -185,6 +185,12 @@ def test_pruning_spares_what_could_not_be_read_or_was_not_asked_about(index):
     assert "could not be read whole" in said[-1]
 
 
+def test_a_dry_run_skips_what_the_run_would(index):
+    write("in/a.jsonl", numbered(RENT, "Арендатор не платил за квартиру целый год."))
+    planned, done = (index.add_files("in", dry_run=dry, on_error=lambda _: None) for dry in (True, False))
+    assert (planned.added, planned.skipped) == (done.added, done.skipped) == (1, 1)
+
+
 def test_origins_outlast_a_rebuild_and_an_export_read_back(index, small_model):
     index.add_files(write("in/a.jsonl", [{"id": "a", "text": RENT, "metadata": {"source": "a library"}}]))
     index.reindex(small_model)

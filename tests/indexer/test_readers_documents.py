@@ -30,8 +30,11 @@ def paragraph(text, list=None, level=0):
     return f"<p><pPr>{numbering}</pPr><r><t>{text}</t></r></p>"
 
 
-def pdf(*pages):
-    """A page is a list of (x, y, text) in 10-point type, or with a size too; None is a full-page picture."""
+def pdf(*pages, annotation=""):
+    """A page is a list of (x, y, text) in 10-point type, or with a size too; None is a full-page picture.
+
+    With a number for a text, a line is drawn to that x.
+    """
     fonts = (
         "/L<</Type/Font/Subtype/Type1/BaseFont/Courier>>/C<</Type/Font/Subtype/Type0/BaseFont/STSong-Light"
         "/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light"
@@ -39,6 +42,8 @@ def pdf(*pages):
     )
 
     def drawn(x, y, text, size=10):
+        if isinstance(text, int):
+            return f"0.5 w {x} {y} m {text} {y} l S"
         font, encoding = ("L", "ascii") if text.isascii() else ("C", "utf-16-be")
         return f"BT /{font} {size} Tf {x} {y} Td <{text.encode(encoding).hex()}> Tj ET"
 
@@ -47,7 +52,7 @@ def pdf(*pages):
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
     for page in pages:
         stream = "\n".join(drawn(*item) if item else picture for item in page)
-        resources = f"/Resources<</Font<<{fonts}>>>>/Contents {len(objects) + 2} 0 R"
+        resources = f"/Resources<</Font<<{fonts}>>>>/Contents {len(objects) + 2} 0 R/Annots[{annotation}]"
         objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]{resources}>>")
         objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
     body = "".join(f"{at} 0 obj\n{content}\nendobj\n" for at, content in enumerate(objects, 1))
@@ -159,6 +164,34 @@ def test_pdf_paragraphs_run_on_past_heads_page_numbers_and_footnotes(tmp_path):
     ]
     starts = [(case.text[offset:][:5], label) for offset, label in case.metadata["pages"]]
     assert starts == [("The a", "1"), ("ment ", "2"), ("1 See", "1"), ("We af", "2")]
+
+
+STRIKE_OUT = "<</Subtype/StrikeOut/Rect[156 698 180 708]/QuadPoints[156 708 180 708 156 698 180 698]>>"
+
+
+@pytest.mark.parametrize(
+    ("marks", "annotation", "is_struck"),
+    [
+        ([(156, 703, 180)], "", True),
+        ([(156, 702, 180), (156, 704, 180)], "", True),
+        ([], STRIKE_OUT, True),
+        ([(156, 698, 180)], "", False),  # an underline
+        ([(20, 703, 580)], "", False),  # a form's rule
+    ],
+)
+def test_words_struck_out_in_a_pdf_are_left_out_with_a_note(tmp_path, marks, annotation, is_struck):
+    (tmp_path / "a.pdf").write_bytes(
+        pdf([*column("The tenant is not liable."), *marks], annotation=annotation)
+    )
+    notes = []
+    [case] = read_cases(tmp_path / "a.pdf", on_notice=notes.append)
+    assert case.text == ("The tenant is liable." if is_struck else "The tenant is not liable.")
+    assert ["struck-out text" in note for note in notes] == [True] * is_struck
+
+
+def test_a_raised_number_in_a_pdf_never_joins_an_amount():
+    page = [(72, 700, "He owes $500"), (144, 704, "2", 6), (154, 700, "since 2031.")]
+    assert lines("a.pdf", pdf(page)) == ["He owes $500² since 2031."]
 
 
 def test_chinese_pdf_lines_join_without_spaces():

@@ -116,6 +116,16 @@ def test_a_removed_text_is_gone_from_the_folder(after_a_killed_rebuild, monkeypa
         assert len(reader) == len(LOANS) + 1
 
 
+def test_what_was_redacted_is_gone_from_the_folder():
+    mark = "Qz7Xv9Kw3Jy5"
+    with CaseIndex.open("cases.idx", create=True) as index:
+        for name in (mark, "[sealed]"):
+            Path("a.txt").write_text(f"The tenant, {name}, paid no rent for a year, and was sued for it.")
+            index.add_files("a.txt")
+            data = b"".join(path.read_bytes() for path in Path("cases.idx").glob(f"{DATABASE}*"))
+            assert (mark.encode() in data) == (name == mark)
+
+
 @pytest.mark.parametrize("put_away", [shutil.rmtree, lambda name: Path(name).rename("old.idx")])
 def test_a_service_follows_an_index_that_is_deleted_or_swapped(put_away):
     def search():

@@ -25,7 +25,7 @@ _OMITTED = "".join(_OMISSIONS)
 # A paragraph's number goes with the last of its text.
 _OMISSION = re.compile(rf"(?m)^[^\n{GLUE}]*{GLUE}\s*[{_OMITTED}][ {_OMITTED}]*$|[{_OMITTED}]")
 _RAISED_AFTER_FIGURES = re.compile(f"([0-9][.,]?){_RAISED_START}([0-9]{{1,3}}){_RAISED_END}")
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PAGE = re.compile(f"{_PAGE_START}([^{_PAGE_END}]*){_PAGE_END}")
 _SPACE = re.compile("[\x00-\x20\xa0]+")
 _WRAPPED_CJK = re.compile(f"(?<=[{CJK}])\r?\n[ \t]*(?=[{CJK}])")
@@ -161,7 +161,7 @@ def document_of(marked: str, title: str = "", metadata: dict[str, Any] | None = 
 
 def _with_superscripts(marked: str) -> str:
     """Set level with the figures before it, a note's number would turn $500 into $5002."""
-    marked = _RAISED_AFTER_FIGURES.sub(lambda found: found[1] + found[2].translate(_SUPERSCRIPTS), marked)
+    marked = _RAISED_AFTER_FIGURES.sub(lambda found: found[1] + found[2].translate(SUPERSCRIPTS), marked)
     return marked.replace(_RAISED_START, "").replace(_RAISED_END, "")
 
 

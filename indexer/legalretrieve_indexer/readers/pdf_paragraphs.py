@@ -11,7 +11,7 @@ from legalretrieve_indexer.readers.pdf_margins import Line, usual_pitch
 _IS_CJK = re.compile(f"[{CJK}]")
 # Typesetting leaves a gap between Chinese and Latin characters, which comes out as a space.
 _GAP = re.compile(f"(?<=[{CJK}]) (?=[!-~])|(?<=[!-~]) (?=[{CJK}])")
-_ENDED = re.compile(r"[.?!:;。？！：；][\"'”’)）\]]*\d{0,2}$")
+_ENDED = re.compile(r"[.?!:;。？！：；][\"'”’)）\]]*[\d⁰¹²³⁴⁵⁶⁷⁸⁹]{0,2}$")
 _ITEM = re.compile(r"(?:\d{1,3}[.)]|\(\w{1,4}\)|\[\d{1,3}\])\s|[（(]?[一二三四五六七八九十\d]{1,3}[、）]")
 _NUMBER = re.compile(r"(\d{1,3})\.\s")
 _FOOTNOTE = re.compile(r"[-—–_]{4}|[\d*†①-⑳]")

@@ -1,4 +1,4 @@
-"""Read labelled pairs of cases, in our format or a publisher's, and split them with cases kept apart."""
+"""Cases whose sentences have rationale labels, and pairs of them with alignments."""
 
 import re
 from collections.abc import Collection, Mapping

@@ -50,7 +50,8 @@ _BEFORE = re.compile(rf"{_PROVISIONS},?\s*(?:of\s+)?(?:the\s+)?$")
 _MAY_PRECEDE = re.compile(r"[\d)A-Z],?\s*(?:of\s+)?(?:the\s+)?$")
 # What is followed by "of" or a name belongs to another statute.
 _AFTER = re.compile(
-    rf"{_YEAR}(?:{'|'.join(listed('statutes', 'after_name'))})?,?\s{{1,3}}{_PROVISIONS}(?!,?\s*(?:of\b|[A-Z]))"
+    rf"{_YEAR}(?:{'|'.join(listed('statutes', 'after_name'))})?,?\s{{1,3}}{_PROVISIONS}"
+    r"(?!,?\s*(?:of\b|[A-Z]))"
 )
 _NUMBERS = re.compile(rf"{_SUBDIVISION}|({_NUMBER})")
 
