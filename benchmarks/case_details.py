@@ -59,8 +59,10 @@ def is_right(field: str, value: Any, label: str) -> bool:
         return {*reference_keys("; ".join(value))} <= {*reference_keys(label)}
     if field == "ruling":
         return any(value[0] <= int(offset) < value[1] for offset in label.split())
-    # Labels leave out a Chinese court's province.
-    return bool(value.endswith(label) or (field == "court" and find_court(value) == find_court(label)))
+    # Labels leave out a Chinese court's province, and a US court's division.
+    return bool(
+        label in value or find_court(value) == find_court(label) if field == "court" else value == label
+    )
 
 
 def verdict(field: str, found: Details, label: str) -> str:

@@ -346,3 +346,56 @@ def test_an_old_reports_holding_is_its_last_courts(view):
 
 def test_the_reasons_below_are_no_holding():
     assert read(REPORT.format("", "")).holding is None
+
+
+def described(text):
+    found = describe(Case("one", text), analyse(text))
+    return found, found.ruling and text[slice(*found.ruling)]
+
+
+ARGUMENT = "The tenant paid no rent for a year, and the landlord sued for possession of the flat.\n" * 6
+NINTH = "UNITED STATES COURT OF APPEALS\nFOR THE NINTH CIRCUIT\nNo. 31-9999\n"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        f"May 2, 2031 {NINTH}",
+        "".join(
+            f"{at} {line}\n"
+            for at, line in enumerate([*NINTH.split("\n"), *[""] * 7, "Decided May 2, 2031"], 1)
+        ),
+        f"June 9, 2031\n{NINTH}ERRATA SHEET\nThe opinion in the above case released on May 2, 2031:\n",
+    ],
+)
+def test_dates_and_line_numbers_in_the_margin_hide_no_court(heading):
+    found, _ = described(f"{heading}{ARGUMENT}Affirmed.")
+    assert (found.region, found.number, found.date) == ("Ninth Circuit", "No. 31-9999", "2031-05-02")
+
+
+@pytest.mark.parametrize(
+    "notes", ["1 . We vacate the order on costs, however.", "NOTES\n[1] We also affirm the award."]
+)
+def test_a_footnote_is_no_ruling(notes):
+    order = "The judgment of the district court is reversed."
+    found, ruling = described(f"{NINTH}Decided May 2, 2031.\n{ARGUMENT}{order}\n{notes}")
+    assert (ruling, found.disposition) == (order, "reversed")
+
+
+@pytest.mark.parametrize(("mark", "expected"), [(" (dissenting)", "I would dismiss the appeal."), ("", None)])
+def test_the_last_judge_to_write_may_have_lost(mark, expected):
+    speeches = ("", "dismiss"), (f"LORD REEL:{mark}\n", "allow"), ("LADY SPOOL:\n", "allow")
+    text = "".join(f"{judge}{ARGUMENT}I would {view} the appeal.\n" for judge, view in speeches)
+    assert described(text)[1] == expected
+
+
+@pytest.mark.parametrize(
+    "hearing", ["由审判员林某于2031年1月8日公开开庭", "由审判员林某独任审理2031年1月8日开庭"]
+)
+def test_an_export_with_marks_for_line_breaks_and_no_signature(hearing):
+    found, ruling = described(
+        f"北京市东城区人民法院、民事判决书、（2031）京0101民初912号\n原告赵某。\n被告钱某。\n本案{hearing}。\n"
+        "本院认为，被告应当还款。\n依照《中华人民共和国民法典》第六百七十五条之规定，判决如下:、被告归还原告一万元。"
+    )
+    assert (found.court, found.date) == ("北京市东城区人民法院", None)
+    assert ruling.endswith("被告归还原告一万元。")

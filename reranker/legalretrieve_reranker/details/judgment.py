@@ -38,5 +38,5 @@ class Judgment:
     def trimmed(self, start: int, end: int) -> Span | None:
         """The span without white space at its ends or a colon at its start; None if nothing is left."""
         passage = self.text[start:end].rstrip()
-        inner = passage.lstrip(" \r\n:,")
+        inner = passage.lstrip(" \r\n:,、")
         return (start + len(passage) - len(inner), start + len(passage)) if inner else None

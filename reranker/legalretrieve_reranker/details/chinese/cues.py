@@ -29,7 +29,11 @@ DOCUMENT = (
 LABELLED_COURT = r"(?:审理|审判|裁判)法院[】\]:\s]{1,6}"
 LABELLED_NUMBER = r"案 {0,4}(?:件字)?号[】\]:\s]{1,6}"
 LABELLED_DATE = r"(?:裁判|判决|审结)日期[】\]:\s]{1,6}(?P<date>\d{4}[-./年]\d\d?[-./月]\d\d?)"
-SIGNED_DATE = rf"{_spaced('审判长', '审判员', '陪审员', '执行员')}[^。,]{{0,120}}?(?P<date>{CHINESE_DATE})"
+# Not the day on which a judge held the hearing: 由审判员某某于某日公开开庭.
+SIGNED_DATE = (
+    rf"{_spaced('审判长', '审判员', '陪审员', '执行员')}[^。,]{{0,120}}?"
+    rf"(?<!于)(?P<date>{CHINESE_DATE})(?![,和]|依法|不?公开|开庭)"
+)
 CLERKS_DATE = (
     rf"(?P<date>{CHINESE_DATE})\s{{0,20}}(?:\Z|本件与|(?:代理?|见习)?{_spaced('书记员', '法官助理')})"
 )

@@ -16,7 +16,7 @@ _LONGEST_LEAD = 400  # from the start of a sentence to the words that give the o
 _LONGEST_ORDER = 4000
 _MOST_ORDERS = 200
 
-_DOCUMENT = re.compile(rf"{cues.DOCUMENT}(?:\s{{0,12}}(?:案号:?)?(?P<number>{cues.NUMBER})|(?!\S))")
+_DOCUMENT = re.compile(rf"{cues.DOCUMENT}(?:[\s、]{{0,12}}(?:案号:?)?(?P<number>{cues.NUMBER})|(?![^\s、]))")
 _COURT = re.compile(rf"(?P<court>{cues.COURT})")
 _COURT_LINE = re.compile(rf"(?<!\S)(?P<court>{cues.COURT})(?!\S)")
 _NUMBER = re.compile(rf"(?<![一-鿿,])(?P<number>{cues.NUMBER})")
@@ -142,8 +142,11 @@ def _last_act(text: str, start: int, end: int) -> Identity:
 
 
 def _caption_court(before: str) -> str | None:
-    """The name with which `before` ends, which may be set with spaces between its characters."""
-    line = re.split("[^一-鿿 ]|书(?:内容)?|案 ", before.rstrip())[-1]
+    """The name with which `before` ends, which may be set with spaces between its characters.
+
+    Exports write 、 for a line break.
+    """
+    line = re.split("[^一-鿿 ]|书(?:内容)?|案 ", before.rstrip().removesuffix("、"))[-1]
     names = (court_name(_COURT.fullmatch(name)) for name in (line.rpartition(" ")[2], line.replace(" ", "")))
     return next(filter(None, names), None)
 

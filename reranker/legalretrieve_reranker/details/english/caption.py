@@ -26,7 +26,9 @@ _BARE_DATE = re.compile(rf"(?:^\W{{0,2}}|\(|\d\. )(?:{cues.WEEKDAY})?({ENGLISH_D
 _DATED_TITLE = re.compile(rf" vs?\.? .{{1,200}} on ({ENGLISH_DATE})$", re.IGNORECASE)
 _WITHDRAWN = re.compile(cues.WITHDRAWN, re.IGNORECASE)
 _DOCKET = re.compile(rf"[\[(]?(?P<number>(?P<kind>{cues.DOCKET_KIND}){dockets.LABELLED})")
-_UNLABELLED_DOCKET = re.compile(rf"(?i:case no\W{{1,3}})?(?P<number>{dockets.BARE}|{dockets.LOCAL})\.?")
+_UNLABELLED_DOCKET = re.compile(
+    rf"(?i:case no\W{{1,3}}|s\d\d? )?(?P<number>{dockets.BARE}|{dockets.LOCAL})\.?"
+)
 _DOCKET_BELOW = re.compile(cues.DOCKET_BELOW, re.IGNORECASE)
 _CITATION_LABEL = re.compile(cues.CITATION_LABEL, re.IGNORECASE)
 _FURTHER_LABEL = re.compile(cues.FURTHER_CITATION_LABEL, re.IGNORECASE)
@@ -100,7 +102,7 @@ def court(heading: Heading, own: tuple[str, ...]) -> str | None:
         if len(line) < _LONGEST_LINE and re.search(cues.COURT_SIGN, line, re.IGNORECASE):
             # A name may run over two lines, and the second may make it another court's.
             runs_on = re.match(cues.SECOND_LINE_OF_COURT, following, re.IGNORECASE)
-            name = (f"{line.rstrip(',.')}, {following}" if runs_on else line).rstrip(".")
+            name = (f"{line.rstrip(',.')}, {following}" if runs_on else line).rstrip(".,")
             if find_court(name).jurisdiction:
                 return re.sub("(?i)^in the ", "", name)
     return None

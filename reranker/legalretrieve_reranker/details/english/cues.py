@@ -22,7 +22,7 @@ DECIDED = (
 )
 NOT_THE_DECISION = r"hearing|heard|argu|submitted|amended|modified|denied|corrected|petition|revised|reserved"
 # An errata sheet has a date of its own, and is bound in front of the opinion.
-ERRATA = r"opinion of th(?:is|e) court,? (?=issued)"
+ERRATA = r"opinion (?:of th(?:is|e) court|in the above case),? (?=issued|released)"
 WITHDRAWN = "withdrawn|superseded"
 PARTY = r" v\. |, (?:Plaintiff|Defendant|Appell|Petitioner|Respondent|Debtor)"
 CASE_NAME = r" (?:[Vv]s?\.?|versus) |^(?:In re|Re|In the [Mm]atter of|Ex parte) "
@@ -119,6 +119,12 @@ SUBJECTS = "appeal|petition|affirm|reverse|vacate|modif|set aside|sentence|convi
 OWN_VIEW = ("i would", "i too would", "i also would")
 # An American appellate court says "we".
 ONE_JUDGE = r"\bi\b.{0,30}\bwould\b|\bin my (?:view|opinion|judgment)"
+# Where judges write in turn, the line that opens each one's opinion.
+SPEECH = (
+    r"\n(?:(?:LORD|LADY|MRS? JUSTICE) [A-Z]{3}|(?:Lord|Lady|Mrs?) Justice [A-Z][A-Za-z -]{2,30}:)[^\n]{0,120}"
+)
+# The first of the footnotes that a publisher sets after the opinion.
+FIRST_NOTE = r"\n(?:1 \.|NOTES\s*\n)"
 # A footnote, the judges' votes or a vendor's line.
 AFTER_RULING = r"\d{1,3}\s(?!\s)|.{0,120}(?:\bJJ?\.,|concur|dissent)|All Citations|End of Document|\[\[Image"
 VOTES = r"\bJJ?\.,.{0,12}concur(?:red|s)?\.$"
@@ -155,7 +161,7 @@ STATEMENTS = [
 ]
 _GRANTED = (
     "granted|denied|dismissed|allowed|sustained|overruled|discharged|remanded|quashed|refused|enjoined"
-    "|affirmed|reversed|vacated|set aside|disposed|stayed|transferred|stricken|awarded|entered|enforced"
+    "|affirmed|reversed|vacated|set aside|(?<!be )disposed|stayed|transferred|stricken|awarded|entered|enforced"
 )
 _GRANT = (
     "grant|den(?:y|ie)|dismisse?|allow|sustain|overrule|remand|order|enjoin|award|enter|affirm|reverse|vacate"
@@ -171,7 +177,7 @@ ORDER = (
 # Words that close an opinion and decide nothing.
 FORMULA = (
     r"\W{0,3}(?:(?:and )?it is )?(?:so |hereby )?ordered(?: accordingly)?\W*$"
-    r"|\W{0,3}(?:done and|so) ordered\b.{0,80}$"
+    r"|\W{0,3}(?:done and|so) ordered\b.{0,80}$|\W{1,3}\d{1,3}\W{1,3}$"
     r"|(?:an? |the )?(?:appropriate |separate |corresponding )*(?:order|judgment|decree)"
     r"(?: consistent with th[a-z ]{1,30})? (?:(?:will|shall|may) )?"
     r"(?:follows?|issues?|accompan(?:y|ies)|be (?:entered|rendered)|enter|is attached)?"

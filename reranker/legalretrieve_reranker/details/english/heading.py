@@ -13,11 +13,13 @@ _LONGEST_HISTORY = 250
 # In lines.
 _MOST_LINES = 80
 _LONGEST_NOTICE = 12
+_FEWEST_NUMBERED = 10
 _APPEAL_REACH = 4  # the court below, its judge, number and citation
 
 _PROSE = re.compile(r"(?: [a-z]{2,20},?){6}")
 _PARTY = re.compile(cues.PARTY)
-_COLUMN_GAP = re.compile(r"(?:^| )[)|§](?= |$)(?<!\( \))(?! \d)| {3,}")
+_COLUMN_GAP = re.compile(r"(?:^| )[)|§](?= |$)(?<!\( \))(?! \d)| {3,}|(?<=, \d{4}) +(?=[A-Z]{5})")
+_LINE_NUMBER = re.compile(r"\d\d?(?: +|$)")
 _FIELD = re.compile(cues.FIELD, re.IGNORECASE)
 _OPEN_LABEL = re.compile(cues.OPEN_LABEL, re.IGNORECASE)
 _OPINION_START = re.compile(cues.OPINION_START)
@@ -25,7 +27,7 @@ _VENDOR = re.compile(cues.VENDOR, re.IGNORECASE)
 _APPEAL_FROM = re.compile(cues.APPEAL_FROM, re.IGNORECASE)
 _AUTHORITIES = re.compile(cues.AUTHORITIES, re.IGNORECASE)
 _UNDER_APPEAL = re.compile(cues.UNDER_APPEAL, re.IGNORECASE)
-_ERRATA = re.compile(rf"{cues.ERRATA}(issued (?:on )?{ENGLISH_DATE})", re.IGNORECASE)
+_ERRATA = re.compile(rf"{cues.ERRATA}((?:issued|released) (?:on )?{ENGLISH_DATE})", re.IGNORECASE)
 _UP_TO_DATE = re.compile(rf".*{ENGLISH_DATE}")
 
 
@@ -68,7 +70,9 @@ def heading(text: str) -> Heading:
 
 def _lines(text: str) -> Iterator[str]:
     """Up to the first that reads as prose, unless that is a notice with more of the heading under it."""
-    lines = list(filter(None, map(str.strip, text[:_LONGEST_HEADING].splitlines())))[:_MOST_LINES]
+    lines = _unnumbered(
+        list(filter(None, map(str.strip, text[:_LONGEST_HEADING].splitlines())))[:_MOST_LINES]
+    )
     has_begun = False
     for at, line in enumerate(lines):
         plain = " ".join(line.split())
@@ -87,6 +91,16 @@ def _lines(text: str) -> Iterator[str]:
         following = lines[at + 1 : at + 1 + _LONGEST_NOTICE]
         if has_begun or _OPINION_START.match(line) or not any(map(_FIELD.match, following)):
             return
+
+
+def _unnumbered(lines: list[str]) -> list[str]:
+    """Pleading paper counts the lines down its margin."""
+    numbers = [int(found[0]) for line in lines if (found := _LINE_NUMBER.match(line))]
+    if numbers[:_FEWEST_NUMBERED] != list(range(1, _FEWEST_NUMBERED + 1)) or 2 * len(numbers) < len(lines):
+        return lines
+    return list(
+        filter(None, (line[found.end() :] if (found := _LINE_NUMBER.match(line)) else line for line in lines))
+    )
 
 
 def _cells(line: str) -> Iterator[str]:

@@ -18,6 +18,8 @@ _ORDER_REACH = 15  # sentences between an order and the closing formula
 
 _ORDER = re.compile(cues.ORDER)
 _FORMULA = re.compile(cues.FORMULA)
+_SPEECH = re.compile(cues.SPEECH)
+_FIRST_NOTE = re.compile(cues.FIRST_NOTE)
 _VOTES = re.compile(cues.VOTES)
 _SUBJECT = re.compile(cues.SUBJECTS)
 _ONE_JUDGE = re.compile(cues.ONE_JUDGE)
@@ -42,6 +44,12 @@ class Outcome(NamedTuple):
     holding: Span | None
     disposition: Disposition | None
     ruling: Span | None
+
+
+class _Side(NamedTuple):
+    at: int
+    allows: bool
+    dissents: bool
 
 
 def outcome(judgment: Judgment, court: Court) -> Outcome:
@@ -77,7 +85,12 @@ def _decision(judgment: Judgment, majority: Majority, court: Court) -> tuple[Dis
         for at in _own_sentences(judgment, majority, judgment.text, cues.FORMAL)
         if _effects(judgment, lower, at)
     ]
-    for at in reversed(_own_sentences(judgment, majority, lower, cues.STEMS)):
+    mentions = _own_sentences(judgment, majority, lower, cues.STEMS)
+    sections = judgment.analysis.sections
+    # What follows a ruling is a footnote, which may affirm or vacate some detail.
+    if any(sections[at] is Section.RULING and _effects(judgment, lower, at) for at in mentions):
+        mentions = [at for at in mentions if sections[at] is not Section.CLOSING or at in formal]
+    for at in reversed(mentions):
         if formal and at > formal[-1] + _WIDEST_GAP:
             continue
         if order and order[-1] - at > _WIDEST_GAP:
@@ -95,12 +108,30 @@ def _decision(judgment: Judgment, majority: Majority, court: Court) -> tuple[Dis
         and _is_aside(judgment, order[0])
     ):
         order, effects = [], set()
-    # Judges who each say what they would do may disagree, and only a count would tell who prevails.
-    views = [_effects(judgment, lower, at) for at in _own_sentences(judgment, majority, lower, cues.OWN_VIEW)]
-    is_divided = any("allowed" in view for view in views) and {"dismissed"} in views
+    # Judges who each say what they would do may disagree, and only a marked dissent tells who prevails.
+    views = {
+        at: _effects(judgment, lower, at) for at in _own_sentences(judgment, majority, lower, cues.OWN_VIEW)
+    }
+    is_divided = any("allowed" in view for view in views.values()) and {"dismissed"} in views.values()
+    if is_divided and order and order[0] in views and (sides := _sides(judgment, views)):
+        lost = {side.allows for side in sides if side.dissents}
+        won = next((side.at for side in sides if lost == {not side.allows}), None)
+        return (None, None) if won is None else (_disposition(views[won], True), judgment.analysis.spans[won])
     return None if is_divided else _disposition(effects, dismissal_affirms), _ruling(
         judgment, majority, order[::-1]
     )
+
+
+def _sides(judgment: Judgment, views: dict[int, set[str]]) -> list[_Side]:
+    """Each judge's last word on the appeal, if they disagree."""
+    headings = list(_SPEECH.finditer(judgment.text))
+    sides = {}
+    for at, view in views.items():
+        if view & {"allowed", "dismissed"}:
+            speech = bisect_right(headings, judgment.analysis.spans[at][0], key=re.Match.start)
+            dissents = speech > 0 and "dissenting" in headings[speech - 1][0].lower()
+            sides[speech] = _Side(at, "allowed" in view, dissents)
+    return list(sides.values()) if len({side.allows for side in sides.values()}) > 1 else []
 
 
 def _is_aside(judgment: Judgment, at: int) -> bool:
@@ -138,12 +169,15 @@ def _ruling(judgment: Judgment, majority: Majority, order: list[int]) -> Span | 
 
 
 def _end_of_opinion(judgment: Judgment, majority: Majority) -> int:
-    """Where a concurrence or the judges' votes show that the opinion has ended; 0 if nothing does."""
+    """Where a concurrence, the judges' votes or the footnotes show that the opinion has ended; 0 if nothing does."""
     spans = judgment.analysis.spans
     if majority.end < len(spans):
         return majority.end
     mentions = _own_sentences(judgment, majority, judgment.text, ["concur"])
-    return max((at for at in mentions if _VOTES.search(judgment.text, *spans[at])), default=0)
+    if votes := [at for at in mentions if _VOTES.search(judgment.text, *spans[at])]:
+        return votes[-1]
+    notes = list(_FIRST_NOTE.finditer(judgment.text))
+    return bisect_right(spans, (notes[-1].start(), 0)) if notes else 0
 
 
 def _up_to_notes(judgment: Judgment, majority: Majority, run: range) -> range:
