@@ -46,7 +46,7 @@ def agree(theirs: FullCitation, at: int, name: str) -> bool:
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--opinions", default=50)
-@click.option("--seed", default=0)
+@click.option("--seed", default=2)
 @click.option("--misses", is_flag=True, help="List what only one of the two finds.")
 def main(data: Path, opinions: int, seed: int, misses: bool) -> None:
     """DATA holds the public data sets, one folder each."""

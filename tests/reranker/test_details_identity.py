@@ -349,7 +349,7 @@ def test_the_reasons_below_are_no_holding():
 
 
 def described(text):
-    found = describe(Case("one", text), analyse(text))
+    found = read(text)
     return found, found.ruling and text[slice(*found.ruling)]
 
 

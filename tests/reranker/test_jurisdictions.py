@@ -60,7 +60,7 @@ def test_cited_cases(entry):
     "text",
     [
         "It was sent on 12 Mar. 1990 to room 5 Hill 20.",
-        "See 2 App. 45, count 5 A 12 and 115 P. at 23.",
+        "See 2 App. 45, count 5 A 12, 115 P. at 23 and 54 T.C. at 95.",
         "In 1990 Texas 12 laws lapsed, as did 8 Edw. 7, c. 3.",
         "See 12 Harv. L. Rev. 45 and table 3 B. 14.",
     ],

@@ -69,7 +69,7 @@ def _us_court(name: str) -> Court | None:
         return table.get(_words("New York Supreme Court"))
     if court := table.get(_abbreviation(name)):
         return court
-    # Divisions and seats follow a comma or a full stop. An appellate division is not the court that it is a part of.
+    # Divisions and seats follow a comma or a stop. An appellate division is not the court that it belongs to.
     parts = re.split(r",|(?<=[a-z]{4})\. ", name)[:6]
     for count in range(len(parts), 0, -1):
         words = _words(" ".join(parts[:count]))

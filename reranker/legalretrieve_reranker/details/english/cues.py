@@ -161,7 +161,8 @@ STATEMENTS = [
 ]
 _GRANTED = (
     "granted|denied|dismissed|allowed|sustained|overruled|discharged|remanded|quashed|refused|enjoined"
-    "|affirmed|reversed|vacated|set aside|(?<!be )disposed|stayed|transferred|stricken|awarded|entered|enforced"
+    "|affirmed|reversed|vacated|set aside|(?<!be )disposed|stayed|transferred|stricken|awarded"
+    "|entered|enforced"
 )
 _GRANT = (
     "grant|den(?:y|ie)|dismisse?|allow|sustain|overrule|remand|order|enjoin|award|enter|affirm|reverse|vacate"

@@ -169,7 +169,7 @@ def _ruling(judgment: Judgment, majority: Majority, order: list[int]) -> Span | 
 
 
 def _end_of_opinion(judgment: Judgment, majority: Majority) -> int:
-    """Where a concurrence, the judges' votes or the footnotes show that the opinion has ended; 0 if nothing does."""
+    """Where a concurrence, votes or footnotes show that the opinion has ended; 0 if nothing does."""
     spans = judgment.analysis.spans
     if majority.end < len(spans):
         return majority.end

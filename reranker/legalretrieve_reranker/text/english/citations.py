@@ -61,17 +61,18 @@ def paged_citations(text: str) -> Iterator[Citation]:
 
 
 def _by_volume(text: str, match: re.Match[str]) -> Citation | None:
-    at, spelling = match.start(), match["reporter"]
+    at = match.start()
+    volume, spelling, page, thousands = match.groups()
     if not (reporter := reporter_forms(spelling).get("volume")):
         return None
+    name, kind = reporter
     # Old reports bear their reporter's surname, so "room 5 Hill 20" needs a case's name to end before it.
-    if _WORD.fullmatch(spelling) and reporter.name.isalpha() and text[max(at - 2, 0) : at].strip().isalpha():
+    if name.isalpha() and _WORD.fullmatch(spelling) and text[max(at - 2, 0) : at].strip().isalpha():
         return None
     # A code such as 12 AD34 is none.
-    if spelling[-1].isalpha() and not match[0].endswith(f" {match['page']}"):
+    if spelling[-1].isalpha() and text[match.start("page") - 1] != " ":
         return None
-    thousands = match["thousands"][1:] if match["thousands"] and reporter.kind == "statute" else ""
-    return at, reporter.kind, f"{match['volume']} {reporter.name} {match['page']}{thousands}"
+    return at, kind, f"{volume} {name} {page}{thousands[1:] if thousands and kind == 'statute' else ''}"
 
 
 def _by_year(text: str, match: re.Match[str]) -> Citation | None:

@@ -12,6 +12,7 @@ from legalretrieve_reranker.text.english.cues import key
 Form = Literal["volume", "round", "square", "bare"]
 FORMS: tuple[Form, ...] = ("volume", "round", "square", "bare")
 
+_PIN_CITE = re.compile(r"\bat\b")  # the page of 115 P. at 23 is not the case's first
 _SHORT = 2  # letters, at which only its dots tell I.A. from Ia.
 
 
@@ -23,6 +24,8 @@ class Reporter(NamedTuple):
 @lru_cache(maxsize=10_000)
 def reporter_forms(spelling: str) -> dict[Form, Reporter]:
     """What the spelling may stand for. It must not be changed."""
+    if _PIN_CITE.search(spelling):
+        return {}
     exact, loose = _tables()
     return exact.get("".join(spelling.split())) or loose.get(_loosely(spelling), {})
 
@@ -32,8 +35,7 @@ def is_reporter(spelling: str) -> bool:
 
 
 def _loosely(spelling: str) -> str:
-    """The "at" of 115 P. at 23 is no part of a name."""
-    return "" if " at" in spelling else key(spelling.replace("&", "and"))
+    return key(spelling.replace("&", "and"))
 
 
 @cache

@@ -39,8 +39,10 @@ _RULE_BEFORE = re.compile(r"Rule\s+(\d+(?:\.\d)?)(?:\s?\(\w{1,4}\))*(?:,|\s+of\s
 _AMENDMENT = re.compile(r"Amendment\b(?!\)|\s+Act)")
 
 _SECTION = r"\d{1,6}[A-Za-z]{0,2}(?:[-–.:/]\d{1,6}[A-Za-z]{0,2}){0,4}"
+# Most signs follow a federal code or a plain word, which the search itself passes over.
 _SIGNED = re.compile(
-    rf"§(?P<many>\s?§)?\s{{0,3}}(?P<first>{_SECTION})(?(many)(?P<rest>{_LIST.format(_SECTION)}))"
+    r"§(?<!U\.S\.C\. §)(?<!C\.F\.R\. §)(?<! [a-z]{2} §)(?<! [a-z]{3} §)(?<! [a-z]{4} §)(?<! [a-z]{5} §)"
+    rf"(?P<many>\s?§)?\s{{0,3}}(?P<first>{_SECTION})(?(many)(?P<rest>{_LIST.format(_SECTION)}))"
 )
 _ARTICLE = re.compile(rf"art\.(?<=[ .,]art\.)\s(?P<first>{_SECTION})(?P<rest>)")
 # One search for each last letter, which is a literal to skip to.
@@ -54,7 +56,7 @@ _UNSIGNED = [
 _FURTHER_SECTION = re.compile(rf"\s({_SECTION})")
 _DIVISION = re.compile(r",?\s?\b(tit|ch?)\.\s?(\d{1,4}(?:-?[A-Z])?)$")
 # Read backwards from the section, since a search for where a name starts would try every capital.
-_NAME_REVERSED = re.compile(r"(?:\s{0,2},?(?:\.?[A-Za-z']{0,14}[A-Z]|&|dna(?= ))){1,12}")
+_NAME_REVERSED = re.compile(r"(?:\s{0,2}+,?+(?:\.?+[A-Za-z']{0,14}[A-Z]|&|dna(?= ))){1,12}")
 _NAME_WORD = re.compile(r"[A-Z][A-Za-z']*\.?|&|and")
 
 
@@ -89,9 +91,8 @@ def code_sections(text: str) -> Iterator[CodeSection]:
     """The sections of every code but the U.S.C. and the C.F.R."""
     for unit, pattern in (("§", _SIGNED), ("art.", _ARTICLE)):
         for match in pattern.finditer(text):
-            if not text.endswith(("U.S.C. ", "C.F.R. "), 0, match.start()):
-                numbers = [match["first"], *_FURTHER_SECTION.findall(match["rest"] or "")]
-                yield from _sections(text, match.start(), unit, numbers)
+            numbers = [match["first"], *_FURTHER_SECTION.findall(match["rest"] or "")]
+            yield from _sections(text, match.start(), unit, numbers)
     for pattern in _UNSIGNED:
         for match in pattern.finditer(text):
             yield from _sections(text, match.start("first"), "§", [match["first"]])
