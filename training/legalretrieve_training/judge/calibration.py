@@ -9,6 +9,7 @@ from torch.nn import functional
 from legalretrieve_reranker.judge.judge import Calibration, point_logits
 from legalretrieve_reranker.judge.networks import RELATIONS
 from legalretrieve_training.judge.searches import Proposal
+from legalretrieve_training.stages.fitting import minimise
 
 # Under the limits that we promise, since a threshold does better on the pairs that chose it.
 OPPOSITES_AS_AGREEING = 0.035
@@ -41,12 +42,5 @@ def calibrate(proposals: Sequence[Proposal], logits: Tensor, proposed: Tensor, s
 
 def _minimised(loss_of: Callable[[Tensor], Tensor], size: int) -> Tensor:
     weights = torch.full([size], 0.5, requires_grad=True)
-    optimiser = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")
-
-    def step() -> Tensor:
-        optimiser.zero_grad()
-        torch.autograd.backward(loss := loss_of(weights))
-        return loss
-
-    optimiser.step(step)  # type: ignore[no-untyped-call]
+    minimise([weights], lambda: loss_of(weights))
     return weights.detach()

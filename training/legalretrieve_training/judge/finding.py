@@ -35,7 +35,7 @@ def proposed_logits(finder: PairFinder, proposals: Sequence[Proposal]) -> Tensor
     return logits.masked_fill(~real, -torch.inf).amax(1)
 
 
-def train_pair_finder(run: Run, proposals: Sequence[Proposal]) -> PairFinder:
+def train_pair_finder(run: Run, language: str, proposals: Sequence[Proposal]) -> PairFinder:
     run.random("pair_finder")
     finder, same = PairFinder(), torch.tensor([float(one.pair.relation != "other") for one in proposals])
 
@@ -44,7 +44,7 @@ def train_pair_finder(run: Run, proposals: Sequence[Proposal]) -> PairFinder:
             logits = proposed_logits(finder, [proposals[at] for at in batch])
             yield functional.binary_cross_entropy_with_logits(logits, same[batch])
 
-    fit(run, "pair_finder", finder, torch.optim.AdamW(finder.parameters(), 1e-2), losses, 24)
+    fit(run, f"pair-finder-{language}", finder, torch.optim.AdamW(finder.parameters(), 1e-2), losses, 24)
     return finder
 
 
@@ -74,7 +74,7 @@ def asked(model: Model, examples: Examples) -> Iterator[Asked]:
                 yield Asked(answer_inputs(parameters, query, case), torch.tensor(right), is_held_out(one.key))
 
 
-def train_answer_finder(run: Run, lists: Sequence[Asked]) -> AnswerFinder:
+def train_answer_finder(run: Run, language: str, lists: Sequence[Asked]) -> AnswerFinder:
     """It ends on cases that the word tables have not learned from, which look as a user's will."""
     run.random("answer_finder")
     finder = AnswerFinder()
@@ -86,7 +86,7 @@ def train_answer_finder(run: Run, lists: Sequence[Asked]) -> AnswerFinder:
                 yield torch.stack([_loss(finder, part[at]) for at in batch]).mean()
 
         optimiser = torch.optim.AdamW(finder.parameters(), rate, weight_decay=0.05)
-        fit(run, f"answer_finder_{epochs}", finder, optimiser, losses, epochs)
+        fit(run, f"answer-finder-{language}-{epochs}", finder, optimiser, losses, epochs)
     return finder
 
 

@@ -49,7 +49,7 @@ def rank_fit(groups: Iterable[tuple[Sequence[Graded], float]]) -> Values | None:
         misfit = sum(share * _ranking_loss(signals @ weights, grades) for signals, grades, share in padded)
         return misfit + DECAY * weights.square().sum() / sum(len(lists) for lists, _ in useful)
 
-    _minimise([raw], loss)
+    minimise([raw], loss)
     weights: Values = functional.softplus(raw).detach().numpy() * scale
     return weights
 
@@ -88,7 +88,7 @@ def ordinal_fit(
         misfit = functional.nll_loss(chances.clamp_min(1e-12).log(), y)
         return misfit + shrinkage * weights.var(correction=0) + DECAY * weights.square().sum() / len(y)
 
-    _minimise([raw_weights, raw_cuts], loss)
+    minimise([raw_weights, raw_cuts], loss)
     weights = functional.softplus(raw_weights).detach().numpy() * scale
     return weights, (cuts().detach().numpy() + weights @ centre).tolist()
 
@@ -99,7 +99,7 @@ def _scale(signals: Values) -> Values:
     return scale
 
 
-def _minimise(variables: list[Tensor], loss: Callable[[], Tensor]) -> None:
+def minimise(variables: list[Tensor], loss: Callable[[], Tensor]) -> None:
     optimiser = torch.optim.LBFGS(variables, max_iter=300, line_search_fn="strong_wolfe")
 
     def step() -> Tensor:

@@ -1,0 +1,73 @@
+"""The recipe of one language's judge: its network, its finders and its calibration."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.judge.judge import Judge
+from legalretrieve_reranker.model.model import Model
+from legalretrieve_training.judge import examples as made
+from legalretrieve_training.judge.backbones import BACKBONES, pretrained
+from legalretrieve_training.judge.calibration import calibrate
+from legalretrieve_training.judge.examples import Examples, Labelled
+from legalretrieve_training.judge.finding import asked, proposed_logits, train_answer_finder, train_pair_finder
+from legalretrieve_training.judge.reading import Reader, Schedule
+from legalretrieve_training.judge.searches import lone_proposals, searched_pairs, searched_proposals
+from legalretrieve_training.loop import Run
+from legalretrieve_training.pairs import read_pairs
+
+LONE_PAIRS = 3000
+
+
+def train_judge(model: Model, data: Path, language: str, run: Run) -> Judge:
+    """The finders read `model`'s word tables, and serve any model whose tables were trained alike."""
+    examples = Examples(data, language)
+    if not examples.written:
+        raise Error(f"{data} has none of the judgments that the judge's examples were written from")
+    random = run.random("judge")
+    written = list(made.written_pairs(examples.written, random))
+    sentences = (text for one in examples.written for text in (*one[1:3], *one[4:], *one.answer))
+    reader = Reader(*pretrained(BACKBONES[language], sentences))
+    for name, pairs, schedule in stages(examples, written, data, run):
+        reader.train(run, f"judge-{language}-{name}", [pair for pair in pairs if not pair.held_out], schedule)
+    judge = Judge(reader.pieces, reader.network)
+    fit_pairing(judge, reader, model, examples, written, run)
+    judge.answer_finder = train_answer_finder(run, language, list(asked(model, examples)))
+    return judge
+
+
+def stages(
+    examples: Examples, written: list[Labelled], data: Path, run: Run
+) -> list[tuple[str, list[Labelled], Schedule]]:
+    random = run.random("judge-stages")
+    restated, searched = list(made.restated_pairs(examples, random)), list(searched_pairs(examples))
+    if examples.language == "zh":
+        rest = [*made.flipped_pairs(examples, random), *made.aligned_pairs(read_pairs(data / "elam"))]
+        return [("all", [*written, *restated, *searched, *searched, *rest], Schedule(4, 1e-3, 64))]
+    # The restatements are mostly opposites of short sentences, so the first stage needs few of those.
+    first = [pair for pair in written if len(pair.b) > 90 or pair.relation != "opposite" or random.random() < 0.3]
+    second = [*searched, *_some(restated, 4000, run), *_some(written, 3000, run)]
+    return [("written", first, Schedule(1, 4e-5, 16)), ("searches", second, Schedule(1, 4e-5, 16))]
+
+
+@torch.no_grad()
+def fit_pairing(
+    judge: Judge, reader: Reader, model: Model, examples: Examples, written: list[Labelled], run: Run
+) -> None:
+    language = examples.language
+    searched = list(searched_proposals(model, examples, run.random("unproposed")))
+    lone = list(lone_proposals(model, language, _some([pair for pair in written if pair.held_out], LONE_PAIRS, run)))
+    unseen = [one for one in searched if one.pair.held_out and one.is_labelled]
+    # The word tables have learned the other written pairs, which therefore look nearer than a user's will.
+    with torch.enable_grad():
+        seen = [one for one in searched if not one.pair.held_out]
+        judge.pair_finder = train_pair_finder(run, language, [*seen, *lone[::2]])
+    tested = [*unseen, *lone[1::2]]
+    logits, proposed = reader.predict([one.pair for one in tested]), proposed_logits(judge.pair_finder, tested)
+    judge.calibration = calibrate(tested, logits, proposed, torch.arange(len(tested)) < len(unseen))
+
+
+def _some(pairs: Sequence[Labelled], count: int, run: Run) -> list[Labelled]:
+    return [pairs[at] for at in run.random("some", count).permutation(len(pairs))[:count]]
