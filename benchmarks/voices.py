@@ -1,8 +1,8 @@
-"""Checks of voices and opposites on real judgments: voices.py DATA_FOLDER CHECK [--seed N]
+"""Checks of voices on real judgments: voices.py DATA_FOLDER CHECK [--seed N]
 
 `speed` gives the CPU time that voices add to indexing and to showing a case. `voices` prints random sentences
 in context, and the voices given on a line apart, so that they can be labelled blind. `labelled` scores
-the English samples that were labelled so. `opposites` prints conflicts between cases and their nearest.
+the English samples that were labelled so.
 `voices` draws only English judgments that the tagger was not trained on. The folder holds
 `lecard`, `zh-civil`, `spc`, `us-cases` and `irled`.
 """
@@ -21,7 +21,6 @@ import numpy as np
 import torch
 
 from legalretrieve_reranker.model.model import Model
-from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.text.language import VOICES, Section
 from legalretrieve_reranker.voices.tagging import shown_voices
@@ -30,10 +29,7 @@ from legalretrieve_training.data.written import is_held_out
 
 LABELS = Path(__file__).with_name("voices_labels.csv")
 CIVIL_FIELDS = ("CaseRecord", "JudgeAccusation", "JudgeReason", "JudgeResult")
-CASES = {"speed": 400, "voices": 50, "opposites": 300}
-NEAREST = 10
-FACTS = 8  # sentences in a query of bare facts
-SHOWN_PAIRS = 15
+CASES = {"speed": 400, "voices": 50}
 BATCH = 20
 SENTENCES_A_CASE = 3
 BODY = (Section.FACTS, Section.REASONING, Section.RULING)
@@ -134,38 +130,6 @@ def print_sample(name: str, texts: list[str], model: Model, chance: random.Rando
     print(f"{name} voices: {json.dumps(given)}")
 
 
-def nearest_matches(texts: list[str], model: Model) -> Iterator[tuple[Match, Analysis, Analysis]]:
-    """Each case against those nearest to it, as a whole judgment and as the start of its facts."""
-    cases = [analyse(text) for text in texts]
-    profiles = model.profiles(cases)
-    vectors = np.stack([profile.vector for profile in profiles])
-    for own, case in enumerate(cases):
-        queries = [(case, profiles[own])]
-        facts = [_sentence(case, at) for at, section in enumerate(case.sections) if section == Section.FACTS]
-        if len(facts) >= FACTS:
-            told = analyse(facts[:FACTS])
-            queries.append((told, *model.profiles([told])))
-        for query, profile in queries:
-            nearest = [at for at in np.argsort(-vectors @ profile.vector) if at != own][:NEAREST]
-            for at, found in zip(
-                nearest, model.match(profile, [profiles[at] for at in nearest]), strict=True
-            ):
-                yield found, query, cases[at]
-
-
-def print_opposites(name: str, texts: list[str], model: Model, chance: random.Random) -> None:
-    flagged, hits = {}, []
-    for found, query, case in nearest_matches(texts, model):
-        pairs = model.explain(found, query.folded, case.folded).conflicts
-        hits.append(bool(pairs))
-        for pair in pairs:
-            own, partner = sorted([_sentence(query, pair.a), _sentence(case, pair.b)])
-            flagged[own] = partner
-    print(f"{name}: {sum(hits):,} of {len(hits):,} hits show a conflict; {len(flagged):,} distinct pairs")
-    for at, pair in enumerate(chance.sample(sorted(flagged.items()), min(SHOWN_PAIRS, len(flagged)))):
-        print(at, *pair, sep="\n  ")
-
-
 def _sentence(analysis: Analysis, at: int) -> str:
     return " ".join(analysis.folded[slice(*analysis.spans[at])].split())
 
@@ -173,7 +137,7 @@ def _sentence(analysis: Analysis, at: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("check", choices=["speed", "voices", "labelled", "opposites"])
+    parser.add_argument("check", choices=["speed", "voices", "labelled"])
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     torch.set_num_threads(1)
@@ -185,10 +149,8 @@ def main() -> None:
         chance.shuffle(texts)
         if options.check == "speed":
             report_speed(name, texts, model)
-        elif options.check == "voices":
-            print_sample(name, texts, model, chance)
         else:
-            print_opposites(name, texts, model, chance)
+            print_sample(name, texts, model, chance)
 
 
 if __name__ == "__main__":

@@ -147,6 +147,27 @@ def voices(data: Path, out: Path, seed: int) -> None:
     note(f"Wrote {out / FILE_NAME}. To use it, copy it to {SHIPPED}.")
 
 
+@click.command()
+@data_argument
+@out_option
+@language_option
+@seed_option
+def judge(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> None:
+    """Train the pair judge, and the finders of pairs and of the answer. Run it again to resume.
+
+    DATA holds the public sets. The judge is no part of a model: it is read from the package.
+    """
+    from legalretrieve_reranker.judge.judge import FOLDER as SHIPPED_JUDGE
+    from legalretrieve_reranker.model.model import Model
+    from legalretrieve_training.judge.trainer import train_judge
+    from legalretrieve_training.loop import resumable
+
+    with resumable(out, [data], SHIPPED_JUDGE.name, seed, note) as run:
+        for language in dict.fromkeys(languages or LANGUAGE_NAMES):
+            train_judge(Model(device="cpu"), data, language, run).save(out, language)
+    note(f"Wrote {out}. To use it, copy its files to {SHIPPED_JUDGE}.")
+
+
 def _base(model: Path | None, out: Path) -> "Bundle":
     from legalretrieve_reranker.model.bundle import Bundle
 
@@ -175,6 +196,6 @@ def _print_counts(counts: dict[str, dict[str, int]]) -> None:
 
 train = click.Group(
     "train",
-    [default, everything, pairs, heads, voices, iacn, *train_generation.COMMANDS],
+    [default, everything, pairs, heads, judge, voices, iacn, *train_generation.COMMANDS],
     help="Train the models, whole or by stage.",
 )

@@ -50,11 +50,16 @@ def marked_texts(found: ComparisonPayload, a: str, b: str) -> tuple[list[Stretch
         links[tags_a[at_a]].append(Link(kind, tags_b[at_b]))
         links[tags_b[at_b]].append(Link(kind, tags_a[at_a]))
 
-    def stretches(text: str, sentences: Sequence[Sentence], tags: dict[int, str], alone: list[int]) -> list[Stretch]:
+    def stretches(
+        text: str, sentences: Sequence[Sentence], tags: dict[int, str], alone: list[int]
+    ) -> list[Stretch]:
         runs, done, unpaired = [], 0, set(alone)
         for at, tag in tags.items():
             sentence = sentences[at]
-            runs += [Stretch(text[done : sentence.start]), Stretch(sentence.text, sentence, tag, links[tag], at in unpaired)]
+            runs += [
+                Stretch(text[done : sentence.start]),
+                Stretch(sentence.text, sentence, tag, links[tag], at in unpaired),
+            ]
             done = sentence.end
         return [*runs, Stretch(text[done:])]
 

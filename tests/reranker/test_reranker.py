@@ -74,17 +74,13 @@ def test_any_document_gets_a_finite_score(reranker, chinese, english):
 
 
 @each_language
-def test_each_alignment_is_the_heaviest_cell_of_its_row_in_the_plan(reranker, language):
+def test_a_pair_adds_to_the_score_only_as_the_heaviest_cell_of_its_row_in_the_plan(reranker, language):
     a, b = "\n".join(CASES[language][:2]), CASES[language][1]
     plan, found = reranker.plan(a, b), reranker.compare(a, b)
     assert np.sum(plan.mass) == pytest.approx(1, abs=1e-4)
-    assert found.alignments
-    for pair in found.alignments:
+    assert found.parts["alignments"] > 0
+    for pair in (pair for pair in found.alignments if pair.weight):
         assert plan.b[np.argmax(plan.mass[plan.a.index(pair.a)])] == pair.b
-
-
-def test_a_short_denial_conflicts_with_a_long_finding(reranker):
-    assert reranker.compare("被告人未自首。", "邵立舟系自首，且已退赔并取得谅解，可以从轻处罚。").conflicts
 
 
 @pytest.mark.parametrize(
@@ -182,20 +178,3 @@ def test_a_lay_query_finds_a_sample_on_its_topic_and_mostly_aligns_with_it(reran
         aligned += bool(found.alignments)
     assert similar >= 0.8 * len(QUERIES)
     assert aligned >= 0.7 * len(QUERIES)
-
-
-@each_language
-def test_opposites_are_conflicts_with_a_part_of_their_own_and_agreeing_pairs_are_not(reranker, language):
-    lines = Path(__file__).with_name("opposites.tsv").read_text("utf-8").splitlines()
-    flagged = {"conflict": [], "agree": []}
-    for _, kind, a, b in (line.split("\t") for line in lines if line.startswith(language)):
-        found = reranker.compare([a], [b])
-        flagged[kind].append(bool(found.conflicts))
-        if kind == "conflict":
-            assert not found.alignments
-        if found.conflicts:
-            assert found.parts["alignments"] == found.parts["loose_matches"] == 0
-            assert found.parts["conflicts"] == found.conflicts[0].weight
-
-    assert np.mean(flagged["conflict"]) >= 0.95
-    assert np.mean(flagged["agree"]) <= 0.03

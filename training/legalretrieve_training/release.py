@@ -16,6 +16,7 @@ import torch
 from legalretrieve_reranker.encoders.transformer.pin import Pin, head_paths
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn.storage import file_names
+from legalretrieve_reranker.judge.judge import FOLDER as JUDGE
 from legalretrieve_reranker.model.bundle import SHIPPED_HEADS, Bundle, register
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
@@ -26,13 +27,14 @@ from legalretrieve_training.data.corpus import read_corpus
 from legalretrieve_training.data.sources import judgments
 from legalretrieve_training.encoder_adapters import trainer
 from legalretrieve_training.iacn.public_data import train_on_public_data
+from legalretrieve_training.judge.trainer import train_judge
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
 from legalretrieve_training.stages.voices import train_voices
 
 PROVENANCE = "provenance.json"
 SETS = (
-    *("lecard", "spc", "elam", "elements", "zh-civil", "zh-train", "zh-law"),
+    *("lecard", "spc", "elam", "elements", "zh-civil", "zh-train", "zh-law", "zh-written"),
     *("aila", "irled", "us-cases", "en-summaries", "roles"),
 )
 ENCODER = Pin(
@@ -65,12 +67,15 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
         jobs["voices"] = pool.submit(_voices, data, out, run)
         provenance["counts"] = {name: job.result() for name, job in jobs.items()}
         for folder in folders.values():
+            shutil.copytree(folder / JUDGE.name, out / JUDGE.name, dirs_exist_ok=True)
             for path in head_paths(folder / heads.name):
                 shutil.copy(path, heads)
             names = [Path(shutil.copy(path, out)).name for path in Bundle(folder).files[1:]]
             register(out, names, languages=list(folders), dimensions=recipe.WIDTHS.cases)
     bundle = Bundle(out)
-    provenance["files"] = file_digests(out, [*bundle.files, *head_paths(heads), out / network.FILE_NAME])
+    provenance["files"] = file_digests(
+        out, [*bundle.files, *head_paths(heads), out / network.FILE_NAME, *(out / JUDGE.name).iterdir()]
+    )
     (out / PROVENANCE).write_text(json.dumps(provenance, indent=2) + "\n", "utf-8")
     return bundle
 
@@ -89,6 +94,7 @@ def _language(data: Path, language: str, out: Path, run: Run) -> recipe.Counts:
     recipe.save(parameters, language, out, counts)
     train_on_public_data(run, Model(out, "cpu"), data, corpus, None, None).save(out)
     register(out, file_names(language))
+    train_judge(Model(out, "cpu"), data, language, run).save(out / JUDGE.name, language)
     settings = trainer.Settings(ENCODER, (language,), ENCODER_SENTENCES)
     # Its stages have the names of the default model's, whose checkpoints it must not take up.
     run = Run(run.seed, None, run.report)

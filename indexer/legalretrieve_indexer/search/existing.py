@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from legalretrieve_reranker.features.profile import Profile
     from legalretrieve_reranker.model.model import Model
     from legalretrieve_reranker.reranker import Reranker
-    from legalretrieve_reranker.scoring.scorer import Match
 
 MIN_FILLED_CHARACTERS = 50
 _TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")

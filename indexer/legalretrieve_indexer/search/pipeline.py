@@ -127,7 +127,9 @@ def _hits(scope: Scope, query: Query, groups: list[Group], matches: Matches) -> 
         if scope.explain and group.matched_by != "title" and (match := matches.get(group.shown.card.digest))
     }
     texts = [groups[at].shown.case.text for at in explained]
-    found = dict(zip(explained, scope.model.explain(list(explained.values()), query.text, texts), strict=True))
+    found = dict(
+        zip(explained, scope.model.explain(list(explained.values()), query.text, texts), strict=True)
+    )
     return [_hit(scope, group, found.get(at)) for at, group in enumerate(groups)]
 
 

@@ -36,6 +36,7 @@ def answering(
     near = [
         at
         for at in range(max(best - 1, 0), min(best + 2, len(logits)))
-        if (logits[at] - logits[best]).exp() >= NEIGHBOUR_SHARE and case.sentences[at].voice == case.sentences[best].voice
+        if (logits[at] - logits[best]).exp() >= NEIGHBOUR_SHARE
+        and case.sentences[at].voice == case.sentences[best].voice
     ]
     return near[0], near[-1]

@@ -75,7 +75,9 @@ class Judge(nn.Module):
             "vocabulary": [(piece, round(score, 2)) for piece, score in self.pieces.vocabulary],
         }
         (folder / f"{language}.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
-        save_file(compress(self.state_dict(), matrices="network.transformer."), folder / f"{language}.safetensors")
+        save_file(
+            compress(self.state_dict(), matrices="network.transformer."), folder / f"{language}.safetensors"
+        )
 
     @classmethod
     def load(cls, folder: Path, language: str) -> Self:

@@ -26,7 +26,9 @@ def in_batches(read: Callable[[list[Tokens]], Iterable[Tensor]], texts: Sequence
             batches.append([])
         batches[-1].append(at)
     done = {
-        at: own for batch in filter(None, batches) for at, own in zip(batch, read([texts[at] for at in batch]), strict=True)
+        at: own
+        for batch in filter(None, batches)
+        for at, own in zip(batch, read([texts[at] for at in batch]), strict=True)
     }
     return [done[at] for at in range(len(texts))]
 
@@ -95,7 +97,10 @@ class LateCrossEncoder(nn.Module):
         self.blocks = nn.ModuleList(_Block() for _ in range(2))
         self.salience = nn.Linear(WIDTH, 1)
         self.classify = nn.Sequential(
-            nn.Dropout(DROPOUT), nn.Linear(6 * WIDTH, 2 * WIDTH), nn.GELU(), nn.Linear(2 * WIDTH, len(RELATIONS))
+            nn.Dropout(DROPOUT),
+            nn.Linear(6 * WIDTH, 2 * WIDTH),
+            nn.GELU(),
+            nn.Linear(2 * WIDTH, len(RELATIONS)),
         )
 
     def encode(self, sentences: Sequence[tuple[int, ...]]) -> dict[tuple[int, ...], Tensor]:
@@ -127,7 +132,9 @@ class LateCrossEncoder(nn.Module):
     def _pooled(self, side: _Side) -> Tensor:
         padding = ~side.real.unsqueeze(2)
         weights = self.salience(side.states).masked_fill(padding, -1e4).softmax(1)
-        return torch.cat([(weights * side.states).sum(1), side.states.masked_fill(padding, -1e4).amax(1) / 2], 1)
+        return torch.cat(
+            [(weights * side.states).sum(1), side.states.masked_fill(padding, -1e4).amax(1) / 2], 1
+        )
 
 
 def network_of(shape: Shape) -> CrossEncoder | LateCrossEncoder:

@@ -29,23 +29,31 @@ class Pairing(NamedTuple):
     absent_b: list[int]
 
 
-def proposal_logits(judge: Judge, parameters: LanguageParameters, query: QuerySide, case: CaseSide) -> Tensor:
+def proposal_logits(
+    judge: Judge, parameters: LanguageParameters, query: QuerySide, case: CaseSide, score: float
+) -> Tensor:
     """[query's sentences that are wanted, case's sentences]: a long sentence counts by its best clause."""
     logits = [
-        judge.pair_finder(similarities(parameters, parts, case.bags), case.traits)
+        judge.pair_finder(similarities(parameters, parts, case.bags), case.traits_at(score))
         for parts in query.parts(max(1, CHUNK_CELLS // len(case.sentences)))
     ]
     joined = torch.cat(logits).cpu()
     owners = torch.tensor(query.owners).unsqueeze(1).expand_as(joined)
-    return joined.new_zeros(len(query.wanted), joined.shape[1]).scatter_reduce(0, owners, joined, "amax", include_self=False)
+    return joined.new_zeros(len(query.wanted), joined.shape[1]).scatter_reduce(
+        0, owners, joined, "amax", include_self=False
+    )
 
 
 @torch.inference_mode()
 def pair_up(
-    judge: Judge, parameters: LanguageParameters, query: QuerySide, cases: Sequence[CaseSide]
+    judge: Judge,
+    parameters: LanguageParameters,
+    query: QuerySide,
+    cases: Sequence[CaseSide],
+    scores: Sequence[float],
 ) -> list[Pairing]:
     reads = max(FEWEST_READS, READS // len(cases))
-    logits = [proposal_logits(judge, parameters, query, case) for case in cases]
+    logits = [proposal_logits(judge, parameters, query, *own) for own in zip(cases, scores, strict=True)]
     found = [_verbatim(query, case) for case in cases]
     proposed = [
         (at, cell)
@@ -62,8 +70,14 @@ def pair_up(
 
 
 def _verbatim(query: QuerySide, case: CaseSide) -> dict[tuple[int, int], Finding]:
-    places = {one.text: at for at, one in reversed(list(enumerate(case.sentences)))}
-    return {(row, places[one.text]): VERBATIM for row, one in enumerate(query.wanted_sentences) if one.text in places}
+    """These need no reading. Of two such sentences in the case, the court's is the partner."""
+    ranked = sorted(enumerate(case.sentences), key=lambda item: (item[1].voice == "court", -item[0]))
+    places = {one.text: at for at, one in ranked}
+    return {
+        (row, places[one.text]): VERBATIM
+        for row, one in enumerate(query.wanted_sentences)
+        if one.text in places
+    }
 
 
 def _proposed(
@@ -81,7 +95,9 @@ def _proposed(
     return [(row, b) for _, row, b in ranked[:reads]]
 
 
-def _pairing(judge: Judge, query: QuerySide, logits: Tensor, found: dict[tuple[int, int], Finding]) -> Pairing:
+def _pairing(
+    judge: Judge, query: QuerySide, logits: Tensor, found: dict[tuple[int, int], Finding]
+) -> Pairing:
     chances, pairs, partners = logits.sigmoid(), {}, Counter[int]()
     for (row, b), finding in sorted(found.items(), key=lambda item: -item[1].point):
         chances[row, b] = finding.point

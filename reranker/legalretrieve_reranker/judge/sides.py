@@ -7,6 +7,7 @@ from typing import get_args
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from legalretrieve_reranker.judge.similarities import Bags, clauses
 from legalretrieve_reranker.model.parameters import LanguageParameters
@@ -32,11 +33,15 @@ class CaseSide:
                 np.eye(len(VOICES))[[VOICES.index(one.voice) for one in sentences]],
                 np.eye(len(Section))[sections],
                 [one.rationale is not None for one in sentences],
-                [folded.endswith(tuple("。.;\"”)"), *span) for span in spans],  # not a heading
+                [folded.endswith(tuple('。.;"”)'), *span) for span in spans],  # not a heading
                 [folded.endswith("?", *span) for span in spans],
             ]
         )
         self.traits: Tensor = torch.as_tensor(traits, dtype=torch.float32, device=parameters.device)
+
+    def traits_at(self, score: float) -> Tensor:
+        """With the case's score: sentences that look alike are likelier to be on one point in a like case."""
+        return functional.pad(self.traits, (0, 1), value=score)
 
 
 class QuerySide:
@@ -67,4 +72,6 @@ class QuerySide:
         if len(self._spans) <= at_once:
             yield self._parts
         else:
-            yield from (self._bags(self._spans[at : at + at_once]) for at in range(0, len(self._spans), at_once))
+            yield from (
+                self._bags(self._spans[at : at + at_once]) for at in range(0, len(self._spans), at_once)
+            )

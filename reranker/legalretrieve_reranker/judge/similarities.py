@@ -83,7 +83,11 @@ def similarities(parameters: LanguageParameters, query: Bags, case: Bags) -> Ten
 def _reach(ours: Bags, theirs: Bags, kernel: Tensor, same: Tensor, masses: Tensor) -> Tensor:
     """The share of each of our stretches that each of theirs has related words for, or the very words."""
     soft, exact = (theirs.sums(matrix).T for matrix in (kernel, same))
-    weighted = (soft.log1p(), masses[ours.rows]), (soft.clamp(max=1), ours.idfs), (exact.clamp(max=1), ours.idfs)
+    weighted = (
+        (soft.log1p(), masses[ours.rows]),
+        (soft.clamp(max=1), ours.idfs),
+        (exact.clamp(max=1), ours.idfs),
+    )
     shares = [
         ours.sums(values * weights.unsqueeze(1)) / (ours.sums(weights.unsqueeze(1)) + 1e-6)
         for values, weights in weighted

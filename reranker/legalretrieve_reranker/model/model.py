@@ -80,4 +80,6 @@ class Model:
         """Quote one query's matches from the texts that their profiles were made of."""
         from legalretrieve_reranker.scoring.explanation import explain
 
-        return explain(self.parameters(matches[0].query.language), matches, query_text, texts) if matches else []
+        return (
+            explain(self.parameters(matches[0].query.language), matches, query_text, texts) if matches else []
+        )

@@ -34,9 +34,11 @@ def explain(
     judge = shipped_judge(matches[0].query.language, parameters.device)
     query = query_side(parameters, matches[0].query, query_text)
     cases = [case_side(parameters, found.candidate, text) for found, text in zip(matches, texts, strict=True)]
-    pairings = pair_up(judge, parameters, query, cases)
+    pairings = pair_up(judge, parameters, query, cases, [found.score for found in matches])
     return [
-        _comparison(parameters, judge, found, query, case, pairing, _passage(parameters, judge, query, case, text))
+        _comparison(
+            parameters, judge, found, query, case, pairing, _passage(parameters, judge, query, case, text)
+        )
         for found, case, pairing, text in zip(matches, cases, pairings, texts, strict=True)
     ]
 
@@ -114,7 +116,13 @@ def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dic
         return {}
     targets, _, gains = (rows[0] for rows in align(found.query, [found.candidate], parameters.device))
     ours, theirs = found.query.labels.nonzero()[0], found.candidate.labels.nonzero()[0][targets]
-    return dict(zip(zip(ours.tolist(), theirs.tolist(), strict=True), (gains.astype(float) * weight).tolist(), strict=True))
+    return dict(
+        zip(
+            zip(ours.tolist(), theirs.tolist(), strict=True),
+            (gains.astype(float) * weight).tolist(),
+            strict=True,
+        )
+    )
 
 
 def _sentences(profile: Profile, text: str) -> list[Sentence]:

@@ -17,8 +17,24 @@ _REACH, MAX_QUANTITIES = 40, 50
 _SELF_EVIDENT = ("count", "concentration", "age")
 # These stand beside any amount. The English ones are stems.
 _FILLERS = {
-    *"人民币 共计 合计 共 计 总计 约 达 余 多 左右 整 金额 数额 总额".split(),
-    *"total sum amount approxim about near some".split(),
+    *[
+        "人民币",
+        "共计",
+        "合计",
+        "共",
+        "计",
+        "总计",
+        "约",
+        "达",
+        "余",
+        "多",
+        "左右",
+        "整",
+        "金额",
+        "数额",
+        "总额",
+    ],
+    *["total", "sum", "amount", "approxim", "about", "near", "some"],
 }
 
 
@@ -72,9 +88,12 @@ def _stated(language: str, sentence: str) -> list[_Stated]:
             left = _CLAUSE_END.split(folded[max(start - _REACH, 0) : start])[-1]
             right = _CLAUSE_END.split(folded[end : end + _REACH])[0]
             before, after = (
-                [word for word in module.words(text, [(0, len(text))])[0] if word not in _FILLERS] for text in (left, right)
+                [word for word in module.words(text, [(0, len(text))])[0] if word not in _FILLERS]
+                for text in (left, right)
             )
-            stated.append(_Stated(kind, (value, unit), sentence[start:end], "".join(before[-1:]), "".join(after[:1])))
+            stated.append(
+                _Stated(kind, (value, unit), sentence[start:end], "".join(before[-1:]), "".join(after[:1]))
+            )
     return stated
 
 

@@ -49,7 +49,9 @@ LAYER_PARTS = {
 }
 
 
-def pretrained(backbone: Backbone, sentences: Iterable[str]) -> tuple[Pieces, CrossEncoder | LateCrossEncoder]:
+def pretrained(
+    backbone: Backbone, sentences: Iterable[str]
+) -> tuple[Pieces, CrossEncoder | LateCrossEncoder]:
     """With only the pieces that `sentences` use most."""
     require_transformers()
     from huggingface_hub import snapshot_download
@@ -75,20 +77,28 @@ def _kept(backbone: Backbone, vocabulary: list[tuple[str, float]], sentences: It
     whole, names = Pieces(vocabulary), [piece for piece, _ in vocabulary]
     counts = Counter(row for sentence in sentences for row in set(whole.of(sentence)))
     # With its characters, a word that is left out can still be spelled.
-    letters = [row for row, name in enumerate(names) if len(name.lstrip("▁")) <= 1 and name.lstrip("▁").isascii()]
+    letters = [
+        row for row, name in enumerate(names) if len(name.lstrip("▁")) <= 1 and name.lstrip("▁").isascii()
+    ]
     ranked = [*map(names.index, backbone.specials), *letters, *(row for row, _ in counts.most_common())]
     return list(dict.fromkeys(ranked))[: backbone.words]
 
 
 def converted(weights: Mapping[str, Tensor], shape: Shape, rows: list[int]) -> dict[str, Tensor]:
     """Hugging Face's weights under `Transformer`'s names."""
-    attention = {part: f"attention.self.{part}{'_proj' * shape.relative}" for part in ("query", "key", "value")}
+    attention = {
+        part: f"attention.self.{part}{'_proj' * shape.relative}" for part in ("query", "key", "value")
+    }
     names = {"norm": "embeddings.LayerNorm"} | {
         f"layers.{at}.{ours}": f"encoder.layer.{at}.{theirs}"
         for at in range(shape.layers)
         for ours, theirs in (LAYER_PARTS | attention).items()
     }
-    state = {f"{ours}.{kind}": weights[f"{theirs}.{kind}"] for ours, theirs in names.items() for kind in ("weight", "bias")}
+    state = {
+        f"{ours}.{kind}": weights[f"{theirs}.{kind}"]
+        for ours, theirs in names.items()
+        for kind in ("weight", "bias")
+    }
     state["embeddings"] = weights["embeddings.word_embeddings.weight"][rows]
     if shape.relative:
         state["positions"] = _distances(weights, shape)
@@ -101,12 +111,16 @@ def converted(weights: Mapping[str, Tensor], shape: Shape, rows: list[int]) -> d
 def _distances(weights: Mapping[str, Tensor], shape: Shape) -> Tensor:
     """DeBERTa's row for each distance. It buckets those past half its span, which we clip."""
     norm = weights["encoder.LayerNorm.weight"], weights["encoder.LayerNorm.bias"]
-    table = functional.layer_norm(weights["encoder.rel_embeddings.weight"], [shape.width], *norm, shape.epsilon)
+    table = functional.layer_norm(
+        weights["encoder.rel_embeddings.weight"], [shape.width], *norm, shape.epsilon
+    )
     span = len(table) // 2
     return table[torch.arange(1 - shape.positions, shape.positions).clamp(-span // 2, span // 2) + span]
 
 
-def _start_from_inference(network: CrossEncoder, weights: Mapping[str, Tensor], labels: Mapping[str, int]) -> None:
+def _start_from_inference(
+    network: CrossEncoder, weights: Mapping[str, Tensor], labels: Mapping[str, int]
+) -> None:
     for kind in "weight", "bias":
         getattr(network.pool, kind).data.copy_(weights[f"pooler.dense.{kind}"])
         entails, contradicts, neutral = (

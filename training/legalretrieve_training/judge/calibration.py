@@ -18,7 +18,9 @@ RIGHT_PAIRS = 0.88
 FALSE_OPPOSITES = 0.02
 
 
-def calibrate(proposals: Sequence[Proposal], logits: Tensor, proposed: Tensor, searched: Tensor) -> Calibration:
+def calibrate(
+    proposals: Sequence[Proposal], logits: Tensor, proposed: Tensor, searched: Tensor
+) -> Calibration:
     """`logits` are the network's and `proposed` the finder's. The pairs that are not `searched` are written."""
     labels = torch.tensor([RELATIONS.index(one.pair.relation) for one in proposals])
     same = labels != RELATIONS.index("other")
@@ -29,7 +31,9 @@ def calibrate(proposals: Sequence[Proposal], logits: Tensor, proposed: Tensor, s
 
     ranked, order = points[searched].sort(descending=True)
     precision = same[searched][order].cumsum(0) / torch.arange(1, len(order) + 1)
-    point_from = max(ranked[precision >= RIGHT_PAIRS].min().item(), 0.5) if precision.max() >= RIGHT_PAIRS else 0.5
+    point_from = (
+        max(ranked[precision >= RIGHT_PAIRS].min().item(), 0.5) if precision.max() >= RIGHT_PAIRS else 0.5
+    )
     shown, opposed = points >= point_from, labels == RELATIONS.index("opposite")
     return Calibration(
         point=tuple(point.tolist()),

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.folding import fold
 from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.data.sources import Key, Source, json_lines, judgments
-from legalretrieve_training.data.written import FOLDER, HELD_OUT_ONE_IN
+from legalretrieve_training.data.written import FOLDER, is_held_out
 from legalretrieve_training.judge.flips import flipped
 
 FLIPPED_SENTENCES = 15_000
@@ -56,7 +55,9 @@ class Examples:
         for key, row in self.rows("examples"):
             text = self.sources[key].fields[row["field"]]
             *answer, point = (text[start:end] for start, end in (*row["answer"], row["point"]))
-            yield Written(key, row["story"], row["question"], answer, point, row["same"], row["opposite"], row["other"])
+            yield Written(
+                key, row["story"], row["question"], answer, point, row["same"], row["opposite"], row["other"]
+            )
 
     def _public(self, data: Path) -> Iterator[Written]:
         for row in json_lines(data, f"{self.language}-written/*.jsonl"):
@@ -64,15 +65,10 @@ class Examples:
                 yield Written(key, *(row[name] for name in ("lay", "issue", *Written._fields[3:])))
 
 
-def is_held_out(key: Key) -> bool:
-    """The word tables have not read what was written of these cases either."""
-    return crc32(key[1].encode()) % HELD_OUT_ONE_IN == 0
-
-
 def written_pairs(written: Sequence[Written], random: np.random.Generator) -> Iterator[Labelled]:
     """A written sentence also stands beside another case's, so that its style does not give its class away."""
     for held_out in False, True:
-        part = [one for one in written if is_held_out(one.key) == held_out]
+        part = [one for one in written if is_held_out(one.key[1]) == held_out]
         for one, at in zip(part, random.permutation(len(part)), strict=True):
             either = (one.same, one.opposite)[random.integers(2)]
             pairs = [
@@ -101,16 +97,16 @@ def restated_pairs(examples: Examples, random: np.random.Generator) -> Iterator[
             pairs = [(a, b, "agrees") for side in (same, opposite) for a, b in combinations(side, 2)]
             opposed = list(product(opposite, same))
             pairs += [(*opposed[at], "opposite") for at in random.permutation(len(opposed))[: len(pairs)]]
-            yield from (Labelled(*pair, is_held_out(key)) for pair in pairs)
+            yield from (Labelled(*pair, is_held_out(key[1])) for pair in pairs)
         for (same, opposite), (others, _) in zip(points, points[::-1], strict=True):
             if same is not others:
-                yield Labelled(same[0], others[-1], "other", is_held_out(key))
-                yield Labelled(opposite[-1], others[1], "other", is_held_out(key))
+                yield Labelled(same[0], others[-1], "other", is_held_out(key[1]))
+                yield Labelled(opposite[-1], others[1], "other", is_held_out(key[1]))
 
 
 def flipped_pairs(examples: Examples, random: np.random.Generator) -> Iterator[Labelled]:
     """Chinese only: the English network starts from a model that knows negation and antonyms."""
-    keys = [key for key in examples.sources if not is_held_out(key) and examples.language == "zh"]
+    keys = [key for key in examples.sources if not is_held_out(key[1]) and examples.language == "zh"]
     seen: set[str] = set()
     for at in random.permutation(len(keys)):
         if len(seen) >= FLIPPED_SENTENCES:
@@ -119,7 +115,9 @@ def flipped_pairs(examples: Examples, random: np.random.Generator) -> Iterator[L
         text = text[max(text.rfind("本院认为"), 0) :][:1500]
         for start, end in language_module("zh").sentences(text):
             # Stock phrases would crowd out the rest.
-            if (ending := text[start:end][-12:]) not in seen and (pairs := list(flipped(text[start:end], random))):
+            if (ending := text[start:end][-12:]) not in seen and (
+                pairs := list(flipped(text[start:end], random))
+            ):
                 seen.add(ending)
                 yield from (Labelled(*pair, False) for pair in pairs)
 

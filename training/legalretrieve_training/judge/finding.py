@@ -15,12 +15,15 @@ from legalretrieve_reranker.judge.transformer import padded
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.scoring.explanation import case_side
 from legalretrieve_training.data.corpus import analysed
-from legalretrieve_training.judge.examples import Examples, is_held_out
+from legalretrieve_training.data.written import is_held_out
+from legalretrieve_training.judge.examples import Examples
 from legalretrieve_training.judge.searches import Proposal
 from legalretrieve_training.loop import Run, fit
 
 LONGEST_CASE = 60_000
 BATCH = 16
+# Of `similarities`, those that need no word table: the very words each way, and the sizes.
+UNLEARNED = torch.tensor([0, 0, 1, 0, 0, 1, 0, 0, 1, 1, 1])
 
 
 class Asked(NamedTuple):
@@ -64,29 +67,39 @@ def asked(model: Model, examples: Examples) -> Iterator[Asked]:
         text = source.text if one.point in source.text else source.fields.get("summary") or ""
         if case := side(text):
             spans = [(at, at + len(own)) for own in one.answer if (at := text.rfind(own)) >= 0]
-            right = [any(start < own.end and own.start < end for start, end in spans) for own in case.sentences]
+            right = [
+                any(start < own.end and own.start < end for start, end in spans) for own in case.sentences
+            ]
             lists += [(case, [*right, False])] * any(right)
         for name, id, grade in grades.get(one.key, {}).get("hits", ()):
             if (hit := examples.sources.get((name, id))) and (case := side(hit.text)):
                 lists.append((case, [grade == 2] * len(case.sentences) + [grade < 2]))
         for query in (QuerySide(parameters, language, own, [], []) for own in (one.question, one.story)):
             for case, right in lists:
-                yield Asked(answer_inputs(parameters, query, case), torch.tensor(right), is_held_out(one.key))
+                yield Asked(
+                    answer_inputs(parameters, query, case), torch.tensor(right), is_held_out(one.key[1])
+                )
 
 
 def train_answer_finder(run: Run, language: str, lists: Sequence[Asked]) -> AnswerFinder:
-    """It ends on cases that the word tables have not learned from, which look as a user's will."""
-    run.random("answer_finder")
+    """The word tables have learned most examples by heart, so those teach only what an answer looks like.
+
+    The held-out ones then teach how far to trust the tables.
+    """
+    run.random("answer-finder")
     finder = AnswerFinder()
-    for held_out, epochs, rate in (False, 3, 4e-3), (True, 2, 1e-3):
-        part = [one for one in lists if one.held_out == held_out]
+    seen = [
+        one._replace(inputs=(one.inputs[0] * UNLEARNED, *one.inputs[1:])) for one in lists if not one.held_out
+    ]
+    for name, part, epochs in ("wording", seen, 1), ("nearness", [one for one in lists if one.held_out], 4):
 
         def losses(random: np.random.Generator, part: list[Asked] = part) -> Iterator[Tensor]:
             for batch in np.array_split(random.permutation(len(part)), max(1, len(part) // BATCH)):
                 yield torch.stack([_loss(finder, part[at]) for at in batch]).mean()
 
-        optimiser = torch.optim.AdamW(finder.parameters(), rate, weight_decay=0.05)
-        fit(run, f"answer-finder-{language}-{epochs}", finder, optimiser, losses, epochs)
+        finder.embeddings.requires_grad_(name == "wording")
+        optimiser = torch.optim.AdamW(finder.parameters(), 4e-3, weight_decay=0.05)
+        fit(run, f"answer-{name}-{language}", finder, optimiser, losses, epochs)
     return finder
 
 

@@ -18,7 +18,9 @@ _SIDES = {phrase: (row[at], row[1 - at]) for row in reversed(_ROWS) for at in (0
 _PHRASE = re.compile(any_of(_SIDES))
 # A flip under another negation, or in a condition, need not be an opposite.
 _UNSAFE = re.compile("[不未无没非否若如或]")
-_PARTIES = re.compile("(原告|被告)([^原被与和及、]{0,8}(?:向|给|赔偿|支付|返还|偿还|欠)[^原被]{0,2})(?!\\1)(原告|被告)")
+_PARTIES = re.compile(
+    "(原告|被告)([^原被与和及、]{0,8}(?:向|给|赔偿|支付|返还|偿还|欠)[^原被]{0,2})(?!\\1)(原告|被告)"
+)
 SHORTEST, LONGEST = 7, 32
 
 

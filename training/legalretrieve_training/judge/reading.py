@@ -1,5 +1,6 @@
 """Train a judge's network on labelled pairs."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -56,11 +57,16 @@ class Reader:
         optimiser = torch.optim.AdamW(weights, schedule.rate, weight_decay=0.05, fused=True)
         order = run.random(name)
         parts = [
-            part.tolist() for _ in range(schedule.epochs) for part in np.array_split(order.permutation(len(pairs)), 4)
+            part.tolist()
+            for _ in range(schedule.epochs)
+            for part in np.array_split(order.permutation(len(pairs)), 4)
         ]
 
         def losses(random: np.random.Generator) -> Iterator[Tensor]:
-            for batch in _batches(tokens, parts.pop(0), schedule.batch, random):
+            # The optimiser's count of steps is in a checkpoint, so a resumed run takes the right part.
+            steps = int(optimiser.state.get(weights[-1], {}).get("step", 0))
+            part = parts[round(steps / math.ceil(len(parts[0]) / schedule.batch))]
+            for batch in _batches(tokens, part, schedule.batch, random):
                 # A relation holds in both directions, and either text may be the longer.
                 read = [tokens[at][::-1] if self._turns(random) else tokens[at] for at in batch]
                 chances = self.logits(read).log_softmax(1)

@@ -12,10 +12,12 @@ from legalretrieve_reranker.judge.similarities import similarities
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.scoring.explanation import case_side
-from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_reranker.text.analysis import Text, analyse, joined
 from legalretrieve_reranker.text.language import Span
+from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.sources import Key
-from legalretrieve_training.judge.examples import Examples, Labelled, is_held_out
+from legalretrieve_training.data.written import is_held_out
+from legalretrieve_training.judge.examples import Examples, Labelled
 
 RELATION_OF = {"s": "agrees", "x": "opposite", "p": "open", "n": "other"}
 UNPROPOSED = 3  # sentences of each hit, taken at random to be on another point
@@ -40,9 +42,15 @@ def searches(examples: Examples) -> Iterator[Search]:
     written = {one.key: one for one in reversed(examples.written)}
     for key, row in examples.rows("pairs"):
         if (asker := tuple(row["query"])) in written:
-            query = examples.sources[asker].text if row["field"] == "text" else getattr(written[asker], row["field"])
-            pairs = [((a, a_end), (b, b_end), RELATION_OF[label]) for a, a_end, b, b_end, label in row["pairs"]]
-            yield Search(query, key, is_held_out(asker), pairs)
+            query = (
+                examples.sources[asker].text
+                if row["field"] == "text"
+                else getattr(written[asker], row["field"])
+            )
+            pairs = [
+                ((a, a_end), (b, b_end), RELATION_OF[label]) for a, a_end, b, b_end, label in row["pairs"]
+            ]
+            yield Search(query, key, is_held_out(asker[1]), pairs)
 
 
 def searched_pairs(examples: Examples) -> Iterator[Labelled]:
@@ -54,32 +62,33 @@ def searched_pairs(examples: Examples) -> Iterator[Labelled]:
 
 @torch.no_grad()
 def searched_proposals(model: Model, examples: Examples, random: np.random.Generator) -> Iterator[Proposal]:
-    parameters = model.parameters(examples.language)
     for search in searches(examples):
-        text = examples.sources[search.key].text
-        case = case_side(parameters, model.profiles([analyse(text)])[0], text)
+        case, traits = _case(model, search.query, examples.sources[search.key].text)
         places = {(one.start, one.end): at for at, one in enumerate(case.sentences)}
         near = {a: _near(model, examples.language, search.query[slice(*a)], case) for a, _, _ in search.pairs}
         labelled = [(a, places[b], relation) for a, b, relation in search.pairs if b in places]
         others = set(random.permutation(len(places))[:UNPROPOSED].tolist()) - {at for _, at, _ in labelled}
         for a, at, relation in [*labelled, *((search.pairs[0][0], at, "other") for at in others)]:
             pair = Labelled(search.query[slice(*a)], case.sentences[at].text, relation, search.held_out)
-            yield Proposal(pair, near[a][:, at].clone(), case.traits[at].clone(), at not in others)
+            yield Proposal(pair, near[a][:, at].clone(), traits[at].clone(), at not in others)
 
 
 @torch.no_grad()
 def lone_proposals(model: Model, language: str, pairs: Sequence[Labelled]) -> Iterator[Proposal]:
     """As `compare` meets two single sentences."""
     for pair in pairs:
-        case = CaseSide(model.parameters(language), language, pair.b, [_whole(pair.b)])
-        yield Proposal(pair, _near(model, language, pair.a, case)[:, 0], case.traits[0])
+        if all(analysed(language, text) for text in pair[:2]):
+            case, traits = _case(model, [pair.a], [pair.b])
+            yield Proposal(pair, _near(model, language, pair.a, case)[:, 0], traits[0])
+
+
+def _case(model: Model, query: Text, text: Text) -> tuple[CaseSide, Tensor]:
+    asked, profile = model.profiles([analyse(query), analyse(text)])
+    case = case_side(model.parameters(profile.language), profile, joined(text))
+    return case, case.traits_at(model.match(asked, [profile])[0].score)
 
 
 def _near(model: Model, language: str, sentence: str, case: CaseSide) -> Tensor:
     parameters = model.parameters(language)
-    query = QuerySide(parameters, language, sentence, [_whole(sentence)], [0])
+    query = QuerySide(parameters, language, sentence, [Sentence(0, len(sentence), sentence, None)], [0])
     return similarities(parameters, next(query.parts(len(query.owners))), case.bags)
-
-
-def _whole(text: str) -> Sentence:
-    return Sentence(0, len(text), text, "circumstance")

@@ -12,13 +12,18 @@ from legalretrieve_training.judge import examples as made
 from legalretrieve_training.judge.backbones import BACKBONES, pretrained
 from legalretrieve_training.judge.calibration import calibrate
 from legalretrieve_training.judge.examples import Examples, Labelled
-from legalretrieve_training.judge.finding import asked, proposed_logits, train_answer_finder, train_pair_finder
+from legalretrieve_training.judge.finding import (
+    asked,
+    proposed_logits,
+    train_answer_finder,
+    train_pair_finder,
+)
 from legalretrieve_training.judge.reading import Reader, Schedule
 from legalretrieve_training.judge.searches import lone_proposals, searched_pairs, searched_proposals
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
 
-LONE_PAIRS = 3000
+LONE_PAIRS = 2400
 
 
 def train_judge(model: Model, data: Path, language: str, run: Run) -> Judge:
@@ -47,7 +52,9 @@ def stages(
         rest = [*made.flipped_pairs(examples, random), *made.aligned_pairs(read_pairs(data / "elam"))]
         return [("all", [*written, *restated, *searched, *searched, *rest], Schedule(4, 1e-3, 64))]
     # The restatements are mostly opposites of short sentences, so the first stage needs few of those.
-    first = [pair for pair in written if len(pair.b) > 90 or pair.relation != "opposite" or random.random() < 0.3]
+    first = [
+        pair for pair in written if len(pair.b) > 90 or pair.relation != "opposite" or random.random() < 0.3
+    ]
     second = [*searched, *_some(restated, 4000, run), *_some(written, 3000, run)]
     return [("written", first, Schedule(1, 4e-5, 16)), ("searches", second, Schedule(1, 4e-5, 16))]
 
@@ -58,14 +65,19 @@ def fit_pairing(
 ) -> None:
     language = examples.language
     searched = list(searched_proposals(model, examples, run.random("unproposed")))
-    lone = list(lone_proposals(model, language, _some([pair for pair in written if pair.held_out], LONE_PAIRS, run)))
+    lone = list(
+        lone_proposals(model, language, _some([pair for pair in written if pair.held_out], LONE_PAIRS, run))
+    )
     unseen = [one for one in searched if one.pair.held_out and one.is_labelled]
     # The word tables have learned the other written pairs, which therefore look nearer than a user's will.
     with torch.enable_grad():
         seen = [one for one in searched if not one.pair.held_out]
         judge.pair_finder = train_pair_finder(run, language, [*seen, *lone[::2]])
     tested = [*unseen, *lone[1::2]]
-    logits, proposed = reader.predict([one.pair for one in tested]), proposed_logits(judge.pair_finder, tested)
+    logits, proposed = (
+        reader.predict([one.pair for one in tested]),
+        proposed_logits(judge.pair_finder, tested),
+    )
     judge.calibration = calibrate(tested, logits, proposed, torch.arange(len(tested)) < len(unseen))
 
 
