@@ -36,7 +36,7 @@ LONG = "The tenant paid $7 late " + "again and " * 20 + "never in full."
 TEXTS = st.text("ab 1.被告人，。“”《》×𠮷", max_size=300).map(printable) | st.just("x" * 500)
 
 
-A = Case("a", "A0 was $5.|A1.|A2.|A3.|A4.|He gave notice.")
+A = Case("a", "He paid $5.|A1.|A2.|A3.|A4.|He gave notice.")
 B = Case(
     "c1",
     f"Caption.|{LONG}|B2.|B3.|B4.|B5.|He gave no notice.|A heading|Affirmed.",
@@ -71,8 +71,16 @@ COMPARISON = Comparison(
         DISPUTE,
         (None, "court"),
     ),
-    alignments=[Alignment(3, 3, 0.1), Alignment(1, 2, 0.9), Alignment(2, 1, 0.4), Alignment(0, 1, 0.5)],
-    conflicts=[Alignment(5, 6, 0)],
+    alignments=[
+        Alignment(1, 2, 0.9, None),
+        Alignment(0, 1, 0.5, True),
+        Alignment(2, 1, 0.4, True),
+        Alignment(3, 3, 0.1, True),
+    ],
+    conflicts=[Alignment(5, 6, 0, False)],
+    only_a=[4],
+    only_b=[4, 5, 7],
+    passage=sentences(B, *[ELEMENT] * 9)[3],
 )
 DETAILS = Details(
     "en",
@@ -89,12 +97,14 @@ def shown(hit=HIT, **options):
     return click.unstyle("\n".join(View("en", width=80, **options).hit(1, HitPayload.of(hit))))
 
 
-def test_a_hit_shows_flags_then_opposites_then_the_weightiest_pairs_each_with_its_speaker():
+def test_a_hit_shows_flags_then_the_passage_then_opposites_then_the_surest_pairs_each_with_its_speaker():
     assert shown().splitlines() == [
         "1. Ash v. [bold]Birch",
         "   No. 7 | 2020",
         "   ! Set aside by X.",
         "   Partly similar | score 0.500 | id c1",
+        "   The court's nearest answer",
+        "   > [the court, p. 12] B3.",
         "   The cases are partly similar.",
         "   Shared legal basis: Rent Act",
         "   Stated in this case, only predicted for the query: eviction",
@@ -102,13 +112,13 @@ def test_a_hit_shows_flags_then_opposites_then_the_weightiest_pairs_each_with_it
         "   * Query: [unattributed] He gave notice.",
         "     Case:  [the court, p. 12] He gave no notice.",
         "   Similar circumstances",
-        "   * Query: [unattributed] A0 was $5.",
+        "   * Query: [unattributed] He paid $5.",
         "     Query: [unattributed] A2.",
         "     Case:  [a party's claim, not a finding, p. 11] The tenant paid $7 late",
         "            again and again and again and again and again and again and again",
         "            and again and again and again and again and again and again [...]",
         "     Amount differs: $5 against $7",
-        "   Similar points in dispute",
+        "   On the same point: read which way it goes",
         "   * Query: [unattributed] A1.",
         "     Case:  [the court below, p. 12] B2.",
         "   More pairs: 1",
@@ -121,6 +131,13 @@ def test_a_hit_shows_flags_then_opposites_then_the_weightiest_pairs_each_with_it
         "   Other copies: c2",
         "   Source: a.pdf",
     ]
+
+
+def test_the_passage_takes_the_place_of_the_holding_unless_all_is_asked_for():
+    hit = replace(HIT, details=replace(DETAILS, holding=(0, 8)))
+    assert "Holding" not in shown(hit)
+    assert "Holding" in shown(hit, whole=True)
+    assert "Holding" in shown(replace(hit, explanation=replace(COMPARISON, passage=None)))
 
 
 def test_all_shows_every_key_sentence_whole():
@@ -144,6 +161,8 @@ def test_the_report_and_the_page_show_opposites_first_and_name_every_speaker(loa
     )
     for text in docx_text(report.render("docx")), html_text(report.render("html")), html_text(page.body):
         assert text.index("Set aside by X.") < text.index("Possibly opposite") < text.index("Similar circ")
+        assert text.index("nearest answer") < text.index("Possibly opposite")
+        assert text.index("Similar circ") < text.index("On the same point") < text.index("B2.")
         assert re.search(r"a party's claim, not a finding, p. 11]? The tenant paid", text)
         assert re.search(r"the court below, p. 12]? B2\.", text)
         assert "Amount differs: $5 against $7" in text

@@ -182,7 +182,7 @@ def test_the_share_of_the_very_words_is_weighted_by_idf(reranker):
     ours = Bags(parameters, "en", query, [(0, len(query))])
     theirs = Bags(parameters, "en", case, [(0, 12), (13, 14)])
     shared = torch.as_tensor(np.isin(ours.words, theirs.words[theirs.places]))
-    expected = ours.idfs[shared].sum() / ours.idfs[ours.places].sum()
+    expected = float(ours.idfs[shared].sum() / ours.idfs[ours.places].sum())
     assert similarities(parameters, ours, theirs)[0, :, 2].tolist() == pytest.approx([expected, 0], abs=1e-5)
 
 

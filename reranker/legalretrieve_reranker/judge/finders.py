@@ -1,4 +1,4 @@
-"""Small networks that search a whole case: for the counterparts of a query's sentences, and for the answer."""
+"""Small networks that search a whole case, for the counterparts of a query's sentences and for its answer."""
 
 import torch
 from torch import Tensor, nn

@@ -9,7 +9,7 @@ from threading import Lock
 from typing import NamedTuple, Self
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from legalretrieve_reranker.judge.finders import AnswerFinder, PairFinder
@@ -75,9 +75,8 @@ class Judge(nn.Module):
             "vocabulary": [(piece, round(score, 2)) for piece, score in self.pieces.vocabulary],
         }
         (folder / f"{language}.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
-        save_file(
-            compress(self.state_dict(), matrices="network.transformer."), folder / f"{language}.safetensors"
-        )
+        weights = compress(self.state_dict(), matrices="network.transformer.")
+        (folder / f"{language}.safetensors").write_bytes(save(weights))
 
     @classmethod
     def load(cls, folder: Path, language: str) -> Self:

@@ -17,7 +17,7 @@ READS, FEWEST_READS = 30, 3
 PARTNERS = 2  # of one sentence of the query
 CHUNK_CELLS = 1 << 19
 # A sentence has no counterpart if nothing in the other text is this likely to be one.
-ABSENT_BELOW = 0.25
+ABSENT_BELOW = 0.1
 VERBATIM = Finding(1.0, 1.0, 0.0)
 
 

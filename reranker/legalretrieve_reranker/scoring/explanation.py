@@ -36,9 +36,7 @@ def explain(
     cases = [case_side(parameters, found.candidate, text) for found, text in zip(matches, texts, strict=True)]
     pairings = pair_up(judge, parameters, query, cases, [found.score for found in matches])
     return [
-        _comparison(
-            parameters, judge, found, query, case, pairing, _passage(parameters, judge, query, case, text)
-        )
+        _comparison(parameters, judge, found, query, case, pairing, text)
         for found, case, pairing, text in zip(matches, cases, pairings, texts, strict=True)
     ]
 
@@ -68,8 +66,9 @@ def _comparison(
     query: QuerySide,
     case: CaseSide,
     pairing: Pairing,
-    passage: Sentence | None,
+    text: str,
 ) -> Comparison:
+    passage = _passage(parameters, judge, query, case, text) if found.similar else None
     head, limits = parameters.head_for(found.query), judge.calibration
     weights = _weights(parameters, found, head.weights.get("alignment", 0))
     a, b = list(query.sentences), list(case.sentences)
@@ -105,9 +104,13 @@ def _comparison(
         alignments=alignments,
         conflicts=conflicts,
         only_a=pairing.absent_a,
-        only_b=[at for at in pairing.absent_b if b[at].rationale],
+        only_b=[at for at in pairing.absent_b if b[at].rationale and not _within(b[at], passage)],
         passage=passage,
     )
+
+
+def _within(sentence: Sentence, passage: Sentence | None) -> bool:
+    return passage is not None and passage.start <= sentence.start < passage.end
 
 
 def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dict[tuple[int, int], float]:

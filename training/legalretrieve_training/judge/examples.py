@@ -16,6 +16,7 @@ from legalretrieve_training.data.written import FOLDER, is_held_out
 from legalretrieve_training.judge.flips import flipped
 
 FLIPPED_SENTENCES = 15_000
+RELATION_OF = {"s": "agrees", "x": "opposite", "p": "open", "n": "other"}
 
 
 class Labelled(NamedTuple):
@@ -102,6 +103,13 @@ def restated_pairs(examples: Examples, random: np.random.Generator) -> Iterator[
             if same is not others:
                 yield Labelled(same[0], others[-1], "other", is_held_out(key[1]))
                 yield Labelled(opposite[-1], others[1], "other", is_held_out(key[1]))
+
+
+def near_misses(examples: Examples) -> Iterator[Labelled]:
+    """Sentences that share most of their words, where counting negations gives the wrong answer."""
+    for key, row in examples.rows("contrasts"):
+        for label, text in row["beside"]:
+            yield Labelled(row["sentence"], text, RELATION_OF[label], is_held_out(key[1]))
 
 
 def flipped_pairs(examples: Examples, random: np.random.Generator) -> Iterator[Labelled]:

@@ -17,9 +17,8 @@ from legalretrieve_reranker.text.language import Span
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.sources import Key
 from legalretrieve_training.data.written import is_held_out
-from legalretrieve_training.judge.examples import Examples, Labelled
+from legalretrieve_training.judge.examples import RELATION_OF, Examples, Labelled
 
-RELATION_OF = {"s": "agrees", "x": "opposite", "p": "open", "n": "other"}
 UNPROPOSED = 3  # sentences of each hit, taken at random to be on another point
 
 

@@ -48,15 +48,22 @@ def stages(
 ) -> list[tuple[str, list[Labelled], Schedule]]:
     random = run.random("judge-stages")
     restated, searched = list(made.restated_pairs(examples, random)), list(searched_pairs(examples))
+    near = list(made.near_misses(examples))
     if examples.language == "zh":
-        rest = [*made.flipped_pairs(examples, random), *made.aligned_pairs(read_pairs(data / "elam"))]
-        return [("all", [*written, *restated, *searched, *searched, *rest], Schedule(4, 1e-3, 64))]
+        general = [*written, *restated, *made.flipped_pairs(examples, random)]
+        aligned = made.aligned_pairs(read_pairs(data / "elam"))
+        return [
+            ("all", [*general, *searched, *aligned], Schedule(4, 1e-3, 64)),
+            ("searches", [*searched, *near * 3, *_some(general, 20_000, run)], Schedule(2, 5e-4, 64)),
+        ]
     # The restatements are mostly opposites of short sentences, so the first stage needs few of those.
     first = [
         pair for pair in written if len(pair.b) > 90 or pair.relation != "opposite" or random.random() < 0.3
     ]
     second = [*searched, *_some(restated, 4000, run), *_some(written, 3000, run)]
-    return [("written", first, Schedule(1, 4e-5, 16)), ("searches", second, Schedule(1, 4e-5, 16))]
+    third = [*near * 2, *_some(second, 1200, run)]
+    named = {"written": first, "searches": second, "near-misses": third}
+    return [(name, pairs, Schedule(1, 4e-5, 16)) for name, pairs in named.items()]
 
 
 @torch.no_grad()
