@@ -4,7 +4,7 @@ from legalretrieve_reranker.details.authority import authority, authority_rank, 
 from legalretrieve_reranker.details.courts import is_reviewed_court
 from legalretrieve_reranker.details.description import describe
 from legalretrieve_reranker.details.location import locate
-from legalretrieve_reranker.details.records import Defendant, Details, Flag, Group, Location, Review
+from legalretrieve_reranker.details.records import Defendant, Details, Flag, Group, Location, Measure, Review
 from legalretrieve_reranker.details.references import number_keys, reference_keys
 from legalretrieve_reranker.details.result import result_words
 from legalretrieve_reranker.details.standing import (
@@ -21,6 +21,7 @@ __all__ = [
     "Flag",
     "Group",
     "Location",
+    "Measure",
     "Review",
     "authority",
     "authority_rank",

@@ -5,12 +5,14 @@ from typing import Any
 
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.measures import measures
 from legalretrieve_reranker.details.records import Details
 from legalretrieve_reranker.details.references import cited_key, guiding_key, number_keys, reference_keys
 from legalretrieve_reranker.details.supplied import supplied
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.language import Section
 
 _LONGEST_TITLE = 300
 
@@ -27,6 +29,8 @@ def describe(case: Case, analysis: Analysis) -> Details:
     found: dict[str, Any] = {
         "causes": _basis(analysis, "charge", "cause"),
         "statutes": _basis(analysis, "statute"),
+        "reasoning": tuple(map(judgment.span, judgment.runs(Section.REASONING))),
+        "measures": measures(analysis),
         **read(judgment, given),
         **given,
     }

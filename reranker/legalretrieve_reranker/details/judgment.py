@@ -1,5 +1,7 @@
 """A judgment as the extractors read it."""
 
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from legalretrieve_reranker.text.analysis import Analysis
@@ -40,3 +42,15 @@ class Judgment:
         passage = self.text[start:end].rstrip()
         inner = passage.lstrip(" \r\n:,、")
         return (start + len(passage) - len(inner), start + len(passage)) if inner else None
+
+
+def sentences_with(analysis: Analysis, text: str, stems: Iterable[str]) -> list[int]:
+    """The positions of the sentences that hold a stem. `text` has the offsets of the analysed one."""
+    found = set()
+    for stem in stems:
+        at = text.find(stem)
+        while at >= 0:
+            sentence = max(bisect_right(analysis.spans, (at, len(text))) - 1, 0)
+            found.add(sentence)
+            at = text.find(stem, max(at + 1, analysis.spans[sentence][1]))
+    return sorted(found)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self
 
-from legalretrieve_reranker.text.language import Span
+from legalretrieve_reranker.text.language import Span, Voice
 
 # China has the first four; elsewhere a court is "supreme", "appellate" or "trial".
 Level = Literal["supreme", "high", "intermediate", "basic", "appellate", "trial"]
@@ -16,6 +16,11 @@ Publication = Literal["guiding", "gazette", "typical", "reference", "published",
 # "dismissed" an appeal turned away where that need not mean affirmed.
 Disposition = Literal["affirmed", "reversed", "varied", "dismissed", "withdrawn"]
 Extent = Literal["wholly", "partly"]
+Side = Literal["claimant", "respondent"]
+Outcome = Literal["granted", "partly", "denied"]
+# Heaviest first. A "reprieve" is a suspended death sentence, and "surveillance" (管制) is served at home.
+Penalty = Literal["death", "reprieve", "life", "imprisonment", "detention", "surveillance", "fine", "exempt"]
+MeasureName = Literal["blood_alcohol", "amount", "principal", "drug_weight", "disability_grade"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +36,33 @@ class Court:
 
 @dataclass(frozen=True, slots=True)
 class Defendant:
-    """A person whom this ruling convicts or acquits. `sentence` spans their own order, and no one else's."""
+    """A person whom this ruling convicts or acquits. `sentence` spans their own order, and no one else's.
+
+    `months` is the term to be served for all the charges together, and `fine` is in yuan.
+    """
 
     name: str
     charges: tuple[str, ...]
     sentence: Span
     convicted: bool
+    penalty: Penalty | None = None
+    months: float | None = None
+    probation_months: float | None = None
+    fine: float | None = None
+    penalty_span: Span | None = None  # also of `months`
+    probation_span: Span | None = None
+    fine_span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """A quantity on which cases of its kind turn. `unit` is mg/100ml, g, a currency, or empty for a grade."""
+
+    name: MeasureName
+    value: float
+    unit: str
+    span: Span
+    voice: Voice | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +83,8 @@ class Details:
     """Spans are offsets into the case's text. `date` is ISO and may lack the day or the month.
 
     `keys` find this case, and `cited_keys` the cases it cites; compare them with `reference_keys`.
-    `upheld` spans the order below when the ruling affirms it without repeating it.
+    `upheld` spans the order below when the ruling affirms it without repeating it. `outcome` is how the
+    original claim stands after this ruling, and `award` the total of the fixed sums due to the claimant.
     """
 
     language: str
@@ -85,6 +112,14 @@ class Details:
     reviews: tuple[Review, ...] = ()
     keys: tuple[str, ...] = ()
     cited_keys: tuple[str, ...] = ()
+    reasoning: tuple[Span, ...] = ()
+    outcome: Outcome | None = None
+    outcome_spans: tuple[Span, ...] = ()
+    demand_span: Span | None = None  # a sum asked for, if only that shows the claim to be partly granted
+    award: float | None = None
+    currency: str | None = None
+    award_spans: tuple[Span, ...] = ()
+    measures: tuple[Measure, ...] = ()
 
     @property
     def reviewed_keys(self) -> tuple[str, ...]:
@@ -102,6 +137,9 @@ class Details:
         people = ({"convicted": bool(one["charges"]), **one} for one in values["defendants"])
         fields["defendants"] = tuple(Defendant(**_with_tuples(one)) for one in people)
         fields["reviews"] = tuple(Review(**one) for one in values["reviews"])
+        fields["measures"] = tuple(Measure(**_with_tuples(one)) for one in values.get("measures", ()))
+        for name in "reasoning", "outcome_spans", "award_spans":
+            fields[name] = tuple(map(tuple, values.get(name, ())))
         return cls(**fields)
 
 

@@ -5,7 +5,7 @@ import re
 from legalretrieve_reranker.text.folding import fold
 
 # Field, then value, then English label, Chinese label and other spellings. The first value that fits wins.
-_TERMS = {
+_TERMS: dict[str, dict[str, tuple[str, ...]]] = {
     "level": {
         "supreme": ("highest court", "最高法院", "最高"),
         "high": ("high court", "高级法院", "高级|高院"),
@@ -42,6 +42,24 @@ _TERMS = {
         "reference": ("reference case", "参考性案例", "参考|参阅"),
         "unpublished": ("unpublished", "未公开发表", "unreported|no[nt] ?(?:for )?(?:precedential|publi)"),
         "published": ("published", "已公开发表", "reported|precedential"),
+    },
+    "outcome": {
+        "partly": ("partly granted", "部分支持", "in part|partial|部分"),
+        "denied": ("denied", "驳回", "dismissed|lost|不予?支持|败诉"),
+        "granted": ("granted", "支持", "^won$|胜诉"),
+        "acquitted": ("acquitted", "无罪", "acquittal|not guilty"),
+        "probation": ("probation", "缓刑", "suspended"),
+        "convicted": ("convicted", "有罪", "conviction|guilty"),
+    },
+    "penalty": {
+        "death": ("death", "死刑"),
+        "reprieve": ("suspended death sentence", "死刑缓期执行"),
+        "life": ("life imprisonment", "无期徒刑"),
+        "imprisonment": ("imprisonment", "有期徒刑"),
+        "detention": ("detention", "拘役"),
+        "surveillance": ("public surveillance", "管制"),
+        "fine": ("fine only", "单处罚金"),
+        "exempt": ("no punishment", "免予刑事处罚"),
     },
     "disposition": {
         "affirmed": ("affirmed", "维持", "upheld"),

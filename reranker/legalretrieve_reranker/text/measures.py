@@ -57,3 +57,8 @@ def joined_parts(text: str, found: Iterable[Quantity]) -> Iterator[Quantity]:
         last = part
     if last:
         yield last
+
+
+def plain_number(value: Fraction) -> float:
+    """A number that JSON can hold, and writes without a point if it is whole."""
+    return int(value) if value.denominator == 1 else round(float(value), 4)

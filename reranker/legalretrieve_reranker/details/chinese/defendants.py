@@ -4,9 +4,11 @@ import re
 from itertools import islice
 
 from legalretrieve_reranker.details.chinese import cues
+from legalretrieve_reranker.details.chinese.penalties import with_penalty
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Defendant
 from legalretrieve_reranker.text.chinese.charges import charges
+from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Span
 
 _MOST_ORDERS = 300
@@ -16,6 +18,7 @@ _LONGEST_QUOTATION = 4000
 _CONVICTED = re.compile(cues.CONVICTED)
 _PENALTY = re.compile(cues.PENALTY)
 _PENALTY_END = re.compile(cues.PENALTY_END)
+_CHANGE = re.compile("(?:撤销|改判|变更)[^;。]{0,400}")
 
 
 def defendants(judgment: Judgment, ruling: Span) -> tuple[Defendant, ...]:
@@ -51,6 +54,21 @@ def defendants(judgment: Judgment, ruling: Span) -> tuple[Defendant, ...]:
                 convicted_of = tuple(dict.fromkeys([*(same.charges if same else ()), *convictions]))
                 span = same.sentence[0] if same else head.start(), end
                 found[name] = Defendant(judgment.as_written(name), convicted_of, span, bool(convicted_of))
+    return tuple(with_penalty(text, one) if one.convicted else one for one in found.values())
+
+
+def with_unchanged(
+    judgment: Judgment, named: tuple[Defendant, ...], orders: list[Span], ruling: Span
+) -> tuple[Defendant, ...]:
+    """Also those whose sentence below the ruling lets stand without repeating it."""
+    changes = " ".join(
+        one for one in _CHANGE.findall(judgment.text, *ruling) if re.search("罪|量刑|刑[期罚]", one)
+    )
+    below = (one for order in orders if order[1] <= ruling[0] for one in defendants(judgment, order))
+    found = {one.name: one for one in named}
+    for one in below:
+        if fold(one.name) not in changes:
+            found.setdefault(one.name, one)
     return tuple(found.values())
 
 

@@ -73,7 +73,9 @@ def captioned(judgment: Judgment) -> Identity:
     ruling = judgment.span(rulings[-1]) if rulings else None
     start = ruling[0] if ruling else 0
     signed = _SIGNED_DATE.search(text, start) or _CLERKS_DATE.search(text, start)
-    if not signed and (signed := _SIGNED_DATE.search(text)):
+    # The history also names a judge and a date, but an order follows it.
+    last_order = max(text.rfind("判决如下", 0, start), text.rfind("裁定如下", 0, start), 0)
+    if not signed and (signed := _SIGNED_DATE.search(text, last_order)):
         # What passed for the ruling is in the statutes appended below the signatures.
         ruling = reported(judgment, (0, signed.start())).ruling
     elif not ruling and (signed or number):

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.chinese.identity import court_name
+from legalretrieve_reranker.details.chinese.items import items
 from legalretrieve_reranker.details.judgment import Judgment
 from legalretrieve_reranker.details.records import Disposition, Extent, Review
 from legalretrieve_reranker.details.references import reference_keys
@@ -106,15 +107,20 @@ def with_courts(judgment: Judgment, reviews: tuple[Review, ...]) -> tuple[Review
     return tuple(replace(review, court=courts.get(review.key)) for review in reviews)
 
 
-def upheld_order(judgment: Judgment, story: Span, is_criminal: bool) -> Span | None:
-    """The order below, as `story` recounts it. Outside a criminal case, a conviction is somebody else's."""
+def upheld_order(judgment: Judgment, orders: list[Span]) -> Span | None:
+    """The last of the recounted orders that is more than an appeal court's bare affirmance."""
+    return next((span for span in orders[::-1] if not _REVIEWING_ORDER.match(judgment.text, span[0])), None)
+
+
+def recounted_orders(judgment: Judgment, story: Span, is_criminal: bool) -> list[Span]:
+    """The earlier instances' orders, in turn. Outside a criminal case, a conviction is somebody else's."""
     text, before = judgment.text, story[1]
-    found = None
+    found: list[Span] = []
     for cue in _LOWER_ORDER.finditer(text, *story):
-        if (found and cue.start() < found[1]) or (cue["conviction"] and not is_criminal):
+        if (found and cue.start() < found[-1][1]) or (cue["conviction"] and not is_criminal):
             continue
         lead = text[max(cue.start() - _LONGEST_CLAUSE, 0) : cue.end()].rpartition("。")[2]
-        if not re.search(cues.LOWER_GROUNDS, lead) or _PRAYER.search(lead[-40:]):
+        if not re.search(cues.LOWER_GROUNDS, lead) or _PRAYER.search(lead[-40:].rpartition("遂")[2]):
             continue
         if re.search(cues.UNDER_REVIEW, lead.rpartition(",")[2]):  # as in 请维持一审判决驳回
             continue
@@ -125,11 +131,10 @@ def upheld_order(judgment: Judgment, story: Span, is_criminal: bool) -> Span | N
             continue
         start = cue.start() if cue[0] == "以" else cue.end()
         limit = min(before, start + _LONGEST_ORDER)
-        end = _LOWER_ORDER_END.search(text, start, limit)
+        end = _LOWER_ORDER_END.search(text, items(text, (start, limit))[-1][0], limit)
         span = judgment.trimmed(start, end.start() if end else limit)
-        # An appeal court's bare affirmance is not the order either.
-        if span and (end or limit == before) and not _REVIEWING_ORDER.match(text, span[0]):
-            found = span
+        if span and (end or limit == before):
+            found.append(span)
     return found
 
 

@@ -6,12 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from legalretrieve_reranker.details.chinese import cues
-from legalretrieve_reranker.details.chinese.defendants import defendants
+from legalretrieve_reranker.details.chinese.claim import claim
+from legalretrieve_reranker.details.chinese.defendants import defendants, with_unchanged
 from legalretrieve_reranker.details.chinese.identity import Identity, captioned, reported, summarised
+from legalretrieve_reranker.details.chinese.orders import orders_in_force
 from legalretrieve_reranker.details.chinese.outcome import (
     history,
     instances,
     outcome,
+    recounted_orders,
     upheld_order,
     with_courts,
 )
@@ -62,11 +65,29 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     if found.get("reviews"):
         found["reviews"] = with_courts(judgment, found["reviews"])
     if identity.ruling:
-        if found.get("disposition") == "affirmed" and not re.search(cues.QUOTED_ORDER, ruling):
-            story = _story(judgment, identity.ruling[0], earlier, is_report)
-            found["upheld"] = upheld_order(judgment, story, found["case_type"] in ("criminal", None))
-        if "罪" in ruling or found.get("upheld"):
-            found["defendants"] = defendants(judgment, found.get("upheld") or identity.ruling)
+        story = _story(judgment, identity.ruling[0], earlier, is_report)
+        found |= _result(judgment, identity.ruling, story, {**found, **given})
+    return found
+
+
+def _result(judgment: Judgment, ruling: Span, story: Span, known: Mapping[str, Any]) -> dict[str, Any]:
+    """What the parties are left with, by this ruling and by what it lets stand of the earlier ones."""
+    text = judgment.text
+    ruling = ruling[0], min(ruling[1], ruling[0] + _LONGEST_RULING)
+    words, disposition = text[slice(*ruling)], known.get("disposition")
+    below = recounted_orders(judgment, story, known["case_type"] in ("criminal", None)) if disposition else []
+    found: dict[str, Any] = {}
+    if disposition == "affirmed" and not re.search(cues.QUOTED_ORDER, words):
+        found["upheld"] = upheld_order(judgment, below)
+    orders = orders_in_force(text, [*below, ruling], is_review=bool(disposition))
+    if "罪" in words or found.get("upheld"):
+        found["defendants"] = defendants(judgment, found.get("upheld") or ruling)
+    is_criminal = known["case_type"] == "criminal" or bool(found.get("defendants"))
+    if is_criminal and disposition and not (found.get("upheld") and found["defendants"]):
+        found["defendants"] = with_unchanged(judgment, found.get("defendants", ()), orders, ruling)
+    if orders and known["case_type"] != "enforcement" and known["document_type"] != "mediation":
+        first = orders_in_force(text, below[:1], False) if disposition in ("varied", "reversed") else []
+        found |= claim(judgment, orders, None if disposition else known["holding"], first, is_criminal)
     return found
 
 

@@ -1,14 +1,13 @@
 """The holding and the disposition, from the deciding judges' own sentences."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
 from legalretrieve_reranker.details.english import cues
 from legalretrieve_reranker.details.english.majority import Majority
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import Judgment, sentences_with
 from legalretrieve_reranker.details.records import Court, Disposition
 from legalretrieve_reranker.text.language import Section, Span
 
@@ -201,15 +200,7 @@ def _plain(judgment: Judgment, at: int) -> str:
 
 def _own_sentences(judgment: Judgment, majority: Majority, text: str, stems: Iterable[str]) -> list[int]:
     """The positions of the sentences that hold a stem and may be the deciding court's."""
-    analysis = judgment.analysis
-    found = set()
-    for stem in stems:
-        at = text.find(stem)
-        while at >= 0:
-            sentence = max(bisect_right(analysis.spans, (at, len(text))) - 1, 0)
-            found.add(sentence)
-            at = text.find(stem, max(at + 1, analysis.spans[sentence][1]))
-    return [at for at in sorted(found) if at in majority]
+    return [at for at in sentences_with(judgment.analysis, text, stems) if at in majority]
 
 
 def _effects(judgment: Judgment, lower: str, at: int) -> set[str]:

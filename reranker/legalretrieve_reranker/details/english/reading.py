@@ -6,6 +6,7 @@ from typing import Any
 
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.english import caption, cues
+from legalretrieve_reranker.details.english.claim import claim
 from legalretrieve_reranker.details.english.courts import is_neutral, listed_court
 from legalretrieve_reranker.details.english.heading import heading
 from legalretrieve_reranker.details.english.outcome import outcome
@@ -29,6 +30,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     extent = _EXTENTS.get(disposition)
     is_appeal = bool(disposition) or "appellant" in lower
     return {
+        **claim(judgment, court, ruling, disposition, is_appeal),
         "number": caption.docket(lines),
         "citations": citations,
         "court": name,

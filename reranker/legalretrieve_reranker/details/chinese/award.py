@@ -1,0 +1,192 @@
+"""The fixed sums that some orders give the claimant: no running interest, rates or instalments."""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+from legalretrieve_reranker.details.chinese.items import without_brackets
+from legalretrieve_reranker.details.chinese.parties import Parties
+from legalretrieve_reranker.text.chinese.amounts import quantities
+from legalretrieve_reranker.text.language import Span
+from legalretrieve_reranker.text.measures import Quantity, plain_number
+
+_MOST_SUMS = 200
+_SENTENCE = re.compile(r"[^;。\n]+")
+_PAYS = re.compile(
+    "[支给偿赔]付|[赔补清]偿|[偿返归退付清]还|付[给清]|[交缴]纳|纳缴|交付|承担|负担|退[回赔给]|补[发足]|清结|结清"
+)
+# These orders secure or share out a sum that another has fixed, or move no money to the claimant.
+_NO_NEW_SUM = re.compile(
+    "驳回|优先受偿|追偿|不能清偿|补充(?:赔偿|清偿)?责任|(?:无需|无须|不予|不需|不)(?:向[^,]{2,30}?)?(?:支付|给付|返还)"
+    "|^[\\s、,]{0,8}(?:如|若|逾期[不未])|^[^,]{0,30}(?:如|若)(?:果|[未不]|逾期|到期)|(?:上述|前述|以上|第.{1,12}项|对).{0,90}(?:连带|共同|保证|担保|承担).{0,6}责任"
+)
+_SECURES = re.compile("(?:连带|共同|保证|担保|承担).{0,6}责任")
+_BASIS_BEFORE = re.compile(
+    r"(?:(?:(?<![予可])以(?![上下及内])|按(?![揭期时])|依照?|每(?!人)|基数为?|不超过|最高额?|限额|(?<!损失)价值|单价|[日月年]租金)"
+    r"[^,、及]{0,14}|[×*+÷=-])$"
+)
+_BASIS_AFTER = re.compile(
+    r"\s*(?:作?为(?:计算|计息)?(?:基[数础准]|本金|限|标准)|/|每[月年日天]|[×*+÷]|的?标准|的?(?:范围|限额)内|[,]?[按计]算|计息|的\d{1,2}%即|(?:全部|实际)?(?:[还付]清|清偿)之日"
+    r"|的(?:逾期|相应|银行)?(?:付款|还款)?(?:利息|违约金|资金占用|罚息)|(?:本金)?[自从][^,]{0,40}(?:利息|计算))"
+)
+_INTEREST_TERMS = re.compile(
+    r"(?:利息|违约金|罚息)[^,元]{0,12}(?:计算[^,元]{0,4})?[:,]\s*(?:其中|本金|借款)?[^,元]{0,4}$"
+)
+_PERIODIC = re.compile("每个?[月年季日天]|按[月年]")
+_TOTAL = re.compile(r"(?:[共合总小]计|总额|总共|[,费失等项]共|[,费等]计)[^,、]{0,14}$")
+_OF_ALL = re.compile(r"(?:以上|上述|前述|综上|^\s*.{0,2}款项|[两二三四五六]项)")
+_PAID = re.compile(
+    r"(?:扣[除减]|减去|[抵冲][扣减除]|除去|已经?(?:先行|实际)?[支给垫赔预偿归返]?[付还偿])[^,]{0,24}$"
+)
+_DEDUCTS = re.compile("[扣减抵除尚余]|[还再仍][应需须]|实际")
+_REMAINDER = re.compile(
+    r"(?:[尚还仍再][应需须欠]|实际?[应需]?(?:再)?[支给赔]|[余下剩][款欠余]|相[抵折]|[折抵][抵扣]后|%[^、元]{0,8}?[即计为])[^,、]{0,40}$"
+)
+_EACH = re.compile("每人|各(?![项种类自])|各自")
+# The loss is stated first, and then the share of it that the defendant bears.
+_SHARE = re.compile("^[^、及并]{0,16}由[^,]{1,60}(?:赔偿|承担|负担|赔付)")
+# Most asides show how a sum was reached. These give the interest accrued so far, or a sum yet to be deducted.
+_TELLING_ASIDE = re.compile(
+    r"(?<=[息金费失用]).[^元]{0,24}(?:[计算][至到]|截[至止])[^元以按]{8,40}\d元(?!为)"
+    r"|.(?!.*已经?(?:扣|抵))(?:[^元]{0,30}已.{1,30}元.{0,12}(?:扣除|扣减|抵扣|折抵)|[含包]括?.{0,20}已.{0,3}付)"
+)
+_BREAKDOWN = re.compile(r"其中|包[括含]|^[\s,]*(?:即|:)")
+
+
+class _Unclear(Exception):  # noqa: N818
+    """The sums cannot be told from their parts or deductions."""
+
+
+def award(text: str, orders: list[Span], parties: Parties) -> dict[str, Any]:
+    """Values for fields of `Details`. There are none unless the sums are clear and in one currency."""
+    sums: list[Quantity] = []
+    try:
+        for order in orders:
+            _add_order(sums, text, order, parties)
+    except _Unclear:
+        return {}
+    if len({one.unit for one in sums}) != 1:
+        return {}
+    total = plain_number(sum((one.value for one in sums[1:]), sums[0].value))
+    return {"award": total, "currency": sums[0].unit, "award_spans": tuple(one.span for one in sums)}
+
+
+def fixed_sums(text: str, span: Span) -> list[Quantity]:
+    """Every sum in a passage that is no rate or basis of interest, whoever is to pay it."""
+    words = without_brackets(text[slice(*span)])
+    money = [one for one in quantities(words) if one.kind == "money"]
+    return [
+        one._replace(span=(span[0] + one.span[0], span[0] + one.span[1]))
+        for one, last in zip(money, [0, *(one.span[1] for one in money)], strict=False)
+        if not _BASIS_AFTER.match(words, one.span[1]) and not _is_basis(words[last : one.span[0]])
+    ]
+
+
+def _add_order(sums: list[Quantity], text: str, order: Span, parties: Parties) -> None:
+    plain = without_brackets(text[slice(*order)], _TELLING_ASIDE)
+    if not parties.are_numbered:
+        plain = plain.replace("某", "甲")  # so that the figures after 张某 are a sum
+    first, is_due = len(sums), None
+    for sentence in _SENTENCE.finditer(plain):
+        words, offset = sentence[0], order[0] + sentence.start()
+        if _NO_NEW_SUM.search(words) and (sums or not _SECURES.search(words) or "驳回" in words):
+            is_due = False
+            continue
+        kept = ""
+        for start, end in payments(words):
+            if _PAYS.search(words, start, end):
+                due = is_to_claimant(text[offset + start : offset + end], parties)
+                is_due = due if due is not None else is_due is not False
+            # Words with no verb go on with the list before them, or add up the orders.
+            counts = is_due or (is_due is None and (_OF_ALL.search(words) or _PAYS.search(plain)))
+            kept += words[start:end] if counts else " " * (end - start)
+        _add_sentence(sums, first, kept, offset)
+        first = min(first, len(sums))
+
+
+def payments(words: str) -> list[Span]:
+    """A sentence may have the goods go one way, and in its next clause the price go the other."""
+    starts = [words.rfind(",", 0, verb.start()) + 1 for verb in _PAYS.finditer(words)]
+    return list(pairwise([0, *sorted(set(starts))[1:], len(words)]))
+
+
+def is_to_claimant(words: str, parties: Parties) -> bool | None:
+    """By who pays, or else by who is paid. None if the words name nobody."""
+    pays = _PAYS.search(words)
+    verb, mentions = pays.start() if pays else 0, parties.mentions(words)
+    clause = words.rfind(",", 0, verb)
+    for at, side in sorted(mentions, key=lambda mention: mention[0] < clause):
+        if at < verb and not re.search("(?:[向给对]|[向给对][^,]{1,8})$", words[:at]):
+            if side == "respondent":
+                # One defendant may have to repay what another advanced.
+                payees = {other for place, other in mentions if verb < place <= verb + 4}
+                return payees != {"respondent"}
+            return any(other == "respondent" and words.endswith("由", 0, place) for place, other in mentions)
+    return mentions[0][1] == "claimant" if mentions else None
+
+
+def _add_sentence(sums: list[Quantity], first: int, words: str, offset: int) -> None:
+    """`first` is the position in `sums` at which this order's own begin."""
+    money = [one for one in quantities(words) if one.kind == "money"]
+    # A sum that cannot be read, such as one run into a name, must not just drop out of the total.
+    unread = (
+        yuan
+        for yuan in re.finditer(r"\d万?元", words)
+        if not any(a <= yuan.start() < b for (a, b), *_ in money)
+    )
+    if len(money) + len(sums) > _MOST_SUMS or next(unread, None):
+        raise _Unclear
+    last = 0
+    owes_remainder = in_breakdown = False
+    for one in money:
+        start, end = one.span
+        lead, last = words[last:start], end
+        is_total, is_remainder, of_all = (cue.search(lead) for cue in (_TOTAL, _REMAINDER, _OF_ALL))
+        if _BASIS_AFTER.match(words, end) or (not is_total and _is_basis(lead)):
+            continue
+        if _PAID.search(lead) and not is_remainder and _DEDUCTS.search(words):
+            owes_remainder = True
+            continue
+        has_own = len(sums) > first
+        in_breakdown = has_own and not is_remainder and (in_breakdown or bool(_BREAKDOWN.search(lead)))
+        if in_breakdown:
+            continue
+        if _EACH.search(lead):
+            if _TOTAL.search(words, end, end + 3):
+                continue
+            raise _Unclear
+        counted = one._replace(span=(offset + start, offset + end))
+        if (is_total or of_all) and (run := _adding_up_to(one, sums[::-1])):
+            sums[-run:] = [counted]
+        elif is_remainder and (owes_remainder or has_own or _OF_ALL.search(words)):
+            sums[0 if _OF_ALL.search(words) and not has_own else first :] = [counted]
+            owes_remainder = False
+        elif has_own and _SHARE.search(lead) and one.value <= sums[-1].value:
+            sums[first:] = [counted]
+        elif is_total and ((of_all and sums) or (has_own and not re.search("[、及和并]", lead))):
+            raise _Unclear  # a total that the sums before it do not make
+        elif of_all and sums and not _PAYS.search(lead.rpartition(",")[2][:-2]):
+            return  # it says when or how those sums are paid
+        else:
+            sums.append(counted)
+    if owes_remainder:
+        raise _Unclear
+
+
+def _is_basis(lead: str) -> bool:
+    clause = lead.rpartition(",")[2]
+    return bool(
+        _BASIS_BEFORE.search(_PAYS.split(clause)[-1])
+        or _PERIODIC.search(clause)
+        or _INTEREST_TERMS.search(lead)
+    )
+
+
+def _adding_up_to(total: Quantity, others: list[Quantity]) -> int:
+    """How many of `others`, from the first, make the total, to within rounding. 0 if no run does."""
+    rest = total.value
+    for count, one in enumerate(others, 1):
+        rest -= one.value
+        if abs(rest) < 1:
+            return count
+    return 0
