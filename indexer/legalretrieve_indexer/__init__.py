@@ -3,6 +3,7 @@
 from legalretrieve_indexer.cluster.inference import install_inference_endpoint
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.index import CaseIndex
+from legalretrieve_indexer.outcomes import Outcomes, Spread, Tally
 from legalretrieve_indexer.readers.files import read_cases, read_text, read_upload
 from legalretrieve_indexer.records import shard_of
 from legalretrieve_indexer.results import (
@@ -40,8 +41,11 @@ __all__ = [
     "Imported",
     "Info",
     "Listing",
+    "Outcomes",
     "Related",
     "Results",
+    "Spread",
+    "Tally",
     "install_inference_endpoint",
     "read_cases",
     "read_text",

@@ -72,6 +72,13 @@ class Mentions(NamedTuple):
     having: Candidates
 
 
+class Newest(NamedTuple):
+    """Cases by date, with the undated last, and then by id. `unknown` is as in `Candidates`."""
+
+    cards: list[Card]
+    unknown: int
+
+
 class SupersededError(Error):
     """A view's generation was replaced while it was in use. A new view will work."""
 
@@ -149,6 +156,9 @@ class View(Protocol):
 
     def cards(self, selection: Selection) -> list[Card]:
         """Every case of a selection that has a condition, in the order of the ids."""
+
+    def newest(self, selection: Selection, limit: int) -> Newest:
+        """The first `limit` selected cases, in any language."""
 
     def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
         """For each facet field and run of letters or digits, the cases by each value that contains it."""

@@ -7,6 +7,8 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple, Self
 
 from legalretrieve_indexer import spelling
+from legalretrieve_indexer.clauses import parts_of
+from legalretrieve_indexer.ranges import figure_keys
 from legalretrieve_indexer.records import Record, digest_of
 from legalretrieve_reranker.details import Details, number_keys
 from legalretrieve_reranker.details.supplied import cause_paths
@@ -16,6 +18,7 @@ FACET_FIELDS = (
     *CLOSED_FIELDS,
     *("language", "year", "jurisdiction_name", "court_name", "cause_name"),  # as they are shown
     *("date", "jurisdiction", "court", "cause", "statute", "metadata", "link"),
+    *("outcome", "figure", "part"),
 )
 UNKNOWN = ""
 _SUFFIX = re.compile("之[一二三四五六七八九十]+")
@@ -79,6 +82,13 @@ def facets_of(card: Card, metadata: Mapping[str, Any]) -> Facets:
         "statute": [key for name in details.statutes for key in spelling.statute_keys(name)],
         "metadata": list(_metadata_keys(metadata)),
         "link": card.links(),
+        "outcome": [
+            details.outcome,
+            *("convicted" if one.convicted else "acquitted" for one in details.defendants),
+            *("probation" for one in details.defendants if one.probation_months),
+        ],
+        "figure": list(figure_keys(details)),
+        "part": [part for part, spans in parts_of(details).items() if spans],
     }
     return {field: list(dict.fromkeys(filter(None, found))) or [UNKNOWN] for field, found in values.items()}
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
-from legalretrieve_indexer.cards import CLOSED_FIELDS
+from legalretrieve_indexer.clauses import Clause, has_syntax
 from legalretrieve_indexer.phrases import normalise, unquoted
+from legalretrieve_indexer.ranges import RANGE_FIELDS, Range, bounds_of
 from legalretrieve_reranker.details import records, term
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
@@ -14,12 +15,13 @@ from legalretrieve_reranker.errors import Error
 MAX_VALUES = 20  # with the query's terms, all filters stay within a cluster's limit on clauses
 MAX_CHARACTERS = 500
 NAMED_FIELDS = ("jurisdiction", "court", "cause", "statute")
-_CHOICES = {
-    "level": records.Level,
-    "case_type": records.CaseType,
-    "document_type": records.DocumentType,
-    "procedure": records.Procedure,
-    "publication": records.Publication,
+CHOICES = {
+    "case_type": get_args(records.CaseType),
+    "level": get_args(records.Level),
+    "procedure": get_args(records.Procedure),
+    "document_type": get_args(records.DocumentType),
+    "publication": get_args(records.Publication),
+    "outcome": (*get_args(records.Outcome), "convicted", "acquitted", "probation"),
 }
 
 Values = str | Sequence[str] | None
@@ -32,7 +34,8 @@ class Filters:
     """A case must pass every filter that is given, by any one of its values. Blank values are dropped.
 
     It must have all the `required` phrases and none of the `excluded`. Both dates are inclusive, and may
-    lack the day or the month. Once made, values are tuples and dates are ISO strings.
+    lack the day or the month. A range is `(low, high)` or `"low..high"`, inclusive; an end may be open.
+    Once made, values and ranges are tuples and dates are ISO strings.
     """
 
     jurisdiction: Values = ()
@@ -49,6 +52,15 @@ class Filters:
     metadata: Mapping[str, Scalar | Sequence[Scalar]] = field(default_factory=dict)
     required: Values = ()
     excluded: Values = ()
+    outcome: Values = ()
+    award: Range = None
+    months: Range = None
+    fine: Range = None
+    blood_alcohol: Range = None
+    amount: Range = None
+    principal: Range = None
+    drug_weight: Range = None
+    disability_grade: Range = None
 
     def __post_init__(self) -> None:
         since, until = _date("date_from", self.date_from), _date("date_to", self.date_to)
@@ -60,7 +72,8 @@ class Filters:
             "metadata": _metadata(self.metadata),
             **{name: _values(name, getattr(self, name)) for name in NAMED_FIELDS},
             **{name: _phrases(name, getattr(self, name)) for name in ("required", "excluded")},
-            **{name: _terms(name, getattr(self, name)) for name in CLOSED_FIELDS},
+            **{name: _terms(name, getattr(self, name)) for name in CHOICES},
+            **{name: bounds_of(name, getattr(self, name)) for name in RANGE_FIELDS},
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
@@ -81,14 +94,19 @@ def _values(name: str, given: object, kinds: tuple[type, ...] = (str,)) -> tuple
 
 
 def _phrases(name: str, given: object) -> tuple[object, ...]:
-    return _values(name, [unquoted(str(value)) for value in _values(name, given)])
+    """Quotation marks are dropped, unless they keep words from being read as syntax."""
+    typed = [str(value) for value in _values(name, given)]
+    found = _values(name, [value if has_syntax(unquoted(value)) else unquoted(value) for value in typed])
+    if (size := sum(Clause.of(str(value)).size for value in found)) > MAX_VALUES:
+        raise Error(f"the filter {name} has {size:,} phrases; the limit is {MAX_VALUES}")
+    return found
 
 
 def _terms(name: str, given: object) -> tuple[str, ...]:
     found = []
     for value in _values(name, given):
         if (meant := term(name, str(value))) is None:
-            raise Error(f"unknown {name} {value!r}: choose from {', '.join(get_args(_CHOICES[name]))}")
+            raise Error(f"unknown {name} {value!r}: choose from {', '.join(CHOICES[name])}")
         found.append(meant)
     return tuple(dict.fromkeys(found))
 

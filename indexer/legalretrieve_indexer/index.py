@@ -34,12 +34,14 @@ from legalretrieve_indexer.ingest import (
 )
 from legalretrieve_indexer.links import Links
 from legalretrieve_indexer.origins import full_name
+from legalretrieve_indexer.outcomes import OUTCOME_CASES, Outcomes
 from legalretrieve_indexer.readers.columns import Fields
 from legalretrieve_indexer.readers.files import OnNotice, checked_paths, log_notice
 from legalretrieve_indexer.records import check_shard, id_list
 from legalretrieve_indexer.results import Added, Checked, Coverage, Imported, Info, Listing, Results
 from legalretrieve_indexer.saving import saving
-from legalretrieve_indexer.search import pipeline
+from legalretrieve_indexer.search import disputes, pipeline
+from legalretrieve_indexer.search.listing import listing
 from legalretrieve_indexer.search.pipeline import checked_depth
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
@@ -217,6 +219,34 @@ class CaseIndex:
                 self._scope(view, ranker, explain, filters, court), _one(view, id), k, depth
             )
         )
+
+    def browse(self, filters: Filters, k: int = 10, court: str | None = None) -> Results:
+        """The `k` newest cases that pass `filters`, in any language. A notice says how many pass."""
+        checked_depth(k, k)
+        return self._read(lambda view: listing(self._scope(view, "iot", False, filters, court), k))
+
+    def outcomes(
+        self,
+        text: str | None = None,
+        k: int = OUTCOME_CASES,
+        depth: int = 100,
+        filters: Filters | None = None,
+        *,
+        like: str | None = None,
+    ) -> Outcomes:
+        """What became of those of the `k` cases most like `text`, or like a stored case, that are similar."""
+        if (text is None) == (like is None):
+            raise Error("give one query: a text, or in `like` the id of a stored case")
+        depth = checked_depth(k, depth)
+
+        def summarise(view: View) -> Outcomes:
+            scope = self._scope(view, "iot", False, filters)
+            if like is None:
+                return disputes.outcomes(scope, text or "", k, depth)
+            stored = _one(view, like)
+            return disputes.outcomes(scope, stored.case.text, k, depth, pipeline.own_ids(scope, stored))
+
+        return self._read(summarise)
 
     def rerank(self, text: str, ids: Iterable[str], explain: bool = True, ranker: str = "iot") -> Results:
         """A hit for every id, best first."""

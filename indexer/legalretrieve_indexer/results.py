@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from legalretrieve_reranker.details.records import Details, Extent, Flag
+from legalretrieve_reranker.details.records import Details, Extent, Flag, Measure
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case, Comparison, Sentence
 
-MatchedBy = Literal["number", "title", "phrase", "similarity"]
+MatchedBy = Literal["number", "title", "phrase", "similarity", "filter"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Hit:
     """`duplicates` names other copies of the judgment. `series` has near-identical ones, unexplained.
 
     Only a hit in an `ExistingIndex` that was not explained lacks `details`.
-    One that was matched by number or title was not compared: its score is 1, and it has no explanation.
+    One that was matched by number, title or filter was not compared: it scores 1, with no explanation.
     """
 
     id: str
@@ -115,12 +115,16 @@ class Cause:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """Hits, best first; what the user should know about them, a line each; and the hits by authority."""
+    """Hits, best first; what the user should know about them, a line each; and the hits by authority.
+
+    `measures` are the query's quantities that matter. A hit's own are in its details, under the same names.
+    """
 
     hits: list[Hit]
     notices: list[Notice]
     groups: list[AuthorityGroup] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
+    measures: tuple[Measure, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,15 @@
 """Filters in the terms of stored facets, which is all that a backend sees of them."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from legalretrieve_indexer import spelling
-from legalretrieve_indexer.cards import CLOSED_FIELDS
-from legalretrieve_indexer.filters import NAMED_FIELDS, Filters
+from legalretrieve_indexer.clauses import Clause
+from legalretrieve_indexer.filters import CHOICES, NAMED_FIELDS, Filters
 from legalretrieve_indexer.phrases import Phrase
+from legalretrieve_indexer.ranges import RANGE_FIELDS, key_span
+from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 _KEYS = {"court": spelling.court_key, "cause": spelling.cause_key, "jurisdiction": spelling.jurisdiction_key}
 _AFTER_ALL = "~"
+_SINCE_FORMAT_2 = ("outcome", "figure", "part")
 
 
 class Condition(NamedTuple):
@@ -33,23 +36,31 @@ class Condition(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Selection:
     conditions: tuple[Condition, ...] = ()
-    required: tuple[Phrase, ...] = ()
-    excluded: tuple[Phrase, ...] = ()
+    required: tuple[Clause, ...] = ()
+    excluded: tuple[Clause, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.conditions or self.required or self.excluded)
+
+    @property
+    def is_placed(self) -> bool:
+        return any(clause.is_placed for clause in (*self.required, *self.excluded))
+
+    @property
+    def phrases_key(self) -> Hashable:
+        return tuple(tuple(clause.key for clause in own) for own in (self.required, self.excluded))
 
     def linked(self, links: Iterable[str]) -> Self:
         """Only the cases that have one of these links."""
         return replace(self, conditions=(Condition("link", list(links)), *self.conditions))
 
     def having(self, phrases: Iterable[Phrase]) -> Self:
-        return replace(self, required=(*phrases, *self.required))
+        return replace(self, required=(*(Clause(((phrase,),)) for phrase in phrases), *self.required))
 
-    def admits(self, text: bytes) -> bool:
-        """Whether a text, in UTF-8, passes the phrase filters."""
-        return all(phrase.occurs_in(text) for phrase in self.required) and not any(
-            phrase.occurs_in(text) for phrase in self.excluded
+    def admits(self, text: bytes, details: Details | None) -> bool:
+        """Whether a text, in UTF-8, passes the phrase filters. Its details are needed if it `is_placed`."""
+        return all(clause.holds(text, details) for clause in self.required) and not any(
+            clause.holds(text, details) for clause in self.excluded
         )
 
 
@@ -63,9 +74,7 @@ def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list
     if not isinstance(filters, Filters):
         raise Error(f"filters must be a Filters, not {type(filters).__name__}")
     conditions, said = _named(filters, view)
-    conditions += [
-        Condition(name, list(values)) for name in CLOSED_FIELDS if (values := getattr(filters, name))
-    ]
+    conditions += [Condition(name, list(values)) for name in CHOICES if (values := getattr(filters, name))]
     if filters.date_from or filters.date_to:
         since, until = str(filters.date_from or "0"), str(filters.date_to or "")
         # A case dated only by its year or month is kept if any day of that could be in the range.
@@ -74,8 +83,25 @@ def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list
         assert isinstance(values, tuple)
         keys = [spelling.metadata_key(name, value) for value in values]
         conditions.append(Condition("metadata", keys, known=spelling.metadata_key(name)))
-    required, excluded = (tuple(map(Phrase, given or ())) for given in (filters.required, filters.excluded))
+    required, excluded = (
+        tuple(map(Clause.of, given or ())) for given in (filters.required, filters.excluded)
+    )
+    for name in RANGE_FIELDS:
+        if bounds := getattr(filters, name):
+            conditions.append(Condition("figure", [], key_span(name, bounds), known=name))
+    # A case whose reasoning or ruling was not found is counted as unknown, rather than silently failed.
+    for part in dict.fromkeys(clause.part for clause in (*required, *excluded) if clause.part):
+        conditions.append(Condition("part", [part], known=part))
+    if not has_outcomes(view) and any(one.field in _SINCE_FORMAT_2 for one in conditions):
+        raise Error(
+            "this index was made by an earlier release, and holds no outcomes, figures or parts of judgments "
+            "to filter by; run `legalretrieve reindex`"
+        )
     return Selection(tuple(conditions), required, excluded), said
+
+
+def has_outcomes(view: "View") -> bool:
+    return view.format > 1
 
 
 def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice]]:

@@ -33,10 +33,13 @@ def _lacking(condition: Condition) -> Json:
 
 
 def _phrases(selection: Selection) -> list[Json]:
-    return [*map(_having, selection.required), *(_not(_having(phrase)) for phrase in selection.excluded)]
+    """Where a clause's phrases stand is left to `Reader`."""
+    wanted = (group for clause in selection.required for group in clause.groups)
+    barred = (clause.groups[0] for clause in selection.excluded if not clause.is_placed)
+    return [*map(_having, wanted), *(_not(_having(group)) for group in barred)]
 
 
-def _having(phrase: Phrase) -> Json:
+def _having(phrases: tuple[Phrase, ...]) -> Json:
     """Grams at consecutive positions spell the phrase exactly. A shorter phrase begins a gram."""
     return _any(
         [
@@ -44,6 +47,7 @@ def _having(phrase: Phrase) -> Json:
             if len(text) >= length
             else {"prefix": {f"phrases_{language}": {"value": text}}}
             for language, length in GRAM_LENGTHS.items()
+            for phrase in phrases
             for text in phrase.forms
         ]
     )

@@ -1,7 +1,8 @@
 """Reading and writing one generation on a cluster. A plain search takes four round trips."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
 from legalretrieve_indexer.backend import (
@@ -9,6 +10,7 @@ from legalretrieve_indexer.backend import (
     Candidates,
     Entry,
     Mentions,
+    Newest,
     Page,
     Scored,
     Stored,
@@ -27,11 +29,12 @@ from legalretrieve_indexer.cluster.documents import (
     profile_from,
 )
 from legalretrieve_indexer.cluster.layout import Layout
+from legalretrieve_indexer.cluster.reading import Reader
 from legalretrieve_indexer.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.origins import Origin
 from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.records import MAX_ID_BYTES
-from legalretrieve_indexer.selection import Selection
+from legalretrieve_indexer.selection import EVERYTHING, Selection
 from legalretrieve_indexer.titles import Name
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
@@ -43,6 +46,7 @@ MAX_VALUES = 20_000
 _NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_", "track_total_hits": False}
 _ONE_A_TEXT: Json = {"collapse": {"field": "digest"}}
 _BY_ID: Json = {"sort": ["id"]}
+_NEWEST_FIRST: Json = {"sort": [{"facets.date": "desc"}, "id"]}
 _BY_SCORE: Json = {"sort": ["_score", "digest"]}
 _CARD: Json = {"docvalue_fields": [{"field": "card"}]}
 _LANGUAGES: Json = {"terms": {"field": "language"}}
@@ -55,6 +59,7 @@ class ClusterView:
         self.generation, self.format = layout.generation, layout.format
         self._connection, self._layout, self._model_folder = connection, layout, model_folder
         self._alias, self._dialect = layout.alias, DIALECTS[layout.dialect]
+        self._reader = Reader(partial(self.representatives, selection=EVERYTHING))
 
     def model_folder(self) -> Path:
         return self._model_folder(self._layout)
@@ -82,6 +87,18 @@ class ClusterView:
         vector: Floats | None,
         limit: int,
         selection: Selection,
+    ) -> Candidates:
+        return self._reader.candidates(
+            partial(self._nominated, language, terms, vector, selection), limit, selection
+        )
+
+    def _nominated(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        vector: Floats | None,
+        selection: Selection,
+        limit: int,
     ) -> Candidates:
         bodies = {"languages": _summary(_LANGUAGES)}
         among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
@@ -113,6 +130,19 @@ class ClusterView:
         limit: int,
         selection: Selection,
     ) -> Mentions:
+        ask = cache(partial(self._mentions, language, terms, phrases, name, selection))
+        having = self._reader.candidates(lambda size: ask(size).having, limit, selection)
+        return Mentions(self._reader.cards(ask(limit).titled, selection), having)
+
+    def _mentions(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        phrases: Sequence[Phrase],
+        name: Name | None,
+        selection: Selection,
+        limit: int,
+    ) -> Mentions:
         bodies, having = {"languages": _summary(_LANGUAGES)}, selection.having(phrases)
         if phrases:
             among = [{"terms": {"language": [language]}}, *clauses_of(having)]
@@ -139,11 +169,23 @@ class ClusterView:
 
     def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
         order = {"sort": ["precedence", "id"]}
-        found = (self._stored(_texts(some, clauses_of(selection)) | order) for some in _chunks(digests))
+        passing = self._reader.passing(digests, selection)
+        wanted = [digest for digest in digests if digest in passing]
+        found = (self._stored(_texts(some, clauses_of(selection)) | order) for some in _chunks(wanted))
         return {stored.card.digest: stored for some in found for stored in some}
 
     def cards(self, selection: Selection) -> list[Card]:
-        return list(map(card_from, self._all_hits(_filtered(clauses_of(selection)) | _CARD)))
+        found = self._all_hits(_filtered(clauses_of(selection)) | _CARD)
+        return self._reader.cards(list(map(card_from, found)), selection)
+
+    def newest(self, selection: Selection, limit: int) -> Newest:
+        found = map(card_from, self._all_hits(_filtered(clauses_of(selection)) | _CARD, _NEWEST_FIRST))
+        cards: list[Card] = []
+        while len(cards) < limit and (some := list(islice(found, DOCUMENTS_AT_ONCE))):
+            cards += self._reader.cards(some, selection)
+        lacking = [_summary(_LANGUAGES) | _filtered(unknown_clauses(selection))]
+        answers = self._search(lacking, "aggregations") if selection.conditions else []
+        return Newest(cards[:limit], sum(sum(_counts(answer).values()) for answer in answers))
 
     def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
         bodies = [_summary({"terms": _values(field, part)}) for field, part in asked]
@@ -189,8 +231,8 @@ class ClusterView:
     def _search(self, bodies: list[Json], *keep: str) -> list[Json]:
         return self._connection.search(self._alias, bodies, keep)
 
-    def _all_hits(self, body: Json) -> Iterator[Json]:
-        body = body | _NO_SOURCE | _BY_ID | {"size": CARDS_AT_ONCE}
+    def _all_hits(self, body: Json, order: Json = _BY_ID) -> Iterator[Json]:
+        body = body | _NO_SOURCE | order | {"size": CARDS_AT_ONCE}
         while True:
             page = _hits(*self._search([body], "hits.hits.fields", "hits.hits.sort"))
             yield from page

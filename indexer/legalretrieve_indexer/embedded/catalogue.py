@@ -1,15 +1,17 @@
 """One generation's cards and facets, in SQLite."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
+from legalretrieve_indexer.backend import decoding
 from legalretrieve_indexer.cards import UNKNOWN, Card, Facets
 from legalretrieve_indexer.selection import Condition
-from legalretrieve_reranker.details import authority_rank
+from legalretrieve_reranker.details import Details, authority_rank
 
 Entries = NDArray[np.int64]
 
@@ -46,6 +48,25 @@ class Catalogue:
             self._run(f"DELETE FROM {table} WHERE entry = ?", entry)
         unused = f"NOT EXISTS (SELECT 1 FROM {self._postings} WHERE facet = ?1)"
         self._database.executemany(f"DELETE FROM {self._facets} WHERE facet = ?1 AND {unused}", facets)
+
+    @decoding()
+    def details(self, key: int) -> Details:
+        """Of any case with this text."""
+        query = f"SELECT card FROM {self.cards} WHERE entry >= ? ORDER BY entry LIMIT 1"
+        return Card.from_bytes(self._run(query, (key << KEY_SHIFT,)).fetchone()[0]).details
+
+    @decoding()
+    def card(self, entry: int) -> Card:
+        return Card.from_bytes(
+            self._run(f"SELECT card FROM {self.cards} WHERE entry = ?", (entry,)).fetchone()[0]
+        )
+
+    def by_date(self) -> Iterator[int]:
+        """Every entry, newest first, and then by id."""
+        query = f"SELECT entry FROM {self._facets} CROSS JOIN {self._postings} USING (facet)"
+        query += f" CROSS JOIN {self.cards} USING (entry) WHERE field = 'date' ORDER BY value DESC, id"
+        with closing(self._run(query)) as rows:
+            yield from (entry for (entry,) in rows)
 
     def counts(self, field: str, part: str) -> dict[str, int]:
         count = f"(SELECT count(*) FROM {self._postings} WHERE facet = outer_facets.facet)"

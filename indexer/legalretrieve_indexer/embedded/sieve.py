@@ -7,6 +7,7 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from legalretrieve_indexer.clauses import Clause
 from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, common
 from legalretrieve_indexer.embedded.store import Mask, Store
 from legalretrieve_indexer.embedded.words import Words
@@ -39,10 +40,9 @@ class Sieve:
     ) -> None:
         self._store, self._words, self._selection = store, words, selection
         self._size = store.last_key() + 1
-        phrases = (tuple(phrase.forms for phrase in own) for own in (selection.required, selection.excluded))
         # Other searches share these two, and only ever clear their items.
         self._possible, self._unread = readings.of(
-            (language, store.sequence(), self._size, *phrases), self._by_grams
+            (language, store.sequence(), self._size, selection.phrases_key), self._by_grams
         )
 
         self.allowed, self.unknown = self._possible.copy(), 0
@@ -78,15 +78,24 @@ class Sieve:
     def _by_grams(self) -> tuple[Mask, Mask]:
         """The texts that may pass the phrase filters, and those that must be read to tell."""
         possible, unread = np.ones(self._size, np.bool_), np.zeros(self._size, np.bool_)
-        for phrase in self._selection.required:
-            certain, doubtful = self._having(phrase)
+        for clause in self._selection.required:
+            certain, doubtful = self._meeting(clause)
             possible &= certain | doubtful
             unread |= doubtful
-        for phrase in self._selection.excluded:
-            certain, doubtful = self._having(phrase)
+        for clause in self._selection.excluded:
+            certain, doubtful = self._meeting(clause)
             possible &= ~certain
             unread |= doubtful
         return possible, unread
+
+    def _meeting(self, clause: Clause) -> tuple[Mask, Mask]:
+        """The texts that meet a clause for certain, and those that must be read to tell."""
+        certain, possible = np.full(self._size, not clause.is_placed), np.ones(self._size, np.bool_)
+        for group in clause.groups:
+            has, may_have = np.any([self._having(phrase) for phrase in group], axis=0)
+            certain &= has
+            possible &= has | may_have
+        return certain, possible & ~certain
 
     def _having(self, phrase: Phrase) -> tuple[Mask, Mask]:
         """The texts that have a phrase for certain, and those that must be read to tell."""

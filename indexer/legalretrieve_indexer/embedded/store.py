@@ -257,7 +257,11 @@ class Store:
         if not (selection.required or selection.excluded):
             return True
         row = self._run("SELECT text FROM texts WHERE key = ?", (key,)).fetchone()
-        return row is not None and selection.admits(unpacked(row[0]))
+        if row is None:
+            return False
+        return selection.admits(
+            unpacked(row[0]), self.catalogue.details(key) if selection.is_placed else None
+        )
 
     def last_key(self) -> int:
         return int(self._run("SELECT ifnull(max(key), 0) FROM digests").fetchone()[0])

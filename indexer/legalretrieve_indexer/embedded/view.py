@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from legalretrieve_indexer.backend import Candidates, Entry, Generation, Mentions, Scored, best_first
+from legalretrieve_indexer.backend import Candidates, Entry, Generation, Mentions, Newest, Scored, best_first
+from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, common
 from legalretrieve_indexer.embedded.sieve import Readings, Sieve
 from legalretrieve_indexer.embedded.store import Store
 from legalretrieve_indexer.embedded.words import WordIndex
 from legalretrieve_indexer.phrases import Phrase
-from legalretrieve_indexer.selection import Selection
+from legalretrieve_indexer.selection import Condition, Selection
 from legalretrieve_indexer.titles import Name
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
@@ -115,6 +116,20 @@ class EmbeddedView(Store):
             rest = sorted((key for key in digests if digests[key] not in ranked), key=digests.__getitem__)
             texts += [(digests[key], 0.0) for key in islice(filter(sieve.passes, rest), limit - len(texts))]
         return Mentions(titled, Candidates(texts, [], languages, sieve.unknown))
+
+    def newest(self, selection: Selection, limit: int) -> Newest:
+        met = [self.catalogue.meeting(condition) for condition in selection.conditions]
+        sieves: dict[int, Sieve] = {}  # by entry
+        unknown = 0
+        for language in self.totals():
+            index = self._derived.words[language].current(self, self._derived.writer_at_work)
+            sieve = Sieve(self, index, language, selection, self._derived.readings)
+            entries = common([self.catalogue.meeting(Condition("language", [language])), *met])
+            sieves |= dict.fromkeys(entries[sieve.allowed[entries >> KEY_SHIFT]].tolist(), sieve)
+            unknown += sieve.unknown
+        dated = (entry for entry in self.catalogue.by_date() if entry in sieves)
+        passing = (entry for entry in islice(dated, len(sieves)) if sieves[entry].passes(entry >> KEY_SHIFT))
+        return Newest([self.catalogue.card(entry) for entry in islice(passing, limit)], unknown)
 
     def put(self, entries: Sequence[Entry]) -> None:
         super().put(entries)

@@ -32,6 +32,10 @@ def likely_causes(votes: Iterable[Vote], cases: CaseReader) -> list[Cause]:
     ]
 
 
+def odds_of(score: float) -> float:
+    return score / max(1 - score, 1 / MAX_ODDS)
+
+
 def vote(matches: Matches) -> list[Vote]:
     """Each candidate divides its odds among the causes that it states. One of them must be similar."""
     if not any(match.similar for match in matches.values()):
@@ -40,7 +44,7 @@ def vote(matches: Matches) -> list[Vote]:
     best: dict[str, str] = {}
     for digest, match in sorted(matches.items(), key=lambda item: (-item[1].score, item[0]))[:VOTERS]:
         stated = [item for item in match.candidate.basis if item.kind in ("cause", "charge")]
-        odds = match.score / max(1 - match.score, 1 / MAX_ODDS)
+        odds = odds_of(match.score)
         for item in stated:
             weights[item.name, "cause" if item.kind == "cause" else "charge"] += odds / len(stated)
             if match.similar:

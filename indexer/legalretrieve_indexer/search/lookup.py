@@ -39,7 +39,7 @@ def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[Group], 
     name = name_in(reference.rest)
     fits = [(card, name.fit(card) if name else Fit.NONE) for card in cards]
     distinct = _distinct(scope, [item for item in fits if item[1] or not reference.is_mere_figure])
-    return _named(scope, distinct[:k], "number"), Notice("found_by_number", count=len(distinct))
+    return named_groups(scope, distinct[:k], "number"), Notice("found_by_number", count=len(distinct))
 
 
 def by_words(scope: Scope, query: Query, named: str, k: int, depth: int) -> LookedUp:
@@ -86,22 +86,33 @@ def _by_title(scope: Scope, query: Query, name: Name, titled: list[Card], k: int
         fits |= {card.id: (card, name.fit(card, case.text)) for case, card in texts.values()}
     # A long caption has the names of many other cases in it.
     least = Fit.PART if any(fit >= Fit.PART for _, fit in fits.values()) else Fit.LONGER
-    return _named(scope, _distinct(scope, [item for item in fits.values() if item[1] >= least])[:k], "title")
+    return named_groups(
+        scope, _distinct(scope, [item for item in fits.values() if item[1] >= least])[:k], "title"
+    )
 
 
 def _distinct(scope: Scope, fits: Sequence[tuple[Card, Fit]]) -> list[tuple[Card, list[Card]]]:
-    """Each judgment once, with its copies: by fit, and then by authority."""
-    scope.cases.links.load([card for card, _ in fits])
-    distinct = []
+    """By fit, and then by authority."""
+    ordered = sorted(fits, key=lambda item: (-item[1], -authority_rank(item[0].details), item[0].id))
+    return distinct_cards(scope, [card for card, _ in ordered], len(ordered))
+
+
+def distinct_cards(scope: Scope, cards: list[Card], k: int) -> list[tuple[Card, list[Card]]]:
+    """The first `k` judgments, each once, with its copies."""
+    distinct: list[tuple[Card, list[Card]]] = []
     taken: set[str] = set()
-    for card, _ in sorted(fits, key=lambda item: (-item[1], -authority_rank(item[0].details), item[0].id)):
+    for at, card in enumerate(cards):
+        if len(distinct) == k:
+            break
+        if at % k == 0:
+            scope.cases.links.load(cards[at : at + k])
         if card.id not in taken:
             distinct.append((card, copies := scope.cases.links.copies(card)))
             taken.update(copy.id for copy in copies)
     return distinct
 
 
-def _named(scope: Scope, distinct: list[tuple[Card, list[Card]]], matched_by: MatchedBy) -> list[Group]:
+def named_groups(scope: Scope, distinct: list[tuple[Card, list[Card]]], matched_by: MatchedBy) -> list[Group]:
     stored = scope.view.cases([card.id for card, _ in distinct])
     return [
         Group(card.digest, NAMED_SCORE, stored[card.id], copies, matched_by=matched_by)

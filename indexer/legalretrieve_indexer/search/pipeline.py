@@ -1,13 +1,14 @@
 """From a query to an answer: look up, rank, explain, and say what the user should know."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from legalretrieve_indexer.backend import FORMAT, Stored, View
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.grouping import checked_court, groups_of
-from legalretrieve_indexer.results import Cause, Hit, Results
+from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search.causes import likely_causes
 from legalretrieve_indexer.search.dedupe import CaseReader, Group, ids_of
 from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
@@ -51,7 +52,7 @@ def search(scope: Scope, text: str, k: int, depth: int) -> Results:
     if isinstance(text, str) and (reference := reference_in(text)):
         groups, notice = by_number(scope, reference, k)
         if groups:
-            return _results(scope, [_hit(scope, group) for group in groups], [notice])
+            return results_of(scope, [hit_of(scope, group) for group in groups], [notice])
         if reference.certain or (notice.code == "number_filtered_out" and not reference.is_mere_figure):
             return _without_its_case(scope, text, reference.rest, notice, k, depth)
 
@@ -69,11 +70,17 @@ def search(scope: Scope, text: str, k: int, depth: int) -> Results:
 
 
 def like(scope: Scope, stored: Stored, k: int, depth: int) -> Results:
-    scope.cases.links.load([stored.card])
-    own = {card.id for card in (stored.card, *scope.cases.links.copies(stored.card))}
     query = Query.of(scope.model, stored.case.text)
-    ranked = ranked_groups(scope, query, partial(retrieve, scope, query, depth), k, depth, own)
+    ranked = ranked_groups(
+        scope, query, partial(retrieve, scope, query, depth), k, depth, own_ids(scope, stored)
+    )
     return _answer(scope, query, [], ranked)
+
+
+def own_ids(scope: Scope, stored: Stored) -> set[str]:
+    """Of a stored case and its copies."""
+    scope.cases.links.load([stored.card])
+    return {card.id for card in (stored.card, *scope.cases.links.copies(stored.card))}
 
 
 def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:
@@ -89,7 +96,7 @@ def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:
     notices = [Notice("scored_zero", count=foreign, language=query.language)] if foreign else []
     if reranker := scope.ranker.reranker:
         notices += reranker.notices(query, matches)
-    return _results(scope, hits, verdict, notices)
+    return replace(results_of(scope, hits, verdict, notices), measures=query.measures)
 
 
 def _without_its_case(scope: Scope, text: str, named: str, notice: Notice, k: int, depth: int) -> Results:
@@ -101,14 +108,14 @@ def _without_its_case(scope: Scope, text: str, named: str, notice: Notice, k: in
     else:
         if (exact := by_words(scope, query, named, k, depth)).groups:
             return _looked_up(scope, query, exact, [notice])
-    return _results(scope, [], [*nothing_similar([], [], "only_a_number"), notice])
+    return results_of(scope, [], [*nothing_similar([], [], "only_a_number"), notice])
 
 
 def _looked_up(scope: Scope, query: Query, exact: LookedUp, first: list[Notice]) -> Results:
     groups, ranked = exact
     hits = _hits(scope, query, groups, ranked.scores.matches if ranked else {})
     notices = about_ranking(scope, query, ranked) if ranked and ranked.groups else []
-    return _results(scope, hits, first + about_look_up(groups), notices)
+    return results_of(scope, hits, first + about_look_up(groups), notices)
 
 
 def _answer(scope: Scope, query: Query, exact: list[Group], ranked: Ranked) -> Results:
@@ -117,7 +124,8 @@ def _answer(scope: Scope, query: Query, exact: list[Group], ranked: Ranked) -> R
     shown = (matches.get(group.shown.card.digest) for group in groups)
     verdict = nothing_similar(hits, shown, why_nothing(scope, query, ranked), language=query.language)
     causes = [] if verdict else likely_causes(ranked.votes, scope.cases)
-    return _results(scope, hits, verdict + about_look_up(exact), about_ranking(scope, query, ranked), causes)
+    found = results_of(scope, hits, verdict + about_look_up(exact), about_ranking(scope, query, ranked))
+    return replace(found, causes=causes, measures=query.measures)
 
 
 def _hits(scope: Scope, query: Query, groups: list[Group], matches: Matches) -> list[Hit]:
@@ -130,10 +138,10 @@ def _hits(scope: Scope, query: Query, groups: list[Group], matches: Matches) -> 
     found = dict(
         zip(explained, scope.model.explain(list(explained.values()), query.text, texts), strict=True)
     )
-    return [_hit(scope, group, found.get(at)) for at, group in enumerate(groups)]
+    return [hit_of(scope, group, found.get(at)) for at, group in enumerate(groups)]
 
 
-def _hit(scope: Scope, group: Group, explanation: Comparison | None = None) -> Hit:
+def hit_of(scope: Scope, group: Group, explanation: Comparison | None = None) -> Hit:
     case, card = group.shown
     flags, related = scope.cases.links.standing(card)
     return Hit(
@@ -145,16 +153,15 @@ def _hit(scope: Scope, group: Group, explanation: Comparison | None = None) -> H
         details=card.details,
         flags=flags,
         related=related,
-        series=[_hit(scope, member) for member in group.series],
+        series=[hit_of(scope, member) for member in group.series],
         matched_by=group.matched_by,
     )
 
 
-def _results(
+def results_of(
     scope: Scope,
     hits: list[Hit],
     first: list[Notice],
     last: Sequence[Notice] = (),
-    causes: Sequence[Cause] = (),
 ) -> Results:
-    return Results(hits, [*first, *scope.notices, *last], groups_of(hits, scope.court), list(causes))
+    return Results(hits, [*first, *scope.notices, *last], groups_of(hits, scope.court))

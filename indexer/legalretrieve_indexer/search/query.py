@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Self
 from legalretrieve_indexer.backend import View
 from legalretrieve_indexer.search.dedupe import CaseReader
 from legalretrieve_indexer.selection import Selection
+from legalretrieve_reranker.details import Measure
+from legalretrieve_reranker.details.measures import measures
 from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.terms import WeightedTerms
 from legalretrieve_reranker.notices import Notice
@@ -22,13 +24,14 @@ class Query:
     profile: Profile
     terms: WeightedTerms | None
     has_content: bool  # a word that is no function word
+    measures: tuple[Measure, ...]
 
     @classmethod
     def of(cls, model: "Model", text: str) -> Self:
         analysis = analyse(text, "the query")
         [profile] = model.profiles([analysis])
         terms = model.query_terms(profile) if len(profile.terms) else None
-        return cls(joined(text), profile, terms, any(analysis.words))
+        return cls(joined(text), profile, terms, any(analysis.words), measures(analysis))
 
     @property
     def language(self) -> str:
