@@ -19,11 +19,15 @@ if TYPE_CHECKING:
     from legalretrieve_indexer import Imported as Imported
     from legalretrieve_indexer import Info as Info
     from legalretrieve_indexer import Listing as Listing
+    from legalretrieve_indexer import Outcomes as Outcomes
     from legalretrieve_indexer import Related as Related
     from legalretrieve_indexer import Results as Results
+    from legalretrieve_indexer import Spread as Spread
+    from legalretrieve_indexer import Tally as Tally
     from legalretrieve_indexer import read_cases as read_cases
     from legalretrieve_reranker.details import Details as Details
     from legalretrieve_reranker.details import Flag as Flag
+    from legalretrieve_reranker.details import Measure as Measure
     from legalretrieve_reranker.details import standing_notice as standing_notice
     from legalretrieve_reranker.errors import Error as Error
     from legalretrieve_reranker.iacn.records import Triplet as Triplet
@@ -42,8 +46,8 @@ else:
         "legalretrieve.question": "Question",
         "legalretrieve.report": "Report",
         "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
-        "Cause Change Checked Imported Listing Related Results read_cases",
-        "legalretrieve_reranker.details": "Details Flag standing_notice",
+        "Cause Change Checked Imported Listing Outcomes Related Results Spread Tally read_cases",
+        "legalretrieve_reranker.details": "Details Flag Measure standing_notice",
         "legalretrieve_reranker.errors": "Error",
         "legalretrieve_reranker.iacn.records": "Triplet",
         "legalretrieve_reranker.notices": "Notice",

@@ -1,13 +1,15 @@
 """Answers with their quotations filled in: what `--json` prints, and what every other output is made of."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
-from legalretrieve_indexer import AuthorityGroup, Cause, Hit, Listing, Related, Results
+from legalretrieve.findings import readings
+from legalretrieve_indexer import AuthorityGroup, Cause, Hit, Listing, Outcomes, Related, Results, Tally
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_reranker.details import Details, Flag, locate, standing_notice
+from legalretrieve_reranker.details import Details, Flag, Measure, locate, standing_notice
 from legalretrieve_reranker.generation import Generated, Generator
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import (
@@ -20,6 +22,7 @@ from legalretrieve_reranker.records import (
     Verdict,
     Voice,
 )
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_reranker.text.language import Span
 from legalretrieve_reranker.text.quantities import differing_quantities
 
@@ -132,6 +135,21 @@ class ComparisonPayload:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """An outcome or a figure of a case's details, with the words that it was read from.
+
+    `asked` is the query's own figure, for a measure. `value` is None if the case states none.
+    """
+
+    name: str
+    value: str | float | None
+    unit: str
+    quotations: list[Quotation]
+    defendant: str | None
+    asked: Measure | None
+
+
+@dataclass(frozen=True, slots=True)
 class HitPayload:
     """A case that was found. In its explanation, A is the query and B the case.
 
@@ -154,9 +172,10 @@ class HitPayload:
     duplicates: list[str]
     series: list["HitPayload"]
     explanation: ComparisonPayload | None
+    findings: list[Finding]
 
     @classmethod
-    def of(cls, hit: Hit, generator: Generator | None = None) -> "HitPayload":
+    def of(cls, hit: Hit, generator: Generator | None = None, asked: Sequence[Measure] = ()) -> "HitPayload":
         def quoted(name: str, voice: Voice) -> Quotation | None:
             span = hit.details and getattr(hit.details, name)
             return Quotation.of(hit.case, span, voice) if span else None
@@ -176,7 +195,13 @@ class HitPayload:
             flags=hit.flags,
             related=hit.related,
             duplicates=hit.duplicates,
-            series=[cls.of(member) for member in hit.series],
+            series=[cls.of(member, asked=asked) for member in hit.series],
+            findings=[
+                Finding(name, value, unit, [Quotation.of(hit.case, *place) for place in places], who, own)
+                for name, value, unit, places, who, own in (
+                    readings(hit.details, asked) if hit.details else ()
+                )
+            ],
             explanation=None if found is None else ComparisonPayload.of(found, hit.case, generator),
         )
 
@@ -200,20 +225,56 @@ class ResultsPayload:
     causes: list[Cause]
     groups: list[AuthorityGroup]
     standing_notice: dict[str, str]
+    measures: tuple[Measure, ...] = ()
 
     @classmethod
     def of(cls, results: Results, generator: Generator | None = None) -> Self:
         hits = [
-            HitPayload.of(hit, generator if at < GENERATED_HITS else None)
+            HitPayload.of(hit, generator if at < GENERATED_HITS else None, results.measures)
             for at, hit in enumerate(results.hits)
         ]
         codes = [notice.code for notice in results.notices]
-        return cls(hits, results.notices, codes, results.causes, results.groups, standing_notice())
+        return cls(
+            hits, results.notices, codes, results.causes, results.groups, standing_notice(), results.measures
+        )
 
     @property
     def language(self) -> str:
         """That of the hits, in which they are best described."""
         return next((hit.details.language for hit in self.hits if hit.details), "en")
+
+
+@dataclass(frozen=True, slots=True)
+class OutcomesPayload:
+    """What became of the similar `cases`, one for each dispute. `tally` is null if too few can be read.
+
+    `unreadable` of the cases have no known outcome. `folded` further judgments were members of a series, or
+    other instances. `measures` are the query's own quantities.
+    """
+
+    language: str
+    tally: Tally | None
+    cases: list[HitPayload]
+    unreadable: int
+    folded: int
+    measures: tuple[Measure, ...]
+    notices: list[Notice]
+    notice_codes: list[str]
+    caveat: dict[str, str]
+
+    @classmethod
+    def of(cls, found: Outcomes) -> Self:
+        return cls(
+            language=found.language,
+            tally=found.tally,
+            cases=[HitPayload.of(hit, asked=found.measures) for hit in found.cases],
+            unreadable=found.unreadable,
+            folded=found.folded,
+            measures=found.measures,
+            notices=found.notices,
+            notice_codes=[notice.code for notice in found.notices],
+            caveat={language: found.caveat.in_language(language) for language in LANGUAGE_NAMES},
+        )
 
 
 @dataclass(frozen=True, slots=True)

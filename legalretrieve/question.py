@@ -3,7 +3,8 @@
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from legalretrieve_indexer import CaseIndex, ExistingIndex, Filters, Results
+from legalretrieve_indexer import CaseIndex, ExistingIndex, Filters, Outcomes, Results
+from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_reranker.errors import Error
 
 Index = CaseIndex | ExistingIndex
@@ -12,6 +13,8 @@ Index = CaseIndex | ExistingIndex
 @dataclass(frozen=True, slots=True)
 class Question:
     """The arguments of `CaseIndex.search`, or with `like` those of `CaseIndex.like`.
+
+    With neither a text nor `like`, the cases that pass the filters are listed.
 
     `query_dsl` is for an `ExistingIndex`, and retrieves its candidates.
     """
@@ -27,8 +30,14 @@ class Question:
     query_dsl: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
-        if (self.text is None) == (self.like is None):
-            raise Error("give one query: a text, or in `like` the id of a stored case")
+        if (self.text is not None and self.like is not None) or (
+            self.is_listing and self.filters == Filters()
+        ):
+            raise Error("give one query: a text, or in `like` the id of a stored case; or filters to list by")
+
+    @property
+    def is_listing(self) -> bool:
+        return self.text is None and self.like is None
 
     def check(self, index: Index) -> None:
         """Refuse an option that this kind of index would otherwise ignore."""
@@ -48,10 +57,16 @@ class Question:
         self.check(index)
         if isinstance(index, ExistingIndex):
             return index.search(self.text_in(index), self.k, self.depth, self.query_dsl, explain)
+        if self.is_listing:
+            return index.browse(self.filters, self.k, self.court)
         options = self.k, self.depth, self.ranker, explain, self.filters, self.court
         if self.like is not None:
             return index.like(self.like, *options)
         return index.search(self.text_in(index), *options)
+
+    def outcomes(self, index: CaseIndex, k: int = OUTCOME_CASES) -> Outcomes:
+        """A summary needs more cases than a page of hits, so it has a `k` of its own."""
+        return index.outcomes(self.text, k, self.depth, self.filters, like=self.like)
 
     def text_in(self, index: Index) -> str:
         """The text that is searched with."""

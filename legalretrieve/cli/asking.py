@@ -1,4 +1,4 @@
-"""The options with which `search` and `report` put a question to an index."""
+"""The options with which `search`, `outcomes` and `report` put a question to an index."""
 
 from collections.abc import Callable
 from dataclasses import fields
@@ -34,8 +34,19 @@ _FILTERS = {
     "publication": ("--publication", "guiding, gazette, typical, reference, published, unpublished."),
     "cause": ("--cause", "A cause of action or a charge."),
     "statute": ("--statute", "A statute, or one provision."),
-    "required": ("--require", "A phrase that the case must contain."),
+    "outcome": ("--outcome", "granted, partly, denied; convicted, acquitted, probation."),
+    "required": ("--require", "A phrase that the case must contain: a | b, a /10 b, a /s b, ruling: a."),
     "excluded": ("--exclude", "A phrase that it must not contain."),
+}
+_RANGES = {
+    "award": "the sum awarded, as 10000..50000, 10000.. or ..50000.",
+    "months": "a defendant's term, in months.",
+    "fine": "a defendant's fine.",
+    "blood_alcohol": "in mg/100ml.",
+    "amount": "the sum stolen, defrauded or taken as bribes.",
+    "principal": "the sum lent.",
+    "drug_weight": "in grams.",
+    "disability_grade": "from 1, the gravest, to 10.",
 }
 
 
@@ -48,16 +59,18 @@ def _metadata(context: click.Context, option: click.Parameter, pairs: tuple[str,
     return values
 
 
-_OPTIONS = [
+_QUESTION_OPTIONS = [
     click.argument("text", required=False),
     click.option("--file", type=click.Path(path_type=Path), help="Read the query from this file."),
     click.option("--like", metavar="ID", help="Search with the text of this stored case."),
     index_option,
-    click.option("-k", type=COUNT, default=10, help="How many cases to find."),
-    click.option("--court", "own_court", metavar="NAME", help="Your court, for grouping by authority."),
     *(
         click.option(flag, name, multiple=True, help=f"Filter: {text}")
         for name, (flag, text) in _FILTERS.items()
+    ),
+    *(
+        click.option(f"--{name.replace('_', '-')}", metavar="RANGE", help=f"Filter: {text}")
+        for name, text in _RANGES.items()
     ),
     click.option("--from", "date_from", metavar="DATE", help="Filter: decided on or after, as 2021-03."),
     click.option("--to", "date_to", metavar="DATE", help="Filter: decided on or before."),
@@ -65,6 +78,12 @@ _OPTIONS = [
         "--metadata", metavar="KEY=VALUE", multiple=True, callback=_metadata, help="Filter: your own field."
     ),
     click.option("--depth", type=COUNT, default=100, help="How many candidates to compare with the query."),
+    model_option,
+    device_option,
+]
+_SEARCH_OPTIONS = [
+    click.option("-k", type=COUNT, default=10, help="How many cases to find."),
+    click.option("--court", "own_court", metavar="NAME", help="Your court, for grouping by authority."),
     click.option(
         "--ranker",
         type=click.Choice([*RANKERS, *OPTIONAL_RANKERS]),
@@ -73,20 +92,28 @@ _OPTIONS = [
     ),
     click.option("--field", help="Search a cluster index of your own, which has its text in this field."),
     query_dsl_option,
-    model_option,
-    device_option,
 ]
 
 
-def asking_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
+def question_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The query, the filters and the index."""
+    for option in reversed(_QUESTION_OPTIONS):
         command = option(command)
     return command
 
 
-def question_of(options: Options) -> Question:
+def asking_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SEARCH_OPTIONS):
+        command = option(command)
+    return question_options(command)
+
+
+def question_of(options: Options, may_list: bool = True) -> Question:
+    options = {"own_court": None, "ranker": "iot", "field": None, "query_dsl": None} | options
     text, file, like = options["text"], options["file"], options["like"]
-    if [text, file, like].count(None) != 2:
+    filters = Filters(**{field.name: options[field.name] for field in fields(Filters)})
+    queries = sum(query is not None for query in (text, file, like))
+    if queries > 1 or not (queries or (may_list and filters != Filters())):
         raise click.UsageError("give one query: text in quotes, --file, --like, or - for standard input")
     if options["query_dsl"] is not None and options["field"] is None:
         raise click.UsageError("--query-dsl needs --field")
@@ -101,7 +128,7 @@ def question_of(options: Options) -> Question:
     return Question(
         text,
         like=like,
-        filters=Filters(**{field.name: options[field.name] for field in fields(Filters)}),
+        filters=filters,
         court=options["own_court"],
         **{name: options[name] for name in ("k", "depth", "ranker", "query_dsl")},
     )

@@ -21,6 +21,7 @@ COMMANDS = {
     "demo": ("demo", "Search a small fictional collection."),
     "index": ("index", "Add judgments to an index."),
     "search": ("search", "Find similar cases, and say why they are similar."),
+    "outcomes": ("outcomes", "Summarise who won the similar cases, and how much."),
     "report": ("report", "Write a report on similar cases, as DOCX or HTML."),
     "citing": ("citing", "List the stored cases that cite one."),
     "compare": ("compare", "Explain how two cases are alike and how they differ."),

@@ -33,7 +33,8 @@ def search(
 ) -> None:
     """Find the cases most like TEXT: facts, a whole judgment, or a case number. `-` reads standard input.
 
-    A case must pass every filter. Repeat a filter to allow several values.
+    A case must pass every filter. Repeat a filter to allow several values. With filters and no query, the
+    newest cases that pass them are listed.
     """
     if as_json + as_csv + (queries is not None) > 1:
         raise click.UsageError("choose one of --json, --csv and --queries")

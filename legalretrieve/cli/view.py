@@ -53,7 +53,10 @@ class View:
         yield from self.styled(" | ".join(words.identity(hit.details)), INDENT)
         for warning in words.warnings(hit):
             yield from self.styled(warning, INDENT + "! ", fg="red", bold=True)
-        facts = [words("terminal.score", hit.score), words("terminal.id", hit.id)]
+        facts = [
+            words("terminal.score", hit.score) * (hit.matched_by != "filter"),
+            words("terminal.id", hit.id),
+        ]
         headline, found = " | ".join(filter(None, [words.verdict(hit), *facts])), hit.explanation
         colour = VERDICT_COLOURS[found.verdict] if found and hit.is_judged else None
         yield from self.styled(headline, INDENT, fg=colour)
@@ -63,8 +66,9 @@ class View:
                 yield from self.styled(found.summary, INDENT)
             yield from self._reasons(found, INDENT)
         for name, quotation in words.passages(hit, brief=not self.whole):
-            yield from self._quoted(quotation, INDENT, words("labelled", words(f"field.{name}"), ""))
+            yield from self.quoted(quotation, INDENT, words("labelled", words(f"field.{name}"), ""))
         yield from self._labelled(words.facts(hit.details, ("cause", *OUTCOME)), INDENT)
+        yield from self._labelled(words.measures(hit), INDENT)
         yield from self._labelled([*words.relatives(hit), *words.series(hit)], INDENT)
         yield from self._labelled(words.facts(hit.details, ["source"]), INDENT, dim=True)
 
@@ -107,17 +111,17 @@ class View:
 
     def _point(self, point: Point, indent: str) -> Iterator[str]:
         if not (point.a and point.b):
-            yield from self._quoted(point.b or point.a[0], indent + "- ")
+            yield from self.quoted(point.b or point.a[0], indent + "- ")
             return
         a, b = (self.words("labelled", self.words(f"side.{side}"), "") for side in self.sides)
         a, b = (label + " " * (max(columns(a), columns(b)) - columns(label)) for label in (a, b))
         for at, sentence in enumerate(point.a):
-            yield from self._quoted(sentence, indent + ("  " if at else "* ") + a)
-        yield from self._quoted(point.b, f"{indent}  {b}")
+            yield from self.quoted(sentence, indent + ("  " if at else "* ") + a)
+        yield from self.quoted(point.b, f"{indent}  {b}")
         for quantities in point.quantities:
             yield from self.styled(self.words.difference(quantities), indent + "  ", fg="yellow")
 
-    def _quoted(self, sentence: Sentence, lead: str, label: str = "") -> list[str]:
+    def quoted(self, sentence: Sentence, lead: str, label: str = "") -> list[str]:
         # The speaker comes first, where shortening cannot remove it.
         text = printable(f"{label}[{self.words.attribution(sentence)}] {sentence.text}")
         if self.whole:

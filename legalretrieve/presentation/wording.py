@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation, ResultsPayload
+from legalretrieve.presentation import figures
 from legalretrieve_indexer import Cause, Coverage, Filters, Listing
-from legalretrieve_indexer.cards import CLOSED_FIELDS
+from legalretrieve_indexer.filters import CHOICES
+from legalretrieve_indexer.ranges import RANGE_FIELDS
 from legalretrieve_reranker.details import Defendant, Details, label
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.notices import Notice
@@ -22,7 +24,7 @@ WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 CUT = " [...]"
 IDENTIFIERS = ("guiding_number", "number", "citations", "court", "date", "publication")
 DESCRIPTORS = ("level", "jurisdiction", "case_type", "document_type", "procedure", "cause", "statute")
-OUTCOME = ("disposition", "defendants")
+OUTCOME = ("disposition", "outcome", "award", "defendants")
 
 
 def language_of(query: str, results: ResultsPayload) -> str:
@@ -72,7 +74,7 @@ class Wording:
         return self("remark", cause.name, f"{cause.share:.0%}")
 
     def value(self, field: str, value: str) -> str:
-        if field in (*CLOSED_FIELDS, "disposition"):
+        if field in (*CHOICES, "disposition"):
             return label(field, value, self.language)
         return self(f"value.{value}") if value in WORDS["value"] else value
 
@@ -106,6 +108,8 @@ class Wording:
                 return self("details.guiding", number)
             case "defendants", people:
                 return self.listed([self("remark", one.name, self._finding(one)) for one in people])
+            case "award", total:
+                return figures.figure(self, total, details.currency or "")
             case _, tuple(values):
                 return self.listed(values)
             case _, value:
@@ -114,7 +118,12 @@ class Wording:
     def _finding(self, defendant: Defendant) -> str:
         if not defendant.convicted:
             return self("details.acquitted")
-        return self("details.convicted", self("comma").join(defendant.charges))
+        charges = self("comma").join(defendant.charges)
+        verdict = self("details.convicted", charges) if charges else self.value("outcome", "convicted")
+        return self("comma").join([verdict, *figures.sentence(self, defendant)])
+
+    def measures(self, hit: HitPayload) -> list[tuple[str, str]]:
+        return figures.beside_the_query(self, hit)
 
     def facts(self, details: Details | None, names: Sequence[str]) -> list[tuple[str, str]]:
         return [(self(f"field.{name}"), value) for name in names if (value := self.detail(details, name))]
@@ -158,9 +167,11 @@ class Wording:
             given = getattr(filters, name)
             if name == "metadata":
                 rows = {key: list(map(str, values)) for key, values in given.items()}
+            elif name in RANGE_FIELDS:
+                rows = {self(f"field.{name}"): [figures.bounds(self, given)]} if given else {}
             else:
                 values = [given] if isinstance(given, str) else given or ()
-                shown = [self.value(name, value) if name in CLOSED_FIELDS else value for value in values]
+                shown = [self.value(name, value) if name in CHOICES else value for value in values]
                 rows = {self(f"field.{name}"): shown} if shown else {}
             lines += [self("labelled", key, self("separator").join(values)) for key, values in rows.items()]
         return lines

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Style = Literal["title", "h1", "h2", "text", "label", "note", "warning", "quotation", "room"]
+from legalretrieve.presentation.summary import Chart
+
+Style = Literal["title", "h1", "h2", "text", "label", "note", "warning", "quotation", "room", "bar"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,4 +28,4 @@ class Table:
     rows: list[list[Cell]]
 
 
-Block = Line | Table
+Block = Line | Table | Chart

@@ -8,6 +8,7 @@ from legalretrieve.payloads import ComparisonPayload, HitPayload
 from legalretrieve.presentation.outline import grouped, outline
 from legalretrieve.presentation.wording import DESCRIPTORS, IDENTIFIERS, OUTCOME, Wording, excerpt
 from legalretrieve.report.blocks import Block, Cell, Line, Style, Table
+from legalretrieve.report.outcomes import outcome_blocks
 from legalretrieve_reranker.records import Sentence
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ class Contents:
         yield Line(words("report.overview"), "h1")
         yield self._overview() if self._groups else Line(words("report.no_cases"))
         yield Line(self._report.results.standing_notice[words.language], "note")
+        if (report := self._report).outcomes:
+            yield from outcome_blocks(report.outcomes, words, report.whole, report.results.notices)
         yield Line(words("report.cases"), "h1")
         yield Line(words("report.quotations"), "note") if self._groups else Line(words("report.none"))
         placed = [(heading, hit) for heading, hits in self._groups for hit in hits]
@@ -51,12 +54,13 @@ class Contents:
         if report.coverage:
             coverage = [words.extent(report.coverage), *words.breakdown(report.coverage, COVERED)]
         counts = max(question.k, question.depth), len(report.results.hits), len(report.ids)
+        method = words(f"ranker.{question.ranker}"), words("report.depth", *counts)
         rows = {
             "searcher": _lines([report.searcher]),
             "time": _lines([f"{report.time:%Y-%m-%d %H:%M} (UTC{report.time:%z})"]),
             "collection": _lines([report.collection or words("unknown")]),
             "coverage": _lines(coverage),
-            "method": _lines([words(f"ranker.{question.ranker}"), words("report.depth", *counts)]),
+            "method": _lines([words("ranker.none")] if question.is_listing else method),
             "filters": _lines(words.filters(question.filters) or [words("report.none")]),
             "own_court": _lines([question.court] if question.court else []),
             "notices": _lines(map(words.notice, report.results.notices), "warning"),
@@ -101,6 +105,7 @@ class Contents:
             *words.facts(hit.details, IDENTIFIERS),
             (words("field.authority"), authority),
             *words.facts(hit.details, (*DESCRIPTORS, *OUTCOME)),
+            *words.measures(hit),
             *words.relatives(hit),
             *words.series(hit),
             *(words.facts(hit.details, ["source"]) or [(words("field.id"), hit.id)]),
@@ -142,6 +147,8 @@ class Contents:
     def _similarity(self, hit: HitPayload) -> str:
         score = f"{hit.score:.3f}"
         verdict = self._words.verdict(hit)
+        if hit.matched_by == "filter":
+            return verdict
         return self._words("remark", verdict, score) if verdict else score
 
     def _room(self, *keys: str) -> Table:

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from legalretrieve.payloads import ResultsPayload
+from legalretrieve.payloads import OutcomesPayload, ResultsPayload
 from legalretrieve.presentation.markup import render
 from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.question import Index, Question
@@ -44,6 +44,7 @@ class Report:
     collection: str | None
     coverage: Coverage | None
     model: str
+    outcomes: OutcomesPayload | None = field(default=None, repr=False)
 
     @classmethod
     def of(
@@ -68,6 +69,7 @@ class Report:
         if missing := [id for id in ids or () if id not in found]:
             raise NotAHitError(f"the case {missing[0][:200]!r} is not among the hits of this search")
         own = index if isinstance(index, CaseIndex) else None
+        is_compared = any(hit.matched_by in ("similarity", "phrase") for hit in results.hits)
         return cls(
             question=question,
             text=text,
@@ -81,6 +83,7 @@ class Report:
             collection=None if own is None else Path(own.info().where).name,
             coverage=None if own is None else own.coverage(),
             model=index.model.bundle.digest,
+            outcomes=OutcomesPayload.of(question.outcomes(own)) if own is not None and is_compared else None,
         )
 
     def render(self, format: str) -> bytes:

@@ -14,9 +14,11 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from legalretrieve.presentation.markup import displayable
+from legalretrieve.presentation.summary import Chart
 from legalretrieve.report.blocks import Block, Line, Style, Table
 
 PAGE_MM, MARGIN_MM = (210, 297), 22
+BAR_WIDTH = 25
 SHADE = "EEF1F5"
 SPEAKER_STYLE = "Speaker"
 MAX_PROPERTY_CHARACTERS = 255
@@ -40,6 +42,7 @@ _LOOKS: dict[Style, _Look] = {
     "warning": _Look("Report Warning", 10, "9C2A1E"),
     "quotation": _Look("Report Quotation", 10.5, after=4),
     "room": _Look("Report Answer", 10.5, after=48),
+    "bar": _Look("Report Bar", 9, "234A85"),
 }
 
 
@@ -58,10 +61,19 @@ def docx_of(blocks: Iterable[Block], title: str, author: str, time: datetime) ->
         if isinstance(block, Line):
             _write(document.add_paragraph(), block, styles)
         else:
-            _add_table(document, block, styles)
+            _add_table(document, block if isinstance(block, Table) else _drawn(block), styles)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
+
+
+def _drawn(chart: Chart) -> Table:
+    """Bars of block characters, which stay editable and need no picture."""
+    heading = [Line(chart.title, "label"), *([Line(chart.note)] if chart.note else [])]
+    bars = [
+        [[Line(bar.label)], [Line(bar.drawn(BAR_WIDTH), "bar")], [Line(bar.amount)]] for bar in chart.bars
+    ]
+    return Table((32, 53, 15), [[heading], *bars])
 
 
 def _set_page(document: Document) -> None:

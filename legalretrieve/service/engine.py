@@ -7,11 +7,12 @@ from functools import cache, partial
 from threading import Lock, Thread
 from typing import Any
 
-from legalretrieve.payloads import ComparisonPayload, ResultsPayload, generator_of, to_json
+from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload, generator_of, to_json
 from legalretrieve.question import Index, Question
 from legalretrieve.report.report import NotAHitError
 from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit
 from legalretrieve_indexer.grouping import checked_court
+from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details import reference_keys
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
@@ -107,6 +108,12 @@ class Engine:
         with self.asking(question) as (index, put):
             return ResultsPayload.of(put.ask(index, explain), generator_of(index.model))
 
+    def outcomes(self, question: Question, k: int = OUTCOME_CASES) -> OutcomesPayload:
+        if question.is_listing:
+            raise Error("give one query: a text, or in `like` the id of a stored case")
+        with self.own_index(*filter(None, [question.like])) as index:
+            return OutcomesPayload.of(question.outcomes(index, k))
+
     def search_json(self, question: Question, explain: bool, crowded: bool = False) -> str:
         """Threads share one core, so when it is `crowded` a folder is searched in a worker process."""
         reranker = self._reranker
@@ -126,7 +133,7 @@ class Engine:
                 raise AbsentError("that case is no longer among the hits")
         with self.own_index(id) as own:
             # A case's number or title is no text to compare with.
-            if matched_by in ("number", "title") or reference_keys(text):
+            if matched_by in ("number", "title") or question.is_listing or reference_keys(text):
                 return text, own.rerank(own.get(id).text, [id], explain=False).hits[0]
             return text, replace(own.rerank(text, [id]).hits[0], matched_by=matched_by)
 

@@ -1,13 +1,13 @@
 """The web page. Its parts are made here, from the same records and words as the terminal and the report."""
 
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from starlette.responses import FileResponse, HTMLResponse
 
 from legalretrieve.payloads import HitPayload
-from legalretrieve.presentation import wording
+from legalretrieve.presentation import summary, wording
 from legalretrieve.presentation.markup import render
 from legalretrieve.presentation.outline import grouped, outline
 from legalretrieve.presentation.side_by_side import heat_map, marked_texts
@@ -17,12 +17,21 @@ from legalretrieve.service.limits import MAX_HITS, MAX_UPLOAD_BYTES
 from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest
 from legalretrieve.service.workload import Workers
 from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_reranker.details import records, standing_notice
+from legalretrieve_reranker.details import standing_notice
 from legalretrieve_reranker.errors import TooLongError
 
 STATIC = Path(__file__).with_name("static")
-PAGE_PATHS = ("/", "/page.css", "/page.js", "/page/collection", "/page/results", "/page/case")
+PAGE_PATHS = (
+    "/",
+    "/page.css",
+    "/page.js",
+    "/page/collection",
+    "/page/results",
+    "/page/outcomes",
+    "/page/case",
+)
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -30,12 +39,15 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
-CHOICES = {
-    "case_type": get_args(records.CaseType),
-    "level": get_args(records.Level),
-    "procedure": get_args(records.Procedure),
-    "document_type": get_args(records.DocumentType),
-    "publication": get_args(records.Publication),
+RANGE_HINTS = {
+    "award": "10000..50000",
+    "months": "6..12",
+    "fine": "..5000",
+    "blood_alcohol": "150..200",
+    "amount": "30000..",
+    "principal": "..100000",
+    "drug_weight": "10..50",
+    "disability_grade": "9..10",
 }
 NAMES_IN_A_LIST = 3
 
@@ -71,6 +83,7 @@ def page_routes(engine: Engine, workers: Workers) -> APIRouter:
             has_index=engine.index is not None,
             has_details=has_details,
             choices=CHOICES,
+            ranges=RANGE_HINTS,
             max_hits=MAX_HITS,
             max_upload=MAX_UPLOAD_BYTES,
         )
@@ -108,6 +121,14 @@ def page_routes(engine: Engine, workers: Workers) -> APIRouter:
                 like=like,
                 has_details=has_details,
             )
+
+        return await workers.run(request, job)
+
+    @router.post("/page/outcomes")
+    async def outcomes(body: ResultsRequest, request: Request) -> Response:
+        def job() -> Response:
+            found = engine.outcomes(body.question())
+            return part("outcomes.html", Wording(body.language), found=found, summary=summary)
 
         return await workers.run(request, job)
 

@@ -16,6 +16,7 @@ Values = str | Annotated[list[str], Field(max_length=MAX_VALUES)] | None
 Scalar = str | bool | int | float
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_BYTES)]
 Name = Annotated[str, Field(max_length=MAX_CHARACTERS)]
+Range = Name | float | Annotated[list[float | None], Field(max_length=2)] | None
 ALL_RANKERS = (*RANKERS, *OPTIONAL_RANKERS)
 
 
@@ -30,7 +31,11 @@ class OwnRequest(BaseModel, strict=True, extra="forbid"):
 
 
 class FiltersRequest(OwnRequest):
-    """A case must pass every filter, by any one of its values. Phrases are substrings, never syntax."""
+    """A case must pass every filter, by any one of its values.
+
+    Phrases are substrings, and may be joined: `a | b`, `a /10 b`, `a /s b`, `reasoning: a`, `ruling: a`.
+    A range is `[low, high]` or `"low..high"`, and either end may be null or left out.
+    """
 
     jurisdiction: Values = None
     court: Values = None
@@ -48,6 +53,15 @@ class FiltersRequest(OwnRequest):
     )
     required: Values = None
     excluded: Values = None
+    outcome: Values = None
+    award: Range = None
+    months: Range = None
+    fine: Range = None
+    blood_alcohol: Range = None
+    amount: Range = None
+    principal: Range = None
+    drug_weight: Range = None
+    disability_grade: Range = None
 
 
 class RankingRequest(OwnRequest):
@@ -64,7 +78,9 @@ class RankingRequest(OwnRequest):
 
 
 class QuestionRequest(RankingRequest):
-    query: str | None = Field(None, description="Facts, a judgment or a case number. Never query syntax.")
+    query: str | None = Field(
+        None, description="Facts, a judgment or a case number. Never syntax. Leave it out to list by filters."
+    )
     like: Id | None = Field(None, description="Instead of `query`: the id of a stored case.")
     court: Name | None = Field(None, description="Your own court, for grouping by authority.")
 

@@ -3,19 +3,37 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from legalretrieve.payloads import ComparisonPayload, ResultsPayload
+from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload
+from legalretrieve.question import Question
 from legalretrieve.service.engine import Engine
-from legalretrieve.service.limits import MAX_QUERIES
-from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest, RankingRequest, TextOrSentences
+from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_QUERIES
+from legalretrieve.service.requests import (
+    FiltersRequest,
+    Id,
+    OwnRequest,
+    QuestionRequest,
+    RankingRequest,
+    TextOrSentences,
+)
 from legalretrieve.service.responses import Answer, Written
 from legalretrieve.service.workload import Workers
 from legalretrieve.trec import run_lines
+from legalretrieve_indexer import Filters
+from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.records import Plan
 
 
 class SearchRequest(QuestionRequest):
     explain: bool = True
+
+
+class OutcomesRequest(OwnRequest):
+    query: str | None = Field(None, description="Facts or a judgment. Never query syntax.")
+    like: Id | None = Field(None, description="Instead of `query`: the id of a stored case.")
+    k: int = Field(OUTCOME_CASES, ge=1, le=MAX_HITS, description="The most similar cases to look at.")
+    depth: int = Field(100, ge=1, le=MAX_DEPTH, description="Candidates to rerank. It is raised to `k`.")
+    filters: FiltersRequest = FiltersRequest()
 
 
 class RunRequest(RankingRequest):
@@ -42,6 +60,17 @@ def search_routes(engine: Engine, workers: Workers) -> APIRouter:
 
         def job() -> Response:
             return Written(engine.search_json(body.question(), body.explain, crowded=workers.admitted > 1))
+
+        return await workers.run(request, job)
+
+    @router.post("/v1/outcomes", response_model=OutcomesPayload)
+    async def outcomes(body: OutcomesRequest, request: Request) -> Response:
+        """Summarise what became of the similar cases. It describes the collection, and predicts nothing."""
+
+        def job() -> Answer:
+            filters = Filters(**dict(body.filters))
+            question = Question(body.query, like=body.like, depth=body.depth, filters=filters)
+            return Answer(engine.outcomes(question, body.k))
 
         return await workers.run(request, job)
 

@@ -8,6 +8,8 @@ import pytest
 
 from legalretrieve import Case, CaseIndex
 
+from .. import drivers
+
 BASIC, MIDDLE, HIGH = "江苏省南京市玄武区人民法院", "江苏省南京市中级人民法院", "江苏省高级人民法院"
 LOAN_FACTS = "𠮷某向朋友借款三万元，到期未归还。双方对利息有争议。"
 _FEES = (
@@ -78,4 +80,12 @@ def loans(tmp_path_factory):
     where = tmp_path_factory.mktemp("collection") / "loans.idx"
     with CaseIndex.open(where, create=True) as index:
         index.add(LOANS)
+    return where
+
+
+@pytest.fixture(scope="session")
+def courts(tmp_path_factory):
+    where = tmp_path_factory.mktemp("collection") / "courts.idx"
+    with CaseIndex.open(where, create=True) as index:
+        index.add(drivers.CASES)
     return where

@@ -265,3 +265,15 @@ def test_a_title_finds_its_case_and_opens_it_uncompared(page):
     page.locator(".hit h3 button").first.click()
     expect(page.locator("#case-title")).to_have_text(FIRST.title)
     expect(page.locator("#case .verdict")).to_have_count(0)
+
+
+def test_outcomes_are_counted_on_request_and_filters_alone_list_cases(page):
+    search(page)
+    page.click("[data-action=outcomes]")
+    expect(page.locator("#outcomes")).to_contain_text("No summary is given")
+    page.click("#filters summary")
+    page.select_option("[name=outcome]", "denied")
+    search(page, "")
+    expect(page.locator(".hit h3")).to_have_text(["1. appeal案（虚构）"])
+    expect(page.locator("#outcomes")).to_be_empty()
+    open_hit(page, "appeal")

@@ -137,6 +137,6 @@ def test_an_acquitted_person_is_never_listed_as_convicted(tmp_path):
     with CaseIndex.open(tmp_path / "cases.idx", create=True) as index:
         index.add([Case("kite", text)])
         report = Report.of(index, "甲某取走邻居的风筝", language="en")
-    listed = "甲某 (convicted of 盗窃罪); 乙某 (acquitted)"
+    listed = "甲某 (convicted of 盗窃罪, detention for 3 months); 乙某 (acquitted)"
     assert rows_of(report)[0]["Defendants"] == listed
     assert listed in html_text(report.render("html"))

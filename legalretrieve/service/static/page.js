@@ -120,9 +120,16 @@ async function showAgain(ticked = tickedIds()) {
 
 function search(subject) {
   return attempt(() => {
-    if (subject.query === "") throw new Hint(word("blank"));
+    if (subject.query === null && !usedFilters().length) throw new Hint(word("blank"));
     return show({ ...subject, k: Number(value("k")), court: value("own_court") || null, filters: filters() });
   }, "searching");
+}
+
+async function countOutcomes() {
+  const place = $("#outcomes");
+  // A later search replaces the place too, so a late answer is never seen under other hits.
+  place.innerHTML = await part("outcomes", shown);
+  place.querySelector("h2").focus();
 }
 
 function keepCause(cause) {
@@ -244,6 +251,7 @@ const actions = {
   jump,
   language: (button) => attempt(() => switchLanguage(button.lang)),
   like: (button) => search({ like: idOf(button) }),
+  outcomes: () => attempt(countOutcomes),
   open: (button) => attempt(() => openCase(idOf(button), button.closest(".hit")?.dataset.matchedBy)),
 };
 
@@ -255,7 +263,7 @@ addEventListener("click", ({ target }) => {
 addEventListener("submit", (event) => {
   if (event.target.id !== "search") return;
   event.preventDefault();
-  search({ query: value("query") });
+  search({ query: value("query") || null });
 });
 
 addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {

@@ -1,0 +1,129 @@
+"""A summary of outcomes, in terms that the terminal, the page and the report can all set."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from legalretrieve.payloads import HitPayload, OutcomesPayload, Quotation
+from legalretrieve.presentation.figures import figure, finding, number
+from legalretrieve.presentation.wording import Wording
+from legalretrieve_indexer.outcomes import Band, Spread, Tally
+from legalretrieve_reranker.details import label
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+class Bar(NamedTuple):
+    label: str
+    cases: int
+    share: float  # of the chart's cases
+
+    @property
+    def amount(self) -> str:
+        return f"{self.cases} ({self.share:.0%})"
+
+    def drawn(self, width: int) -> str:
+        """In block characters, of which a whole share takes `width`."""
+        whole, eighths = divmod(round(8 * width * self.share), 8)
+        return ("█" * whole + _EIGHTHS[eighths]).rstrip()
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    title: str
+    note: str
+    bars: list[Bar]
+
+
+def basis(found: OutcomesPayload, words: Wording) -> str:
+    """What the figures rest on, which is always said."""
+    total = len(found.cases)
+    folded = [words("outcomes.folded", found.folded)] if found.folded else []
+    return words("space").join(
+        [words("outcomes.basis", total, total - found.unreadable, found.unreadable), *folded]
+    )
+
+
+def charts(found: OutcomesPayload, words: Wording) -> Iterator[Chart]:
+    if (tally := found.tally) is None:
+        return
+
+    def counted(key: str, field: str, counts: Mapping[str, int], note: str = "") -> Iterator[Chart]:
+        named = {label(field, value, words.language): count for value, count in counts.items()}
+        if total := sum(counts.values()):
+            yield Chart(words("outcomes.of_cases", words(f"outcomes.{key}"), total), note, _bars(named))
+
+    def spreads(*names: str) -> Iterator[Chart]:
+        return (_spread(found, one, words) for one in tally.spreads if one.name in names)
+
+    yield from counted("claims", "outcome", tally.claims)
+    yield from spreads("award")
+    yield from counted("verdicts", "outcome", tally.verdicts, words("outcomes.first_defendant"))
+    yield from counted("penalties", "penalty", tally.penalties, _probation(tally, words))
+    yield from spreads("months", "fine")
+    yield from counted("appeals", "disposition", tally.appeals)
+    yield from spreads(*(measure.name for measure in found.measures))
+
+
+def best(found: OutcomesPayload, words: Wording) -> list[tuple[str, HitPayload | None]]:
+    """The most similar case that went each way, or None, under its heading."""
+    if (tally := found.tally) is None:
+        return []
+    cases = {hit.id: hit for hit in found.cases}
+    ids = {"for": tally.best_for, "against": tally.best_against}
+    return [(words(f"outcomes.{way}_{tally.side}"), cases.get(id or "")) for way, id in ids.items()]
+
+
+def evidence(hit: HitPayload, words: Wording) -> list[tuple[str, list[Quotation]]]:
+    """Each figure of a case, with the words that it was read from."""
+    return [
+        (
+            words(
+                "labelled",
+                words("comma").join(filter(None, (one.defendant, words(f"field.{one.name}")))),
+                finding(words, one),
+            ),
+            one.quotations,
+        )
+        for one in hit.findings
+        if one.value is not None
+    ]
+
+
+def _bars(counts: Mapping[str, int]) -> list[Bar]:
+    total = sum(counts.values())
+    return [Bar(name, count, count / total) for name, count in counts.items()]
+
+
+def _probation(tally: Tally, words: Wording) -> str:
+    if tally.probation_rate is None:
+        return ""
+    return words("outcomes.probation", tally.probation, tally.sentenced, tally.probation_rate)
+
+
+def _spread(found: OutcomesPayload, spread: Spread, words: Wording) -> Chart:
+    name = words("outcomes.months" if spread.name == "months" else f"field.{spread.name}")
+    title = words("outcomes.of_cases", name, spread.count)
+    figures = (spread.median, spread.lower_quartile, spread.upper_quartile)
+    shown = [figure(words, value, spread.unit) for value in figures if value is not None]
+    notes = [words("outcomes.quartiles", *shown) if shown else words("outcomes.too_few")]
+    notes += [
+        words("outcomes.asked", figure(words, one.value, one.unit))
+        for one in found.measures
+        if one.name == spread.name
+    ]
+    return Chart(
+        title,
+        words("space").join(notes),
+        _bars({_band(one, spread, words): one.count for one in spread.bands}),
+    )
+
+
+def _band(band: Band, spread: Spread, words: Wording) -> str:
+    if not spread.unit:
+        return figure(words, band.low, "")
+    if band.high is None:
+        return words("range.from", number(band.low))
+    if not band.low:
+        return words("range.under", number(band.high))
+    return words("range.band", number(band.low), number(band.high))
