@@ -1,0 +1,89 @@
+"""Score the outcomes, awards and sentences read from judgments, and time a summary beside a search.
+
+`outcomes_labels.csv` is model-labelled, from excerpts and before the output was seen. A label is empty where
+the text states nothing or leaves the claim open. A criminal case's labels are of the first defendant whom its
+ruling sentences, or else the order that it upholds.
+"""
+
+import csv
+import json
+import time
+from collections import Counter, defaultdict
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from legalretrieve import Case, CaseIndex, Details
+from legalretrieve.payloads import OutcomesPayload, ResultsPayload
+from legalretrieve_reranker.details import describe
+from legalretrieve_reranker.text.analysis import analyse
+
+LABELS = Path(__file__).with_name("outcomes_labels.csv")
+SENTENCE = ("months", "probation_months", "fine")
+QUERIES = 40
+
+
+def texts(data: Path, name: str, language: str) -> dict[str, str]:
+    with (data / "asks" / language / name).open(encoding="utf-8") as lines:
+        return {row["id"]: row["text"] for row in map(json.loads, lines)}
+
+
+def value_of(details: Details, field: str) -> object:
+    if field in SENTENCE:
+        return getattr(details.defendants[0], field) if details.defendants else None
+    return getattr(details, field)
+
+
+def verdict(value: object, label: str) -> str:
+    if value is None:
+        return "unknown" if label else "right"
+    is_right = bool(label) and (value == label if isinstance(value, str) else value == float(label))
+    return "right" if is_right else "wrong"
+
+
+def time_summaries(where: str, data: Path) -> None:
+    with CaseIndex.open(where) as index:
+        for language in index.info().languages:
+            queries = list(islice(texts(data, "queries.jsonl", language).values(), QUERIES))
+            index.search(queries[0])
+            searching = summarising = 0.0
+            for query in queries:
+                start = time.process_time()
+                OutcomesPayload.of(index.outcomes(query))
+                middle = time.process_time()
+                ResultsPayload.of(index.search(query))
+                summarising, searching = (
+                    summarising + middle - start,
+                    searching + time.process_time() - middle,
+                )
+            click.echo(f"{language}: a summary takes {summarising / searching:.2f} times an explained search")
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--misses", is_flag=True, help="List the answers that are wrong or unknown.")
+@click.option("--index", "where", help="Also time summaries in this index of the `asks` judgments.")
+def main(data: Path, misses: bool, where: str | None) -> None:
+    """DATA holds the public data sets, one folder each."""
+    corpus = texts(data, "corpus.jsonl", "zh") | texts(data, "corpus.jsonl", "en")
+    counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for row in csv.DictReader(LABELS.read_text(encoding="utf-8").splitlines()):
+        case = Case(row["id"], corpus[row["id"]])
+        details = describe(case, analyse(case.text))
+        for field in SENTENCE if row["sample"] == "criminal" else ("outcome", "award"):
+            result = verdict(value := value_of(details, field), row[field])
+            counts[row["sample"], field].update([result, *[f"stated {result}", "stated"] * bool(row[field])])
+            if misses and result != "right":
+                click.echo(f"{row['sample']} {case.id} {field}: {value}, not {row[field] or None}")
+    for (sample, field), count in counts.items():
+        figures = "  ".join(f"{name} {count[name]:3}" for name in ("right", "unknown", "wrong"))
+        click.echo(
+            f"{sample:9} {field:17} {figures}  right where stated {count['stated right']}/{count['stated']}"
+        )
+    if where:
+        time_summaries(where, data)
+
+
+if __name__ == "__main__":
+    main()
