@@ -60,7 +60,9 @@ def test_a_listing_and_a_search_keep_the_same_cases(courts, given, expected):
 def test_a_placed_phrase_applies_before_the_cut_and_to_look_ups(courts):
     filters = Filters(excluded="ruling: 1个月 | 2个月 | 3个月 | 4个月 | 原告 | 丙某")
     for query in DRINKING, "醉酒":
-        assert [hit.id for hit in courts.search(query, 1, 1, filters=filters).hits] == ["driver6"]
+        assert [hit.id for hit in courts.search(query, 1, 1, explain=False, filters=filters).hits] == [
+            "driver6"
+        ]
     assert not courts.search("（2021）云0199刑初1号", filters=filters).hits
 
 
