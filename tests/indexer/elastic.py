@@ -20,6 +20,10 @@ class Specification:
         self.spec = json.loads(path.read_bytes())
         # The file drops the one key of a `terms` query that names the field.
         self.resolve(self.named("_types.query_dsl.TermsQuery"))["additionalProperties"] = {"type": "array"}
+        # And that of a sort by a field, with its order.
+        self.resolve(self.named("_types.SortOptions"))["additionalProperties"] = self.named(
+            "_types.SortOrder"
+        )
         # Its limit of one kind of aggregation also counts the key that holds the sub-aggregations.
         for part in self.resolve(self.named("_types.aggregations.AggregationContainer"))["allOf"]:
             part.pop("maxProperties", None)
