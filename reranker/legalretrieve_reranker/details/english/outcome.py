@@ -1,6 +1,7 @@
 """The holding and the disposition, from the deciding judges' own sentences."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
