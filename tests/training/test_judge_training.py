@@ -49,10 +49,16 @@ def test_the_transformer_equals_hugging_faces(relative):
         ("被告向原告借款五万元。", {"原告向被告借款五万元"}),
         ("没有证据显示合同有效。", set()),
         ("若双方的租赁合同有效。", set()),
+        ("The statute is applicable here.", {"The statute is inapplicable here."}),
+        ("We ask whether the statute is applicable.", set()),
     ],
 )
 def test_only_a_plain_clause_is_flipped(sentence, opposites):
-    made = [pair for seed in range(9) for pair in flipped(sentence, np.random.default_rng(seed))]
+    made = [
+        pair
+        for seed in range(9)
+        for pair in flipped("en" if sentence.isascii() else "zh", sentence, np.random.default_rng(seed))
+    ]
     assert {text for text, _, relation in made if relation == "opposite"} == opposites
 
 

@@ -1,6 +1,7 @@
 """Labelled pairs of sentences: written, flipped, aligned by ELAM's experts, and met in real searches."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from pathlib import Path
@@ -13,9 +14,11 @@ from legalretrieve_reranker.text.folding import fold
 from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.data.sources import Key, Source, json_lines, judgments
 from legalretrieve_training.data.written import FOLDER, is_held_out
-from legalretrieve_training.judge.flips import flipped
+from legalretrieve_training.judge.flips import PHRASES, flipped
 
-FLIPPED_SENTENCES = 15_000
+# How many sentences, and how many of one kind. The English network lacks only the law's own antonyms.
+FLIPS = {"zh": (15_000, 1), "en": (900, 25)}
+_PLAIN_SENTENCE = re.compile(r"(?<=[a-z]{3}\.\s)[A-Z][^.\n]{20,200}[a-z]{3}\.(?=\s+[A-Z])")
 RELATION_OF = {"s": "agrees", "x": "opposite", "p": "open", "n": "other"}
 
 
@@ -113,21 +116,26 @@ def near_misses(examples: Examples) -> Iterator[Labelled]:
 
 
 def flipped_pairs(examples: Examples, random: np.random.Generator) -> Iterator[Labelled]:
-    """Chinese only: the English network starts from a model that knows negation and antonyms."""
-    keys = [key for key in examples.sources if not is_held_out(key[1]) and examples.language == "zh"]
-    seen: set[str] = set()
+    language, keys = examples.language, [key for key in examples.sources if not is_held_out(key[1])]
+    sentences, most_alike = FLIPS[language]
+    met = Counter[str]()
     for at in random.permutation(len(keys)):
-        if len(seen) >= FLIPPED_SENTENCES:
+        if met.total() >= sentences:
             break
-        text = fold(examples.sources[keys[at]].text)
-        text = text[max(text.rfind("本院认为"), 0) :][:1500]
-        for start, end in language_module("zh").sentences(text):
+        for sentence in _conclusions(language, examples.sources[keys[at]].text):
             # Stock phrases would crowd out the rest.
-            if (ending := text[start:end][-12:]) not in seen and (
-                pairs := list(flipped(text[start:end], random))
-            ):
-                seen.add(ending)
+            kind = sentence[-12:] if language == "zh" else PHRASES[language].findall(sentence)[-1]
+            if met[kind] < most_alike and (pairs := list(flipped(language, sentence, random))):
+                met[kind] += 1
                 yield from (Labelled(*pair, False) for pair in pairs)
+
+
+def _conclusions(language: str, text: str) -> list[str]:
+    """The start of a Chinese court's reasoning; English sentences that have a phrase to flip."""
+    if language == "zh":
+        text = fold(text[max(text.rfind("本院认为"), 0) :][:1500])
+        return [text[start:end] for start, end in language_module(language).sentences(text)]
+    return [own for own in _PLAIN_SENTENCE.findall(text[-40_000:]) if PHRASES[language].search(own)]
 
 
 def aligned_pairs(pairs: Sequence[Pair]) -> Iterator[Labelled]:

@@ -61,7 +61,7 @@ def stages(
         pair for pair in written if len(pair.b) > 90 or pair.relation != "opposite" or random.random() < 0.3
     ]
     second = [*searched, *_some(restated, 4000, run), *_some(written, 3000, run)]
-    third = [*near * 2, *_some(second, 1200, run)]
+    third = [*near * 2, *made.flipped_pairs(examples, random), *_some(second, 1200, run)]
     named = {"written": first, "searches": second, "near-misses": third}
     return [(name, pairs, Schedule(1, 4e-5, 16)) for name, pairs in named.items()]
 
