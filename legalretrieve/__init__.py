@@ -35,10 +35,12 @@ if TYPE_CHECKING:
     from legalretrieve_reranker.records import Alignment as Alignment
     from legalretrieve_reranker.records import Case as Case
     from legalretrieve_reranker.records import Comparison as Comparison
+    from legalretrieve_reranker.records import Generated as Generated
     from legalretrieve_reranker.records import Plan as Plan
     from legalretrieve_reranker.records import Ranked as Ranked
     from legalretrieve_reranker.records import Sentence as Sentence
     from legalretrieve_reranker.records import SharedBasis as SharedBasis
+    from legalretrieve_reranker.records import Statement as Statement
     from legalretrieve_reranker.reranker import Reranker as Reranker
 else:
     # Names load on first use, because torch takes over a second to import.
@@ -51,7 +53,8 @@ else:
         "legalretrieve_reranker.errors": "Error",
         "legalretrieve_reranker.iacn.records": "Triplet",
         "legalretrieve_reranker.notices": "Notice",
-        "legalretrieve_reranker.records": "Alignment Case Comparison Plan Ranked Sentence SharedBasis",
+        "legalretrieve_reranker.records": "Alignment Case Comparison Generated Plan Ranked Sentence "
+        "SharedBasis Statement",
         "legalretrieve_reranker.reranker": "Reranker",
     }
     _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

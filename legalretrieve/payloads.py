@@ -3,19 +3,19 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from functools import cache
+from typing import Any, Self
 
 from legalretrieve.findings import readings
 from legalretrieve_indexer import AuthorityGroup, Cause, Hit, Listing, Outcomes, Related, Results, Tally
 from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details import Details, Flag, Measure, locate, standing_notice
-from legalretrieve_reranker.generation import Generated, Generator
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import (
     Alignment,
     Case,
     Comparison,
+    Generated,
     Rationale,
     Sentence,
     SharedBasis,
@@ -25,11 +25,6 @@ from legalretrieve_reranker.records import (
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_reranker.text.language import Span
 from legalretrieve_reranker.text.quantities import differing_quantities
-
-if TYPE_CHECKING:
-    from legalretrieve_reranker.model.model import Model
-
-GENERATED_HITS = 3
 
 
 def to_json(payload: object) -> str:
@@ -44,11 +39,6 @@ def _fields_of(record: Any) -> dict[str, Any]:
 @cache
 def _field_names(kind: Any) -> tuple[str, ...]:
     return tuple(one.name for one in fields(kind))
-
-
-@lru_cache(maxsize=1)
-def generator_of(model: "Model") -> Generator | None:
-    return Generator.of(model.bundle, model.device)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +85,7 @@ class Pair(Alignment):
 class ComparisonPayload:
     """Why B is or is not like A. Pairs, `only_a` and `only_b` hold positions in `a` and `b`.
 
-    `conflicts` possibly give opposite answers. `generated` is a language model's text, and no quotation.
+    `conflicts` possibly give opposite answers. `generated` is a model's reason, and no quotation.
     """
 
     language: str
@@ -114,8 +104,7 @@ class ComparisonPayload:
     generated: Generated | None
 
     @classmethod
-    def of(cls, found: Comparison, b: Case, generator: Generator | None = None) -> Self:
-        speaks = generator is not None and generator.language == found.language
+    def of(cls, found: Comparison, b: Case) -> Self:
         return cls(
             language=found.language,
             verdict=found.verdict,
@@ -130,7 +119,7 @@ class ComparisonPayload:
             only_a=found.only_a,
             only_b=found.only_b,
             passage=found.passage and Quotation.at(b, found.passage),
-            generated=generator.explain(found) if generator and speaks else None,
+            generated=found.generated,
         )
 
 
@@ -175,7 +164,7 @@ class HitPayload:
     findings: list[Finding]
 
     @classmethod
-    def of(cls, hit: Hit, generator: Generator | None = None, asked: Sequence[Measure] = ()) -> "HitPayload":
+    def of(cls, hit: Hit, asked: Sequence[Measure] = ()) -> "HitPayload":
         def quoted(name: str, voice: Voice) -> Quotation | None:
             span = hit.details and getattr(hit.details, name)
             return Quotation.of(hit.case, span, voice) if span else None
@@ -202,7 +191,7 @@ class HitPayload:
                     readings(hit.details, asked) if hit.details else ()
                 )
             ],
-            explanation=None if found is None else ComparisonPayload.of(found, hit.case, generator),
+            explanation=None if found is None else ComparisonPayload.of(found, hit.case),
         )
 
     @property
@@ -228,11 +217,8 @@ class ResultsPayload:
     measures: tuple[Measure, ...] = ()
 
     @classmethod
-    def of(cls, results: Results, generator: Generator | None = None) -> Self:
-        hits = [
-            HitPayload.of(hit, generator if at < GENERATED_HITS else None, results.measures)
-            for at, hit in enumerate(results.hits)
-        ]
+    def of(cls, results: Results) -> Self:
+        hits = [HitPayload.of(hit, results.measures) for hit in results.hits]
         codes = [notice.code for notice in results.notices]
         return cls(
             hits, results.notices, codes, results.causes, results.groups, standing_notice(), results.measures

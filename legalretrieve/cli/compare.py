@@ -8,7 +8,7 @@ from legalretrieve.cli.options import all_option, device_option, encoder_option,
 from legalretrieve.cli.output import print_json
 from legalretrieve.cli.texts import STANDARD_INPUT, case_text
 from legalretrieve.cli.view import print_comparison
-from legalretrieve.payloads import ComparisonPayload, generator_of
+from legalretrieve.payloads import ComparisonPayload
 from legalretrieve_reranker.records import Case
 
 
@@ -31,7 +31,7 @@ def compare(
 
     reranker = Reranker(model, device, encoder)
     found = reranker.compare(*texts)
-    comparison = ComparisonPayload.of(found, Case("B", texts[1]), generator_of(reranker.model))
+    comparison = ComparisonPayload.of(found, Case("B", texts[1]))
     if as_json:
         print_json(comparison)
     else:

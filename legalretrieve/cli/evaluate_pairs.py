@@ -57,7 +57,7 @@ def pairs(path: Path, folds: int | None, alignment_share: float, model: Path | N
             "The model as it is; use --folds if it learned from these pairs",
             [parameters] * len(rows),
         )
-    scores = pair_scores.score_pairs(rows, pair_scores.compare_with(models, rows))
+    scores = pair_scores.score_pairs(rows, pair_scores.predict_with(models, rows))
     if not scores:
         raise Error(f"no pair in {path} has a label, rationales or alignments")
     if as_json:

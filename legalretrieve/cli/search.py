@@ -10,13 +10,11 @@ from legalretrieve.cli.asking import Options, asking_options, open_index, questi
 from legalretrieve.cli.options import all_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
 from legalretrieve.cli.view import print_hits
-from legalretrieve.payloads import ResultsPayload, generator_of
+from legalretrieve.payloads import ResultsPayload
 from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.trec import run_lines
 from legalretrieve_indexer import read_cases
 from legalretrieve_reranker.errors import Error, TextError
-from legalretrieve_reranker.generation import Generator
-from legalretrieve_reranker.model.bundle import Bundle
 
 
 @click.command()
@@ -41,14 +39,8 @@ def search(
     if queries is not None:
         return _print_run(queries, options)
     question = question_of(options)
-    # Generators read only a comparison, so they need no index made with their own model.
-    bundle = Bundle(options["model"]) if options["model"] and not (as_csv or options["field"]) else None
-    generator = bundle and Generator.of(bundle, options["device"])
-    with open_index(options | {"model": None} if generator else options) as index:
-        if bundle and bundle.digest != index.model.bundle.digest:
-            note("The index's own model ranks and quotes. --model gives only the generated text.")
-        found = question.ask(index)
-        results = ResultsPayload.of(found, None if as_csv else generator or generator_of(index.model))
+    with open_index(options) as index:
+        results = ResultsPayload.of(question.ask(index))
     for notice in results.notices:
         note(notice if as_json else Wording(language_of(question.text or "", results)).notice(notice))
     if as_json:

@@ -1,90 +1,91 @@
 """`legalretrieve train generators`, `matcher` and `tag-pairs`: IOT-Match's stages two and three."""
 
 import json
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
-from legalretrieve.cli.options import EXISTING, FOLDER, device_option, model_option
+from legalretrieve.cli.options import EXISTING, FOLDER, model_option
 from legalretrieve.cli.output import counted, note, print_lines
 from legalretrieve.cli.training import good_rows, out_option, refuse_to_overwrite, seed_option
-from legalretrieve_reranker.model.runtime import require_transformers
-from legalretrieve_training.generation.settings import GeneratorSettings, MatcherSettings
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.bundle import Bundle, register
 
 if TYPE_CHECKING:
-    from legalretrieve_training.generation.examples import Example
+    from legalretrieve_training.data.labelled import Pair
+    from legalretrieve_training.generation.stages import Trainer
 
-_Command = TypeVar("_Command", bound=Callable[..., None])
-_pairs_argument = click.argument("pairs", type=EXISTING)
+TEST_FOLDS = 5
 
-
-def _setting(settings: type, name: str, least: float, help: str) -> Callable[[_Command], _Command]:
-    default = getattr(settings, name.replace("-", "_"))
-    kind = click.IntRange(int(least)) if isinstance(default, int) else click.FloatRange(least)
-    return click.option(f"--{name}", type=kind, default=default, help=help)
+_pairs_argument = click.argument("path", metavar="PAIRS", type=EXISTING)
+_data_option = click.option(
+    "--data",
+    type=FOLDER,
+    help="The folder of public sets: also learn from LeCaRD's model-labelled sentences.",
+)
+_folds_option = click.option(
+    "--folds",
+    type=click.IntRange(2),
+    default=2,
+    help="Folds for the candidates that the matcher learns from.",
+)
 
 
 @click.command()
 @_pairs_argument
-@click.option(
-    "--base", required=True, metavar="NAME", help="A Hugging Face sequence-to-sequence model, or its folder."
-)
 @out_option
 @model_option
-@click.option("--retrain-tagger", is_flag=True, help="First train stage one afresh, on the same split.")
-@click.option("--freeze-encoder", is_flag=True, help="Tune only the decoders: much faster on a CPU.")
-@_setting(GeneratorSettings, "input-tokens", 16, "Most tokens read from a pair.")
-@_setting(GeneratorSettings, "output-tokens", 2, "Most tokens in an explanation.")
-@_setting(GeneratorSettings, "folds", 2, "Folds for the candidates that the matcher learns from.")
-@click.option("--no-refit", is_flag=True, help="Keep the last fold's generators; do not train on all folds.")
-@_setting(GeneratorSettings, "shared-epochs", 0, "Most epochs on all labels, before the generators part.")
-@_setting(GeneratorSettings, "epochs", 1, "Most epochs for each generator on its own label.")
-@_setting(GeneratorSettings, "batch-size", 1, "Pairs in a step.")
-@_setting(GeneratorSettings, "learning-rate", 0, "AdamW's rate.")
+@_data_option
+@_folds_option
 @seed_option
-@device_option
-def generators(pairs: Path, out: Path, model: Path | None, seed: int, device: str, **given: Any) -> None:
-    """Train one explanation generator for each verdict. Run it again to resume."""
-    require_transformers()
-    from legalretrieve_reranker.model.model import Model
-    from legalretrieve_training.generation.generators import train_generators
-    from legalretrieve_training.loop import resumable
+def generators(path: Path, out: Path, model: Path | None, data: Path | None, folds: int, seed: int) -> None:
+    """Train a generator of reasons for each verdict, with the stages before them and the matcher."""
+    from legalretrieve_reranker.generation.chain import FILES
 
-    start, settings = Model(model, device), GeneratorSettings(**given)
-    refuse_to_overwrite(start.bundle, out)
-    examples = _examples(pairs)
-    with resumable(out, [pairs], (settings, start.bundle.digest), seed, note) as run:
-        train_generators(examples, start, out, settings, run)
-    note(f"Wrote {out}. Next, give it to `legalretrieve train matcher` as --model, with the same pairs.")
+    start = Bundle(model)
+    refuse_to_overwrite(start, out)
+    pairs, trainer = _prepared(path, start, data, folds, seed)
+    if not any(pair.grade is not None and pair.explanation for pair in pairs):
+        raise Error("no pair has both a label and an explanation")
+    chain = trainer.train(pairs)
+    start.copy_to(out)
+    chain.save(out)
+    register(out, FILES)
+    points = counted(len(chain.points.scopes), "point")
+    note(f"Wrote {out}, which can state {points}. Give it to `compare` as --model.")
 
 
 @click.command()
 @_pairs_argument
 @click.option("--model", required=True, type=FOLDER, help="The folder that `train generators` wrote.")
-@click.option("--ablation", is_flag=True, help="Also train and score matchers that read other inputs.")
-@_setting(MatcherSettings, "epochs", 1, "Most epochs.")
-@_setting(MatcherSettings, "batch-size", 2, "Pairs in a step.")
-@_setting(MatcherSettings, "auxiliary-weight", 0, "Weight of the explanation and contrastive losses.")
+@click.option("--ablation", is_flag=True, help="Also score matchers that read only part of the input.")
+@_data_option
+@_folds_option
 @seed_option
-@device_option
-def matcher(pairs: Path, model: Path, seed: int, device: str, **given: Any) -> None:
-    """Add the matcher to a model that has generators, and score the chain. Run it again to resume."""
-    require_transformers()
-    from legalretrieve_reranker.model.runtime import choose_device
-    from legalretrieve_training.generation.examples import load_candidates
-    from legalretrieve_training.generation.scoring import train_matcher
-    from legalretrieve_training.loop import resumable
+def matcher(path: Path, model: Path, ablation: bool, data: Path | None, folds: int, seed: int) -> None:
+    """Fit a model's matcher to labelled pairs, and score the chain on them out of fold."""
+    from legalretrieve_reranker.generation.chain import DESCRIPTION, Chain
+    from legalretrieve_training.evaluation.pair_scores import score_pairs
+    from legalretrieve_training.generation.scoring import out_of_fold
 
-    examples, settings = _examples(pairs), MatcherSettings(**given)
-    candidates = load_candidates(model, examples)
-    with resumable(model, [], (settings, candidates), seed, note) as run:
-        metrics = train_matcher(examples, model, choose_device(device), settings, run)
-    note(f"Scored on the {counted(metrics['pairs']['test'], 'pair')} kept for testing.")
-    print_lines(
-        [*_table("verdict from", metrics["match"]), "", *_table("explanation", metrics["explanation"])]
-    )
+    bundle = Bundle(model)
+    if model / DESCRIPTION not in bundle.files:
+        raise Error(
+            f"the model in {model} has no generators of this release: run `legalretrieve train generators`"
+        )
+    chain = Chain.load(model)
+    pairs, trainer = _prepared(path, bundle, data, folds, seed)
+    if any(pair.a.analysis.language != chain.language for pair in pairs):
+        raise Error(f"the generators in {model} were trained on another language than these pairs")
+    found = out_of_fold(trainer, pairs, TEST_FOLDS, ablation, note)
+    fitted = trainer.train(pairs)
+    replace(chain, idfs=fitted.idfs, matcher=fitted.matcher).save(model)
+    print_lines([f"Out of fold, {TEST_FOLDS} folds with cases kept apart."])
+    for name, own in found.items():
+        scores = (f"{measure} {score.value:.3f}" for measure, score in score_pairs(pairs, own).items())
+        print_lines([f"  From {name}: {', '.join(scores)}"])
 
 
 @click.command("tag-pairs")
@@ -105,23 +106,16 @@ def tag_pairs(folder: Path, out: Path, seed: int) -> None:
     note(f"Wrote {counted(len(lines), 'pair')} to {out}.")
 
 
-def _examples(path: Path) -> "list[Example]":
-    from legalretrieve_training.generation.examples import usable
+def _prepared(
+    path: Path, start: Bundle, data: Path | None, folds: int, seed: int
+) -> "tuple[list[Pair], Trainer]":
+    from legalretrieve_reranker.generation import Generator
+    from legalretrieve_training.generation.stages import Trainer
+    from legalretrieve_training.generation.written import hard_sentences, with_explanations
     from legalretrieve_training.pairs import read_pairs
 
-    pairs = good_rows(read_pairs, path, "pair")
-    examples = usable(pairs)
-    if len(examples) < len(pairs):
-        note(f"Left out {counted(len(pairs) - len(examples), 'pair')} without a label or an explanation.")
-    return examples
-
-
-def _table(title: str, rows: dict[str, dict[str, float]]) -> list[str]:
-    columns = "".join(f"{name:>10}" for name in next(iter(rows.values())))
-    lines = [
-        f"{name:<26}" + "".join(f"{value:>10.3f}" for value in row.values()) for name, row in rows.items()
-    ]
-    return [f"{title:<26}{columns}", *lines]
+    pairs = with_explanations(good_rows(read_pairs, path, "pair"))
+    return pairs, Trainer(list(hard_sentences(data)) if data else [], Generator.of(start).chain, folds, seed)
 
 
 COMMANDS = (tag_pairs, generators, matcher)

@@ -14,7 +14,7 @@ from legalretrieve.payloads import ComparisonPayload, HitPayload, ResultsPayload
 from legalretrieve.presentation.outline import Point, grouped, outline
 from legalretrieve.presentation.wording import OUTCOME, Wording
 from legalretrieve_indexer import Cause
-from legalretrieve_reranker.records import Sentence
+from legalretrieve_reranker.records import Generated, Sentence
 
 INDENT = "   "
 PAIRS, UNPAIRED, NAMES, QUOTATION_LINES = 3, 1, 3, 3
@@ -76,6 +76,8 @@ class View:
         headline = self.words(f"verdict.{found.verdict}"), self.words("terminal.score", found.score)
         yield from self.styled(" | ".join(headline), fg=VERDICT_COLOURS[found.verdict])
         yield from self.styled(found.summary)
+        if found.generated:
+            yield from self._generated(found.generated, found)
         yield from self._passage(found, "")
         yield from self._reasons(found, "")
 
@@ -95,10 +97,19 @@ class View:
             )
             for point in section.points:
                 yield from self._point(point, indent)
-        if found.generated:
-            yield from self.styled(words("comparison.generated"), indent, fg="yellow")
-            verdict = words(f"verdict.{found.generated.verdict}")
-            yield from self.styled(words("labelled", verdict, found.generated.text), indent + "~ ")
+
+    def _generated(self, reason: Generated, found: ComparisonPayload) -> Iterator[str]:
+        """In full, each statement is followed by the sentences that it rests on."""
+        yield from self.styled(self.words("comparison.generated"), fg="yellow")
+        yield from self.styled(reason.text, "~ ")
+        for statement in reason.statements if self.whole else ():
+            yield from self.styled(statement.text, "  - ")
+            for side, sentences, places in zip(
+                self.sides, (found.a, found.b), (statement.a, statement.b), strict=True
+            ):
+                label = self.words("labelled", self.words(f"side.{side}"), "")
+                for at in places:
+                    yield from self._quoted(sentences[at], "    " + label)
 
     def footer(self, *notices: str) -> Iterator[str]:
         cut = [] if self.whole else [self.words("terminal.shortened")]

@@ -7,7 +7,7 @@ from functools import cache, partial
 from threading import Lock, Thread
 from typing import Any
 
-from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload, generator_of, to_json
+from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload, to_json
 from legalretrieve.question import Index, Question
 from legalretrieve.report.report import NotAHitError
 from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit
@@ -79,9 +79,7 @@ class Engine:
         return self._reranker
 
     def compare(self, a: Text, b: Text) -> ComparisonPayload:
-        reranker = self.present_reranker()
-        found = reranker.compare(a, b)
-        return ComparisonPayload.of(found, Case("B", joined(b)), generator_of(reranker.model))
+        return ComparisonPayload.of(self.present_reranker().compare(a, b), Case("B", joined(b)))
 
     @contextmanager
     def asking(self, question: Question) -> Iterator[tuple[Index, Question]]:
@@ -106,7 +104,7 @@ class Engine:
 
     def search(self, question: Question, explain: bool = True) -> ResultsPayload:
         with self.asking(question) as (index, put):
-            return ResultsPayload.of(put.ask(index, explain), generator_of(index.model))
+            return ResultsPayload.of(put.ask(index, explain))
 
     def outcomes(self, question: Question, k: int = OUTCOME_CASES) -> OutcomesPayload:
         if question.is_listing:
@@ -117,8 +115,7 @@ class Engine:
     def search_json(self, question: Question, explain: bool, crowded: bool = False) -> str:
         """Threads share one core, so when it is `crowded` a folder is searched in a worker process."""
         reranker = self._reranker
-        # Each worker would load a language model of its own.
-        if crowded and self._folder and not generator_of(reranker.model):
+        if crowded and self._folder:
             here = partial(self.search_json, question, explain)
             return reranker.workers.offer(_search_in_worker, (self._folder, question, explain), here)()
         return to_json(self.search(question, explain))

@@ -63,6 +63,28 @@ class SharedBasis:
 
 
 @dataclass(frozen=True, slots=True)
+class Statement:
+    """A charge or a point, and the sentences that find it. A case with none lacks it."""
+
+    text: str
+    a: list[int]
+    b: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Generated:
+    """A reason for `verdict` that a model composed of `statements`. It is no quotation, and may be wrong.
+
+    `probabilities` are the matcher's own estimate, which sets neither the score nor the verdict.
+    """
+
+    verdict: Verdict
+    probabilities: dict[Verdict, float]
+    text: str
+    statements: list[Statement]
+
+
+@dataclass(frozen=True, slots=True)
 class Comparison:
     """Why B is or is not like A.
 
@@ -86,6 +108,7 @@ class Comparison:
     only_a: list[int] = field(default_factory=list)
     only_b: list[int] = field(default_factory=list)
     passage: Sentence | None = None  # the sentence or few of B in which its court answers A
+    generated: Generated | None = None  # only `compare` gives it
 
 
 @dataclass(frozen=True, slots=True)

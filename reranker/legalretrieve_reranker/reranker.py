@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Sized
 from dataclasses import replace
+from functools import cached_property
 from hashlib import sha256
 from os import PathLike
 from threading import Lock
@@ -10,6 +11,7 @@ from cachetools import LRUCache
 
 from legalretrieve_reranker.errors import Error, TextError, TooLongError
 from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.generation import Generator
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.records import Triplet
 from legalretrieve_reranker.model.model import Model, check_languages
@@ -45,8 +47,14 @@ class Reranker:
 
     def compare(self, a: Text, b: Text) -> Comparison:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
-        query, candidate = self.model.profiles([analyse(a, "text A"), analyse(b, "text B")])
-        return self.model.explain(self.model.match(query, [candidate]), joined(a), [joined(b)])[0]
+        analyses = analyse(a, "text A"), analyse(b, "text B")
+        query, candidate = self.model.profiles(analyses)
+        [found] = self.model.explain(self.model.match(query, [candidate]), joined(a), [joined(b)])
+        return replace(found, generated=self._generator.write(*analyses, found.verdict))
+
+    @cached_property
+    def _generator(self) -> Generator:
+        return Generator.of(self.model.bundle)
 
     def plan(self, a: Text, b: Text) -> Plan:
         """The whole transport plan behind `compare`, between the two texts' rationales."""

@@ -11,23 +11,23 @@ from itertools import product
 import pytest
 import torch
 from click.testing import CliRunner
+from legalretrieve_reranker.generation.inputs import Marked
+from legalretrieve_training.generation.examples import CANDIDATES, load_candidates, part, usable
 from safetensors.torch import load_file
 
 from legalretrieve import Error, Reranker
 from legalretrieve.cli.train import train as train_commands
 from legalretrieve_reranker.generation import Generator
-from legalretrieve_reranker.generation.inputs import Marked
 from legalretrieve_reranker.model.bundle import Bundle
-from legalretrieve_training.generation.examples import CANDIDATES, load_candidates, part, usable
 from legalretrieve_training.pairs import read_pairs
 from legalretrieve_training.stages import extraction
 
 transformers = pytest.importorskip("transformers")
 
+from legalretrieve_reranker.generation.seq2seq import Seq2Seq  # noqa: E402
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors  # noqa: E402
 
 from legalretrieve_reranker.generation import storage  # noqa: E402
-from legalretrieve_reranker.generation.seq2seq import Seq2Seq  # noqa: E402
 from legalretrieve_training.generation import extension, generators  # noqa: E402
 
 CPU = torch.device("cpu")

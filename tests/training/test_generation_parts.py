@@ -5,12 +5,12 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from legalretrieve_reranker.generation.inputs import MARKS, marked
+from legalretrieve_training.generation.measures import match_scores, rouge
 from torch.nn.functional import cosine_similarity
 
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.generation.inputs import MARKS, marked
 from legalretrieve_reranker.reranker import Reranker
-from legalretrieve_training.generation.measures import match_scores, rouge
 from legalretrieve_training.generation.tag_pairs import tag_pairs, thirds
 from legalretrieve_training.pairs import folds, read_pairs
 

@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.tagger import RATIONALES
-from legalretrieve_training.data.labelled import Pair, Tagged, typed
+from legalretrieve_training.data.labelled import Mention, Pair, Stance, Tagged, typed
 
 GRADES = ("mismatch", "partial", "match")
-FIELDS = ("a", "b", "a_id", "b_id", "a_rationales", "b_rationales", "alignments", "label", "explanation")
+FIELDS = (
+    *("a", "b", "a_id", "b_id", "a_rationales", "b_rationales", "a_points", "b_points"),
+    *("alignments", "label", "explanation"),
+)
 ELAM_TYPES = {"aqss": "circumstance", "yjss": "element", "zyjd": "dispute"}
 
 Row = dict[str, Any]
@@ -144,11 +147,29 @@ def _pair(row: Row, tag: Callable[[str, str | tuple[str, ...], Marks | None], Ta
     a, b = (tag(side, _text(row, side), _marks(row, side)) for side in "ab")
     if a.analysis.language != b.analysis.language:
         raise Error("the two cases are in different languages")
-    explanation = row.get("explanation")
-    if not isinstance(explanation, str | None):
-        raise Error("the explanation must be a string")
     ids = tuple(str(row[key]) for key in ("a_id", "b_id") if row.get(key) not in (None, ""))
-    return Pair(a, b, _alignments(row), _grade(row.get("label")), ids, (explanation or "").strip() or None)
+    pointed = row.get("a_points") is not None or row.get("b_points") is not None
+    points = (_mentions(row, "a"), _mentions(row, "b")) if pointed else None
+    return Pair(a, b, _alignments(row), _grade(row.get("label")), ids, _explanation(row), points)
+
+
+def _explanation(row: Row) -> str | list[str] | None:
+    given = row.get("explanation")
+    if isinstance(given, list) and all(isinstance(point, str) for point in given):
+        return given
+    if not isinstance(given, str | None):
+        raise Error("the explanation must be a string, or a list of points")
+    return (given or "").strip() or None
+
+
+def _mentions(row: Row, side: str) -> list[Mention]:
+    items = row.get(f"{side}_points")
+    if not isinstance(items, list) or not all(
+        isinstance(item, list) and len(item) == 3 and isinstance(item[1], str) and item[2] in get_args(Stance)
+        for item in items
+    ):
+        raise Error(f"{side}_points must be a list of [position, point, found or denied or mentioned]")
+    return [Mention(_position(row, side, at, "a point"), point, stance) for at, point, stance in items]
 
 
 def _text(row: Row, side: str) -> str | tuple[str, ...]:

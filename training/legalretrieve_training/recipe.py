@@ -1,6 +1,7 @@
 """The recipe from start to finish, and its supervised stages alone. Each writes a whole model folder."""
 
 import json
+import shutil
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
@@ -8,15 +9,17 @@ from pathlib import Path
 
 from legalretrieve_indexer import read_cases
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.model.bundle import Bundle, register
+from legalretrieve_reranker.iacn.storage import file_names
+from legalretrieve_reranker.model.bundle import SHIPPED, Bundle, register
 from legalretrieve_reranker.model.compression import compress, expand
 from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_training.data import sources
 from legalretrieve_training.data.corpus import Corpus, read_corpus
 from legalretrieve_training.data.labelled import Pair
+from legalretrieve_training.data.material import Material
 from legalretrieve_training.data.rationales import public_examples, with_rationales
-from legalretrieve_training.data.written import Example, read_examples
+from legalretrieve_training.data.written import read_examples
 from legalretrieve_training.loop import Run
 from legalretrieve_training.stages import statistics, views
 from legalretrieve_training.stages.affinity import train_affinity
@@ -50,11 +53,21 @@ def train_all(
             continue
         parameters, counts[language] = train_language(data, corpus, ours, run)
         save(parameters, language, out, counts[language] | {"seed": run.seed})
+        _add_iacn(language, out)
     if not counts:
         raise Error(
             f"{data} holds too few judgments: put at least {FEWEST_JUDGMENTS} in {data / 'judgments'}"
         )
     return counts
+
+
+def _add_iacn(language: str, out: Path) -> None:
+    """The one that ships, unless the folder has its own. It has its own word table, so it suits any model."""
+    names = file_names(language)
+    if not all((out / name).exists() for name in names):
+        for name in names:
+            shutil.copyfile(SHIPPED / name, out / name)
+    register(out, names)
 
 
 def texts_of(pairs: Sequence[Pair]) -> list[str]:
@@ -73,30 +86,23 @@ def own_judgments(data: Path, run: Run) -> list[str]:
 def train_language(
     data: Path, corpus: Corpus, pairs: list[Pair], run: Run
 ) -> tuple[LanguageParameters, Counts]:
-    examples, questions = list(read_examples(corpus)), sources.questions(data, corpus.language)
-    parameters, counts = _train_tables(data, corpus, examples, questions, pairs, run)
+    material = Material(corpus, list(read_examples(corpus)), sources.questions(data, corpus.language), pairs)
+    parameters, counts = _train_tables(data, material, run)
     run.report(f"{corpus.language}: fitting the heads")
-    counts |= fit_heads(parameters, corpus, examples, questions, pairs, run) | {"labelled_pairs": len(pairs)}
+    counts |= fit_heads(parameters, material, run) | {"labelled_pairs": len(pairs)}
     # Counting is cheap, so the held-out examples join in once the heads are fitted.
-    parameters.boosts = statistics.boost_table(corpus, parameters.idfs, examples)
+    parameters.boosts = statistics.boost_table(corpus, parameters.idfs, material.examples)
     return parameters, counts
 
 
-def _train_tables(
-    data: Path,
-    corpus: Corpus,
-    examples: list[Example],
-    questions: list[tuple[str, str]],
-    pairs: list[Pair],
-    run: Run,
-) -> tuple[LanguageParameters, Counts]:
+def _train_tables(data: Path, material: Material, run: Run) -> tuple[LanguageParameters, Counts]:
     """All but the heads. No table learns from a held-out example or from its judgment."""
-    language, taught = corpus.language, [example for example in examples if not example.held_out]
+    corpus, questions, language = material.corpus, material.questions, material.corpus.language
     random = run.random(f"{language} recipe")
-    parameters = _untrained(corpus, taught, questions)
-    seen = corpus.without({example.judgment for example in examples if example.held_out})
+    parameters = _untrained(material)
+    seen = corpus.without({example.judgment for example in material.held_out})
     cases = views.case_views(parameters, seen)
-    asks = views.ask_views(parameters, language, cases, taught)
+    asks = views.ask_views(parameters, language, cases, material.taught)
     rows = partial(views.rows_of, parameters, language)
     answered = Lesson([views.GivenViews(None, [(rows(a), rows(b))]) for a, b in questions], 0.05)
     train_encoder(
@@ -108,15 +114,15 @@ def _train_tables(
     )
     train_affinity(parameters, seen, [Lesson(cases, 0.4), Lesson(asks, 0.55), answered], run)
     made_pairs, case_sets = public_examples(data, corpus, random)
-    train_extraction(parameters, with_rationales(pairs) + made_pairs, case_sets, run)
+    train_extraction(parameters, with_rationales(material.pairs) + made_pairs, case_sets, run)
     queries = [(rows, ask.judgment) for ask in asks for rows in (ask.story, ask.question)]
     train_predictor(parameters, language, stories(parameters, seen) + asked(parameters, seen, queries), run)
     as_stored(parameters)
     return parameters, {
         "judgments": len(corpus.judgments),
         "texts_left_out": corpus.rejected,
-        "written_examples": len(examples),
-        "held_out_examples": len(examples) - len(taught),
+        "written_examples": len(material.examples),
+        "held_out_examples": len(material.held_out),
         "public_questions": len(questions),
         "words": len(parameters.encoder.vocabulary),
         "basis_labels": len(parameters.labels),
@@ -125,9 +131,8 @@ def _train_tables(
     }
 
 
-def _untrained(
-    corpus: Corpus, examples: list[Example], questions: list[tuple[str, str]]
-) -> LanguageParameters:
+def _untrained(material: Material) -> LanguageParameters:
+    corpus, examples, questions = material.corpus, material.taught, material.questions
     typed = [text for example in examples for text in (*example.asks, example.same, example.other)]
     vocabulary = statistics.choose_vocabulary(corpus, typed + [question for question, _ in questions])
     if not vocabulary:

@@ -15,6 +15,8 @@ import torch
 
 from legalretrieve_reranker.encoders.transformer.pin import Pin, head_paths
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.generation import chain
+from legalretrieve_reranker.generation.generator import SHIPPED_GENERATORS
 from legalretrieve_reranker.iacn.storage import file_names
 from legalretrieve_reranker.judge.judge import FOLDER as JUDGE
 from legalretrieve_reranker.model.bundle import SHIPPED_HEADS, Bundle, register
@@ -26,6 +28,8 @@ from legalretrieve_training.data import written
 from legalretrieve_training.data.corpus import read_corpus
 from legalretrieve_training.data.sources import judgments
 from legalretrieve_training.encoder_adapters import trainer
+from legalretrieve_training.generation.stages import Trainer
+from legalretrieve_training.generation.written import hard_sentences, with_explanations
 from legalretrieve_training.iacn.public_data import train_on_public_data
 from legalretrieve_training.judge.trainer import train_judge
 from legalretrieve_training.loop import Run
@@ -64,6 +68,7 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
     ):
         folders = {language: Path(scratch, language) for language in LANGUAGE_NAMES}
         jobs = {code: pool.submit(_language, data, code, own, run) for code, own in folders.items()}
+        generators = pool.submit(build_generators, data, out, run.seed)
         jobs["voices"] = pool.submit(_voices, data, out, run)
         provenance["counts"] = {name: job.result() for name, job in jobs.items()}
         for folder in folders.values():
@@ -73,11 +78,19 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
             names = [Path(shutil.copy(path, out)).name for path in Bundle(folder).files[1:]]
             register(out, names, languages=list(folders), dimensions=recipe.WIDTHS.cases)
     bundle = Bundle(out)
-    provenance["files"] = file_digests(
-        out, [*bundle.files, *head_paths(heads), out / network.FILE_NAME, *(out / JUDGE.name).iterdir()]
-    )
+    apart = [out / network.FILE_NAME, *(out / JUDGE.name).iterdir(), *generators.result()]
+    provenance["files"] = file_digests(out, [*bundle.files, *head_paths(heads), *apart])
     (out / PROVENANCE).write_text(json.dumps(provenance, indent=2) + "\n", "utf-8")
     return bundle
+
+
+def build_generators(data: Path, out: Path, seed: int) -> list[Path]:
+    torch.set_num_threads(1)
+    folder = out / SHIPPED_GENERATORS.name
+    folder.mkdir(exist_ok=True)
+    pairs = with_explanations(list(read_pairs(data / "elam")))
+    Trainer(list(hard_sentences(data)), seed=seed).train(pairs).save(folder)
+    return [folder / name for name in chain.FILES]
 
 
 def file_digests(folder: Path, paths: Iterable[Path]) -> dict[str, str]:

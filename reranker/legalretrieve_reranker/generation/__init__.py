@@ -1,5 +1,6 @@
-"""IOT-Match's stages two and three: generated explanations, and the matcher that chooses among them."""
+"""IOT-Match's stages two and three: written reasons, and the matcher that weighs them."""
 
-from legalretrieve_reranker.generation.generator import Generated, Generator
+from legalretrieve_reranker.generation.generator import Generator
+from legalretrieve_reranker.records import Generated, Statement
 
-__all__ = ["Generated", "Generator"]
+__all__ = ["Generated", "Generator", "Statement"]

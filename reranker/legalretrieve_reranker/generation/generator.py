@@ -1,55 +1,60 @@
-"""The door to generated explanations. Nothing here imports torch until a model has generators."""
+"""The door to written reasons."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+import logging
+from typing import Self
 
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.generation.inputs import marked
-from legalretrieve_reranker.model.bundle import Bundle
-from legalretrieve_reranker.model.runtime import choose_device, require_transformers
-from legalretrieve_reranker.records import Comparison, Verdict
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.generation.chain import DESCRIPTION, Chain
+from legalretrieve_reranker.generation.reading import Reading
+from legalretrieve_reranker.generation.statements import composed
+from legalretrieve_reranker.model.bundle import SHIPPED, Bundle
+from legalretrieve_reranker.records import Comparison, Generated, Verdict
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis, analyse
 
-if TYPE_CHECKING:
-    import torch
-
-    from legalretrieve_reranker.generation.chain import Chain
-
-DESCRIPTION = "generation.json"
-VERDICTS: tuple[Verdict, ...] = ("mismatch", "partial", "match")
-
-
-@dataclass(frozen=True, slots=True)
-class Generated:
-    """The matcher's verdict, and what a language model wrote for it, which may be untrue of the cases."""
-
-    verdict: Verdict
-    probabilities: dict[Verdict, float]
-    text: str
+# They are no part of the default model: they change no score, so an index need not hold them.
+SHIPPED_GENERATORS = SHIPPED / "generators"
+FORMAT_1_DESCRIPTION = "generation.json"
+MOST_SENTENCES = 1000  # each is set against every other
 
 
 class Generator:
     """IOT-Match's stages two and three, trained for one `language`. Safe across threads."""
 
-    def __init__(self, chain: "Chain") -> None:
-        self._chain = chain
+    def __init__(self, chain: Chain) -> None:
+        self.chain = chain
         self.language = chain.language
 
     @classmethod
-    def of(cls, bundle: Bundle, device: "str | torch.device" = "auto") -> Self | None:
-        """None if the model has no generators."""
-        if bundle.folder / DESCRIPTION not in bundle.files:
-            return None
-        require_transformers()
-        from legalretrieve_reranker.generation.chain import Chain
-
-        return cls(Chain(bundle.folder, choose_device(device) if isinstance(device, str) else device))
+    def of(cls, bundle: Bundle, device: object = "auto") -> Self:
+        """The model's own generators, or else those that ship. They run on the CPU, whatever the `device`."""
+        if bundle.folder / DESCRIPTION in bundle.files:
+            return cls(Chain.load(bundle.folder))
+        if bundle.folder / FORMAT_1_DESCRIPTION in bundle.files:
+            logging.getLogger(__name__).warning(
+                "The generators in %s are of an earlier release, so those that ship are used. "
+                "To use your own, run `legalretrieve train generators` again.",
+                bundle.folder,
+            )
+        return cls(Chain.load(SHIPPED_GENERATORS))
 
     def explain(self, comparison: Comparison) -> Generated:
-        """Write one explanation for each verdict from the comparison's rationales, and choose among them."""
+        """The reason for the comparison's verdict. Its text is empty if there is none to give."""
         if comparison.language != self.language:
             trained, given = LANGUAGE_NAMES[self.language], LANGUAGE_NAMES[comparison.language]
             raise Error(f"the generators were trained on {trained}, and these cases are in {given}")
-        candidates, chances = self._chain.run(*marked(comparison))
-        best = chances.index(max(chances))
-        return Generated(VERDICTS[best], dict(zip(VERDICTS, chances, strict=True)), candidates[best])
+        a, b = (analyse([sentence.text for sentence in side]) for side in (comparison.a, comparison.b))
+        return self.write(a, b, comparison.verdict) or Generated(comparison.verdict, {}, "", [])
+
+    def write(self, a: Analysis, b: Analysis, verdict: Verdict) -> Generated | None:
+        """None for texts unlike those that it learnt from, and where it cannot argue for the verdict."""
+        chain = self.chain
+        if any(own.language != self.language or len(own.spans) > MOST_SENTENCES for own in (a, b)):
+            return None
+        cases = Reading(a), Reading(b)
+        if any(case.kind not in chain.kinds for case in cases):
+            return None
+        draft = chain.draft(*map(chain.extract, cases))
+        statements, chances = draft.candidates[verdict], chain.probabilities(draft)
+        if not statements or {verdict, max(chances, key=chances.__getitem__)} == {"match", "mismatch"}:
+            return None
+        return Generated(verdict, chances, composed(self.language, statements), statements)

@@ -1,52 +1,71 @@
-"""IOT-Match's matcher (equation 10): a verdict from the rationales and three candidate explanations."""
+"""Stage three: a verdict from the charges, the rationales and the three candidate reasons."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-import torch
-from torch import Tensor, nn
+import numpy as np
 
-from legalretrieve_reranker.generation.inputs import Side
-from legalretrieve_reranker.generation.seq2seq import Seq2Seq
-from legalretrieve_reranker.generation.vocabulary import Ids
+from legalretrieve_reranker.features.terms import Floats, Hashes
+from legalretrieve_reranker.generation.extraction import Extract, overlap, unit_vectors
+from legalretrieve_reranker.generation.linear import Linear, Row, grouped, joined, named
+from legalretrieve_reranker.generation.reading import union
+from legalretrieve_reranker.generation.statements import side_of
+from legalretrieve_reranker.records import Statement, Verdict
 
-WIDTH = 128
-SCORE_WIDTH = 32
-
-
-class Matcher(nn.Module):
-    """It takes the mean of the encoder's states for each text."""
-
-    def __init__(self, dimensions: int) -> None:
-        super().__init__()
-        self.read_case, self.read_explanation = _embedding(dimensions), _embedding(dimensions)
-        self.join = nn.Linear(2 * WIDTH, WIDTH)  # the perceptron of equations 18 and 19
-        self.score = nn.Sequential(
-            nn.Linear(3 * WIDTH, WIDTH), nn.Sigmoid(), nn.Linear(WIDTH, SCORE_WIDTH), nn.Sigmoid()
-        )
-        self.classify = nn.Linear(3 * SCORE_WIDTH, 3)
-
-    def embed(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """From A, B and K explanations [N, 2 + K, D] to [s_X; s_Y] [N, 2W] and each s_e [N, K, W]."""
-        cases = self.read_case(vectors[:, :2].flatten(0, 1))
-        explanations = self.read_explanation(vectors[:, 2:].flatten(0, 1))
-        return cases.view(len(vectors), -1), explanations.view(len(vectors), -1, WIDTH)
-
-    def forward(self, cases: Tensor, candidates: Tensor) -> Tensor:
-        """Logits [N, 3] = W [z_0; z_1; z_2] + b, where z_k = MLP([s_X; s_Y; s_ek])."""
-        scores = self.score(torch.cat([cases.unsqueeze(1).expand(-1, 3, -1), candidates], dim=2))
-        logits: Tensor = self.classify(scores.flatten(1))
-        return logits
+VERDICTS: tuple[Verdict, ...] = ("mismatch", "partial", "match")
 
 
-def _embedding(dimensions: int) -> nn.Module:
-    # Mean states all point much the same way; standardising leaves what tells texts apart.
-    return nn.Sequential(
-        nn.BatchNorm1d(dimensions, affine=False), nn.Dropout(0.2), nn.Linear(dimensions, WIDTH)
+def matcher_inputs(
+    idfs: Linear, a: Extract, b: Extract, candidates: Mapping[Verdict, Sequence[Statement]]
+) -> dict[str, Row]:
+    """The matcher's features, by what they are read from."""
+    return {
+        "charges": _claims(idfs, a, b),
+        "rationales": _rationales(idfs, a, b),
+        "explanations": _explanations(candidates),
+    }
+
+
+def verdict_chances(matcher: Linear, row: Row) -> Floats:
+    """Its two answers are whether the cases are related at all, and if so, whether they match."""
+    [[related, close]] = matcher.chances([row])
+    return np.array([1 - related, related * (1 - close), related * close])
+
+
+def _compared(idfs: Linear, name: str, a: Hashes, b: Hashes) -> Row:
+    """How much two texts share, and what."""
+    terms, (x, y) = unit_vectors(idfs, [a, b])
+    return joined([named({name: 2 * float(x @ y) ** 0.5}), grouped(name, terms[(x > 0) & (y > 0)])])
+
+
+def _claims(idfs: Linear, a: Extract, b: Extract) -> Row:
+    ours, theirs = set(a.reading.claims), set(b.reading.claims)
+    x, y = a.reading.claim_grams, b.reading.claim_grams
+    values = {
+        "shared claim": bool(ours & theirs),
+        "same claims": 0.5 * (ours == theirs),
+        "no claim": not (ours and theirs),
+        "several claims": 0.5 * (len(ours | theirs) > 2),
+        "like claims": 2 * overlap(x, y),
+    }
+    return joined([named(values), _compared(idfs, "claims", x, y)])
+
+
+def _rationales(idfs: Linear, a: Extract, b: Extract) -> Row:
+    def of(case: Extract, in_reasoning: bool, most: int) -> Hashes:
+        reading = case.reading
+        own = [reading.grams[at] for at in case.likeliest if reading.in_reasoning[at] == in_reasoning]
+        return union(own[:most])
+
+    parts = {"facts": (False, 3), "holding": (True, 1)}
+    return joined(_compared(idfs, name, of(a, *part), of(b, *part)) for name, part in parts.items())
+
+
+def _explanations(candidates: Mapping[Verdict, Sequence[Statement]]) -> Row:
+    """How many likenesses and differences each generator found to state."""
+    counts = Counter(
+        f"{verdict} states shared {side_of(statement) == 'both'}"
+        for verdict, statements in candidates.items()
+        for statement in statements
     )
-
-
-def matcher_rows(reader: Seq2Seq, a: Side, b: Side, explanations: Sequence[str]) -> list[Ids]:
-    """The texts that `Matcher.embed` takes, in its order."""
-    vocabulary, limit = reader.vocabulary, reader.shape.input_tokens
-    cases = [vocabulary.side(side, limit // 2) for side in (a, b)]
-    return cases + [vocabulary.text(text, limit) for text in explanations]
+    return named({name: 0.15 * count for name, count in counts.items()})

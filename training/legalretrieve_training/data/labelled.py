@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,16 +32,31 @@ class Tagged:
         return [self.text[start:end] for start, end in self.analysis.spans]
 
 
+Stance = Literal["found", "denied", "mentioned"]
+
+
+class Mention(NamedTuple):
+    """A sentence that speaks of a point, and what the court makes of the point there."""
+
+    at: int
+    point: str
+    stance: Stance
+
+
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """`alignments` are sentence positions; None if unlabelled. `grade`: 0 mismatch, 1 partial, 2 match."""
+    """`alignments` are sentence positions; None if unlabelled. `grade`: 0 mismatch, 1 partial, 2 match.
+
+    `explanation` is a text, or the points that it states. `points` has A's mentions and B's.
+    """
 
     a: Tagged
     b: Tagged
     alignments: list[tuple[int, int]] | None = None
     grade: int | None = None
     ids: tuple[str, ...] = ()
-    explanation: str | None = field(default=None, repr=False)
+    explanation: str | list[str] | None = field(default=None, repr=False)
+    points: tuple[list[Mention], list[Mention]] | None = field(default=None, repr=False)
 
 
 def typed(

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.records import Comparison
-from legalretrieve_reranker.scoring.explanation import explain
+from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.scorer import match
 from legalretrieve_training.data.labelled import NONE, UNLABELLED, Pair
 from legalretrieve_training.data.self_made import mutual_nearest
@@ -27,11 +28,27 @@ class Score:
     pairs: int
 
 
-def compare_all(parameters: LanguageParameters, pairs: Sequence[Pair]) -> list[Comparison]:
-    found = (match(parameters, a, [b])[0] for a, b in profiled(parameters, pairs))
-    return [
-        explain(parameters, own, pair.a.text, pair.b.text) for pair, own in zip(pairs, found, strict=True)
-    ]
+class Prediction(NamedTuple):
+    grade: int
+    score: float
+    a: NDArray[np.bool_]  # whether each sentence is a rationale
+    b: NDArray[np.bool_]
+    alignments: set[tuple[int, int]]
+
+
+def predict(parameters: LanguageParameters, pairs: Sequence[Pair]) -> list[Prediction]:
+    """By the default score. The alignments are the transport's, before any is chosen to be shown."""
+    predictions = []
+    for a, b in profiled(parameters, pairs):
+        [found], head = match(parameters, a, [b]), parameters.head_for(a)
+        targets, costs, _ = (rows[0] for rows in align(a, [b], parameters.device))
+        close = costs < (head.aligned_below if found.similar else head.mismatch_aligned_below)
+        cells = np.column_stack([np.flatnonzero(a.labels), np.flatnonzero(b.labels)[targets]])[close]
+        aligned = {(i, j) for i, j in cells.tolist()}
+        predictions.append(
+            Prediction(GRADES.index(found.verdict), found.score, a.labels > 0, b.labels > 0, aligned)
+        )
+    return predictions
 
 
 def fold_models(
@@ -51,20 +68,20 @@ def fold_models(
     return [models[fold] for fold in assigned]
 
 
-def compare_with(models: Sequence[LanguageParameters], pairs: Sequence[Pair]) -> list[Comparison]:
+def predict_with(models: Sequence[LanguageParameters], pairs: Sequence[Pair]) -> list[Prediction]:
     """Each pair under its own model."""
-    found: dict[int, Comparison] = {}
+    found: dict[int, Prediction] = {}
     for model in set(models):
         own = [at for at, other in enumerate(models) if other is model]
-        found |= zip(own, compare_all(model, [pairs[at] for at in own]), strict=True)
+        found |= zip(own, predict(model, [pairs[at] for at in own]), strict=True)
     return [found[at] for at in range(len(pairs))]
 
 
-def score_pairs(pairs: Sequence[Pair], found: Sequence[Comparison]) -> dict[str, Score]:
+def score_pairs(pairs: Sequence[Pair], found: Sequence[Prediction]) -> dict[str, Score]:
     """F1 of rationales and of alignments is over counts pooled from all pairs."""
     both = list(zip(pairs, found, strict=True))
     scores = {}
-    if graded := [(pair.grade, GRADES.index(own.verdict)) for pair, own in both if pair.grade is not None]:
+    if graded := [(pair.grade, own.grade) for pair, own in both if pair.grade is not None]:
         gold, guessed = np.array(graded).T
         commonest = np.full_like(gold, Counter(gold.tolist()).most_common(1)[0][0])
         accuracy, macro = (
@@ -80,14 +97,14 @@ def score_pairs(pairs: Sequence[Pair], found: Sequence[Comparison]) -> dict[str,
     tagged = [(pair, own) for pair, own in both if UNLABELLED not in (*pair.a.labels, *pair.b.labels)]
     if tagged:
         gold = np.concatenate([case.labels > NONE for pair, _ in tagged for case in (pair.a, pair.b)])
-        guessed = np.array([bool(sentence.rationale) for _, own in tagged for sentence in own.a + own.b])
+        guessed = np.concatenate([side for _, own in tagged for side in (own.a, own.b)])
         scores["rationale F1"] = Score(
             _f1(gold, guessed), _f1(gold, gold | True), "all sentences", len(tagged)
         )
 
     if aligned := [(pair, own) for pair, own in both if pair.alignments is not None]:
         wanted = [set(pair.alignments or ()) for pair, _ in aligned]
-        ours = [{(cell.a, cell.b) for cell in own.alignments} for _, own in aligned]
+        ours = [own.alignments for _, own in aligned]
         nearest = [set(mutual_nearest(pair.a, pair.b, 0)) for pair, _ in aligned]
         scores["alignment F1"] = Score(
             set_f1(wanted, ours), set_f1(wanted, nearest), "mutual nearest by shared words", len(aligned)

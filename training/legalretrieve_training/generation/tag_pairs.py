@@ -61,7 +61,9 @@ def _read(field: Path) -> tuple[dict[str, str], list[_Case]]:
             )
             if any(case.tags):
                 cases[tuple(case.sentences)] = case
-        return dict(zip(codes, names, strict=True)), list(cases.values())
+        return {code: name.replace("|", "或") for code, name in zip(codes, names, strict=True)}, list(
+            cases.values()
+        )
     except (OSError, ValueError, KeyError, TypeError) as cause:
         raise Error(f"{field} is not in the layout of CAIL2019's element data: {cause}") from None
 
@@ -71,11 +73,9 @@ def _all_tags(case: _Case) -> set[str]:
 
 
 def _row(a: _Case, b: _Case, names: dict[str, str]) -> Row:
-    # A stop after every tag, the last too, lets each become one piece of the vocabulary.
-    both, one = (
-        "".join(f"{name.replace('|', '或')}；" for code, name in names.items() if code in tags) or "无；"
-        for tags in (_all_tags(a) & _all_tags(b), _all_tags(a) ^ _all_tags(b))
-    )
+    def points(case: _Case) -> list[list[object]]:
+        return [[at, names[tag], "found"] for at, tags in enumerate(case.tags) for tag in sorted(tags)]
+
     return {
         "a_id": a.id,
         "b_id": b.id,
@@ -84,5 +84,7 @@ def _row(a: _Case, b: _Case, names: dict[str, str]) -> Row:
         "a_rationales": [[at, "element"] for at, tags in enumerate(a.tags) if tags],
         "b_rationales": [[at, "element"] for at, tags in enumerate(b.tags) if tags],
         "alignments": [[i, j] for i, x in enumerate(a.tags) for j, y in enumerate(b.tags) if x & y],
-        "explanation": f"两案均有：{both}仅一案有：{one}",
+        "a_points": points(a),
+        "b_points": points(b),
+        "explanation": [names[tag] for tag in sorted(_all_tags(a) | _all_tags(b))],
     }

@@ -12,8 +12,8 @@ from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.head import Head, Way
 from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS, SIGNALS
 from legalretrieve_training.data import written
-from legalretrieve_training.data.corpus import Corpus, analysed
-from legalretrieve_training.data.labelled import Pair
+from legalretrieve_training.data.corpus import analysed
+from legalretrieve_training.data.material import Material
 from legalretrieve_training.data.written import Example
 from legalretrieve_training.loop import Run
 from legalretrieve_training.stages.fitting import Graded, Values, ordinal_fit, rank_fit, sigmoid
@@ -58,35 +58,20 @@ STARTS: dict[str, dict[Way, Head]] = {
 }
 
 
-def fit_heads(
-    parameters: LanguageParameters,
-    corpus: Corpus,
-    examples: Sequence[Example],
-    questions: Sequence[tuple[str, str]],
-    pairs: Sequence[Pair],
-    run: Run,
-) -> dict[str, int]:
+def fit_heads(parameters: LanguageParameters, material: Material, run: Run) -> dict[str, int]:
     """A way of asking that has too few examples keeps even weights."""
-    held_out = [example for example in examples if example.held_out]
-    searches = gather(parameters, corpus, examples, questions, pairs, run)
+    searches = gather(parameters, material, run)
     fit_to_searches(parameters, searches)
-    fit_alignment_limit(parameters, pairs)
+    fit_alignment_limit(parameters, material.pairs)
     if "ask" in parameters.heads:
-        limit = _restating_limit(parameters, corpus.language, held_out, searches)
+        limit = _restating_limit(parameters, material.corpus.language, material.held_out, searches)
         parameters.heads["ask"] = aligning_below(parameters.heads["ask"], limit)
     return {f"lists_for_{way}": len(lists) for way, lists in searches.ranked.items()}
 
 
-def gather(
-    parameters: LanguageParameters,
-    corpus: Corpus,
-    examples: Sequence[Example],
-    questions: Sequence[tuple[str, str]],
-    pairs: Sequence[Pair],
-    run: Run,
-) -> Searches:
+def gather(parameters: LanguageParameters, material: Material, run: Run) -> Searches:
+    corpus, taught, held_out = material.corpus, material.taught, material.held_out
     language, random = corpus.language, run.random(f"{corpus.language} searches")
-    held_out = [example for example in examples if example.held_out]
     starts = STARTS[language]
     parameters.heads = {
         way: starts[way] for way in starts if way != "ask" or len(held_out) >= FEWEST_EXAMPLES
@@ -97,10 +82,9 @@ def gather(
         return profiles_of(parameters, filter(None, (analysed(language, text) for text in some)))
 
     if "ask" in parameters.heads:
-        taught = [example for example in examples if not example.held_out]
         kinds = [
             [example.story for example in taught],
-            [example.question for example in taught] + [question for question, _ in questions],
+            [example.question for example in taught] + [question for question, _ in material.questions],
             [text for example in taught for text in (example.same, example.other)],
             written.short_searches(language)
             + [item.name for item in parameters.labels if item.kind != "statute"],
@@ -109,7 +93,7 @@ def gather(
         everyday = queries(written.everyday_texts(language))
         train_legal_matter(parameters, list(map(queries, kinds)), everyday, f"{language} legal matter", run)
     searches = Searches(parameters, corpus, held_out, random)
-    searches.add_pairs(pairs, random)
+    searches.add_pairs(material.pairs, random)
     return searches
 
 

@@ -1,0 +1,53 @@
+"""Logistic models over hashed features. Every stage of the chain is one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from legalretrieve_reranker.features.terms import Floats, Hashes, WeightedTerms, hash_words
+
+Row = WeightedTerms
+
+
+def named(values: Mapping[str, float]) -> Row:
+    return Row(hash_words(values), np.fromiter(values.values(), np.float32))
+
+
+def grouped(name: str, terms: Hashes, weights: Floats | None = None, length: float = 1.0) -> Row:
+    """The terms as features of their own group, in a vector of this length."""
+    weights = np.ones(len(terms), np.float32) if weights is None else weights
+    scale = length / (float(weights @ weights) ** 0.5 + 1e-9)
+    return Row(terms ^ np.uint32(crc32(name.encode())), weights * scale)
+
+
+def joined(parts: Iterable[Row]) -> Row:
+    terms, weights = zip(*parts, strict=True)
+    return Row(np.concatenate(terms), np.concatenate(weights))
+
+
+class Linear(NamedTuple):
+    """N features, and their weights for each of K answers. Any other feature weighs 0."""
+
+    terms: Hashes  # [N], sorted
+    weights: Floats  # [N, K]
+
+    def weights_of(self, terms: Hashes) -> Floats:
+        found = np.zeros((len(terms), self.weights.shape[1]), np.float32)
+        if len(self.terms):
+            places = self.terms.searchsorted(terms).clip(max=len(self.terms) - 1)
+            known = self.terms[places] == terms
+            found[known] = self.weights[places[known]]
+        return found
+
+    def chances(self, rows: Sequence[Row]) -> Floats:
+        """[len(rows), K]. Each answer is a yes or a no, apart from the others."""
+        logits = np.zeros((len(rows), self.weights.shape[1]), np.float32)
+        for own, row in zip(logits, rows, strict=True):
+            own[:] = row.weights @ self.weights_of(row.terms)
+        chances: Floats = np.exp(-np.logaddexp(0, -logits))
+        return chances
+
+
+BIAS = named({"bias": 3.0})  # long, so that the penalty on weights hardly holds it back

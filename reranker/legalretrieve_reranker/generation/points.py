@@ -1,0 +1,81 @@
+"""The points that a reason can state: which sentences mention each, and whether the court finds it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from legalretrieve_reranker.features.terms import Floats
+from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, grouped, joined, named
+from legalretrieve_reranker.generation.reading import Clauses, Reading, alike
+
+# Between each two limits the chain cannot tell, and says nothing of the point.
+ABSENT_BELOW, MENTIONED_FROM = 0.08, 0.6
+DENIED_FROM, FOUND_FROM = 0.4, 0.8
+
+
+class Scope(NamedTuple):
+    """Where courts were seen to find a point. Elsewhere, like words are likely to mean something else."""
+
+    sections: list[int]
+    claims: list[
+        str
+    ]  # the charges under which a fact is told. A point of the reasoning has none, and fits any
+
+    def fits(self, case: Reading) -> bool:
+        return not self.claims or any(alike(own, known) for own in case.claims for known in self.claims)
+
+
+def mention_row(sentence: Clauses) -> Row:
+    return joined([BIAS, Row(sentence.phrases, np.ones(len(sentence.phrases), np.float32))])
+
+
+def stance_row(mentions: Linear, point: int, name: str, sentence: Clauses) -> Row:
+    """The clause that mentions the point, and what comes before and after it.
+
+    Of like clauses it is the last, since a court first recites an argument and then rules on it.
+    """
+    strengths = np.array([mentions.weights_of(own)[:, point].sum() for own in sentence.each])
+    at = int(np.flatnonzero(strengths >= 0.6 * strengths.max())[-1])
+    before, after = sentence.around(at)
+    own = sentence.each[at]
+    parts = {"own": own, f"own {name}": own, "before": before, "after": after, "end": sentence.end}
+    return joined([BIAS, named({name: 0.3}), *(grouped(*part) for part in parts.items())])
+
+
+@dataclass(frozen=True)
+class Points:
+    scopes: dict[str, Scope]  # by each point's wording
+    mentions: Linear  # an answer for each point. No n-gram weighs below 0, so more text hides no mention
+    stances: Linear  # two answers for any point: the court finds it; the court denies it
+
+    def mentioned(self, sentences: list[Clauses]) -> Floats:
+        return self.mentions.chances([mention_row(own) for own in sentences])
+
+    def findings(self, case: Reading, mentions: Floats) -> dict[str, list[int]]:
+        """The sentence in which the court finds each point, or no sentence if the case never mentions it.
+
+        A point that is in doubt, only argued, or denied for any defendant is left out.
+        """
+        analysis, findings = case.analysis, dict[str, list[int]]()
+        for point, (name, scope) in enumerate(self.scopes.items()):
+            chances = mentions[:, point]
+            if chances.max() < ABSENT_BELOW:
+                findings[name] = []
+                continue
+            if not scope.fits(case):
+                continue
+            places = np.flatnonzero(chances >= ABSENT_BELOW).tolist()
+            rows = [stance_row(self.mentions, point, name, case.clauses[at]) for at in places]
+            found, denied = self.stances.chances(rows).T
+            sure = {
+                at: chances[at] * own
+                for at, own in zip(places, found, strict=True)
+                if own >= FOUND_FROM
+                and chances[at] >= MENTIONED_FROM
+                and analysis.sections[at] in scope.sections
+                and analysis.voices[at] in (None, "court")
+            }
+            if sure and not (case.in_reasoning[places] & (denied >= DENIED_FROM)).any():
+                findings[name] = [max(sure, key=sure.__getitem__)]
+        return findings

@@ -1,0 +1,42 @@
+"""The model-written explanations of ELAM's pairs, and model-labelled sentences of LeCaRD's judgments."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from legalretrieve_reranker.generation.reading import Clauses
+from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.language import Section
+from legalretrieve_training.data.labelled import Mention, Pair
+from legalretrieve_training.data.sources import json_lines
+from legalretrieve_training.generation.points import Labelled
+
+FOLDER = Path(__file__).parent / "written"
+
+
+def with_explanations(pairs: Sequence[Pair]) -> list[Pair]:
+    """ELAM's annotated pairs get theirs, by their ids. Other pairs stay as they are."""
+    rows = {(row["a_id"], row["b_id"]): row for row in json_lines(FOLDER, "explanations.jsonl")}
+
+    def explained(pair: Pair) -> Pair:
+        row = rows.get(pair.ids)  # type: ignore[arg-type]
+        if row is None or pair.points or row["sentences"] != [len(pair.a.labels), len(pair.b.labels)]:
+            return pair
+        a, b = ([Mention(*item) for item in row[f"{side}_points"]] for side in "ab")
+        return replace(pair, explanation=pair.explanation or row["explanation"], points=(a, b))
+
+    return [explained(pair) if pair.alignments is not None else pair for pair in pairs]
+
+
+def hard_sentences(data: Path) -> Iterator[Labelled]:
+    """Denials, bare arguments and look-alikes, of which ELAM has few. Those whose judgment is in `data`."""
+    paths = {path.stem: path for path in (data / "lecard" / "data" / "candidates").rglob("*.json")}
+    explained = json_lines(FOLDER, "explanations.jsonl")
+    every = frozenset(point for row in explained for _, point, _ in row["a_points"] + row["b_points"])
+    for row in json_lines(FOLDER, "sentences.jsonl"):
+        if path := paths.get(row["case"]):
+            text = fold(json.loads(path.read_bytes())["qw"][slice(*row["span"])])
+            # A row that says what it `lacks` was read for those points alone.
+            unknown = every.difference(row["lacks"]) if "lacks" in row else frozenset()
+            yield Labelled(text, Clauses(text), Section[row["section"].upper()], row["points"], unknown)
