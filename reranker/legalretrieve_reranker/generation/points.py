@@ -40,7 +40,10 @@ def stance_row(mentions: Linear, point: int, name: str, sentence: Clauses) -> Ro
     before, after = sentence.around(at)
     own = sentence.each[at]
     parts = {"own": own, f"own {name}": own, "before": before, "after": after, "end": sentence.end}
-    return joined([BIAS, named({name: 0.3}), *(grouped(*part) for part in parts.items())])
+    # One "not" must weigh the same in a long clause as in a short one.
+    singles = sentence.tokens(at)
+    tokens = grouped("token", singles, length=0.35 * len(singles) ** 0.5)
+    return joined([BIAS, named({name: 0.3}), tokens, *(grouped(*part) for part in parts.items())])
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,9 @@ class Clauses:
     def each(self) -> list[Hashes]:
         return [grams(text, self.LONGEST) for text in self._texts]
 
+    def tokens(self, at: int) -> Hashes:
+        return grams(self._texts[at], 1)
+
     @cached_property
     def end(self) -> Hashes:
         return grams("".join(self._texts)[-12:], self.LONGEST)

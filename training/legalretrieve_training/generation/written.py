@@ -1,4 +1,4 @@
-"""The model-written explanations of ELAM's pairs, and model-labelled sentences of LeCaRD's judgments."""
+"""The model-written explanations of ELAM's pairs, and model-labelled single sentences."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -30,13 +30,15 @@ def with_explanations(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def hard_sentences(data: Path) -> Iterator[Labelled]:
-    """Denials, bare arguments and look-alikes, of which ELAM has few. Those whose judgment is in `data`."""
+    """Denials, bare arguments and look-alikes, of which ELAM has few. Some are written, most are LeCaRD's."""
     paths = {path.stem: path for path in (data / "lecard" / "data" / "candidates").rglob("*.json")}
     explained = json_lines(FOLDER, "explanations.jsonl")
     every = frozenset(point for row in explained for _, point, _ in row["a_points"] + row["b_points"])
     for row in json_lines(FOLDER, "sentences.jsonl"):
-        if path := paths.get(row["case"]):
-            text = fold(json.loads(path.read_bytes())["qw"][slice(*row["span"])])
+        if "text" in row or row["case"] in paths:
+            text = fold(
+                row.get("text") or json.loads(paths[row["case"]].read_bytes())["qw"][slice(*row["span"])]
+            )
             # A row that says what it `lacks` was read for those points alone.
             unknown = every.difference(row["lacks"]) if "lacks" in row else frozenset()
             yield Labelled(text, Clauses(text), Section[row["section"].upper()], row["points"], unknown)
