@@ -1,4 +1,4 @@
-"""A model with generators, as the commands and the service show it."""
+"""Generated reasons, as the commands and the service show them."""
 
 import json
 
@@ -7,38 +7,36 @@ from fastapi.testclient import TestClient
 
 from legalretrieve import Case, CaseIndex, Report
 from legalretrieve.cli import main
-from legalretrieve.payloads import GENERATED_HITS
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.workload import Workers
 
-from .conftest import LOAN_FACTS, html_text
-from .test_generation import DEEDS, QUICK, train, write_base, write_pairs
+from .conftest import html_text
 
-MARK = "由语言模型生成，并非引文"
-THEFT = DEEDS["zh"]["match"][0]
+MARK = "由模型生成，并非引文"
+THEFT = (
+    "经审理查明，被告人甲某窃取电动车一辆。本院认为，其行为已构成盗窃罪。甲某主动投案，系自首，可以从轻处罚。"
+)
 
 
 def printed(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
-def test_generated_text_is_marked_and_stays_out_of_reports(tmp_path, loans):
-    model, where, pairs = tmp_path / "model", tmp_path / "index", write_pairs(tmp_path / "pairs.jsonl", "zh")
-    base = write_base(tmp_path / "base", "t5")
-    train("generators", pairs, "--base", base, "--out", model, *QUICK, "--epochs", 2)
-    train("matcher", pairs, "--model", model, "--epochs", 1)
-    query = THEFT.format(1)
-    assert MARK in printed("compare", query, query, "--model", model)
-    assert MARK not in printed("compare", query, query)
-    assert MARK in printed("search", LOAN_FACTS, "--index", loans, "--model", model)
-    english = "The rent was unpaid."
-    assert json.loads(printed("compare", english, english, "--model", model, "--json"))["generated"] is None
+def test_compare_marks_its_reason_and_can_show_what_it_rests_on():
+    brief, whole = (printed("compare", THEFT, THEFT, *options) for options in ([], ["--all"]))
+    assert MARK in brief.partition("~ 两案均认定：盗窃罪")[0]
+    assert "  - 自首" not in brief
+    assert "甲某主动投案" in whole.partition("  - 自首\n")[2].splitlines()[0]
 
-    with CaseIndex.open(where, create=True, model=model) as index:
-        index.add(Case(str(number), THEFT.format(number)) for number in range(GENERATED_HITS + 1))
-        assert printed("search", query, "--index", where).count(MARK) == GENERATED_HITS
+
+def test_only_compare_generates(tmp_path):
+    with CaseIndex.open(tmp_path / "index", create=True) as index:
+        index.add([Case("theft", THEFT)])
         client = TestClient(create_app(Engine(index), Workers(1, 0), token=None, check_host=False))
-        page = client.post("/page/results", json={"query": query, "language": "zh"})
-        assert page.text.count(MARK) == GENERATED_HITS
-        assert MARK not in html_text(Report.of(index, query).render("html"))
+        reason = client.post("/v1/compare", json={"a": THEFT, "b": THEFT}).json()["generated"]
+        assert {"text": "自首", "a": [2], "b": [2]} in reason["statements"]
+        assert reason == json.loads(printed("compare", THEFT, THEFT, "--json"))["generated"]
+        [hit] = client.post("/v1/search", json={"query": THEFT}).json()["hits"]
+        assert hit["explanation"]["generated"] is None
+        assert MARK not in html_text(Report.of(index, THEFT).render("html"))

@@ -68,6 +68,8 @@ def test_the_recipe_trains_a_working_model_from_own_files_and_repeats_itself(dat
     assert Bundle(tmp_path / "one").languages == ["zh"]
     ranking = Reranker(tmp_path / "one").rerank("被告人醉酒驾驶。", [f"被告人{deed}。" for deed in DEEDS])
     assert ranking[0].index == 1
+    deeds = [f"被告人{deed}。" for deed in DEEDS[:2]]
+    assert Reranker(tmp_path / "one").triplet(deeds[1], *deeds).closer == "c"
     run("train", "default", data, "--out", tmp_path / "two")
     assert Bundle(tmp_path / "two").digest == Bundle(tmp_path / "one").digest
 
