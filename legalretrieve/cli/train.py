@@ -51,7 +51,7 @@ def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> Non
 @out_option
 @seed_option
 def everything(data: Path, out: Path, seed: int) -> None:
-    """Build all the weights that ship: the default model, IACN, the generators, MiniLM's heads and the rest.
+    """Build all the weights that ship.
 
     DATA holds every public set. `make weights` runs this, and copies the result into the package.
     """

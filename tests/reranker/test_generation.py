@@ -64,6 +64,7 @@ def test_compare_gives_a_reason_whose_statements_point_to_their_sentences(rerank
         ("自首", SURRENDER, "关于辩护人提出甲某构成自首的意见。"),
         ("自首", SURRENDER, SURRENDER + "同案的乙某未主动到案，不能认定为自首。"),
         ("累犯", REPEAT, "被告人甲某犯前罪时不满十八周岁，不构成累犯。"),
+        ("累犯", REPEAT, "甲某曾因犯罪被判处刑罚，此次虽不构成累犯，但可酌情对其从重处罚。"),
         ("从犯", "被告人甲某起次要作用，系从犯。", "二被告人作用相当，不宜区分主从犯。"),
         ("适用缓刑", "根据其悔罪表现，可以适用缓刑。", "其主观恶性较深，不宜适用缓刑。"),
         ("适用缓刑", "根据其悔罪表现，可以适用缓刑。", "其在缓刑考验期内犯新罪，应当撤销缓刑。"),
@@ -81,6 +82,20 @@ def test_a_difference_is_stated_only_if_the_other_case_never_mentions_it(generat
     assert statements(generator, judgment(REPEAT), judgment(SURRENDER))["累犯"] == Statement("累犯", [2], [])
     argued = judgment(deed="窃取电动车一辆，公诉机关认为其系累犯")
     assert "累犯" not in statements(generator, judgment(REPEAT), argued)
+
+
+def test_a_repeat_offender_is_not_said_to_lack_a_record(generator):
+    assert "有前科" not in statements(generator, judgment(REPEAT), judgment("甲某有犯罪前科，酌情从重处罚。"))
+
+
+def test_a_charge_points_to_the_conviction_and_not_to_what_is_set_aside(generator):
+    ruling = [
+        "判决如下：",
+        "一、撤销原判，即被告人甲某犯盗窃罪，判处拘役五个月。",
+        "二、上诉人甲某犯盗窃罪，判处拘役三个月。",
+    ]
+    appeal = [*judgment().split("\n"), *ruling]
+    assert statements(generator, appeal, judgment())["盗窃罪"].a == [4]
 
 
 def test_two_names_of_one_charge_are_no_difference(generator):

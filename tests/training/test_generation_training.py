@@ -22,7 +22,7 @@ DEEDS = {"theft": "took a bicycle from a shed", "fraud": "lied to obtain a loan"
 
 
 def case(number, deed, armed):
-    weapon = "We find that he carried a knife." if armed else "We find that he never carried a knife."
+    weapon = f"We find that he {'' if armed else 'never '}carried a knife on day {number}."
     sentences = [f"On day {number} the accused {DEEDS[deed]}.", "It was raining.", weapon]
     return sentences, [[0, deed, "found"], [2, "a weapon", "found" if armed else "denied"]]
 

@@ -80,5 +80,16 @@ class Points:
                 and analysis.voices[at] in (None, "court")
             }
             if sure and not (case.in_reasoning[places] & (denied >= DENIED_FROM)).any():
-                findings[name] = [max(sure, key=sure.__getitem__)]
+                best = max(sure, key=sure.__getitem__)
+                if not self._has_denial(point, name, case.clauses[best]):
+                    findings[name] = [best]
         return findings
+
+    def _has_denial(self, point: int, name: str, sentence: Clauses) -> bool:
+        """Read each clause alone too: the usual words of a finding around it can outvote one denial."""
+        rows = [
+            stance_row(self.mentions, point, name, clause)
+            for clause, chances in zip(sentence.apart, self.mentioned(sentence.apart), strict=True)
+            if chances[point] >= MENTIONED_FROM
+        ]
+        return bool((self.stances.chances(rows)[:, 1] >= DENIED_FROM).any())

@@ -50,6 +50,11 @@ class Clauses:
     def each(self) -> list[Hashes]:
         return [grams(text, self.LONGEST) for text in self._texts]
 
+    @cached_property
+    def apart(self) -> "list[Clauses]":
+        """Each clause as a sentence of its own."""
+        return [Clauses(text) for text in self._texts]
+
     def tokens(self, at: int) -> Hashes:
         return grams(self._texts[at], 1)
 

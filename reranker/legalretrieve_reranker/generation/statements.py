@@ -6,6 +6,7 @@ from legalretrieve_reranker.generation.extraction import Alignments, Extract
 from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, joined, named
 from legalretrieve_reranker.generation.reading import alike
 from legalretrieve_reranker.records import Statement, Verdict
+from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.language import Section
 
 STATED_FROM = 0.35
@@ -50,13 +51,17 @@ def true_claims(a: Extract, b: Extract) -> Iterator[Statement]:
 
 
 def _naming(case: Extract, claim: str) -> list[int]:
-    """The sentence that finds it: in the ruling, or else the likeliest rationale of the reasoning."""
-    reading = case.reading
+    """The sentence that finds it: the ruling's last, as what is set aside comes first, or a rationale."""
+    reading, analysis = case.reading, case.reading.analysis
+
+    def merit(at: int) -> tuple[bool, bool, float]:
+        section = analysis.sections[at]
+        alone = language_module(analysis.language).basis(analysis.folded, [analysis.spans[at]], [section])
+        rules = section == Section.RULING
+        return any(item.name == claim for item in alone), rules, at if rules else case.rationales[at]
+
     places = [at for at, text in enumerate(reading.sentences) if claim in text and claim in reading.claims]
-    ranks = {Section.RULING: 2, Section.REASONING: 1}
-    return sorted(places, key=lambda at: (ranks.get(reading.analysis.sections[at], 0), case.rationales[at]))[
-        -1:
-    ]
+    return [max(places, key=merit)] if len(places) > 1 else places
 
 
 def _lacks(case: Extract, claim: str) -> bool:
