@@ -104,12 +104,14 @@ class View:
         yield from self.styled(reason.text, "~ ")
         for statement in reason.statements if self.whole else ():
             yield from self.styled(statement.text, "  - ")
-            for side, sentences, places in zip(
-                self.sides, (found.a, found.b), (statement.a, statement.b), strict=True
-            ):
+            cited: list[list[Sentence]] = [
+                [found.a[at] for at in statement.a],
+                [found.b[at] for at in statement.b],
+            ]
+            for side, sentences in zip(self.sides, cited, strict=True):
                 label = self.words("labelled", self.words(f"side.{side}"), "")
-                for at in places:
-                    yield from self._quoted(sentences[at], "    " + label)
+                for sentence in sentences:
+                    yield from self._quoted(sentence, "    " + label)
 
     def footer(self, *notices: str) -> Iterator[str]:
         cut = [] if self.whole else [self.words("terminal.shortened")]

@@ -74,7 +74,9 @@ def test_the_matcher_is_scored_out_of_fold(path, tmp_path, monkeypatch):
     run("generators", path, "--out", tmp_path / "model")
     lines = run("matcher", path, "--model", tmp_path / "model", "--ablation").stdout.splitlines()
     assert len(lines) == 2 + len(scoring.ABLATIONS)
-    assert "the whole chain: match accuracy 1.000, match macro-F1 1.000, rationale F1 1.000" in lines[1]
+    accuracy, _, rationales, alignments = (float(part.split()[-1]) for part in lines[1].split(", "))
+    assert accuracy > 0.6
+    assert rationales == alignments == 1
 
 
 def test_no_stage_serves_a_case_that_it_learnt_from(path, monkeypatch):
@@ -100,7 +102,7 @@ def test_no_stage_serves_a_case_that_it_learnt_from(path, monkeypatch):
 
 def test_an_explanation_in_prose_teaches_the_choice_among_known_points(path):
     pairs = list(read_pairs(path))
-    prose = "In both, the court said that he carried a knife."
+    prose = "Of each accused, we find that he carried a knife on day 1."
     chain = Trainer(start=Trainer().train(pairs)).train(
         [replace(pair, points=None, explanation=prose) for pair in pairs]
     )

@@ -64,7 +64,8 @@ class Chain:
 
     def save(self, folder: Path) -> None:
         tables = {name: getattr(self, name) for name in ("idfs", "extractor", "aligner", "matcher")}
-        tables |= {"mentions": self.points.mentions, "stances": self.points.stances, **self.generators}
+        tables |= {"mentions": self.points.mentions, "stances": self.points.stances}
+        tables.update(self.generators.items())
         tensors = {f"{name}.terms": table.terms for name, table in tables.items()}
         tensors |= {f"{name}.weights": table.weights.astype(np.float16) for name, table in tables.items()}
         (folder / WEIGHTS).write_bytes(

@@ -75,7 +75,7 @@ def _common_terms(rows: Sequence[Row]) -> Hashes:
     return np.union1d(terms[counts >= FEWEST_ROWS], BIAS.terms)
 
 
-@torch.enable_grad()  # type: ignore[no-untyped-call]
+@torch.enable_grad()
 def _minimise(
     matrix: _Matrix, targets: Tensor, free: Tensor, weights_of: Callable[[Tensor], Tensor], penalty: float
 ) -> Linear:
