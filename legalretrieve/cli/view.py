@@ -111,7 +111,7 @@ class View:
             for side, sentences in zip(self.sides, cited, strict=True):
                 label = self.words("labelled", self.words(f"side.{side}"), "")
                 for sentence in sentences:
-                    yield from self._quoted(sentence, "    " + label)
+                    yield from self.quoted(sentence, "    " + label)
 
     def footer(self, *notices: str) -> Iterator[str]:
         cut = [] if self.whole else [self.words("terminal.shortened")]
