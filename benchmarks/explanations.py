@@ -76,16 +76,14 @@ def passage(benchmark, index, language):
 
 
 def pairs(benchmark, index, language):
-    """A relevant hit is a query's own judgment, or one that was labelled as on its issue."""
-    rows = rows_of(f"shown-{language}")
-    labels = {(row["query"], row["case"], *pair[:2]): pair[2] for row in rows for pair in row["pairs"]}
-    relevant = {(row["query"], row["case"]) for row in rows if row["relevant"]}
+    """The hit that is known to be relevant is a query's own judgment."""
+    labels = {tuple(row[:4]): row[4] for row in rows_of(f"shown-{language}")}
     counts, paired = defaultdict(Counter), []
     for query in random.Random(SEED).sample(sorted(benchmark.queries), SEARCHES):
         for hit in index.search(benchmark.queries[query], k=HITS).hits:
             found = hit.explanation
             shown = found.conflicts + found.alignments if found else []
-            if (query, hit.id) in relevant or hit.id in benchmark.qrels[query]:
+            if hit.id in benchmark.qrels[query]:
                 paired.append(bool(shown))
             for pair in shown:
                 a, b = found.a[pair.a], found.b[pair.b]

@@ -118,7 +118,7 @@ class ComparisonPayload:
             alignments=[Pair.of(found, pair) for pair in found.alignments],
             only_a=found.only_a,
             only_b=found.only_b,
-            passage=found.passage and Quotation.at(b, found.passage),
+            passage=Quotation.at(b, found.passage) if found.passage else None,
             generated=found.generated,
         )
 
@@ -177,7 +177,7 @@ class HitPayload:
             title=hit.case.title,
             metadata=dict(hit.case.metadata),
             details=hit.details,
-            passage=hit.passage and Quotation.at(hit.case, hit.passage),
+            passage=Quotation.at(hit.case, hit.passage) if hit.passage else None,
             holding=quoted("holding", "court"),
             ruling=quoted("ruling", "court"),
             upheld=quoted("upheld", "lower_court"),

@@ -131,7 +131,8 @@ def test_the_passage_answers_the_question_where_the_holding_is_a_side_point(rera
         ),
         (
             "Can a landlord keep the deposit for ordinary wear?",
-            "Rowe v. Pell\nPell argues that a landlord may keep the deposit for ordinary wear. We hold that the "
+            "Rowe v. Pell\nPell argues that a landlord may keep the deposit for ordinary wear. "
+            "We hold that the "
             "deposit must be returned, since worn carpets are not damage. Affirmed.\n[Opinion: dissent]\n"
             "I would hold that a landlord can keep the deposit for ordinary wear.",
             "must be returned",

@@ -65,10 +65,11 @@ def test_stored_weights_are_close_and_storing_them_again_changes_nothing():
 
 
 def test_the_shipped_weights_keep_to_their_size():
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) <= 65_000_000
+    # They deflate by a fifth, and the wheel must stay under 95 MB.
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) <= 112_000_000
 
 
-def test_the_shipped_weights_are_exactly_what_the_recipe_made_at_a_commit():
+def test_the_shipped_weights_are_exactly_those_that_the_provenance_lists():
     provenance = json.loads((SHIPPED / PROVENANCE).read_bytes())
     assert re.fullmatch("[0-9a-f]{40}", provenance["commit"])
     made = [path for path in SHIPPED.rglob("*.*") if path.suffix != ".md" and path.name != PROVENANCE]

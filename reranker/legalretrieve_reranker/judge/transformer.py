@@ -46,7 +46,7 @@ class Layer(nn.Module):
     def _attend(self, states: Tensor, real: Tensor, distances: Tensor | None) -> Tensor:
         places = (real.flatten().cumsum(0) - 1).view_as(real)
         query, key, value = (
-            functional.embedding(places, linear(states)).unflatten(2, (self.heads, -1)).transpose(1, 2)
+            functional.embedding(places, linear(states)).view(*real.shape, self.heads, -1).transpose(1, 2)
             for linear in (self.query, self.key, self.value)
         )
         scores = query @ key.mT
@@ -60,7 +60,8 @@ class Layer(nn.Module):
             scores = scores + (query @ as_key).gather(3, apart) + (key @ as_query).gather(3, apart.mT).mT
             scores = scores / 3**0.5
         weights = (scores / query.shape[3] ** 0.5).masked_fill(~real[:, None, None], -1e4).softmax(3)
-        return (weights @ value).transpose(1, 2)[real].flatten(1)
+        mixed: Tensor = (weights @ value).transpose(1, 2)
+        return mixed[real].flatten(1)
 
 
 class Transformer(nn.Module):

@@ -15,13 +15,13 @@ from legalretrieve_training.stages.fitting import minimise
 OPPOSITES_AS_AGREEING = 0.035
 RIGHT_PAIRS = 0.88
 # True opposites are one pair in a hundred of a search, so a few false ones would outnumber them.
-FALSE_OPPOSITES = 0.02
+FALSE_OPPOSITES = 0.04
 
 
 def calibrate(
     proposals: Sequence[Proposal], logits: Tensor, proposed: Tensor, searched: Tensor
 ) -> Calibration:
-    """`logits` are the network's and `proposed` the finder's. The pairs that are not `searched` are written."""
+    """`logits` are the network's and `proposed` the finder's. Pairs not `searched` are written."""
     labels = torch.tensor([RELATIONS.index(one.pair.relation) for one in proposals])
     same = labels != RELATIONS.index("other")
     inputs = torch.stack([point_logits(logits), proposed, torch.ones(len(labels))], 1)

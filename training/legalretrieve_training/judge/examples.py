@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -70,7 +70,7 @@ class Examples:
 
 
 def written_pairs(written: Sequence[Written], random: np.random.Generator) -> Iterator[Labelled]:
-    """A written sentence also stands beside another case's, so that its style does not give its class away."""
+    """A written sentence also stands beside another case's, so that style does not give its class away."""
     for held_out in False, True:
         part = [one for one in written if is_held_out(one.key[1]) == held_out]
         for one, at in zip(part, random.permutation(len(part)), strict=True):
@@ -100,7 +100,8 @@ def restated_pairs(examples: Examples, random: np.random.Generator) -> Iterator[
         for same, opposite in points:
             pairs = [(a, b, "agrees") for side in (same, opposite) for a, b in combinations(side, 2)]
             opposed = list(product(opposite, same))
-            pairs += [(*opposed[at], "opposite") for at in random.permutation(len(opposed))[: len(pairs)]]
+            chosen = [opposed[at] for at in random.permutation(len(opposed))[: len(pairs)]]
+            pairs += [(a, b, "opposite") for a, b in chosen]
             yield from (Labelled(*pair, is_held_out(key[1])) for pair in pairs)
         for (same, opposite), (others, _) in zip(points, points[::-1], strict=True):
             if same is not others:
@@ -138,7 +139,7 @@ def _conclusions(language: str, text: str) -> list[str]:
     return [own for own in _PLAIN_SENTENCE.findall(text[-40_000:]) if PHRASES[language].search(own)]
 
 
-def aligned_pairs(pairs: Sequence[Pair]) -> Iterator[Labelled]:
+def aligned_pairs(pairs: Iterable[Pair]) -> Iterator[Labelled]:
     """Experts aligned them, but did not say whether they agree. Another's partner is on another point."""
     for pair in pairs:
         a, b, cells = pair.a.sentences, pair.b.sentences, pair.alignments or []

@@ -50,7 +50,7 @@ class Reader:
         return torch.cat([self.logits(tokens[at : at + 64]) for at in range(0, len(tokens), 64)])
 
     def train(self, run: Run, name: str, pairs: Sequence[Labelled], schedule: Schedule) -> None:
-        """Each of the schedule's epochs is fitted in four parts, so that the rate falls within a single one."""
+        """An epoch is fitted in four parts, so that the rate can fall within a single one."""
         tokens = self.tokens(pairs)
         allowed = torch.tensor([[one in pair.relation.split() for one in RELATIONS] for pair in pairs])
         weights = [own for own in self.network.parameters() if own.requires_grad]
