@@ -168,6 +168,22 @@ def judge(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> None:
     note(f"Wrote {out}. To use it, copy its files to {SHIPPED_JUDGE}.")
 
 
+@click.command()
+@data_argument
+@out_option
+def treatment(data: Path, out: Path) -> None:
+    """Train the model that tells how an English judgment treats a case that it cites.
+
+    DATA holds the public English sets. Like the voice tagger, it is read from the package.
+    """
+    from legalretrieve_reranker.citator.treatment import FILE_NAME
+    from legalretrieve_reranker.model.bundle import SHIPPED
+    from legalretrieve_training.stages.treatment import train_treatment
+
+    _print_counts({"en": train_treatment(data, out)})
+    note(f"Wrote {out / FILE_NAME}. To use it, copy it to {SHIPPED}.")
+
+
 def _base(model: Path | None, out: Path) -> "Bundle":
     from legalretrieve_reranker.model.bundle import Bundle
 
@@ -196,6 +212,6 @@ def _print_counts(counts: dict[str, dict[str, int]]) -> None:
 
 train = click.Group(
     "train",
-    [default, everything, pairs, heads, judge, voices, iacn, *train_generation.COMMANDS],
+    [default, everything, pairs, heads, judge, voices, treatment, iacn, *train_generation.COMMANDS],
     help="Train the models, whole or by stage.",
 )

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import torch
 
+from legalretrieve_reranker.citator import treatment
 from legalretrieve_reranker.encoders.transformer.pin import Pin, head_paths
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation import chain
@@ -34,6 +35,7 @@ from legalretrieve_training.iacn.public_data import train_on_public_data
 from legalretrieve_training.judge.trainer import train_judge
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
+from legalretrieve_training.stages.treatment import train_treatment
 from legalretrieve_training.stages.voices import train_voices
 
 PROVENANCE = "provenance.json"
@@ -70,6 +72,7 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
         jobs = {code: pool.submit(_language, data, code, own, run) for code, own in folders.items()}
         generators = pool.submit(build_generators, data, out, run.seed)
         jobs["voices"] = pool.submit(_voices, data, out, run)
+        jobs["treatment"] = pool.submit(_treatment, data, out)
         provenance["counts"] = {name: job.result() for name, job in jobs.items()}
         for folder in folders.values():
             shutil.copytree(folder / JUDGE.name, out / JUDGE.name, dirs_exist_ok=True)
@@ -79,6 +82,7 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
             register(out, names, languages=list(folders), dimensions=recipe.WIDTHS.cases)
     bundle = Bundle(out)
     apart = [out / network.FILE_NAME, *(out / JUDGE.name).iterdir(), *generators.result()]
+    apart.append(out / treatment.FILE_NAME)
     provenance["files"] = file_digests(out, [*bundle.files, *head_paths(heads), *apart])
     (out / PROVENANCE).write_text(json.dumps(provenance, indent=2) + "\n", "utf-8")
     return bundle
@@ -120,6 +124,11 @@ def _language(data: Path, language: str, out: Path, run: Run) -> recipe.Counts:
 def _voices(data: Path, out: Path, run: Run) -> recipe.Counts:
     torch.set_num_threads(1)
     return train_voices(data, out, run)
+
+
+def _treatment(data: Path, out: Path) -> recipe.Counts:
+    torch.set_num_threads(1)
+    return train_treatment(data, out)
 
 
 def commit() -> str | None:

@@ -1,0 +1,1 @@
+"""How judgments cite and treat each other. Nothing here imports torch."""
