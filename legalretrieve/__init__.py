@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from legalretrieve_indexer import Cause as Cause
     from legalretrieve_indexer import Change as Change
     from legalretrieve_indexer import Checked as Checked
+    from legalretrieve_indexer import Citing as Citing
     from legalretrieve_indexer import Coverage as Coverage
     from legalretrieve_indexer import ExistingIndex as ExistingIndex
     from legalretrieve_indexer import Filters as Filters
@@ -48,7 +49,7 @@ else:
         "legalretrieve.question": "Question",
         "legalretrieve.report": "Report",
         "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
-        "Cause Change Checked Imported Listing Outcomes Related Results Spread Tally read_cases",
+        "Cause Change Checked Citing Imported Listing Outcomes Related Results Spread Tally read_cases",
         "legalretrieve_reranker.details": "Details Flag Measure standing_notice",
         "legalretrieve_reranker.errors": "Error",
         "legalretrieve_reranker.iacn.records": "Triplet",

@@ -2,14 +2,24 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, Self
 
 from legalretrieve.findings import readings
-from legalretrieve_indexer import AuthorityGroup, Cause, Hit, Listing, Outcomes, Related, Results, Tally
+from legalretrieve_indexer import (
+    AuthorityGroup,
+    Cause,
+    Citing,
+    Hit,
+    Outcomes,
+    Related,
+    Results,
+    Tally,
+)
+from legalretrieve_indexer.citation import Citation
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_reranker.details import Details, Flag, Measure, locate, standing_notice
+from legalretrieve_reranker.details import Details, Flag, Location, Measure, locate, standing_notice
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import (
     Alignment,
@@ -43,10 +53,14 @@ def _field_names(kind: Any) -> tuple[str, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Quotation(Sentence):
-    """With the paragraph and page on which it starts, if the source numbers them."""
+    """With the paragraph and page on which it starts, if the source numbers them, and its pin cite."""
 
     paragraph: str | None = None
     page: str | None = None
+    citation: str | None = None
+
+    def cited(self, source: Citation | None) -> Self:
+        return replace(self, citation=source.at(Location(self.paragraph, self.page))) if source else self
 
     @classmethod
     def of(cls, case: Case, span: Span, voice: Voice | None, rationale: Rationale | None = None) -> Self:
@@ -104,7 +118,7 @@ class ComparisonPayload:
     generated: Generated | None
 
     @classmethod
-    def of(cls, found: Comparison, b: Case) -> Self:
+    def of(cls, found: Comparison, b: Case, source: Citation | None = None) -> Self:
         return cls(
             language=found.language,
             verdict=found.verdict,
@@ -113,12 +127,12 @@ class ComparisonPayload:
             summary=found.summary,
             shared_basis=found.shared_basis,
             a=found.a,
-            b=[Quotation.at(b, one) for one in found.b],
+            b=[Quotation.at(b, one).cited(source if one.rationale else None) for one in found.b],
             conflicts=[Pair.of(found, pair) for pair in found.conflicts],
             alignments=[Pair.of(found, pair) for pair in found.alignments],
             only_a=found.only_a,
             only_b=found.only_b,
-            passage=found.passage and Quotation.at(b, found.passage),
+            passage=Quotation.at(b, found.passage).cited(source) if found.passage else None,
             generated=found.generated,
         )
 
@@ -150,6 +164,8 @@ class HitPayload:
     score: float
     matched_by: MatchedBy
     title: str
+    citation: str | None
+    cited_by: int | None
     metadata: dict[str, Any]
     details: Details | None
     passage: Quotation | None
@@ -167,17 +183,19 @@ class HitPayload:
     def of(cls, hit: Hit, asked: Sequence[Measure] = ()) -> "HitPayload":
         def quoted(name: str, voice: Voice) -> Quotation | None:
             span = hit.details and getattr(hit.details, name)
-            return Quotation.of(hit.case, span, voice) if span else None
+            return Quotation.of(hit.case, span, voice).cited(source) if span else None
 
-        found = hit.explanation
+        found, source = hit.explanation, Citation.of(hit.case, hit.details)
         return cls(
             id=hit.id,
             score=hit.score,
             matched_by=hit.matched_by,
             title=hit.case.title,
+            citation=source.at(Location()) if source else None,
+            cited_by=hit.cited_by,
             metadata=dict(hit.case.metadata),
             details=hit.details,
-            passage=hit.passage and Quotation.at(hit.case, hit.passage),
+            passage=Quotation.at(hit.case, hit.passage).cited(source) if hit.passage else None,
             holding=quoted("holding", "court"),
             ruling=quoted("ruling", "court"),
             upheld=quoted("upheld", "lower_court"),
@@ -186,12 +204,14 @@ class HitPayload:
             duplicates=hit.duplicates,
             series=[cls.of(member, asked=asked) for member in hit.series],
             findings=[
-                Finding(name, value, unit, [Quotation.of(hit.case, *place) for place in places], who, own)
+                Finding(
+                    name, value, unit, [Quotation.of(hit.case, *at).cited(source) for at in places], who, own
+                )
                 for name, value, unit, places, who, own in (
                     readings(hit.details, asked) if hit.details else ()
                 )
             ],
-            explanation=None if found is None else ComparisonPayload.of(found, hit.case),
+            explanation=None if found is None else ComparisonPayload.of(found, hit.case, source),
         )
 
     @property
@@ -267,4 +287,4 @@ class OutcomesPayload:
 class CitingPayload:
     """The stored cases that cite one, newest first."""
 
-    cases: list[Listing]
+    cases: list[Citing]

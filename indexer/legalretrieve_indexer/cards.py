@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from legalretrieve_indexer import spelling
 from legalretrieve_indexer.clauses import parts_of
+from legalretrieve_indexer.overruling import Overruling
 from legalretrieve_indexer.ranges import figure_keys
 from legalretrieve_indexer.records import Record, digest_of
 from legalretrieve_reranker.details import Details, number_keys
@@ -24,7 +25,7 @@ UNKNOWN = ""
 _SUFFIX = re.compile("之[一二三四五六七八九十]+")
 
 Facets = dict[str, list[str]]
-LinkKind = Literal["is", "cites", "reviews", "text", "number"]
+LinkKind = Literal["is", "cites", "reviews", "text", "number", "parties", "overrules"]
 
 
 class Card(NamedTuple):
@@ -35,6 +36,8 @@ class Card(NamedTuple):
     title: str
     marks: list[str]
     details: Details
+    parties: tuple[str, ...] = ()
+    overrulings: tuple[Overruling, ...] = ()
 
     def links(self) -> list[str]:
         details = self.details
@@ -43,15 +46,19 @@ class Card(NamedTuple):
             *links("is", details.keys),
             *links("cites", details.cited_keys),
             *links("reviews", details.reviewed_keys),
+            *links("parties", self.parties),
+            *links("overrules", [one.key for one in self.overrulings]),
         ]
 
     def to_bytes(self) -> bytes:
-        return json.dumps([*self[:-1], self.details.to_dict()], ensure_ascii=False).encode()
+        return json.dumps([*self[:4], self.details.to_dict(), *self[5:]], ensure_ascii=False).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        id, digest, title, marks, details = json.loads(data)
-        return cls(id, digest, title, marks, Details.from_dict(details))
+        id, digest, title, marks, details, *rest = json.loads(data)
+        parties, overrulings = rest or ((), ())  # format 1 has neither
+        said = tuple(Overruling(*one) for one in overrulings)
+        return cls(id, digest, title, marks, Details.from_dict(details), tuple(parties), said)
 
 
 def links(kind: LinkKind, keys: tuple[str, ...] | list[str]) -> list[str]:

@@ -23,7 +23,7 @@ def groups_of(hits: list[Hit], court: str | None) -> list[AuthorityGroup]:
     for at, hit in enumerate(hits):
         if hit.details:
             # A copy may be what shows that the case was withdrawn.
-            fallen = any(flag.kind != "replaced_statute" for flag in hit.flags)
+            fallen = any(not flag.is_note for flag in hit.flags)
             group = authority(hit.details, court, today, set_aside=fallen)
             groups.setdefault(group.order, AuthorityGroup(group.name, group.label, [])).hits.append(at)
     return [groups[order] for order in sorted(groups)]

@@ -21,6 +21,7 @@ from legalretrieve_indexer.backend import (
     origins_within,
 )
 from legalretrieve_indexer.checking import LOST_MODEL, damaged_case, examine, own_model
+from legalretrieve_indexer.citator import citing_cases
 from legalretrieve_indexer.coverage import coverage_of
 from legalretrieve_indexer.export import write_cases
 from legalretrieve_indexer.filters import Filters
@@ -32,13 +33,12 @@ from legalretrieve_indexer.ingest import (
     rebuild,
     report,
 )
-from legalretrieve_indexer.links import Links
 from legalretrieve_indexer.origins import full_name
 from legalretrieve_indexer.outcomes import OUTCOME_CASES, Outcomes
 from legalretrieve_indexer.readers.columns import Fields
 from legalretrieve_indexer.readers.files import OnNotice, checked_paths, log_notice
 from legalretrieve_indexer.records import check_shard, id_list
-from legalretrieve_indexer.results import Added, Checked, Coverage, Imported, Info, Listing, Results
+from legalretrieve_indexer.results import Added, Checked, Citing, Coverage, Imported, Info, Results
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import disputes, pipeline
 from legalretrieve_indexer.search.listing import listing
@@ -259,11 +259,11 @@ class CaseIndex:
             lambda view: pipeline.rerank(self._scope(view, ranker, explain), text, _required(view, listed))
         )
 
-    def citing(self, id: str) -> list[Listing]:
-        """The stored cases that cite this one by a number or citation, newest first."""
-        cards = self._read(lambda view: Links(view).citing(_one(view, id).card))
-        cards.sort(key=lambda card: card.details.date or "", reverse=True)
-        return [Listing(card.id, card.title, card.details) for card in cards]
+    def citing(self, id: str, limit: int | None = None) -> list[Citing]:
+        """The stored cases that cite this one by a number or citation, and how. Newest first."""
+        if limit is not None and (not isinstance(limit, int) or limit < 1):
+            raise Error(f"limit must be a whole number from 1, not {limit!r}")
+        return self._read(lambda view: citing_cases(view, _one(view, id).card, limit))
 
     def coverage(self) -> Coverage:
         return self._read(coverage_of)

@@ -7,7 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from legalretrieve_indexer.backend import Entry, Writer
-from legalretrieve_indexer.cards import card_of
+from legalretrieve_indexer.cards import Card, card_of
+from legalretrieve_indexer.overruling import overrulings_in
+from legalretrieve_indexer.parties import party_keys
 from legalretrieve_indexer.records import Record, record_of
 from legalretrieve_indexer.results import Added
 from legalretrieve_reranker.details import describe
@@ -138,11 +140,19 @@ def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield list(batch.values())
 
 
+def _card(record: Record, analysis: Analysis) -> Card:
+    card = card_of(record, describe(record.case, analysis))
+    if analysis.language != "en":
+        return card
+    parties = party_keys(record.case, card.details.jurisdiction)
+    return card._replace(parties=parties, overrulings=overrulings_in(analysis))
+
+
 def _outcomes(model: "Model", records: list[Record]) -> list[Entry | TextError]:
     analyses = [_analysis(record.case, model) for record in records]
     profiles = iter(model.profiles([found for found in analyses if isinstance(found, Analysis)]))
     return [
-        Entry(record, replace(next(profiles), running=None), card_of(record, describe(record.case, found)))
+        Entry(record, replace(next(profiles), running=None), _card(record, found))
         if isinstance(found, Analysis)
         else found
         for record, found in zip(records, analyses, strict=True)

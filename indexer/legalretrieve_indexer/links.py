@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from legalretrieve_indexer.backend import View
 from legalretrieve_indexer.cards import Card, links
 from legalretrieve_indexer.copies import Version, days, details_agree
-from legalretrieve_indexer.results import Related
+from legalretrieve_indexer.instances import follows, probable_extent
+from legalretrieve_indexer.results import Related, Relation
 from legalretrieve_indexer.selection import EVERYTHING
 from legalretrieve_reranker.details import (
     Details,
@@ -13,16 +14,20 @@ from legalretrieve_reranker.details import (
     Review,
     authority_rank,
     is_reviewed_court,
+    overruled_flag,
+    probably_set_aside_flag,
     retried_flag,
     set_aside_flag,
     standing_flags,
 )
+from legalretrieve_reranker.details.hierarchy import may_overrule
 from legalretrieve_reranker.details.records import Extent
 
 MAX_HOPS = 4  # from a copy to a first instance, its appeal and a retrial
 LINKS_AT_ONCE = 900
 
 Instances = list[tuple[Card, Extent | None]]
+Step = Callable[[list[Card]], Instances]
 Standing = tuple[list[Flag], list[Related]]
 
 
@@ -36,9 +41,15 @@ class Links:
         self._texts: dict[str, Version] = {}
 
     def load(self, cards: Iterable[Card]) -> None:
+        cards = list(cards)
         for _ in range(MAX_HOPS):
             wanted = {link for card in cards for link in _sought(card)} - self._cards.keys()
-            cards = self._fetch(sorted(wanted))
+            # A namesake, or a case that tells of an overruling, leads no further.
+            ends = {link for card in cards for link in _ends(card)} - self._cards.keys()
+            fetched = self._fetch(sorted(wanted | ends))
+            matched = self._matched(cards, "earlier") + self._matched(cards, "later")
+            cards = [card for card in fetched if not wanted.isdisjoint(card.links())]
+            cards += {card.id: card for card, _ in matched}.values()
 
     def copies(self, card: Card) -> list[Card]:
         """Other cases that are the same judgment, highest authority first."""
@@ -63,9 +74,17 @@ class Links:
 
     def citing(self, card: Card) -> list[Card]:
         self.load([card])
-        own = self._versions(card)
-        wanted = sorted({link for copy in own for link in links("cites", _unique(copy.details.keys))})
+        own, wanted = self._versions(card), links("cites", self.keys(card))
         return list({other.id: other for other in self._fetch(wanted) if other not in own}.values())
+
+    def keys(self, card: Card) -> list[str]:
+        """Those by which others cite it, or a copy."""
+        return sorted({key for copy in self._versions(card) for key in _unique(copy.details.keys)})
+
+    def cited_by(self, cards: Iterable[Card]) -> dict[str, int]:
+        """By id, for the cases that can be cited."""
+        asked = {card.id: links("cites", keys) for card in cards if (keys := self.keys(card))}
+        return dict(zip(asked, self._view.linked_counts(list(asked.values())), strict=True))
 
     def _same_judgment(self, card: Card, others: list[Card]) -> list[Card]:
         """Of the cases that share a mark with `card`. Texts are read only if that mark is a number."""
@@ -87,16 +106,49 @@ class Links:
         later = self._later(own)
         set_aside = [set_aside_flag(_name(other), extent) for other, extent in later if extent]
         retried = [retried_flag(_name(other)) for other, _ in later if _retried(card.details, other.details)]
-        flags += set_aside or retried[:1]
-        related = [
-            *(Related(*_shown(other), "earlier", extent) for other, extent in _chain(own, self._earlier)),
-            *(Related(*_shown(other), "later", extent) for other, extent in _chain(own, self._later)),
+        probable = [
+            probably_set_aside_flag(_name(other), extent)
+            for other, extent in self._matched(own, "later")
+            if extent
         ]
+        flags += (set_aside or retried[:1] or probable[:1]) + self._overruled(card)
+        earlier = self._related(own, "earlier", self._earlier)
+        related = earlier + self._related(own, "later", self._later)
         return list({flag.message["en"]: flag for flag in flags}.values()), related
 
     def _versions(self, card: Card) -> list[Card]:
         """The card and its copies, but for any that has the same words under another number."""
         return [card, *(copy for copy in self.copies(card) if not numbered_apart(card, copy))]
+
+    def _overruled(self, card: Card) -> list[Flag]:
+        """By the first court with the power that does so; else by the first case that tells of it."""
+        keys = self.keys(card)
+        said = [
+            (not one.is_own, other.details.date or "", _name(other))
+            for other in self._having(links("overrules", keys))
+            for one in other.overrulings
+            if one.key in keys and (not one.is_own or may_overrule(other.details, card.details))
+        ]
+        return [overruled_flag(name, not is_reported) for is_reported, _, name in sorted(said)[:1]]
+
+    def _related(self, own: list[Card], relation: Relation, named: Step) -> list[Related]:
+        sure = _chain(own, named)
+        ids = {card.id for card, _ in sure}
+        found = _chain(own, lambda cards: named(cards) + self._matched(cards, relation))
+        return [
+            *(Related(*_shown(card), relation, extent) for card, extent in sure),
+            *(Related(*_shown(card), relation, extent, True) for card, extent in found if card.id not in ids),
+        ]
+
+    def _matched(self, cards: list[Card], relation: Relation) -> Instances:
+        """The instances in one direction that no heading names, found by their parties."""
+        found: Instances = []
+        for card in cards:
+            for other in self._having(links("parties", card.parties)):
+                later, earlier = (other, card) if relation == "later" else (card, other)
+                if follows(later, earlier):
+                    found.append((other, probable_extent(later.details, earlier.details)))
+        return found
 
     def _later(self, cards: list[Card]) -> Instances:
         return [
@@ -142,6 +194,10 @@ def _sought(card: Card) -> list[str]:
     return [*card.marks, *links("reviews", own), *links("is", reviewed)]
 
 
+def _ends(card: Card) -> list[str]:
+    return [*links("overrules", _unique(card.details.keys)), *links("parties", card.parties)]
+
+
 def _unique(keys: Iterable[str]) -> list[str]:
     """Docket numbers repeat from court to court."""
     return [key for key in keys if not key.startswith("no ")]
@@ -165,7 +221,7 @@ def _trial_order(key: str) -> tuple[str, bool]:
     return key[1:5], "重" in key
 
 
-def _chain(own: list[Card], step: Callable[[list[Card]], Instances]) -> Instances:
+def _chain(own: list[Card], step: Step) -> Instances:
     """Every instance in one direction, nearest first. Only the nearest can set the case aside, or be."""
     seen, chain, cards = {card.id for card in own}, [], own
     while cards:
@@ -179,7 +235,10 @@ def _chain(own: list[Card], step: Callable[[list[Card]], Instances]) -> Instance
 
 
 def _name(card: Card) -> str:
-    return card.details.number or next(iter(card.details.citations), card.title or card.id)
+    """A docket number says little outside China."""
+    details = card.details
+    names = (*details.citations[:1], details.number)
+    return next(filter(None, names[:: -1 if details.language == "zh" else 1]), card.title or card.id)
 
 
 def _shown(card: Card) -> tuple[str, str, Details]:

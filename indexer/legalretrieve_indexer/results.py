@@ -4,11 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from legalretrieve_indexer.citation import citation
 from legalretrieve_reranker.details.records import Details, Extent, Flag, Measure
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case, Comparison, Sentence
 
-MatchedBy = Literal["number", "title", "phrase", "similarity", "filter"]
+MatchedBy = Literal["number", "title", "phrase", "statute", "similarity", "filter"]
+Relation = Literal["earlier", "later"]
+Treatment = Literal["cited", "followed", "distinguished", "criticised", "reported_overruled", "overruled"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +60,23 @@ class Listing:
 
 @dataclass(frozen=True, slots=True)
 class Related(Listing):
-    """Another instance of a hit's dispute. `set_aside` is what the later of the two does to the earlier."""
+    """Another instance of a hit's dispute. `set_aside` is what the later of the two does to the earlier.
 
-    relation: Literal["earlier", "later"]
+    An `inferred` one was found by its parties, so an appeal may be from another ruling in the dispute.
+    """
+
+    relation: Relation
     set_aside: Extent | None
+    inferred: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Citing(Listing):
+    """A case that cites another in `sentence`, to which `citation` pins. Only English has a `treatment`."""
+
+    sentence: Sentence | None = None
+    treatment: Treatment | None = None
+    citation: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +97,11 @@ class Hit:
     related: list[Related] = field(default_factory=list)
     series: list["Hit"] = field(default_factory=list)
     matched_by: MatchedBy = "similarity"
+    cited_by: int | None = None  # stored cases; None if it has no citation by which they could be counted
+
+    def citation(self, quoted: Sentence | None = None) -> str | None:
+        """Ready to copy, with the pin cite of one of its sentences. None without a number or citation."""
+        return citation(self.case, self.details, quoted)
 
     @property
     def passage(self) -> Sentence | None:

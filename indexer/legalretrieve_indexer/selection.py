@@ -9,6 +9,7 @@ from legalretrieve_indexer.clauses import Clause
 from legalretrieve_indexer.filters import CHOICES, NAMED_FIELDS, Filters
 from legalretrieve_indexer.phrases import Phrase
 from legalretrieve_indexer.ranges import RANGE_FIELDS, key_span
+from legalretrieve_reranker.citator.civil_code import predecessors
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
@@ -104,6 +105,16 @@ def has_outcomes(view: "View") -> bool:
     return view.format > 1
 
 
+def statute_values(typed: str) -> tuple[list[str], list[Notice]]:
+    """An article of the Civil Code also stands for those that it replaced."""
+    keys, notices = spelling.typed_statute_keys(typed), []
+    for article, replaced in predecessors().items():
+        if spelling.statute_keys(article)[0] in keys:
+            keys += [spelling.statute_keys(name)[0] for name in replaced]
+            notices.append(Notice("replaced_articles", article=article, replaced="、".join(replaced)))
+    return keys, notices
+
+
 def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice]]:
     """A cause, or a court that no case has, is read as part of a name. Virginia is never West Virginia."""
     typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
@@ -114,7 +125,8 @@ def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice
     said = []
     for name, value in typed:
         if name == "statute":
-            keys = spelling.typed_statute_keys(value)
+            keys, notices = statute_values(value)
+            said += notices
         elif name == "jurisdiction":
             keys = [partial[name, value]]
             if keys[0] not in stored.get((name, keys[0]), {}):

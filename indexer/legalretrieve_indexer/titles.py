@@ -25,6 +25,7 @@ _ROLE = "(?:plaintiff|defendant|appellant|appellee|petitioner|respondent|claiman
 _COMPANY = "co|company|corp|corporation|inc|incorporated|llc|llp|ltd|limited|plc|pvt"
 _FILLER = re.compile(f"{_ROLE}|{_COMPANY}|the|of|and|et|al|ors|others|anr|another")
 _ROLE_BEFORE_VERSUS = re.compile(rf"(?:,\s*|-)(?i:{_ROLE})\W+vs?\b")
+_WRAPPED_PARTY = re.compile(rf"\n(?:(?<=[,;&]\n)|(?=\s*(?i:{_ROLE}|et al)))\s*")
 _SENTENCE_BREAK = re.compile(r"\b[a-z]{5,}[.?!] [A-Z][a-z]* [a-z]+ [a-z]")
 _CITES = re.compile(r"(?:see|cf|in(?! re\b| the matter\b)|under|following|citing)\b", re.IGNORECASE)
 _BETWEEN_PARTIES = re.compile(r"[,;&(]|\band\b")
@@ -67,7 +68,7 @@ class Name:
         self._typed, self._plain = typed, _plain(typed)
         self._chinese = bool(_HAN.search(self._plain))
         self._caption = _caption(self._plain)
-        self._words = _telling(self._plain)
+        self._words = telling_words(self._plain)
         self._stem = re.sub("(?<=..)一?案$", "", self._caption.key)
         self._suit = _SUES.split(self._stem, 1) if not _CHINESE_PROSE.search(self._plain) else []
 
@@ -148,7 +149,7 @@ class Name:
         """A party's whole name, its start or a surname; but "insurance" does not name Acme Insurance Co."""
         words, capitalised = self._words, self._plain[0].isupper()
         for party in (one for side in _sides(title) for one in (side, *_BETWEEN_PARTIES.split(side))):
-            theirs = _telling(party)
+            theirs = telling_words(party)
             if not (words and theirs):
                 continue
             personal = len(theirs) <= 3 and len(theirs) == len(_WORD.findall(party))
@@ -211,6 +212,13 @@ def is_formal(line: str) -> bool:
     return lower <= len(words) * (0.6 if _ROLE_BEFORE_VERSUS.search(line) else 0.25)
 
 
+def caption_sides(title: str, text: str) -> list[list[str]]:
+    """The one or two sides of an English title, and those of the caption at the head of a text."""
+    head = _WRAPPED_PARTY.sub(" ", text[:MAX_CAPTION_LENGTH])
+    found = map(_sides, [_plain(title[:MAX_CAPTION_LENGTH]), *_heading_captions(head)])
+    return [sides for sides in found if sides and all(map(telling_words, sides))]
+
+
 def _heading_captions(text: str) -> Iterator[str]:
     """The first line of the heading that is a caption. Later ones are cases that it cites."""
     head = fold(text[:HEADING_CHARACTERS])
@@ -247,11 +255,11 @@ def _sides(plain: str) -> list[str]:
 def _caption(plain: str) -> _Caption:
     sides = _sides(plain)
     key = re.sub(r"[\W_]+", "", ("v".join(sides) if len(sides) == 2 else plain).lower())
-    telling = [_telling(side) for side in sides]
+    telling = [telling_words(side) for side in sides]
     return _Caption(key, telling if all(telling) else [])
 
 
-def _telling(text: str) -> list[str]:
+def telling_words(text: str) -> list[str]:
     words = (re.sub("['.]", "", word) for word in _WORD.findall(text.lower()))
     return [one for word in words if not _FILLER.fullmatch(word) for one in _SPELT_OUT.get(word, (word,))]
 

@@ -6,7 +6,7 @@ from legalretrieve.cli.options import index_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
 from legalretrieve.payloads import CitingPayload
 from legalretrieve.presentation.wording import Wording
-from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer import CaseIndex, Citing
 
 
 @click.command()
@@ -14,7 +14,10 @@ from legalretrieve_indexer import CaseIndex
 @index_option
 @json_option
 def citing(id: str, where: str, as_json: bool) -> None:
-    """List the stored cases that cite case ID by its number or citation, newest first."""
+    """List the stored cases that cite case ID by its number or citation, newest first.
+
+    Each line has its id, its name, its treatment of ID and the citing sentence.
+    """
     with CaseIndex.open(where) as index:
         cases = index.citing(id)
         if not index.details(id).keys:
@@ -24,6 +27,13 @@ def citing(id: str, where: str, as_json: bool) -> None:
     if as_json:
         print_json(CitingPayload(cases))
     elif cases:
-        print_lines(
-            f"{printable(case.id)}\t{printable(Wording(case.details.language).cited(case))}" for case in cases
-        )
+        print_lines(map(_line, cases))
+        if any(case.treatment for case in cases):
+            note(Wording("en")("treatment.caveat"))
+
+
+def _line(case: Citing) -> str:
+    words, sentence = Wording(case.details.language), case.sentence
+    quoted = f"[{words.attribution(sentence)}] {sentence.text}" if sentence else ""
+    columns = case.id, words.cited(case), words.treatment(case), " ".join(quoted.split())
+    return "\t".join(map(printable, columns))

@@ -53,6 +53,8 @@ class View:
         yield from self.styled(" | ".join(words.identity(hit.details)), INDENT)
         for warning in words.warnings(hit):
             yield from self.styled(warning, INDENT + "! ", fg="red", bold=True)
+        for note in words.notes(hit):
+            yield from self.styled(note, INDENT, dim=True)
         facts = [
             words("terminal.score", hit.score) * (hit.matched_by != "filter"),
             words("terminal.id", hit.id),
@@ -69,7 +71,7 @@ class View:
             yield from self.quoted(quotation, INDENT, words("labelled", words(f"field.{name}"), ""))
         yield from self._labelled(words.facts(hit.details, ("cause", *OUTCOME)), INDENT)
         yield from self._labelled(words.measures(hit), INDENT)
-        yield from self._labelled([*words.relatives(hit), *words.series(hit)], INDENT)
+        yield from self._labelled([*words.relatives(hit), *words.series(hit), *words.references(hit)], INDENT)
         yield from self._labelled(words.facts(hit.details, ["source"]), INDENT, dim=True)
 
     def comparison(self, found: ComparisonPayload) -> Iterator[str]:
@@ -86,6 +88,7 @@ class View:
         if passage := found.passage:
             yield from self.styled(self.words("field.passage"), indent, fg="cyan")
             yield from self.styled(f"[{self.words.attribution(passage)}] {passage.text}", indent + "> ")
+            yield from self.styled(self.words.pin_cite(passage), indent + "  ", dim=True)
 
     def _reasons(self, found: ComparisonPayload, indent: str) -> Iterator[str]:
         words = self.words
@@ -138,7 +141,8 @@ class View:
         # The speaker comes first, where shortening cannot remove it.
         text = printable(f"{label}[{self.words.attribution(sentence)}] {sentence.text}")
         if self.whole:
-            return wrapped(text, lead, self.width)
+            pin = self.styled(self.words.pin_cite(sentence), " " * columns(lead), dim=True)
+            return [*wrapped(text, lead, self.width), *pin]
         return shortened(text, lead, self.width, QUOTATION_LINES)
 
     def _labelled(self, rows: Iterable[tuple[str, str]], indent: str, **style: Any) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation, ResultsPayload
 from legalretrieve.presentation import figures
-from legalretrieve_indexer import Cause, Coverage, Filters, Listing
+from legalretrieve_indexer import Cause, Citing, Coverage, Filters, Listing
 from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_indexer.ranges import RANGE_FIELDS
 from legalretrieve_reranker.details import Defendant, Details, label
@@ -143,7 +143,24 @@ class Wording:
         return [(name, quotation) for name, quotation in named.items() if quotation]
 
     def warnings(self, hit: HitPayload) -> list[str]:
-        return [flag.message[self.language] for flag in hit.flags]
+        return [flag.message[self.language] for flag in hit.flags if not flag.is_note]
+
+    def notes(self, hit: HitPayload) -> list[str]:
+        return [flag.message[self.language] for flag in hit.flags if flag.is_note]
+
+    def references(self, hit: HitPayload) -> list[tuple[str, str]]:
+        """How to cite it, and how often it is cited."""
+        rows = {"citation": hit.citation, "cited_by": hit.cited_by and f"{hit.cited_by:,}"}
+        return [(self(f"field.{name}"), value) for name, value in rows.items() if value]
+
+    def pin_cite(self, sentence: Sentence) -> str:
+        """Empty if the source numbers no paragraph or page: the case's own citation then serves."""
+        if isinstance(sentence, Quotation) and (sentence.paragraph or sentence.page):
+            return sentence.citation or ""
+        return ""
+
+    def treatment(self, case: Citing) -> str:
+        return self(f"treatment.{case.treatment}") if case.treatment else ""
 
     def member(self, hit: HitPayload) -> str:
         """One of a series, whose flags folding must not hide."""
@@ -154,6 +171,7 @@ class Wording:
         rows = []
         for other in hit.related:
             effect = [self(f"details.{other.relation}_{other.set_aside}")] if other.set_aside else []
+            effect = [self("details.probably", one) for one in effect] if other.inferred else effect
             rows.append((self(f"field.{other.relation}"), self("comma").join([self.cited(other), *effect])))
         return rows + ([(self("field.duplicates"), self.listed(hit.duplicates))] if hit.duplicates else [])
 

@@ -106,6 +106,7 @@ class Contents:
             (words("field.authority"), authority),
             *words.facts(hit.details, (*DESCRIPTORS, *OUTCOME)),
             *words.measures(hit),
+            *words.references(hit),
             *words.relatives(hit),
             *words.series(hit),
             *(words.facts(hit.details, ["source"]) or [(words("field.id"), hit.id)]),
@@ -117,6 +118,7 @@ class Contents:
         yield _labelled(
             [
                 (words("field.flags"), _lines(words.warnings(hit), "warning")),
+                (words("field.notes"), _lines(words.notes(hit), "note")),
                 (words("field.passage"), self._quoted([hit.passage], cut=False) if hit.passage else []),
                 *((name, [Line(value)]) for name, value in facts),
                 *((words(f"field.{name}"), cell) for name, cell in passages.items()),
@@ -139,10 +141,11 @@ class Contents:
 
     def _quoted(self, sentences: Iterable[Sentence], cut: bool = True) -> Cell:
         limit = self._limit(PASSAGE_CHARACTERS) if cut else None
-        return [
-            Line(excerpt(sentence.text, limit), "quotation", f"[{self._words.attribution(sentence)}] ")
-            for sentence in sentences
-        ]
+        lines = []
+        for one in sentences:
+            lines.append(Line(excerpt(one.text, limit), "quotation", f"[{self._words.attribution(one)}] "))
+            lines += _lines(filter(None, [self._words.pin_cite(one)]), "note")
+        return lines
 
     def _similarity(self, hit: HitPayload) -> str:
         score = f"{hit.score:.3f}"

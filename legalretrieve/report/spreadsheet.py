@@ -15,6 +15,7 @@ COLUMNS = (
     *("rank", "id", "title", "score", "verdict", "authority", "flags"),
     *DETAILS,
     *("holding", "ruling", "upheld", "duplicates", "series", "passage"),
+    *("notes", "citation", "cited_by"),
 )
 MAX_CELL_CHARACTERS = 30_000  # Excel breaks a row at a longer cell
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
@@ -41,6 +42,9 @@ def _row(hit: HitPayload, words: Wording) -> dict[str, str]:
         "score": f"{hit.score:.4f}",
         "verdict": words.verdict(hit),
         "flags": " ".join(words.warnings(hit)),
+        "notes": " ".join(words.notes(hit)),
+        "citation": hit.citation or "",
+        "cited_by": "" if hit.cited_by is None else str(hit.cited_by),
         "passage": hit.passage.text if hit.passage else "",
         "duplicates": words.listed(hit.duplicates),
         "series": words.listed([words.member(member) for member in hit.series]),

@@ -34,7 +34,7 @@ def case_routes(engine: Engine, workers: Workers) -> APIRouter:
 
     @router.post("/v1/citing", response_model=CitingPayload)
     async def citing(body: CaseRequest, request: Request) -> Response:
-        """The stored cases that cite this one by its number or citation."""
+        """The stored cases that cite this one by its number or citation, and how they treat it."""
         return await answer(request, lambda index: CitingPayload(index.citing(body.id)), body.id)
 
     @router.get("/v1/coverage", response_model=Coverage)

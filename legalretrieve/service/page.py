@@ -49,6 +49,7 @@ RANGE_HINTS = {
     "drug_weight": "10..50",
     "disability_grade": "9..10",
 }
+CITING_CASES = 100  # each is read for its treatment
 NAMES_IN_A_LIST = 3
 
 
@@ -140,7 +141,7 @@ def page_routes(engine: Engine, workers: Workers) -> APIRouter:
             values: dict[str, Any] = {"citing": [], "text": opened.case.text, "heat": None, "no_heat": ""}
             if has_details:
                 with engine.own_index(hit.id) as index:
-                    values["citing"] = index.citing(hit.id)
+                    values["citing"] = index.citing(hit.id, CITING_CASES)
             if found := hit.explanation:
                 values["texts"] = marked_texts(found, query, opened.case.text)
                 try:

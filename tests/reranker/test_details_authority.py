@@ -133,7 +133,7 @@ def test_a_users_court_that_cannot_be_placed_is_refused():
 def test_a_flagged_case_follows_every_other():
     last = authority(Details("zh"), None, TODAY).order
     assert authority(replace(GUIDING, keys=("指导案例9号",)), None, TODAY).order > last
-    assert authority(replace(GUIDING, statutes=("合同法第52条",)), None, TODAY).order > last
+    assert authority(replace(GUIDING, statutes=("合同法第52条",)), None, TODAY).name == "guiding"
     assert authority(GUIDING, None, TODAY, set_aside=True).order > last
 
 
@@ -146,7 +146,7 @@ def test_the_guiding_copy_outranks_the_plain_one():
 def test_bundled_flags():
     assert standing_flags(replace(GUIDING, statutes=("劳动合同法第10条",))) == []
     withdrawn, replaced = standing_flags(
-        Details("zh", keys=("指导案例20号",), statutes=("物权法第1条", "物权法第2条"))
+        Details("zh", keys=("指导案例20号",), statutes=("物权法第1条", "物权法第3条"))
     )
     assert "法〔2020〕343号" in withdrawn.message["zh"]
     assert replaced.message["en"] == "Cites 物权法, replaced on 2021-01-01 by the Civil Code (Article 1260)."

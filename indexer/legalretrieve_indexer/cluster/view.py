@@ -191,6 +191,11 @@ class ClusterView:
         bodies = [_summary({"terms": _values(field, part)}) for field, part in asked]
         return [_counts(answer) for answer in self._search(bodies, "aggregations")] if asked else []
 
+    def linked_counts(self, asked: Sequence[list[str]]) -> list[int]:
+        bodies = [_summary(_LANGUAGES) | _filtered(clauses_of(EVERYTHING.linked(links))) for links in asked]
+        answers = self._search(bodies, "aggregations") if asked else []
+        return [sum(_counts(answer).values()) for answer in answers]
+
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
         found = self._connection.documents(self._alias, ids, "fingerprint")
         return {id: source["fingerprint"] for id, source in found.items()}

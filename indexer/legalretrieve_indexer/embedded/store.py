@@ -31,7 +31,7 @@ from legalretrieve_indexer.embedded import catalogue
 from legalretrieve_indexer.embedded.catalogue import KEY_SHIFT, Catalogue
 from legalretrieve_indexer.origins import Origin, file_named_in, file_of
 from legalretrieve_indexer.records import is_intact
-from legalretrieve_indexer.selection import Selection
+from legalretrieve_indexer.selection import Condition, Selection
 from legalretrieve_indexer.titles import Name
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.profile import Profile
@@ -248,6 +248,9 @@ class Store:
         entries = [entry for entry in self.catalogue.meeting(first).tolist() if self._selects(entry, rest)]
         rows = self._among(f"SELECT id, card FROM {self.catalogue.cards} WHERE entry", entries)
         return [Card.from_bytes(card) for _, card in sorted(rows)]
+
+    def linked_counts(self, asked: Sequence[list[str]]) -> list[int]:
+        return [len(self.catalogue.meeting(Condition("link", links))) for links in asked]
 
     def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
         return [self.catalogue.counts(field, part) for field, part in asked]

@@ -2,7 +2,7 @@
 
 from legalretrieve_indexer.results import Results
 from legalretrieve_indexer.search.lookup import distinct_cards, named_groups
-from legalretrieve_indexer.search.pipeline import hit_of, results_of
+from legalretrieve_indexer.search.pipeline import hits_of, results_of
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
@@ -18,4 +18,4 @@ def listing(scope: Scope, k: int) -> Results:
     groups = named_groups(scope, distinct_cards(scope, cards, k), "filter")
     notices = [Notice("listed" if len(cards) < limit else "listed_many", count=len(cards))]
     last = [Notice("unknown_field", count=unknown)] if unknown else []
-    return results_of(scope, [hit_of(scope, group) for group in groups], notices, last)
+    return results_of(scope, hits_of(scope, groups), notices, last)

@@ -1,6 +1,6 @@
 """From a query to an answer: look up, rank, explain, and say what the user should know."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from legalretrieve_indexer.backend import FORMAT, Stored, View
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.grouping import checked_court, groups_of
 from legalretrieve_indexer.results import Hit, Results
+from legalretrieve_indexer.search.articles import by_article
 from legalretrieve_indexer.search.causes import likely_causes
 from legalretrieve_indexer.search.dedupe import CaseReader, Group, ids_of
 from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
@@ -52,11 +53,14 @@ def search(scope: Scope, text: str, k: int, depth: int) -> Results:
     if isinstance(text, str) and (reference := reference_in(text)):
         groups, notice = by_number(scope, reference, k)
         if groups:
-            return results_of(scope, [hit_of(scope, group) for group in groups], [notice])
+            return results_of(scope, hits_of(scope, groups), [notice])
         if reference.certain or (notice.code == "number_filtered_out" and not reference.is_mere_figure):
             return _without_its_case(scope, text, reference.rest, notice, k, depth)
 
     query = Query.of(scope.model, text)
+    citing, said = by_article(scope, query, k, depth)
+    if citing.groups:
+        return _looked_up(scope, query, citing, said)
     exact = by_words(scope, query, query.text, k, depth)
     if len(exact.groups) == k or any(group.matched_by == "title" for group in exact.groups):
         return _looked_up(scope, query, exact, [])
@@ -138,7 +142,17 @@ def _hits(scope: Scope, query: Query, groups: list[Group], matches: Matches) -> 
     found = dict(
         zip(explained, scope.model.explain(list(explained.values()), query.text, texts), strict=True)
     )
-    return [hit_of(scope, group, found.get(at)) for at, group in enumerate(groups)]
+    return hits_of(scope, groups, found)
+
+
+def hits_of(scope: Scope, groups: list[Group], explained: Mapping[int, Comparison] = {}) -> list[Hit]:
+    """With how often each is cited. `explained` is by position."""
+    counts = scope.cases.links.cited_by(one.shown.card for group in groups for one in (group, *group.series))
+
+    def counted(hit: Hit) -> Hit:
+        return replace(hit, cited_by=counts.get(hit.id), series=list(map(counted, hit.series)))
+
+    return [counted(hit_of(scope, group, explained.get(at))) for at, group in enumerate(groups)]
 
 
 def hit_of(scope: Scope, group: Group, explanation: Comparison | None = None) -> Hit:

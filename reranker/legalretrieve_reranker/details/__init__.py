@@ -8,6 +8,8 @@ from legalretrieve_reranker.details.records import Defendant, Details, Flag, Gro
 from legalretrieve_reranker.details.references import number_keys, reference_keys
 from legalretrieve_reranker.details.result import result_words
 from legalretrieve_reranker.details.standing import (
+    overruled_flag,
+    probably_set_aside_flag,
     retried_flag,
     set_aside_flag,
     standing_flags,
@@ -30,6 +32,8 @@ __all__ = [
     "label",
     "locate",
     "number_keys",
+    "overruled_flag",
+    "probably_set_aside_flag",
     "reference_keys",
     "result_words",
     "retried_flag",

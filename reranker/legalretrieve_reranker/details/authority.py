@@ -28,28 +28,26 @@ _LABELS = {
     "trial": ("Other trial courts", "其他初审法院"),
     "basic": ("Other basic people's courts", "其他基层人民法院"),
     "unknown": ("Court or level unknown", "法院或审级不明"),
-    "flagged": ("Withdrawn or set aside", "已不再参照或已被撤销"),
+    "flagged": ("Withdrawn, set aside or overruled", "已不再参照或已被撤销"),
 }
 _ORDER = {name: at for at, name in enumerate(_LABELS)}
 _BY_AGE = {"supreme_peoples_court", "own_high_court", "own_and_next_higher"}
 _RECENT = (", last three years", "（近三年）")
 _OLDER = (", older or undated", "（三年前或日期不明）")
-_REPLACED = (", citing a replaced statute", "（所引法律已被取代）")
 _PUBLICATIONS = ("unpublished", None, "published", "reference", "typical", "gazette", "guiding")
 _LEVELS = (None, "basic", "trial", "intermediate", "appellate", "high", "supreme")
 
 
 def authority(details: Details, user_court: str | None, today: date, *, set_aside: bool = False) -> Group:
-    """The group of a case for a user at `user_court`. `set_aside` says that a stored ruling sets it aside.
+    """The group of a case for a user at `user_court`. `set_aside` says that a stored ruling flags it.
 
-    A flagged case follows all unflagged ones, so that it never heads the list.
+    A flagged case follows all others, so that it never heads the list. A mere note moves none.
     """
     user = users_court(user_court) if user_court else None
     # A file may give a wider or narrower jurisdiction than the tables do.
     placed = find_court(details.court or "")
     court = Court(placed.name, details.level, placed.jurisdiction or details.jurisdiction, details.region)
-    flags = {flag.kind for flag in standing_flags(details)}
-    if set_aside or "withdrawn" in flags:
+    if set_aside or not all(flag.is_note for flag in standing_flags(details)):
         name = "flagged"
     elif court.jurisdiction == "China" and (user is None or user.jurisdiction == "China"):
         name = _in_china(court, details.publication, user)
@@ -59,11 +57,7 @@ def authority(details: Details, user_court: str | None, today: date, *, set_asid
         name = details.level or "unknown"
     order, suffix = 2 * _ORDER[name], ("", "")
     english, chinese = _LABELS[name]
-    if name == "flagged":
-        order += 2 * len(_ORDER)
-    elif flags:
-        order, name, suffix = order + 2 * len(_ORDER), f"{name}_replaced_statute", _REPLACED
-    elif name in _BY_AGE:
+    if name in _BY_AGE:
         recent = (details.date or "") >= f"{today.year - _RECENT_YEARS}-{today:%m-%d}"
         order, name, suffix = (order, f"{name}_recent", _RECENT) if recent else (order + 1, name, _OLDER)
     if user is None:

@@ -22,8 +22,16 @@ Marks = list[tuple[int, str | None]]
 
 def locate(case: Case, offset: int) -> Location:
     """Where `case.text[offset]` stands. Nothing is counted: both numbers are the source's own."""
-    pages = _given_pages(case.metadata.get("pages")) or _star_pages(case.text)
-    return Location(_label(_paragraphs(case.text), offset), _label(pages, offset))
+    return Location(_label(_paragraphs(case.text), offset), _label(_pages(case), offset))
+
+
+def first_page(case: Case) -> int | None:
+    numbers = (re.match(r"\d{1,6}", name or "") for _, name in _pages(case))
+    return next((int(number[0]) for number in numbers if number), None)
+
+
+def _pages(case: Case) -> Marks:
+    return _given_pages(case.metadata.get("pages")) or _star_pages(case.text)
 
 
 def _label(marks: Marks, offset: int) -> str | None:

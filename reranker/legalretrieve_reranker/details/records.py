@@ -21,6 +21,7 @@ Outcome = Literal["granted", "partly", "denied"]
 # Heaviest first. A "reprieve" is a suspended death sentence, and "surveillance" (管制) is served at home.
 Penalty = Literal["death", "reprieve", "life", "imprisonment", "detention", "surveillance", "fine", "exempt"]
 MeasureName = Literal["blood_alcohol", "amount", "principal", "drug_weight", "disability_grade"]
+EXTENTS: dict[Disposition | None, Extent] = {"reversed": "wholly", "varied": "partly"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,8 +161,13 @@ class Group:
 class Flag:
     """A reason to doubt that a case still stands. `message` is by language code."""
 
-    kind: Literal["withdrawn", "replaced_statute", "set_aside"]
+    kind: Literal["withdrawn", "replaced_statute", "set_aside", "overruled"]
     message: Mapping[str, str]
+
+    @property
+    def is_note(self) -> bool:
+        """A case on a replaced statute mostly still stands, so that is no warning."""
+        return self.kind == "replaced_statute"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from legalretrieve_reranker.citator.civil_code import successors
 from legalretrieve_reranker.details.records import Details, Extent, Flag
 from legalretrieve_reranker.details.references import reference_keys
 from legalretrieve_reranker.errors import Error
@@ -43,7 +44,7 @@ def standing_flags(details: Details) -> list[Flag]:
         flags += [_withdrawn(entry) for entry in listed.withdrawn if not entry.names.isdisjoint(details.keys)]
         for entry in listed.replaced:
             if applied := sorted(names[key] for key in entry.names & names.keys()):
-                flags.append(_replaced(entry, applied))
+                flags.append(_replaced(entry, applied, details.statutes))
     return flags
 
 
@@ -62,6 +63,27 @@ def retried_flag(by: str) -> Flag:
         "zh": f"据{by}记载，该案此后经重新审理，本裁判可能已被全部或部分撤销。",
     }
     return Flag("set_aside", message)
+
+
+def probably_set_aside_flag(by: str, extent: Extent) -> Flag:
+    """The appeal named `by` is in the same dispute, but no heading says which ruling it reviews."""
+    english, chinese = ("", "撤销") if extent == "wholly" else (" in part", "部分撤销或变更")
+    message = {
+        "en": f"Probably set aside{english} by {by}, an appeal in the same dispute: "
+        "check which ruling it reviews.",
+        "zh": f"可能已被同一纠纷的上诉裁判{by}{chinese}，请核对其审查的是否为本裁判。",
+    }
+    return Flag("set_aside", message)
+
+
+def overruled_flag(by: str, is_own: bool) -> Flag:
+    """The case named `by` overrules this one, or, unless `is_own`, says that it has been overruled."""
+    if is_own:
+        english, chinese = f"Overruled, at least in part, by {by}.", f"已被{by}全部或部分推翻。"
+    else:
+        english = f"Overruled, at least in part or on some ground, according to {by}."
+        chinese = f"据{by}记载，该案已被全部或部分推翻。"
+    return Flag("overruled", {"en": english, "zh": chinese})
 
 
 def standing_notice() -> dict[str, str]:
@@ -84,15 +106,21 @@ def _withdrawn(entry: _Entry) -> Flag:
     )
 
 
-def _replaced(entry: _Entry, statutes: list[str]) -> Flag:
+def _replaced(entry: _Entry, statutes: list[str], provisions: tuple[str, ...]) -> Flag:
     titles = "".join(f"《{name}》" for name in statutes)
-    return Flag(
-        "replaced_statute",
-        {
-            "en": f"Cites {', '.join(statutes)}, replaced on {entry.date} by {entry.by['en']}.",
-            "zh": f"所引{titles}已于{entry.date}被{entry.by['zh']}取代。",
-        },
-    )
+    message = {
+        "en": f"Cites {', '.join(statutes)}, replaced on {entry.date} by {entry.by['en']}.",
+        "zh": f"所引{titles}已于{entry.date}被{entry.by['zh']}取代。",
+    }
+    mapped = [
+        f"{old} → {'、'.join(successors()[old])}"
+        for old in provisions
+        if old in successors() and _PROVISION.sub("", old) in statutes
+    ]
+    if mapped:
+        message["en"] += f" By a model-made map: {'; '.join(mapped)}."
+        message["zh"] += f"条文对照（模型整理，请核对）：{'；'.join(mapped)}。"
+    return Flag("replaced_statute", message)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -23,3 +23,11 @@ def listed(table: str, name: str) -> list[str]:
 def spellings(entries: list[str]) -> dict[str, str]:
     """The canonical name by spelling, from entries `name = spelling = spelling`."""
     return {spelling: entry.split(" = ")[0] for entry in entries for spelling in entry.split(" = ")}
+
+
+def country_of(place: str | None) -> dict[str, Any]:
+    """The file that names a jurisdiction. Empty if none does."""
+    for data in JURISDICTIONS.values():
+        if place and place in {data["name"], *(row.get("jurisdiction") for row in data.get("courts", ()))}:
+            return data
+    return {}

@@ -9,7 +9,7 @@ from typing import Any, cast
 from legalretrieve_reranker.details.dates import Order
 from legalretrieve_reranker.details.english import cues
 from legalretrieve_reranker.details.records import Court, Level
-from legalretrieve_reranker.jurisdictions import JURISDICTIONS, UNITED_STATES
+from legalretrieve_reranker.jurisdictions import JURISDICTIONS, UNITED_STATES, country_of
 
 _US, _COURTS_DB = UNITED_STATES["name"], UNITED_STATES["courts_db"]
 _DISTRICT = re.compile(r"\b([nsewmc])\. ?d\.")
@@ -39,11 +39,26 @@ def is_neutral(citation: str) -> bool:
 
 def date_order(court: Court) -> Order | None:
     """What the court's country puts first in 03/04/2020."""
-    for data in JURISDICTIONS.values():
-        places = {data["name"], *(row.get("jurisdiction") for row in data.get("courts", ()))} - {None}
-        if (court.country or court.jurisdiction) in places:
-            return cast(Order | None, data.get("date_order"))
-    return None
+    return cast(Order | None, country_of(court.country or court.jurisdiction).get("date_order"))
+
+
+def court_abbreviation(name: str) -> str:
+    """A US court's name as it is cited, such as S.D.N.Y. Any other name stays as it is."""
+    return _abbreviations().get(english_court(name).name, name) if name else ""
+
+
+@cache
+def _abbreviations() -> dict[str, str]:
+    cited = {row["name"]: row["citation_string"] for row in reversed(_rows()) if row["citation_string"]}
+    cited = {name: short.replace("3rd", "3d").replace("2nd", "2d") for name, short in cited.items()}
+    return cited | {"Supreme Court of the United States": "U.S."}
+
+
+@cache
+def _rows() -> list[dict[str, Any]]:
+    # The package's own look-up compiles thousands of patterns, which takes seconds.
+    rows: list[dict[str, Any]] = json.loads((files("courts_db") / "data" / "courts.json").read_text("utf-8"))
+    return rows
 
 
 @cache
@@ -94,8 +109,7 @@ def _abbreviation(name: str) -> str:
 @cache
 def _table() -> dict[Key, Court | None]:
     """None marks a name that courts of different standing share."""
-    # The package's own look-up compiles thousands of patterns, which takes seconds.
-    rows = json.loads((files("courts_db") / "data" / "courts.json").read_text(encoding="utf-8"))
+    rows = _rows()
     by_id = {row["id"]: row for row in rows}
     table: dict[Key, Court | None] = {}
     examples: dict[Key, Court | None] = {}

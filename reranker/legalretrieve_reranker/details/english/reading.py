@@ -11,10 +11,8 @@ from legalretrieve_reranker.details.english.courts import is_neutral, listed_cou
 from legalretrieve_reranker.details.english.heading import heading
 from legalretrieve_reranker.details.english.outcome import outcome
 from legalretrieve_reranker.details.judgment import Judgment
-from legalretrieve_reranker.details.records import Disposition, Extent, Review
+from legalretrieve_reranker.details.records import EXTENTS, Review
 from legalretrieve_reranker.details.references import reference_keys
-
-_EXTENTS: dict[Disposition | None, Extent] = {"reversed": "wholly", "varied": "partly"}
 
 
 def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -27,7 +25,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     if not court.jurisdiction:
         court = next(filter(None, map(listed_court, citations)), court)
     holding, disposition, ruling = outcome(judgment, court)
-    extent = _EXTENTS.get(disposition)
+    extent = EXTENTS.get(disposition)
     is_appeal = bool(disposition) or "appellant" in lower
     return {
         **claim(judgment, court, ruling, disposition, is_appeal),

@@ -1,0 +1,72 @@
+"""Citations ready to copy. All cases are invented."""
+
+import pytest
+
+from legalretrieve_indexer.citation import citation
+from legalretrieve_reranker.details import describe
+from legalretrieve_reranker.records import Case, Sentence
+from legalretrieve_reranker.text.analysis import analyse
+
+NUMBERED = "\n".join(f"{number}. The kite was flown over the roof." for number in range(1, 6))
+STARRED = " ".join(f"*{page} The kite was flown over the roof." for page in range(101, 106))
+PLAIN = "The kite was flown over the roof."
+SIXTH = {"court": "United States Court of Appeals for the Sixth Circuit", "date": "2031-09-05"}
+
+
+def cited(text, title, metadata, pinned=False):
+    case = Case("id", text, title, metadata)
+    last = Sentence(len(text) - 5, len(text), text[-5:], None, None)
+    return citation(case, describe(case, analyse(text)), last if pinned else None)
+
+
+@pytest.mark.parametrize(
+    ("text", "metadata", "expected"),
+    [
+        (STARRED, SIXTH | {"citations": ["9 Ky. 7", "951 F.3d 100"]}, ", 951 F.3d 100, 105 (6th Cir. 2031)"),
+        # The pages are another report's, or a PDF's.
+        (STARRED, SIXTH | {"citations": ["951 F.3d 700"]}, ", 951 F.3d 700 (6th Cir. 2031)"),
+        (PLAIN, SIXTH | {"citations": ["951 F.3d 7"], "pages": [[0, 1]]}, ", 951 F.3d 7 (6th Cir. 2031)"),
+        (
+            PLAIN,
+            SIXTH | {"number": "No. 30-12", "pages": [[0, 1], [9, 2]]},
+            ", No. 30-12, slip op. at 2 (6th Cir. Sept. 5, 2031)",
+        ),
+        (PLAIN, {"court": "SCOTUS", "date": "2031", "citations": ["960 U.S. 5"]}, ", 960 U.S. 5 (2031)"),
+        (NUMBERED, {"citations": ["2031-Ohio-12"]}, ", 2031-Ohio-12, ¶ 5"),
+        (NUMBERED, {"citations": ["[2032] AC 1", "[2031] UKSC 41"]}, " [2031] UKSC 41 [5]"),
+        (NUMBERED, {"citations": ["2031 SCC 12"]}, ", 2031 SCC 12 at para 5"),
+        (NUMBERED, {"citations": ["[2031] HCA 12"]}, " [2031] HCA 12, [5]"),
+        (
+            NUMBERED,
+            {"court": "Supreme Court of India", "citations": ["(2031) 3 SCC 12"]},
+            ", (2031) 3 SCC 12, para 5",
+        ),
+    ],
+)
+def test_each_jurisdiction_has_its_form_and_pin(text, metadata, expected):
+    found = cited(text, "Wexley v. Tarrow", metadata, pinned=True)
+    assert found.replace(" v. ", " v ") == f"Wexley v Tarrow{expected}"
+
+
+def test_a_case_with_no_title_is_named_by_its_caption():
+    caption = (
+        "Martha C. McFENN, et al.,\nPlaintiffs-Appellants,\nv.\nTARROW ROOFING OF OHIO, INC., Defendant.\n"
+    )
+    found = cited(caption + PLAIN, "scan 12", SIXTH | {"citations": ["951 F.3d 100"]})
+    assert found == "McFenn v. Tarrow Roofing of Ohio, Inc., 951 F.3d 100 (6th Cir. 2031)"
+
+
+def test_chinese_forms():
+    text = (
+        "江苏省南京市中级人民法院\n民事判决书\n(2031)苏01民终77号\n本院认为，应当还款。判决如下：驳回上诉。"
+    )
+    assert (
+        cited(text, "甲诉乙借款案", {})
+        == "甲诉乙借款案，江苏省南京市中级人民法院（2031）苏01民终77号民事判决书"
+    )
+    guiding = cited("指导案例924号\n裁判要点\n借款应当归还。", "指导案例924号：甲诉乙借款案", {})
+    assert guiding == "甲诉乙借款案，最高人民法院指导性案例924号"
+
+
+def test_nothing_is_made_up_for_a_case_with_no_number():
+    assert cited(PLAIN, "Wexley v. Tarrow", SIXTH) is None
