@@ -1,0 +1,62 @@
+"""Score the links between US instances and the treatments against their model-labelled samples.
+
+python benchmarks/citator.py DATA
+"""
+
+import csv
+import sys
+from collections import Counter
+from pathlib import Path
+
+from legalretrieve_indexer import read_cases
+from legalretrieve_indexer.cards import Card
+from legalretrieve_indexer.instances import follows
+from legalretrieve_indexer.parties import party_keys
+from legalretrieve_reranker.citator.treatment import LABELS, treatments
+from legalretrieve_reranker.details import describe
+from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_reranker.text.english.splitting import sentences
+from legalretrieve_reranker.text.folding import fold
+
+
+def rows(name: str) -> list[dict[str, str]]:
+    with Path(__file__).with_name(name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def card(case: Case) -> Card:
+    details = describe(case, analyse(case.text))
+    return Card(case.id, "", case.title, [], details, party_keys(case, details.jurisdiction))
+
+
+def score_instances(cases: dict[str, Case]) -> None:
+    counts = Counter[tuple[bool, bool]]()
+    for row in rows("citator_instances.csv"):
+        earlier, later = card(cases[row["earlier"]]), card(cases[row["later"]])
+        is_linked = bool(set(earlier.parties) & set(later.parties)) and follows(later, earlier)
+        counts[is_linked, row["same_dispute"] == "1"] += 1
+    print(f"links: {counts[True, True]} right, {counts[True, False]} wrong, {counts[False, True]} missed")
+
+
+def score_treatments(cases: dict[str, Case]) -> None:
+    counts = Counter[tuple[str, str]]()
+    for row in rows("citator_treatments.csv"):
+        text, at = fold(cases[row["case"]].text), int(row["offset"])
+        found = treatments(text, sentences(text), lambda one, at=at: one.start <= at < one.end)  # type: ignore[misc]
+        counts[next((one.label for one in found), "cited"), row["label"]] += 1
+    for label in LABELS:
+        truth = {true: count for (said, true), count in counts.items() if said == label}
+        print(f"said {label}: {counts[label, label]} of {sum(truth.values())} right; labelled {truth}")
+
+
+def main(data: Path) -> None:
+    cases = {f"asks/{case.id}": case for case in read_cases(data / "asks" / "en" / "corpus.jsonl")}
+    for case in read_cases(data / "us-cases" / "cases.jsonl", on_error=lambda error: None):
+        cases[f"us-cases/{case.metadata['original_id']}"] = case
+    score_instances(cases)
+    score_treatments(cases)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
