@@ -48,7 +48,7 @@ def test_a_report_records_the_search_and_each_case(index, format, read):
         *("撤销了该案裁判", "系列案件", "《合同法》已于", "没有标记不代表", "检索人结论"),
     ):
         assert part in text
-    assert text.index("appeal案") < text.index("citing案") < text.index("已不再参照或已被撤销")
+    assert text.index("citing案") < text.index("appeal案") < text.index("已不再参照或已被撤销")
 
 
 def test_every_quotation_is_exact_and_has_a_speaker(index):
