@@ -105,6 +105,7 @@ def test_a_hit_shows_flags_then_the_passage_then_opposites_then_the_surest_pairs
         "   Partly similar | score 0.500 | id c1",
         "   The court's nearest answer",
         "   > [the court, p. 12] B3.",
+        "     Ash v. [bold]Birch, No. 7 (2020)",
         "   The cases are partly similar.",
         "   Shared legal basis: Rent Act",
         "   Stated in this case, only predicted for the query: eviction",
@@ -129,6 +130,7 @@ def test_a_hit_shows_flags_then_the_passage_then_opposites_then_the_surest_pairs
         "   Ruling: [the court, p. 12] Affirmed.",
         "   Effect on the decision below: affirmed",
         "   Other copies: c2",
+        "   Cite as: Ash v. [bold]Birch, No. 7 (2020)",
         "   Source: a.pdf",
     ]
 
