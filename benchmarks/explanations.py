@@ -3,7 +3,7 @@
 INDEXES is the folder that `quality.py --indexes` keeps. The labels are in `explanations/`, and are
 model-labelled. `judge` compares a court's sentence with its point restated, its opposite and another point.
 `passage` compares the passage with the sentences that answer a question. `pairs` scores the pairs that
-searches show, and prints those that have no label yet.
+searches show, and prints those that have no label yet. `speed` times explained searches.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from quality import load_asks
+from timings.measuring import seconds
 
 from legalretrieve import CaseIndex, Reranker
 
@@ -35,7 +36,7 @@ def shown_as(reranker, a, b):
 def judge(benchmark, index, language):
     """The last three kinds are controls, without which a written sentence's style gives its class away."""
     reranker, shown = Reranker(device="cpu"), defaultdict(Counter)
-    rows = [row for row in rows_of(f"points-{language}") if "point" in row]
+    rows = rows_of(f"points-{language}")
     points = [index.get(row["case"]).text[slice(*row["point"])] for row in rows]
     for row, point, foreign in zip(rows, points, points[1:] + points[:1], strict=True):
         pairs = {
@@ -61,9 +62,9 @@ def judge(benchmark, index, language):
 
 def passage(benchmark, index, language):
     """A quotation is right if more than half of it lies in the answer."""
-    rows, right = [row for row in rows_of(f"points-{language}") if row.get("answer")], Counter()
+    rows, right = rows_of(f"answers-{language}"), Counter()
     for row in rows:
-        [hit] = index.rerank(benchmark.queries[row["query"]], [row["case"]]).hits
+        [hit] = index.rerank(row.get("question") or benchmark.queries[row["query"]], [row["case"]]).hits
         spans = {
             "passage": hit.passage and (hit.passage.start, hit.passage.end),
             "holding": hit.details.holding,
@@ -98,8 +99,25 @@ def pairs(benchmark, index, language):
     print(f"With a pair: {sum(paired)} of {len(paired)} relevant hits")
 
 
+def speed(benchmark, index, language):
+    from sentence_transformers import CrossEncoder
+
+    queries = random.Random(SEED).sample(sorted(benchmark.queries.values()), 21)
+    hits = index.search(queries[0], k=100, explain=False).hits
+    peer = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2", device="cpu")
+    peer.predict([(queries[0], hits[0].case.text)])
+    slow = seconds(peer.predict, [(queries[0], hit.case.text) for hit in hits])
+    index.search(queries[0])
+    for kind, texts in (
+        ("story or question", queries[1:]),
+        ("whole judgment", [hit.case.text for hit in hits[:9]]),
+    ):
+        usual = np.median([seconds(index.search, text) for text in texts])
+        print(f"{kind}: {usual:.2f} s, {slow / usual:.0f} times faster than the peer's {slow:.1f} s")
+
+
 def main():
-    checks = {check.__name__: check for check in (judge, passage, pairs)}
+    checks = {check.__name__: check for check in (judge, passage, pairs, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("indexes", type=Path)

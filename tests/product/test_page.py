@@ -17,7 +17,7 @@ from legalretrieve.service.workload import Workers
 from .conftest import BASIC, FIRST, HOSTILE, LOAN_FACTS, docx_text
 
 TOKEN = "a-token-for-these-tests"
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 WITHOUT_MARKS = """pane => {
     const copy = pane.cloneNode(true);
     copy.querySelectorAll(".tag, .voice, .jump").forEach(mark => mark.remove());
@@ -122,7 +122,7 @@ def test_from_a_dropped_file_to_a_report(page):
     page.fill("[name=metadata]", "shelf=7\nshelf = 8")
     page.click("#search .primary")
     expect(page.locator(".hit h3")).to_contain_text(["appeal案", "first案"])
-    expect(page.locator(".group").last).to_have_text("Withdrawn or set aside")
+    expect(page.locator(".group").last).to_have_text("Withdrawn, set aside or overruled")
     expect(hit(page, "first案").locator(".flag")).to_contain_text("Set aside by")
     expect(page.locator("#results .footnote")).to_contain_text("No flag does not mean good law")
 
@@ -167,7 +167,7 @@ def test_side_by_side_by_keyboard_alone(page):
     pairs = len(found.alignments + found.conflicts)
     assert (
         page.locator("#threads path").count()
-        == page.locator(".cell:is(.aligned, .conflict)").count()
+        == page.locator(".cell:is(.aligned, .undecided, .conflict)").count()
         == pairs
     )
     row = plan.mass[0]
@@ -208,7 +208,7 @@ def test_markup_stays_text(page):
 def test_loading_empty_and_error_states(page):
     error = page.locator("#error")
     search(page, " ")
-    expect(error).to_have_text("Enter the facts first.")
+    expect(error).to_have_text("Enter the facts first, or set a filter.")
     page.set_input_files("#file", {"name": "broken.docx", "mimeType": "text/plain", "buffer": b"PK\x03\x04"})
     expect(error).to_contain_text("broken.docx")
 

@@ -229,6 +229,10 @@ class TestSearchAndCompare:
         [hit] = service.answer("/v1/search", {"query": query, "k": 1})["hits"]
         [text] = [case.text for case in CASES[language] if case.id == hit["id"]]
         comparison = service.answer("/v1/compare", {"a": query, "b": text})
+        # A bare text has no title or metadata to cite it by.
+        for found in comparison, hit["explanation"]:
+            for quotation in filter(None, [*found["b"], found["passage"]]):
+                del quotation["citation"]
         assert comparison == close_to(hit["explanation"])
         assert hit["score"] == close_to(1 / (1 + math.exp(-sum(comparison["parts"].values()))))
         for side, original in (("a", query), ("b", text)):

@@ -1,37 +1,64 @@
 """The passage in which the deciding court answers what was asked."""
 
+from itertools import chain
+
 import numpy as np
 import torch
 from torch import Tensor
 
-from legalretrieve_reranker.judge.finders import AnswerFinder
+from legalretrieve_reranker.features.terms import hash_words
+from legalretrieve_reranker.judge.judge import Judge
 from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
 from legalretrieve_reranker.judge.similarities import similarities
 from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.scoring.scorer import Match
 
 # Nobody is named as the speaker of a headnote, or of a text with no sections.
 ANSWERING_VOICES = ("court", None)
-ANSWERED_FROM = 0.3
+# A match is on the issue, so its court has some answer.
+ANSWERED_ABOVE = {"match": 0.0, "partial": 0.3}
 # A neighbour joins the passage if it is nearly as likely as the best sentence.
 NEIGHBOUR_SHARE = 0.6
+# The pair finder's say. Without it, "We conclude" on a side point beats a plainer sentence on the question.
+ON_POINT = 0.75
+OPENING_WORDS = 8
 
 
 def answer_inputs(parameters: LanguageParameters, query: QuerySide, case: CaseSide) -> tuple[Tensor, ...]:
-    bags, device = case.bags, parameters.device
-    words = torch.as_tensor(bags.words[bags.places].astype(np.int64), device=device)
-    near = similarities(parameters, query.whole, bags)[0]
-    return near, case.traits, words, torch.as_tensor(bags.lengths, device=device)
+    bags = case.bags
+    openings = [_opening(case, at) for at in range(len(case.sentences))]
+    sizes = np.fromiter(map(len, openings), np.int64)
+    words = np.insert(
+        bags.words[bags.places], bags.lengths.cumsum().repeat(sizes), hash_words(chain(*openings))
+    )
+    worded = (
+        torch.as_tensor(own.astype(np.int64), device=parameters.device)
+        for own in (words, bags.lengths + sizes)
+    )
+    return similarities(parameters, query.whole, bags)[0], case.traits, *worded
+
+
+def _opening(case: CaseSide, at: int) -> list[str]:
+    """English search words lack "we", "thus" and "here", which tell a conclusion from an account."""
+    if case.language != "en":
+        return []
+    tokens = case.sentences[at].text[:100].encode("ascii", "replace").decode().lower().split()[:OPENING_WORDS]
+    return [f"^{token}" for token in (*tokens, " ".join(tokens[:2]), f"@{10 * at // len(case.sentences)}")]
 
 
 @torch.inference_mode()
 def answering(
-    finder: AnswerFinder, parameters: LanguageParameters, query: QuerySide, case: CaseSide
+    judge: Judge, parameters: LanguageParameters, query: QuerySide, case: CaseSide, found: Match
 ) -> tuple[int, int] | None:
     """The positions of the passage's first and last sentences."""
-    logits = finder(*answer_inputs(parameters, query, case)).cpu()
-    logits[torch.tensor([one.voice not in ANSWERING_VOICES for one in case.sentences])] = -torch.inf
-    if logits.logsumexp(0).sigmoid() < ANSWERED_FROM:
+    if not found.similar:
         return None
+    inputs = answer_inputs(parameters, query, case)
+    logits = judge.answer_finder(*inputs).cpu()
+    logits[torch.tensor([one.voice not in ANSWERING_VOICES for one in case.sentences])] = -torch.inf
+    if logits.logsumexp(0).sigmoid() <= ANSWERED_ABOVE[found.verdict]:
+        return None
+    logits += ON_POINT * judge.pair_finder(inputs[0], case.traits_at(found.score)).cpu()
     best = int(logits.argmax())
     near = [
         at

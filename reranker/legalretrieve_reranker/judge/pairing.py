@@ -15,6 +15,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 # Reading is nearly all of an explanation's time, so the cases of one answer share these pairs.
 READS, FEWEST_READS = 30, 3
 PARTNERS = 2  # of one sentence of the query
+NOT_THE_COURTS = 0.9  # of two like sentences, a finding comes before a claim
 CHUNK_CELLS = 1 << 19
 # A sentence has no counterpart if nothing in the other text is this likely to be one.
 ABSENT_BELOW = 0.1
@@ -66,7 +67,7 @@ def pair_up(
     )
     for (at, cell), finding in zip(proposed, findings, strict=True):
         found[at][cell] = finding
-    return [_pairing(judge, query, *own) for own in zip(logits, found, strict=True)]
+    return [_pairing(judge, query, *own) for own in zip(cases, logits, found, strict=True)]
 
 
 def _verbatim(query: QuerySide, case: CaseSide) -> dict[tuple[int, int], Finding]:
@@ -96,8 +97,12 @@ def _proposed(
 
 
 def _pairing(
-    judge: Judge, query: QuerySide, logits: Tensor, found: dict[tuple[int, int], Finding]
+    judge: Judge, query: QuerySide, case: CaseSide, logits: Tensor, found: dict[tuple[int, int], Finding]
 ) -> Pairing:
+    def rank(item: tuple[tuple[int, int], Finding]) -> float:
+        (_, b), finding = item
+        return -finding.point * (1 if case.sentences[b].voice in ("court", None) else NOT_THE_COURTS)
+
     chances, pairs, partners = logits.sigmoid(), {}, Counter[int]()
     for (row, b), finding in sorted(found.items(), key=lambda item: -item[1].point):
         chances[row, b] = finding.point
@@ -105,4 +110,5 @@ def _pairing(
         if finding.point >= judge.calibration.point_from and partners[row] <= PARTNERS:
             pairs[query.wanted[row], b] = finding
     rows, columns = ((chances.amax(side) < ABSENT_BELOW).nonzero()[:, 0].tolist() for side in (1, 0))
-    return Pairing(pairs, sorted(query.wanted[row] for row in rows), columns if query.is_whole else [])
+    ranked = dict(sorted(pairs.items(), key=rank))
+    return Pairing(ranked, sorted(query.wanted[row] for row in rows), columns if query.is_whole else [])

@@ -26,7 +26,8 @@ class CaseSide:
         self, parameters: LanguageParameters, language: str, text: str, sentences: Sequence[Sentence]
     ) -> None:
         folded, spans = fold(text), [(one.start, one.end) for one in sentences]
-        self.sentences, self.bags = sentences, Bags(parameters, language, folded, spans)
+        self.language, self.sentences = language, sentences
+        self.bags = Bags(parameters, language, folded, spans)
         sections = language_module(language).sections(folded, spans)
         traits = np.column_stack(
             [

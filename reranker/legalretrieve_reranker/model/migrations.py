@@ -35,7 +35,6 @@ def described(description: dict[str, Any], language: str) -> dict[str, Any]:
             match_from=old["match_from"],
             aligned_below=aligned + looser,
             mismatch_aligned_below=aligned - 0.15,
-            opposed_below={"facts": 1.3, "judgment": 1.0}[form] if chinese else 0.75,
             engine_idf_power=0.0 if chinese else 1.0,
         )
         heads[form] = asdict(head)

@@ -50,10 +50,8 @@ def case_side(parameters: LanguageParameters, case: Profile, text: str) -> CaseS
     return CaseSide(parameters, case.language, text, _sentences(case, text))
 
 
-def _passage(
-    parameters: LanguageParameters, judge: Judge, query: QuerySide, case: CaseSide, text: str
-) -> Sentence | None:
-    if (ends := answering(judge.answer_finder, parameters, query, case)) is None:
+def _passage(ends: tuple[int, int] | None, case: CaseSide, text: str) -> Sentence | None:
+    if ends is None:
         return None
     first, last = (case.sentences[at] for at in ends)
     return replace(first, end=last.end, text=text[first.start : last.end])
@@ -68,7 +66,7 @@ def _comparison(
     pairing: Pairing,
     text: str,
 ) -> Comparison:
-    passage = _passage(parameters, judge, query, case, text) if found.similar else None
+    passage = _passage(answering(judge, parameters, query, case, found), case, text)
     head, limits = parameters.head_for(found.query), judge.calibration
     weights = _weights(parameters, found, head.weights.get("alignment", 0))
     a, b = list(query.sentences), list(case.sentences)

@@ -23,7 +23,6 @@ class Head:
     match_from: float = 0.7
     aligned_below: float = 0.7  # the highest cost at which two sentences make the same point
     mismatch_aligned_below: float = 0.55  # unlike cases still share stock phrases
-    opposed_below: float = 0.75  # a short denial lies far from the long sentence that it contradicts
     engine_idf_power: float = 0.0  # plain BM25 lets a long query's many common terms outvote its rare ones
     engine_repeat_power: float = 0.4  # how far a term counts for each time that the query has it
     dense_weight: float = 0.6  # of the dense ranking in the first stage, against 1 for BM25's

@@ -15,7 +15,7 @@ from legalretrieve_training.stages.pool import profiles_of, signal_rows
 
 CASES = 32
 CHANGED = ("whole_case", "alignment")
-LIMITS = ("aligned_below", "mismatch_aligned_below", "opposed_below")
+LIMITS = ("aligned_below", "mismatch_aligned_below")
 
 
 def inherit_heads(parameters: LanguageParameters, small: LanguageParameters, cases: Sequence[Tagged]) -> None:

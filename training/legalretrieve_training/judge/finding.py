@@ -14,6 +14,7 @@ from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
 from legalretrieve_reranker.judge.transformer import padded
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.scoring.explanation import case_side
+from legalretrieve_reranker.text.language import Span
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.written import is_held_out
 from legalretrieve_training.judge.examples import Examples
@@ -56,49 +57,70 @@ def asked(model: Model, examples: Examples) -> Iterator[Asked]:
     """Each story and question with its own judgment, and some with hits that were graded."""
     language, grades = examples.language, dict(examples.rows("grades"))
     parameters = model.parameters(language)
-
-    def side(text: str) -> CaseSide | None:
-        analysis = analysed(language, text) if len(text) <= LONGEST_CASE else None
-        return case_side(parameters, model.profiles([analysis])[0], text) if analysis else None
-
     for one in examples.written:
         source, lists = examples.sources[one.key], []
         # Some were written from a headnote.
         text = source.text if one.point in source.text else source.fields.get("summary") or ""
-        if case := side(text):
-            spans = [(at, at + len(own)) for own in one.answer if (at := text.rfind(own)) >= 0]
-            right = [
-                any(start < own.end and own.start < end for start, end in spans) for own in case.sentences
-            ]
-            lists += [(case, [*right, False])] * any(right)
+        if case := _side(model, language, text):
+            right = _marked(case, [(at, at + len(own)) for own in one.answer if (at := text.rfind(own)) >= 0])
+            lists += [(case, right)] * any(right)
         for name, id, grade in grades.get(one.key, {}).get("hits", ()):
-            if (hit := examples.sources.get((name, id))) and (case := side(hit.text)):
+            if (hit := examples.sources.get((name, id))) and (case := _side(model, language, hit.text)):
                 lists.append((case, [grade == 2] * len(case.sentences) + [grade < 2]))
         for query in (QuerySide(parameters, language, own, [], []) for own in (one.question, one.story)):
             for case, right in lists:
-                yield Asked(
-                    answer_inputs(parameters, query, case), torch.tensor(right), is_held_out(one.key[1])
-                )
+                inputs = answer_inputs(parameters, query, case)
+                yield Asked(inputs, torch.tensor(right), is_held_out(one.key[1]))
 
 
-def train_answer_finder(run: Run, language: str, lists: Sequence[Asked]) -> AnswerFinder:
+@torch.no_grad()
+def asked_of_whole_judgments(model: Model, examples: Examples) -> Iterator[Asked]:
+    """The others were written from an excerpt. No word table has read these questions."""
+    language = examples.language
+    parameters = model.parameters(language)
+    for key, row in examples.rows("answers"):
+        case = _side(model, language, examples.sources[key].text)
+        if case and any(right := _marked(case, row["answer"])):
+            query = QuerySide(parameters, language, row["question"], [], [])
+            yield Asked(answer_inputs(parameters, query, case), torch.tensor(right), True)
+
+
+def _side(model: Model, language: str, text: str) -> CaseSide | None:
+    analysis = analysed(language, text) if len(text) <= LONGEST_CASE else None
+    return case_side(model.parameters(language), model.profiles([analysis])[0], text) if analysis else None
+
+
+def _marked(case: CaseSide, spans: Sequence[Span]) -> list[bool]:
+    return [
+        *(any(start < one.end and one.start < end for start, end in spans) for one in case.sentences),
+        False,
+    ]
+
+
+def train_answer_finder(
+    run: Run, language: str, lists: Sequence[Asked], whole: Sequence[Asked]
+) -> AnswerFinder:
     """The word tables have learned most examples by heart, so those teach only what an answer looks like.
 
-    The held-out ones then teach how far to trust the tables.
+    The held-out ones then teach how far to trust the tables, and any `whole` ones have the last word.
     """
     run.random("answer-finder")
     finder = AnswerFinder()
     seen = [
         one._replace(inputs=(one.inputs[0] * UNLEARNED, *one.inputs[1:])) for one in lists if not one.held_out
     ]
-    for name, part, epochs in ("wording", seen, 1), ("nearness", [one for one in lists if one.held_out], 4):
+    unseen = [one for one in lists if one.held_out]
+    stages = [("wording", seen, 1, 4e-3), ("nearness", [*unseen, *whole], 4, 4e-3)]
+    # Every whole one has an answer, so some of the others keep "no answer" in play.
+    stages += [("whole", [*whole, *unseen[::9]], 3, 2e-3)] if whole else []
+    for name, part, epochs, rate in stages:
 
         def losses(random: np.random.Generator, part: list[Asked] = part) -> Iterator[Tensor]:
             for batch in np.array_split(random.permutation(len(part)), max(1, len(part) // BATCH)):
                 yield torch.stack([_loss(finder, part[at]) for at in batch]).mean()
 
-        finder.embeddings.requires_grad_(name == "wording")
-        optimiser = torch.optim.AdamW(finder.parameters(), 4e-3, weight_decay=0.05)
+        finder.embeddings.requires_grad_(name != "nearness")
+        optimiser = torch.optim.AdamW(finder.parameters(), rate, weight_decay=0.05)
         fit(run, f"answer-{name}-{language}", finder, optimiser, losses, epochs)
     return finder
 

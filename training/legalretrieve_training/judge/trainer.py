@@ -14,6 +14,7 @@ from legalretrieve_training.judge.calibration import calibrate
 from legalretrieve_training.judge.examples import Examples, Labelled
 from legalretrieve_training.judge.finding import (
     asked,
+    asked_of_whole_judgments,
     proposed_logits,
     train_answer_finder,
     train_pair_finder,
@@ -39,7 +40,8 @@ def train_judge(model: Model, data: Path, language: str, run: Run) -> Judge:
         reader.train(run, f"judge-{language}-{name}", [pair for pair in pairs if not pair.held_out], schedule)
     judge = Judge(reader.pieces, reader.network)
     fit_pairing(judge, reader, model, examples, written, run)
-    judge.answer_finder = train_answer_finder(run, language, list(asked(model, examples)))
+    lists, whole = list(asked(model, examples)), list(asked_of_whole_judgments(model, examples))
+    judge.answer_finder = train_answer_finder(run, language, lists, whole)
     return judge
 
 

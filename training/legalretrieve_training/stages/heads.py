@@ -46,9 +46,9 @@ RANKING = [list(SIGNALS).index(name) for name in RANKING_SIGNALS]
 # What no label here can teach. See `Head` for the reasons.
 STARTS: dict[str, dict[Way, Head]] = {
     "zh": {
-        "ask": replace(UNTRAINED, opposed_below=1.3),
-        "facts": replace(UNTRAINED, opposed_below=1.3, engine_repeat_power=1.0, dense_weight=0.45),
-        "judgment": replace(UNTRAINED, opposed_below=1.0, dense_weight=0.45),
+        "ask": UNTRAINED,
+        "facts": replace(UNTRAINED, engine_repeat_power=1.0, dense_weight=0.45),
+        "judgment": replace(UNTRAINED, dense_weight=0.45),
     },
     "en": {
         "ask": UNTRAINED,
