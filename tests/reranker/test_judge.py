@@ -116,6 +116,16 @@ def test_a_sentence_is_absent_only_if_the_whole_case_lacks_it(reranker):
     assert "拖欠房屋租金" in found.b[found.alignments[0].b].text
 
 
+def test_a_counterpart_in_other_words_is_not_called_absent(reranker):
+    found = reranker.compare(
+        "两家因院墙占地问题积怨多年。事后当事人赔了五万元，双方已经和解。",
+        "经审理查明，鲁某将尹某推倒，致其三根肋骨骨折。审理期间，鲁某赔偿医疗费、误工费等共计46000元，获得尹某谅解。"
+        "本院认为，鲁某的行为已构成故意伤害罪。",
+    )
+    assert 1 not in found.only_a
+    assert 1 not in found.only_b
+
+
 def test_the_passage_answers_the_question_where_the_holding_is_a_side_point(reranker):
     case = (
         "Vale Records v. Tunely, Inc.\nUnited States Court of Appeals.\nTunely's users copy songs. We agree "

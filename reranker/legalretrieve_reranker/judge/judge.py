@@ -41,6 +41,7 @@ class Finding(NamedTuple):
     point: float
     agrees: float
     opposite: float
+    point_by_reading: float  # without the finder's say
 
 
 def point_logits(logits: Tensor) -> Tensor:
@@ -61,11 +62,12 @@ class Judge(nn.Module):
         tokens, longest = [(self.pieces.of(a), self.pieces.of(b)) for a, b in pairs], self.network.longest
         logits = self.network([(ends_of(a, longest), ends_of(b, longest)) for a, b in tokens]).cpu()
         own, finder, bias = self.calibration.point
-        points = (own * point_logits(logits) + finder * torch.tensor(proposed) + bias).sigmoid()
+        read = point_logits(logits)
+        points = (own * read + finder * torch.tensor(proposed) + bias).sigmoid()
         ways = (self.calibration.sharpness * logits[:, :3]).softmax(1)
         # What was cut from a sentence may reverse it.
         ways[torch.tensor([max(map(len, pair)) > longest for pair in tokens]), 0] = 0
-        return list(map(Finding, points.tolist(), *ways[:, :2].T.tolist()))
+        return list(map(Finding, points.tolist(), *ways[:, :2].T.tolist(), read.sigmoid().tolist()))
 
     def save(self, folder: Path, language: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)

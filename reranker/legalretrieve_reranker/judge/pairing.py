@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import torch
@@ -17,9 +18,12 @@ READS, FEWEST_READS = 30, 3
 PARTNERS = 2  # of one sentence of the query
 NOT_THE_COURTS = 0.9  # of two like sentences, a finding comes before a claim
 CHUNK_CELLS = 1 << 19
-# A sentence has no counterpart if nothing in the other text is this likely to be one.
-ABSENT_BELOW = 0.1
-VERBATIM = Finding(1.0, 1.0, 0.0)
+# The finder ranks a case's sentences well, but often doubts a true counterpart. So a sentence has none only
+# if the judge has read its nearest few, and gives each less than this chance.
+NEAREST, ABSENT_BELOW = 3, 0.1
+VERBATIM = Finding(1.0, 1.0, 0.0, 1.0)
+
+Cell = tuple[int, int]  # a place in the query's `wanted`, and a sentence of the case
 
 
 class Pairing(NamedTuple):
@@ -59,7 +63,7 @@ def pair_up(
     proposed = [
         (at, cell)
         for at, own in enumerate(logits)
-        for cell in _proposed(own, judge.calibration.read_from, found[at], reads)
+        for cell in _to_read(own, judge.calibration.read_from, cases[at], found[at], reads)
     ]
     findings = judge.read(
         [(query.wanted_sentences[row].text, cases[at].sentences[b].text) for at, (row, b) in proposed],
@@ -70,7 +74,7 @@ def pair_up(
     return [_pairing(judge, query, *own) for own in zip(cases, logits, found, strict=True)]
 
 
-def _verbatim(query: QuerySide, case: CaseSide) -> dict[tuple[int, int], Finding]:
+def _verbatim(query: QuerySide, case: CaseSide) -> dict[Cell, Finding]:
     """These need no reading. Of two such sentences in the case, the court's is the partner."""
     ranked = sorted(enumerate(case.sentences), key=lambda item: (item[1].voice == "court", -item[0]))
     places = {one.text: at for at, one in ranked}
@@ -81,34 +85,59 @@ def _verbatim(query: QuerySide, case: CaseSide) -> dict[tuple[int, int], Finding
     }
 
 
-def _proposed(
-    logits: Tensor, read_from: float, known: dict[tuple[int, int], Finding], reads: int
-) -> list[tuple[int, int]]:
-    """The likeliest pairs, spread over the query's sentences."""
+def _to_read(
+    logits: Tensor, read_from: float, case: CaseSide, known: dict[Cell, Finding], reads: int
+) -> list[Cell]:
+    """The likeliest pairs, spread over the query's sentences; then each key sentence with its nearest."""
     settled = {row for row, _ in known}
-    chances, columns = logits.sigmoid().topk(min(FEWEST_READS, logits.shape[1]))
+    chances, columns = logits.sigmoid().topk(min(NEAREST, logits.shape[1]))
     ranked = sorted(
         (-chance / (1 + rank), row, b)
         for row, own in enumerate(zip(chances.tolist(), columns.tolist(), strict=True))
         for rank, (chance, b) in enumerate(zip(*own, strict=True))
         if chance >= read_from and row not in settled
     )
-    return [(row, b) for _, row, b in ranked[:reads]]
+    cells = [(row, b) for _, row, b in ranked[:reads]]
+    ours, theirs = _nearest(logits, case)
+    for check in chain(*zip_longest(ours.values(), theirs.values(), fillvalue=[])):
+        unread = [cell for cell in check if cell not in cells]
+        if len(cells) + len(unread) <= reads and known.keys().isdisjoint(check):
+            cells += unread
+    return cells
+
+
+def _nearest(logits: Tensor, case: CaseSide) -> tuple[dict[int, list[Cell]], dict[int, list[Cell]]]:
+    """The nearest pairs of each key sentence of the query, and of the case. The loneliest come first."""
+    rows, columns = (logits.topk(min(NEAREST, logits.shape[side]), side).indices for side in (0, 1))
+    ours, theirs = (logits.amax(side).argsort(stable=True).tolist() for side in (1, 0))
+    return (
+        {row: [(row, b) for b in columns[row].tolist()] for row in ours},
+        {b: [(row, b) for row in rows[:, b].tolist()] for b in theirs if case.sentences[b].rationale},
+    )
 
 
 def _pairing(
-    judge: Judge, query: QuerySide, case: CaseSide, logits: Tensor, found: dict[tuple[int, int], Finding]
+    judge: Judge, query: QuerySide, case: CaseSide, logits: Tensor, found: dict[Cell, Finding]
 ) -> Pairing:
-    def rank(item: tuple[tuple[int, int], Finding]) -> float:
+    def rank(item: tuple[Cell, Finding]) -> float:
         (_, b), finding = item
         return -finding.point * (1 if case.sentences[b].voice in ("court", None) else NOT_THE_COURTS)
 
-    chances, pairs, partners = logits.sigmoid(), {}, Counter[int]()
+    limits, pairs, partners = judge.calibration, {}, Counter[int]()
     for (row, b), finding in sorted(found.items(), key=lambda item: -item[1].point):
-        chances[row, b] = finding.point
         partners[row] += 1
-        if finding.point >= judge.calibration.point_from and partners[row] <= PARTNERS:
+        # The confidence is calibrated only on pairs that the finder proposes.
+        is_proposed = finding is VERBATIM or logits[row, b].sigmoid() >= limits.read_from
+        if is_proposed and finding.point >= limits.point_from and partners[row] <= PARTNERS:
             pairs[query.wanted[row], b] = finding
-    rows, columns = ((chances.amax(side) < ABSENT_BELOW).nonzero()[:, 0].tolist() for side in (1, 0))
+    rejected = {cell for cell, one in found.items() if max(one.point, one.point_by_reading) < ABSENT_BELOW}
+    doubtful = found.keys() - rejected
+    rows, columns = (
+        sorted(
+            {at for at, cells in nearest.items() if rejected.issuperset(cells)}
+            - {cell[side] for cell in doubtful}
+        )
+        for side, nearest in enumerate(_nearest(logits, case))
+    )
     ranked = dict(sorted(pairs.items(), key=rank))
     return Pairing(ranked, sorted(query.wanted[row] for row in rows), columns if query.is_whole else [])

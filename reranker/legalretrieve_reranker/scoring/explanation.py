@@ -102,7 +102,7 @@ def _comparison(
         alignments=alignments,
         conflicts=conflicts,
         only_a=pairing.absent_a,
-        only_b=[at for at in pairing.absent_b if b[at].rationale and not _within(b[at], passage)],
+        only_b=[at for at in pairing.absent_b if not _within(b[at], passage)],
         passage=passage,
     )
 
