@@ -24,4 +24,4 @@ def choose_device(name: str) -> "torch.device":
 def require_transformers() -> None:
     if find_spec("transformers") is None:
         remedy = "run pip install 'legalretrieve[transformers]'"
-        raise Error(f"--encoder needs transformers: {remedy}")
+        raise Error(f"--encoder and train judge need transformers: {remedy}")
