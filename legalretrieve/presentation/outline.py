@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from legalretrieve.payloads import ComparisonPayload, HitPayload, Pair, Quantities, Quotation, ResultsPayload
 from legalretrieve.presentation.wording import Wording
-from legalretrieve_reranker.records import Rationale, Sentence
+from legalretrieve_reranker.records import Rationale, Sentence, starts_in
 
 # What a court disputed or held sets a case apart more than a circumstance does.
 MOST_TELLING = ("dispute", "element", "circumstance")
@@ -66,8 +66,7 @@ def outline(
 
 def _repeats_passage(found: ComparisonPayload, pair: Pair) -> bool:
     """A question beside its answer, which is shown already."""
-    passage = found.passage
-    return len(found.a) == 1 and passage is not None and passage.start <= found.b[pair.b].start < passage.end
+    return len(found.a) == 1 and starts_in(found.b[pair.b], found.passage)
 
 
 def _points(found: ComparisonPayload, pairs: list[Pair]) -> list[Point]:

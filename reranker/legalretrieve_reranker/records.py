@@ -39,6 +39,10 @@ class Sentence:
     voice: Voice | None = None  # who says it; None if the text does not tell
 
 
+def starts_in(sentence: Sentence, passage: Sentence | None) -> bool:
+    return passage is not None and passage.start <= sentence.start < passage.end
+
+
 @dataclass(frozen=True, slots=True)
 class Alignment:
     """Positions of two sentences on the same point, and what they add to the score's logit.

@@ -24,6 +24,7 @@ NEAREST, ABSENT_BELOW = 3, 0.1
 VERBATIM = Finding(1.0, 1.0, 0.0, 1.0)
 
 Cell = tuple[int, int]  # a place in the query's `wanted`, and a sentence of the case
+Nearest = tuple[dict[int, list[Cell]], dict[int, list[Cell]]]
 
 
 class Pairing(NamedTuple):
@@ -60,10 +61,11 @@ def pair_up(
     reads = max(FEWEST_READS, READS // len(cases))
     logits = [proposal_logits(judge, parameters, query, *own) for own in zip(cases, scores, strict=True)]
     found = [_verbatim(query, case) for case in cases]
+    nearest = list(map(_nearest, logits, cases))
     proposed = [
         (at, cell)
         for at, own in enumerate(logits)
-        for cell in _to_read(own, judge.calibration.read_from, cases[at], found[at], reads)
+        for cell in _to_read(own, judge.calibration.read_from, nearest[at], found[at], reads)
     ]
     findings = judge.read(
         [(query.wanted_sentences[row].text, cases[at].sentences[b].text) for at, (row, b) in proposed],
@@ -71,7 +73,7 @@ def pair_up(
     )
     for (at, cell), finding in zip(proposed, findings, strict=True):
         found[at][cell] = finding
-    return [_pairing(judge, query, *own) for own in zip(cases, logits, found, strict=True)]
+    return [_pairing(judge, query, *own) for own in zip(cases, logits, nearest, found, strict=True)]
 
 
 def _verbatim(query: QuerySide, case: CaseSide) -> dict[Cell, Finding]:
@@ -86,7 +88,7 @@ def _verbatim(query: QuerySide, case: CaseSide) -> dict[Cell, Finding]:
 
 
 def _to_read(
-    logits: Tensor, read_from: float, case: CaseSide, known: dict[Cell, Finding], reads: int
+    logits: Tensor, read_from: float, nearest: Nearest, known: dict[Cell, Finding], reads: int
 ) -> list[Cell]:
     """The likeliest pairs, spread over the query's sentences; then each key sentence with its nearest."""
     settled = {row for row, _ in known}
@@ -98,7 +100,7 @@ def _to_read(
         if chance >= read_from and row not in settled
     )
     cells = [(row, b) for _, row, b in ranked[:reads]]
-    ours, theirs = _nearest(logits, case)
+    ours, theirs = nearest
     for check in chain(*zip_longest(ours.values(), theirs.values(), fillvalue=[])):
         unread = [cell for cell in check if cell not in cells]
         if len(cells) + len(unread) <= reads and known.keys().isdisjoint(check):
@@ -106,7 +108,7 @@ def _to_read(
     return cells
 
 
-def _nearest(logits: Tensor, case: CaseSide) -> tuple[dict[int, list[Cell]], dict[int, list[Cell]]]:
+def _nearest(logits: Tensor, case: CaseSide) -> Nearest:
     """The nearest pairs of each key sentence of the query, and of the case. The loneliest come first."""
     rows, columns = (logits.topk(min(NEAREST, logits.shape[side]), side).indices for side in (0, 1))
     ours, theirs = (logits.amax(side).argsort(stable=True).tolist() for side in (1, 0))
@@ -117,7 +119,12 @@ def _nearest(logits: Tensor, case: CaseSide) -> tuple[dict[int, list[Cell]], dic
 
 
 def _pairing(
-    judge: Judge, query: QuerySide, case: CaseSide, logits: Tensor, found: dict[Cell, Finding]
+    judge: Judge,
+    query: QuerySide,
+    case: CaseSide,
+    logits: Tensor,
+    nearest: Nearest,
+    found: dict[Cell, Finding],
 ) -> Pairing:
     def rank(item: tuple[Cell, Finding]) -> float:
         (_, b), finding = item
@@ -134,10 +141,10 @@ def _pairing(
     doubtful = found.keys() - rejected
     rows, columns = (
         sorted(
-            {at for at, cells in nearest.items() if rejected.issuperset(cells)}
+            {at for at, cells in own.items() if rejected.issuperset(cells)}
             - {cell[side] for cell in doubtful}
         )
-        for side, nearest in enumerate(_nearest(logits, case))
+        for side, own in enumerate(nearest)
     )
     ranked = dict(sorted(pairs.items(), key=rank))
     return Pairing(ranked, sorted(query.wanted[row] for row in rows), columns if query.is_whole else [])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import get_args
 
 import numpy as np
 import torch
@@ -11,12 +10,12 @@ from torch.nn import functional
 
 from legalretrieve_reranker.judge.similarities import Bags, clauses
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.records import Sentence, Voice
+from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import VOICES, Section
 
-TRAITS = len(get_args(Voice)) + 1 + len(Section) + 3
+TRAITS = len(VOICES) + len(Section) + 3
 # A long judgment as the query may have more. Its lightest sentences are then not looked for.
 MAX_SENTENCES, MAX_CLAUSES, MAX_QUESTION_CHARACTERS = 200, 16, 20_000
 

@@ -14,7 +14,7 @@ from legalretrieve_reranker.judge.judge import Judge, shipped_judge
 from legalretrieve_reranker.judge.pairing import Pairing, pair_up
 from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis
+from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis, starts_in
 from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.scoring.signals import SIGNALS
@@ -102,13 +102,9 @@ def _comparison(
         alignments=alignments,
         conflicts=conflicts,
         only_a=pairing.absent_a,
-        only_b=[at for at in pairing.absent_b if not _within(b[at], passage)],
+        only_b=[at for at in pairing.absent_b if not starts_in(b[at], passage)],
         passage=passage,
     )
-
-
-def _within(sentence: Sentence, passage: Sentence | None) -> bool:
-    return passage is not None and passage.start <= sentence.start < passage.end
 
 
 def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dict[tuple[int, int], float]:
