@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from quality import load_asks
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.scoring.alignment import UNRELATED_FROM, solve
 from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS, SIGNALS, Batch, Signal
@@ -21,7 +21,7 @@ from legalretrieve_training.data.written import read_examples
 from legalretrieve_training.evaluation.measures import paired_interval
 from legalretrieve_training.stages import statistics
 from legalretrieve_training.stages.fitting import Graded, rank_fit
-from legalretrieve_training.stages.pool import Pool, profiles_of, signal_rows
+from legalretrieve_training.stages.pool import Pool, features_of, signal_rows
 from legalretrieve_training.stages.searches import Searches
 
 DEPTH = 60
@@ -31,8 +31,8 @@ def nearest_word(batch: Batch) -> np.ndarray:
     """Each query word goes whole to the case's closest word: the same affinity, and no plan."""
     affinity = batch.parameters.affinity
 
-    def rows(profile: Profile) -> torch.Tensor:
-        return torch.from_numpy(np.union1d(profile.words, [0]).astype(np.int64))
+    def rows(features: CaseFeatures) -> torch.Tensor:
+        return torch.from_numpy(np.union1d(features.words, [0]).astype(np.int64))
 
     asked = rows(batch.query)
     vectors, masses = affinity.embeddings[asked], affinity.query_masses[asked]
@@ -69,13 +69,13 @@ def main() -> None:
 
     asks = load_asks(options.data, language)
     cases = {
-        case.id: profiles_of(parameters, [own])[0]
+        case.id: features_of(parameters, [own])[0]
         for case in asks.cases
         if (own := analysed(language, case.text))
     }
     ids, pool, searched = list(cases), Pool(parameters, list(cases.values())), []
     for id, text in asks.queries.items():
-        [query] = profiles_of(parameters, filter(None, [analysed(language, text)]))
+        [query] = features_of(parameters, filter(None, [analysed(language, text)]))
         found = [ids[at] for at in pool.candidates(query, DEPTH)]
         rows = signal_rows(parameters, query, [cases[own] for own in found], list(SIGNALS))
         searched.append(Graded(rows, np.array([own in asks.qrels[id] for own in found])))

@@ -17,7 +17,7 @@ from time import perf_counter
 import numpy as np
 
 from legalretrieve import Case, CaseIndex
-from legalretrieve_indexer.records import digest_of
+from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.adaptation.labels import is_held_out
@@ -55,8 +55,8 @@ def score(where: Path, benchmark: Benchmark, asked: list[str]) -> tuple[dict[str
                 results = index.search(text, k=100, explain=False)
             run[query] = ranking(query, unfolded(results.hits))
             unanswered += any(notice.code == "nothing_similar" for notice in results.notices)
-            [profile] = model.profiles([analyse(text)])
-            head = model.parameters(profile.language).heads[profile.form]
+            [features] = model.feature_sets([analyse(text)])
+            head = model.parameters(features.language).heads[features.form]
             verdicts.update(
                 "match"
                 if hit.score >= head.match_from

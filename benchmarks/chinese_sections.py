@@ -17,8 +17,8 @@ import click
 import numpy as np
 
 from legalretrieve_reranker.text import chinese
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Section
+from legalretrieve_reranker.text.normalise import fold
 
 FIELDS = {"ajjbqk": Section.FACTS, "cpfxgc": Section.REASONING, "pjjg": Section.RULING}
 NOTICE = re.compile("如不服本|本(?:判决|裁定)为终审")

@@ -15,7 +15,7 @@ from eyecite.models import FullCaseCitation, FullCitation, FullLawCitation
 from legalretrieve_reranker.details.references import cited_key
 from legalretrieve_reranker.text.english.citations import paged_citations
 from legalretrieve_reranker.text.english.statutes import statutes
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 KINDS = {FullCaseCitation: "case", FullLawCitation: "statute"}
 

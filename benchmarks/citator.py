@@ -9,15 +9,15 @@ from collections import Counter
 from pathlib import Path
 
 from legalretrieve_indexer import read_cases
-from legalretrieve_indexer.cards import Card
-from legalretrieve_indexer.instances import follows
-from legalretrieve_indexer.parties import party_keys
+from legalretrieve_indexer.authority.instances import follows
+from legalretrieve_indexer.authority.parties import party_keys
+from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_reranker.citator.treatment import LABELS, treatments
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_reranker.text.english.splitting import sentences
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 
 def rows(name: str) -> list[dict[str, str]]:

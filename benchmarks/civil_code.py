@@ -15,7 +15,7 @@ from pathlib import Path
 
 from legalretrieve_reranker.citator.civil_code import successors
 from legalretrieve_reranker.text.chinese.citations import statutes
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data import sources
 
 NEAREST = 3

@@ -20,7 +20,7 @@ from pathlib import Path
 from time import monotonic, sleep
 
 from legalretrieve_indexer import CaseIndex, read_cases
-from legalretrieve_indexer.cluster.connection import Connection
+from legalretrieve_indexer.backends.cluster.connection import Connection
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import analyse
@@ -81,8 +81,8 @@ def kill_manager_soon(admin: Connection) -> int:
 def made_up_cases(count: int) -> list[Case]:
     texts = [case.text for case in read_cases(SAMPLES / "english.jsonl")]
     sentences = [text[start:end] for text in texts for start, end in analyse(text).spans]
-    chance = random.Random(0)
-    return [Case(f"case-{number}", " ".join(chance.sample(sentences, 20))) for number in range(count)]
+    rng = random.Random(0)
+    return [Case(f"case-{number}", " ".join(rng.sample(sentences, 20))) for number in range(count)]
 
 
 def index_through_a_kill(index: CaseIndex, admin: Connection, cases: list[Case]) -> tuple[int, int]:

@@ -16,7 +16,7 @@ from pathlib import Path
 from quality import load_asks
 
 from legalretrieve import CaseIndex, Filters
-from legalretrieve_indexer.phrases import normalise
+from legalretrieve_indexer.filtering.phrases import normalise
 from legalretrieve_indexer.results import unfolded
 from legalretrieve_training.evaluation.benchmark import Benchmark
 from legalretrieve_training.evaluation.loaders import load_aila, load_lecard

@@ -14,8 +14,8 @@ from itertools import accumulate
 from pathlib import Path
 from time import process_time
 
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Section, Span
+from legalretrieve_reranker.text.normalise import fold
 
 Splitter = Callable[[str], Iterable[Span]]
 Labelled = tuple[str, list[Span], list[str]]

@@ -31,9 +31,9 @@ import torch
 from legalretrieve import Case, CaseIndex, Error, Reranker, read_cases
 from legalretrieve.cli import index as index_command
 from legalretrieve.cli import main as command_line
-from legalretrieve_indexer import ingest
-from legalretrieve_indexer.embedded import snapshots, view
-from legalretrieve_indexer.export import write_cases
+from legalretrieve_indexer.backends.embedded import snapshots, view
+from legalretrieve_indexer.ingest import batches as ingest
+from legalretrieve_indexer.ingest.export import write_cases
 from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.model.bundle import Bundle
@@ -127,7 +127,7 @@ def main() -> None:
         (id := f"{case.id}@0123abcd"): replace(case, id=id, text=case.text.replace(" the ", " [sealed] ", 3))
         for case in old.values()
     }
-    chance, outcomes = random.Random(options.seed), Counter[tuple[str, str]]()
+    rng, outcomes = random.Random(options.seed), Counter[tuple[str, str]]()
     with TemporaryDirectory() as scratch:
         start, where, old_file, new_file = (Path(scratch, name) for name in ("a", "b", "a.jsonl", "b.jsonl"))
         moved_file = Path(scratch, "moved.jsonl")
@@ -179,7 +179,7 @@ def main() -> None:
             name = options.commands[trial % len(options.commands)]
             _, before, after = jobs[name]
             # A command that finishes first is tried again, so that every trial is a kill.
-            while forked(command := prepared(name), chance.uniform(0, seconds[name]), by) == 0:
+            while forked(command := prepared(name), rng.uniform(0, seconds[name]), by) == 0:
                 seconds[name] *= 0.9
             sound = (
                 forked(partial(verify, where, before, after, acknowledged.value)) == 0

@@ -64,11 +64,11 @@ def parse_seconds(text: str) -> float:
 
 
 def slow_fragments(judgments: list[str], count: int) -> list[str]:
-    chance, slow = random.Random(0), []
+    rng, slow = random.Random(0), []
     for _ in range(count):
-        judgment = chance.choice(judgments)
-        start = chance.randrange(len(judgment))
-        fragment = judgment[start : start + chance.choice([1, 2, 3, 5, 8, 13, 30])]
+        judgment = rng.choice(judgments)
+        start = rng.randrange(len(judgment))
+        fragment = judgment[start : start + rng.choice([1, 2, 3, 5, 8, 13, 30])]
         # The run stands where it was found, so that the parser is in the state that the fragment needs.
         short, long = (
             parse_seconds(judgment[:start] + fragment * (size // len(fragment)) + judgment[start:])

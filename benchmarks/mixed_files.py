@@ -65,23 +65,23 @@ def save(path: Path, kind: str, text: str) -> None:
 
 def make_files(data: Path, folder: Path) -> dict[Path, str]:
     """The text of each file that was written from one."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     real = sorted((data / "formats").glob("*/*"))
     for path in real:
         (folder / path.name).write_bytes(path.read_bytes())
     texts = [case.text for case in read_cases(data / "spc")]
     texts += [case.text for case in islice(read_cases(data / "us-cases"), 150)]
     written = {}
-    for at, (kind, text) in enumerate(zip(cycle(KINDS), chance.sample(texts, FILES - DAMAGED - len(real)))):
+    for at, (kind, text) in enumerate(zip(cycle(KINDS), rng.sample(texts, FILES - DAMAGED - len(real)))):
         save(path := folder / f"{at:03}.{kind}", kind, text)
         written[path] = text
     victims = [path for path in real if path.stat().st_size < 2 << 20] + list(written)[: 2 * len(KINDS)]
     for at, path in enumerate(islice(cycle(victims), DAMAGED)):
         content = bytearray(path.read_bytes())
-        if chance.random() < 0.5:
-            del content[chance.randrange(len(content)) :]
+        if rng.random() < 0.5:
+            del content[rng.randrange(len(content)) :]
         for _ in range(10 if content else 0):
-            content[chance.randrange(len(content))] = chance.randrange(256)
+            content[rng.randrange(len(content))] = rng.randrange(256)
         (folder / f"damaged-{at:03}{path.suffix}").write_bytes(content)
     return written
 

@@ -51,14 +51,14 @@ def service(scratch: Path) -> Iterator[str]:
 
 def ask(address: str, number: int) -> int | str:
     """The status, or the kind of failure. No two queries are the same."""
-    chance = random.Random(number)
-    texts = chance.choice(TEXTS)
-    query = f"{chance.choice(texts)[: chance.randrange(300, 900)]} {number}"
-    route, body = chance.choice(
+    rng = random.Random(number)
+    texts = rng.choice(TEXTS)
+    query = f"{rng.choice(texts)[: rng.randrange(300, 900)]} {number}"
+    route, body = rng.choice(
         [
             ("search", {"query": query}),
             ("rerank", {"query": query, "documents": texts}),
-            ("compare", {"a": query, "b": chance.choice(texts)}),
+            ("compare", {"a": query, "b": rng.choice(texts)}),
         ]
     )
     try:

@@ -35,17 +35,15 @@ SENTENCES_A_CASE = 3
 BODY = (Section.FACTS, Section.REASONING, Section.RULING)
 
 
-def collections(
-    folder: Path, size: int, chance: random.Random, unseen: bool
-) -> Iterator[tuple[str, list[str]]]:
+def collections(folder: Path, size: int, rng: random.Random, unseen: bool) -> Iterator[tuple[str, list[str]]]:
     """Random judgments of four kinds. At least a third of the civil are appeals, and of the US divided."""
 
     def mixed(texts: list[str], sign: str) -> list[str]:
         marked = [text for text in texts if re.search(sign, text)]
-        marked = chance.sample(marked, min(size // 3, len(marked)))
-        return marked + chance.sample([text for text in texts if text not in marked], size - len(marked))
+        marked = rng.sample(marked, min(size // 3, len(marked)))
+        return marked + rng.sample([text for text in texts if text not in marked], size - len(marked))
 
-    paths = chance.sample(sorted(folder.glob("lecard/data/candidates/*/*.json")), size)
+    paths = rng.sample(sorted(folder.glob("lecard/data/candidates/*/*.json")), size)
     yield "Chinese criminal", [json.loads(path.read_bytes())["qw"] for path in paths]
     civil = [
         "\n".join([case["Case"], *(f"{case[field]}。" for field in CIVIL_FIELDS if case[field])])
@@ -63,7 +61,7 @@ def collections(
     yield "US", mixed([row["text"] for row in rows], r"(?:dissenting|concurring)\)?[.:]\n")
     paths = [path for path in sorted(folder.glob("irled/Prior_Cases/*")) if path.stat().st_size > 1000]
     paths = [path for path in paths if not unseen or is_held_out(path.stem)]
-    yield "Indian", [path.read_text("utf-8", "replace") for path in chance.sample(paths, size)]
+    yield "Indian", [path.read_text("utf-8", "replace") for path in rng.sample(paths, size)]
 
 
 def report_speed(name: str, texts: list[str], model: Model) -> None:
@@ -75,21 +73,21 @@ def report_speed(name: str, texts: list[str], model: Model) -> None:
         times.append(process_time())
         _ = [analysis.voices for analysis in analyses]
         times.append(process_time())
-        profiles = model.profiles(analyses)
+        feature_sets = model.feature_sets(analyses)
         times.append(process_time())
-        for profile, text in zip(profiles, texts[first : first + BATCH], strict=True):
+        for features, text in zip(feature_sets, texts[first : first + BATCH], strict=True):
             start = process_time()
-            shown_voices(profile, text)
+            shown_voices(features, text)
             showing.append(process_time() - start)
         if first >= len(texts) // 2:
             spent += np.diff(times)
-    analysing, voicing, profiling = spent
-    print(f"{name}: voices +{voicing / (analysing + profiling):.1%}")
+    analysing, voicing, extracting = spent
+    print(f"{name}: voices +{voicing / (analysing + extracting):.1%}")
     print(f"{name}: {1000 * np.median(showing):.1f} ms for the median case shown")
 
 
 def voices_shown(analysis: Analysis, model: Model) -> list[str | None]:
-    return [VOICES[code] for code in shown_voices(*model.profiles([analysis]), analysis.folded)]
+    return [VOICES[code] for code in shown_voices(*model.feature_sets([analysis]), analysis.folded)]
 
 
 def report_labelled(folder: Path, model: Model) -> None:
@@ -117,13 +115,13 @@ def report_labelled(folder: Path, model: Model) -> None:
             )
 
 
-def print_sample(name: str, texts: list[str], model: Model, chance: random.Random) -> None:
+def print_sample(name: str, texts: list[str], model: Model, rng: random.Random) -> None:
     """Each sentence after the two before it; then, apart, the voices given."""
     given = []
     for analysis in map(analyse, texts):
         body = [at for at, section in enumerate(analysis.sections) if section in BODY]
         shown = voices_shown(analysis, model)
-        for at in sorted(chance.sample(body, min(SENTENCES_A_CASE, len(body)))):
+        for at in sorted(rng.sample(body, min(SENTENCES_A_CASE, len(body)))):
             context = " ".join(_sentence(analysis, before) for before in range(max(at - 2, 0), at))
             print(f"{name} {len(given)}: {context} >>> {_sentence(analysis, at)}")
             given.append(shown[at])
@@ -141,16 +139,16 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     torch.set_num_threads(1)
-    chance, model = random.Random(options.seed), Model(device="cpu")
+    rng, model = random.Random(options.seed), Model(device="cpu")
     if options.check == "labelled":
         report_labelled(options.data, model)
         return
-    for name, texts in collections(options.data, CASES[options.check], chance, options.check == "voices"):
-        chance.shuffle(texts)
+    for name, texts in collections(options.data, CASES[options.check], rng, options.check == "voices"):
+        rng.shuffle(texts)
         if options.check == "speed":
             report_speed(name, texts, model)
         else:
-            print_sample(name, texts, model, chance)
+            print_sample(name, texts, model, rng)
 
 
 if __name__ == "__main__":

@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from legalretrieve_indexer import Spread as Spread
     from legalretrieve_indexer import Tally as Tally
     from legalretrieve_indexer import read_cases as read_cases
+    from legalretrieve_indexer.authority.standing import standing_notice as standing_notice
     from legalretrieve_reranker.details import Details as Details
     from legalretrieve_reranker.details import Flag as Flag
     from legalretrieve_reranker.details import Measure as Measure
-    from legalretrieve_reranker.details import standing_notice as standing_notice
     from legalretrieve_reranker.errors import Error as Error
     from legalretrieve_reranker.iacn.records import Triplet as Triplet
     from legalretrieve_reranker.notices import Notice as Notice
@@ -50,7 +50,8 @@ else:
         "legalretrieve.report": "Report",
         "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
         "Cause Change Checked Citing Imported Listing Outcomes Related Results Spread Tally read_cases",
-        "legalretrieve_reranker.details": "Details Flag Measure standing_notice",
+        "legalretrieve_indexer.authority.standing": "standing_notice",
+        "legalretrieve_reranker.details": "Details Flag Measure",
         "legalretrieve_reranker.errors": "Error",
         "legalretrieve_reranker.iacn.records": "Triplet",
         "legalretrieve_reranker.notices": "Notice",

@@ -8,7 +8,7 @@ from legalretrieve_reranker.records import Voice
 from legalretrieve_reranker.text.language import Span
 
 
-class Reading(NamedTuple):
+class Figure(NamedTuple):
     name: str
     value: str | float | None
     unit: str
@@ -17,7 +17,7 @@ class Reading(NamedTuple):
     asked: Measure | None = None
 
 
-def readings(details: Details, asked: Sequence[Measure]) -> Iterator[Reading]:
+def readings(details: Details, asked: Sequence[Measure]) -> Iterator[Figure]:
     """Of the case's measures, only those that the query has too."""
 
     def places(*spans: Span | None) -> list[tuple[Span, Voice | None]]:
@@ -27,13 +27,13 @@ def readings(details: Details, asked: Sequence[Measure]) -> Iterator[Reading]:
         told = places(*details.outcome_spans)
         if details.demand_span:
             told.append((details.demand_span, "party"))
-        yield Reading("outcome", details.outcome, "", told)
+        yield Figure("outcome", details.outcome, "", told)
     if details.award is not None:
-        yield Reading("award", details.award, details.currency or "", places(*details.award_spans))
+        yield Figure("award", details.award, details.currency or "", places(*details.award_spans))
     for one in details.defendants:
         if not one.penalty:
             verdict = "convicted" if one.convicted else "acquitted"
-            yield Reading("convicted", verdict, "", places(one.sentence), one.name)
+            yield Figure("convicted", verdict, "", places(one.sentence), one.name)
         figures = (
             ("months", one.months, "months", one.penalty_span),
             ("penalty", None if one.months or one.penalty == "fine" else one.penalty, "", one.penalty_span),
@@ -41,14 +41,14 @@ def readings(details: Details, asked: Sequence[Measure]) -> Iterator[Reading]:
             ("fine", one.fine, "CNY", one.fine_span),
         )
         yield from (
-            Reading(name, value, unit, places(span), one.name) for name, value, unit, span in figures if value
+            Figure(name, value, unit, places(span), one.name) for name, value, unit, span in figures if value
         )
     own = {measure.name: measure for measure in details.measures}
     for wanted in asked:
         if found := own.get(wanted.name):
-            yield Reading(wanted.name, found.value, found.unit, [(found.span, found.voice)], asked=wanted)
+            yield Figure(wanted.name, found.value, found.unit, [(found.span, found.voice)], asked=wanted)
         else:
-            yield Reading(wanted.name, None, "", [], asked=wanted)
+            yield Figure(wanted.name, None, "", [], asked=wanted)
 
 
 def _speaker(details: Details, span: Span) -> Voice | None:

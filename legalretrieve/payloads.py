@@ -17,9 +17,11 @@ from legalretrieve_indexer import (
     Results,
     Tally,
 )
-from legalretrieve_indexer.citation import Citation
+from legalretrieve_indexer.authority.citation import Citation
+from legalretrieve_indexer.authority.location import locate
+from legalretrieve_indexer.authority.standing import standing_notice
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_reranker.details import Details, Flag, Location, Measure, locate, standing_notice
+from legalretrieve_reranker.details import Details, Flag, Location, Measure
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import (
     Alignment,

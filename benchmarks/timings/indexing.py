@@ -98,10 +98,10 @@ def _encoder_rate(texts: list[str]) -> float:
     """Loaded and warm, on a sample of the same sentences."""
     from sentence_transformers import SentenceTransformer
 
-    chance = random.Random(0)
-    chosen = chance.sample(texts, min(SAMPLED_CASES, len(texts)))
+    rng = random.Random(0)
+    chosen = rng.sample(texts, min(SAMPLED_CASES, len(texts)))
     sentences = [text[start:end] for text in chosen for start, end in analyse(text).spans]
-    sample = chance.sample(sentences, min(SAMPLED_SENTENCES, len(texts)))
+    sample = rng.sample(sentences, min(SAMPLED_SENTENCES, len(texts)))
     encoder = SentenceTransformer(ENCODER, device="cpu")
     encoder.encode(sample[:8])
     return len(sample) / seconds(encoder.encode, sample)

@@ -52,11 +52,11 @@ def _made(corpus: Path, length: str, count: int) -> Iterator[Case]:
         sources = [
             [part + "。" for part in text.split("。") if part.strip() and "号" not in part] for text in texts
         ]
-    sources, chance = [own for own in sources if len(own) > SHORT_SENTENCES], random.Random(0)
+    sources, rng = [own for own in sources if len(own) > SHORT_SENTENCES], random.Random(0)
     for at in range(count):
-        main, other = chance.sample(sources, 2)
-        kept = main if length == "full" else chance.sample(main, SHORT_SENTENCES)
-        text = "".join(chance.choice(other) if chance.random() < FOREIGN_SHARE else own for own in kept)
+        main, other = rng.sample(sources, 2)
+        kept = main if length == "full" else rng.sample(main, SHORT_SENTENCES)
+        text = "".join(rng.choice(other) if rng.random() < FOREIGN_SHARE else own for own in kept)
         yield Case(str(at), f"被告人第{at}名。{text}", metadata={"made": True})
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from legalretrieve_indexer import CaseIndex, read_cases
-from legalretrieve_indexer.cluster.connection import Connection
+from legalretrieve_indexer.backends.cluster.connection import Connection
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.evaluation.loaders import load_aila, load_lecard
 from timings.measuring import CLI, python, seconds

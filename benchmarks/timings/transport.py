@@ -40,7 +40,7 @@ def _timed(index: CaseIndex, text: str, depth: int) -> list[float]:
     from legalretrieve_reranker.scoring.transport import sinkhorn
 
     texts = [hit.case.text for hit in index.search(text, depth, depth, explain=False).hits]
-    query, *candidates = index.model.profiles([analyse(own) for own in (text, *texts)])
+    query, *candidates = index.model.feature_sets([analyse(own) for own in (text, *texts)])
     candidates.sort(key=lambda candidate: len(candidate.masses))
     groups, pairs = [], []
     for places in np.array_split(np.arange(len(candidates)), GROUPS):

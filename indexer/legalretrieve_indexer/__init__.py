@@ -1,11 +1,11 @@
 """Readers, precomputation, and the embedded and cluster backends."""
 
-from legalretrieve_indexer.cluster.inference import install_inference_endpoint
+from legalretrieve_indexer.backends.cluster.inference import install_inference_endpoint
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.index import CaseIndex
+from legalretrieve_indexer.ingest.records import shard_of
 from legalretrieve_indexer.outcomes import Outcomes, Spread, Tally
 from legalretrieve_indexer.readers.files import read_cases, read_text, read_upload
-from legalretrieve_indexer.records import shard_of
 from legalretrieve_indexer.results import (
     Added,
     AuthorityGroup,

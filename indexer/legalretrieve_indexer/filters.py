@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
-from legalretrieve_indexer.clauses import Clause, has_syntax
-from legalretrieve_indexer.phrases import normalise, unquoted
-from legalretrieve_indexer.ranges import RANGE_FIELDS, Range, bounds_of
+from legalretrieve_indexer.filtering.clauses import Clause, has_syntax
+from legalretrieve_indexer.filtering.phrases import normalise, unquoted
+from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS, Range, bounds_of
 from legalretrieve_reranker.details import records, term
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error

@@ -9,7 +9,8 @@ from pathlib import Path
 from threading import Lock
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
-from legalretrieve_indexer.backend import (
+from legalretrieve_indexer.authority.citator import citing_cases
+from legalretrieve_indexer.backends.base import (
     Backend,
     DamagedError,
     Page,
@@ -20,24 +21,23 @@ from legalretrieve_indexer.backend import (
     is_outdated,
     origins_within,
 )
-from legalretrieve_indexer.checking import LOST_MODEL, damaged_case, examine, own_model
-from legalretrieve_indexer.citator import citing_cases
-from legalretrieve_indexer.coverage import coverage_of
-from legalretrieve_indexer.export import write_cases
+from legalretrieve_indexer.backends.checking import LOST_MODEL, damaged_case, examine, own_model
+from legalretrieve_indexer.filtering.coverage import coverage_of
 from legalretrieve_indexer.filters import Filters
-from legalretrieve_indexer.importing import Import
-from legalretrieve_indexer.ingest import (
+from legalretrieve_indexer.ingest.batches import (
     OnError,
     Progress,
     add_cases,
     rebuild,
     report,
 )
-from legalretrieve_indexer.origins import full_name
+from legalretrieve_indexer.ingest.export import write_cases
+from legalretrieve_indexer.ingest.importing import Import
+from legalretrieve_indexer.ingest.origins import full_name
+from legalretrieve_indexer.ingest.records import check_shard, id_list
 from legalretrieve_indexer.outcomes import OUTCOME_CASES, Outcomes
-from legalretrieve_indexer.readers.columns import Fields
 from legalretrieve_indexer.readers.files import OnNotice, checked_paths, log_notice
-from legalretrieve_indexer.records import check_shard, id_list
+from legalretrieve_indexer.readers.tables.columns import Fields
 from legalretrieve_indexer.results import Added, Checked, Citing, Coverage, Imported, Info, Results
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import disputes, pipeline
@@ -91,11 +91,11 @@ class CaseIndex:
         first = (lambda: given or Bundle(None, encoder)) if create else None
         backend: Backend
         if client is not None or _URL.search(where):
-            from legalretrieve_indexer.cluster.backend import ClusterBackend
+            from legalretrieve_indexer.backends.cluster.backend import ClusterBackend
 
             backend = ClusterBackend(where, first, client)
         else:
-            from legalretrieve_indexer.embedded.backend import EmbeddedBackend
+            from legalretrieve_indexer.backends.embedded.backend import EmbeddedBackend
 
             backend = EmbeddedBackend(where, first, may_use_gpu=device != "cpu")
         index = cls(backend, device)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from legalretrieve_indexer.citation import citation
+from legalretrieve_indexer.authority.citation import citation
 from legalretrieve_reranker.details.records import Details, Extent, Flag, Measure
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case, Comparison, Sentence

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO
 
-from legalretrieve_indexer.embedded.store import DATABASE
+from legalretrieve_indexer.backends.embedded.store import DATABASE
 from legalretrieve_reranker.errors import Error
 
 

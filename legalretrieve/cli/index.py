@@ -13,8 +13,8 @@ import click
 from legalretrieve.cli.options import device_option, encoder_option, index_option, model_option
 from legalretrieve.cli.output import counted, note, print_lines, printable, progress_bar
 from legalretrieve_indexer import CaseIndex, Imported
-from legalretrieve_indexer.backend import NoIndexError
-from legalretrieve_indexer.readers.columns import FIELDS
+from legalretrieve_indexer.backends.base import NoIndexError
+from legalretrieve_indexer.readers.tables.columns import FIELDS
 
 # An inbox that is emptied would otherwise fill the screen on every run.
 FILES_NAMED, IDS_NAMED = 20, 5

@@ -69,7 +69,7 @@ def serve(
 
     from legalretrieve.service.engine import Engine
     from legalretrieve.service.server import run
-    from legalretrieve.service.workload import Workers
+    from legalretrieve.service.workload import Threads
     from legalretrieve_indexer import CaseIndex, ExistingIndex
     from legalretrieve_reranker.model.model import Model
 
@@ -82,7 +82,7 @@ def serve(
         else:
             index = CaseIndex.open(where, create=create, model=model, encoder=encoder, device=device)
             engine = Engine(opened.enter_context(index))
-        run(engine, Workers(threads, queue), host, port, token)
+        run(engine, Threads(threads, queue), host, port, token)
 
 
 @click.command()

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from legalretrieve.payloads import Finding, HitPayload
-from legalretrieve_indexer.ranges import Bounds
+from legalretrieve_indexer.filtering.ranges import Bounds
 from legalretrieve_reranker.details import Defendant, label
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ class Point:
     quantities: list[Quantities] = field(default_factory=list)
 
 
-class Section(NamedTuple):
+class OutlineSection(NamedTuple):
     kind: str  # "conflict", a type of rationale, "undecided", "unpaired", or "more" for pairs left out
     heading: str
     points: list[Point]
@@ -34,7 +34,7 @@ def outline(
     pairs: int | None = None,
     unpaired: int | None = None,
     sides: tuple[str, str] = ("query", "case"),
-) -> list[Section]:
+) -> list[OutlineSection]:
     """Possible opposites first, then the surest `pairs` by type, then the most telling `unpaired`."""
 
     def heading(key: str, shown: int, total: int) -> str:
@@ -43,15 +43,15 @@ def outline(
     sections = []
     if conflicts := found.conflicts[: pairs or None]:
         title = heading("section.conflict", len(conflicts), len(found.conflicts))
-        sections.append(Section("conflict", title, _points(found, conflicts)))
+        sections.append(OutlineSection("conflict", title, _points(found, conflicts)))
     surest = found.alignments[:pairs]
     for kind in get_args(Rationale):
         if alike := [pair for pair in surest if pair.agrees and found.a[pair.a].rationale == kind]:
-            sections.append(Section(kind, words(f"section.{kind}"), _points(found, alike)))
+            sections.append(OutlineSection(kind, words(f"section.{kind}"), _points(found, alike)))
     if undecided := [pair for pair in surest if not pair.agrees and not _repeats_passage(found, pair)]:
-        sections.append(Section("undecided", words("section.undecided"), _points(found, undecided)))
+        sections.append(OutlineSection("undecided", words("section.undecided"), _points(found, undecided)))
     if rest := len(found.alignments) - len(surest):
-        sections.append(Section("more", words("comparison.more_pairs", rest), []))
+        sections.append(OutlineSection("more", words("comparison.more_pairs", rest), []))
     alone = (
         [Point([found.a[at]], None) for at in found.only_a],
         [Point([], found.b[at]) for at in found.only_b],
@@ -59,7 +59,7 @@ def outline(
     for side, points in zip(sides, alone, strict=True):
         if shown := points if unpaired is None else sorted(points, key=_telling_first)[:unpaired]:
             sections.append(
-                Section("unpaired", heading(f"section.only_{side}", len(shown), len(points)), shown)
+                OutlineSection("unpaired", heading(f"section.only_{side}", len(shown), len(points)), shown)
             )
     return sections
 

@@ -9,14 +9,14 @@ from typing import Literal, get_args
 from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation, ResultsPayload
 from legalretrieve.presentation import figures
 from legalretrieve_indexer import Cause, Citing, Coverage, Filters, Listing
+from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS
 from legalretrieve_indexer.filters import CHOICES
-from legalretrieve_indexer.ranges import RANGE_FIELDS
 from legalretrieve_reranker.details import Defendant, Details, label
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.text.detection import detect_language
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 Language = Literal["en", "zh"]
 LANGUAGES = get_args(Language)

@@ -20,7 +20,7 @@ from legalretrieve.service.rerank import rerank_routes
 from legalretrieve.service.responses import Failure
 from legalretrieve.service.search import search_routes
 from legalretrieve.service.triplet import triplet_routes
-from legalretrieve.service.workload import Admission, Workers
+from legalretrieve.service.workload import Admission, Threads
 
 FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "The request is refused, or with 429 the service is busy."},
@@ -33,7 +33,7 @@ class Health(BaseModel):
     has_index: bool
 
 
-def create_app(engine: Engine, workers: Workers, *, token: str | None, check_host: bool) -> FastAPI:
+def create_app(engine: Engine, workers: Threads, *, token: str | None, check_host: bool) -> FastAPI:
     metrics = Metrics(workers)
     app = FastAPI(
         title="legalretrieve",

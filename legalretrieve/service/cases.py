@@ -8,7 +8,7 @@ from legalretrieve.payloads import CitingPayload
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.requests import Id, OwnRequest
 from legalretrieve.service.responses import Answer
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import CaseIndex, Coverage
 from legalretrieve_reranker.records import Case
 
@@ -17,7 +17,7 @@ class CaseRequest(OwnRequest):
     id: Id
 
 
-def case_routes(engine: Engine, workers: Workers) -> APIRouter:
+def case_routes(engine: Engine, workers: Threads) -> APIRouter:
     router = APIRouter()
 
     async def answer(request: Request, read: Callable[[CaseIndex], object], *ids: str) -> Response:

@@ -11,7 +11,7 @@ from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPa
 from legalretrieve.question import Index, Question
 from legalretrieve.report.report import NotAHitError
 from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit
-from legalretrieve_indexer.grouping import checked_court
+from legalretrieve_indexer.authority.grouping import checked_court
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details import reference_keys

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 
 from legalretrieve.service.engine import AbsentError, BackendError
 from legalretrieve.service.responses import Answer, failure
-from legalretrieve_indexer.cluster.failures import RefusedError
+from legalretrieve_indexer.backends.cluster.failures import RefusedError
 from legalretrieve_reranker.errors import Error, TooLongError
 
 # Anything else in a key's place may be case text.

@@ -12,7 +12,7 @@ from legalretrieve.service.engine import Engine
 from legalretrieve.service.limits import MAX_HITS, MAX_ISSUES
 from legalretrieve.service.requests import Id, Name, OwnRequest, QuestionRequest
 from legalretrieve.service.responses import Answer
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import read_upload
 from legalretrieve_reranker.errors import Error
 
@@ -22,7 +22,7 @@ class ReadRequest(OwnRequest):
     data: str = Field(description="The file, in Base64.")
 
 
-class Reading(BaseModel):
+class FileText(BaseModel):
     text: str
     notices: list[str] = Field(description="What could not be read, such as a scanned page.")
 
@@ -35,10 +35,10 @@ class ReportRequest(QuestionRequest):
     language: Language | None = Field(None, description="Of the headings. By default the query's.")
 
 
-def file_routes(engine: Engine, workers: Workers) -> APIRouter:
+def file_routes(engine: Engine, workers: Threads) -> APIRouter:
     router = APIRouter()
 
-    @router.post("/v1/read", response_model=Reading)
+    @router.post("/v1/read", response_model=FileText)
     async def read(body: ReadRequest, request: Request) -> Response:
         """The text of a file that holds one case or query."""
 

@@ -10,13 +10,13 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from legalretrieve.service.responses import failure
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 
 log = logging.getLogger("legalretrieve.service")
 
 
 class Metrics:
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Threads) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self.requests = Counter(

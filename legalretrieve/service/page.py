@@ -15,11 +15,11 @@ from legalretrieve.presentation.wording import Language, Wording, excerpt
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.limits import MAX_HITS, MAX_UPLOAD_BYTES
 from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer.authority.standing import standing_notice
 from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_reranker.details import standing_notice
 from legalretrieve_reranker.errors import TooLongError
 
 STATIC = Path(__file__).with_name("static")
@@ -71,7 +71,7 @@ def part(template: str, words: Wording, **values: Any) -> Response:
     return HTMLResponse(render(template, w=words, **helpers, **values), headers=HEADERS)
 
 
-def page_routes(engine: Engine, workers: Workers) -> APIRouter:
+def page_routes(engine: Engine, workers: Threads) -> APIRouter:
     router = APIRouter()
     has_details = isinstance(engine.index, CaseIndex)
 

@@ -9,7 +9,7 @@ from legalretrieve.question import Question
 from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_SENTENCES
 from legalretrieve_indexer import OPTIONAL_RANKERS, RANKERS, Filters
 from legalretrieve_indexer.filters import MAX_CHARACTERS, MAX_VALUES
-from legalretrieve_indexer.records import MAX_ID_BYTES
+from legalretrieve_indexer.ingest.records import MAX_ID_BYTES
 
 TextOrSentences = str | Annotated[list[str], Field(max_length=MAX_SENTENCES)]
 Values = str | Annotated[list[str], Field(max_length=MAX_VALUES)] | None

@@ -9,7 +9,7 @@ from legalretrieve.service.engine import Engine
 from legalretrieve.service.limits import MAX_DOCUMENTS
 from legalretrieve.service.monitoring import Metrics
 from legalretrieve.service.responses import Answer
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 from legalretrieve_reranker.errors import TextError, TooLongError
 from legalretrieve_reranker.records import Ranked
 
@@ -65,7 +65,7 @@ class TeiResult(BaseModel):
     text: str | None = None
 
 
-def rerank_routes(engine: Engine, workers: Workers, metrics: Metrics) -> APIRouter:
+def rerank_routes(engine: Engine, workers: Threads, metrics: Metrics) -> APIRouter:
     router = APIRouter()
 
     def rank(body: RerankRequest, texts: list[str]) -> tuple[list[Ranked], dict[str, str]]:

@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse
 from legalretrieve.payloads import to_json
 
 
-class Written(JSONResponse):
+class RawJson(JSONResponse):
     """Content that is JSON already."""
 
     def render(self, content: str) -> bytes:
@@ -17,7 +17,7 @@ class Written(JSONResponse):
         return content.encode(errors="backslashreplace")
 
 
-class Answer(Written):
+class Answer(RawJson):
     def render(self, content: Any) -> bytes:
         return super().render(to_json(content))
 

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload
+from legalretrieve.presentation.trec import run_lines
 from legalretrieve.question import Question
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_QUERIES
@@ -15,9 +16,8 @@ from legalretrieve.service.requests import (
     RankingRequest,
     TextOrSentences,
 )
-from legalretrieve.service.responses import Answer, Written
-from legalretrieve.service.workload import Workers
-from legalretrieve.trec import run_lines
+from legalretrieve.service.responses import Answer, RawJson
+from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import Filters
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_reranker.errors import TextError
@@ -40,7 +40,7 @@ class RunRequest(RankingRequest):
     queries: dict[Id, str] = Field(max_length=MAX_QUERIES, description="Each query's text, by its id.")
 
 
-class Run(BaseModel):
+class TrecRun(BaseModel):
     run: str = Field(description="The lines of a TREC run.")
     notices: dict[str, list[str]] = Field(description="By query id.")
     notice_codes: dict[str, list[str]] = Field(description="The code of each of those notices.")
@@ -51,7 +51,7 @@ class CompareRequest(OwnRequest):
     b: TextOrSentences
 
 
-def search_routes(engine: Engine, workers: Workers) -> APIRouter:
+def search_routes(engine: Engine, workers: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/search", response_model=ResultsPayload)
@@ -59,7 +59,7 @@ def search_routes(engine: Engine, workers: Workers) -> APIRouter:
         """Find the cases most like the query. Offsets in an explanation count Unicode code points."""
 
         def job() -> Response:
-            return Written(engine.search_json(body.question(), body.explain, crowded=workers.admitted > 1))
+            return RawJson(engine.search_json(body.question(), body.explain, crowded=workers.admitted > 1))
 
         return await workers.run(request, job)
 
@@ -74,7 +74,7 @@ def search_routes(engine: Engine, workers: Workers) -> APIRouter:
 
         return await workers.run(request, job)
 
-    @router.post("/v1/run", response_model=Run)
+    @router.post("/v1/run", response_model=TrecRun)
     async def run(body: RunRequest, request: Request) -> Response:
         """Search with each of several queries, and give the hits as a TREC run."""
 

@@ -11,7 +11,7 @@ from legalretrieve.service.address import is_loopback, listen, url_of
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.monitoring import log
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 
 SHUTDOWN_SECONDS = 30
 # Longer than callers' pools keep an idle connection, so that none sends on one that we are closing.
@@ -20,7 +20,7 @@ KEEP_ALIVE_SECONDS = 75
 YOUNG_OBJECTS = 2000
 
 
-def run(engine: Engine, workers: Workers, host: str, port: int, token: str | None) -> None:
+def run(engine: Engine, workers: Threads, host: str, port: int, token: str | None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     engine.reranker.workers.start()

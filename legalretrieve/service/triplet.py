@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.requests import OwnRequest, TextOrSentences
 from legalretrieve.service.responses import Answer
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 from legalretrieve_reranker.iacn.records import Triplet
 
 
@@ -15,7 +15,7 @@ class TripletRequest(OwnRequest):
     c: TextOrSentences
 
 
-def triplet_routes(engine: Engine, workers: Workers) -> APIRouter:
+def triplet_routes(engine: Engine, workers: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/triplet", response_model=Triplet)

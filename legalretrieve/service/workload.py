@@ -15,7 +15,7 @@ from legalretrieve.service.limits import MAX_BODY_BYTES, MAX_BODY_SEPARATORS, UP
 from legalretrieve.service.responses import failure
 
 
-class Workers:
+class Threads:
     def __init__(self, threads: int, queue: int) -> None:
         self.capacity = threads + queue
         self.admitted = 0
@@ -35,7 +35,7 @@ class Admission:
     """A POST holds its place from its headers on, so the bodies in memory are bounded too."""
 
     app: ASGIApp
-    workers: Workers
+    workers: Threads
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "POST":

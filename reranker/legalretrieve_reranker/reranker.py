@@ -10,7 +10,7 @@ from threading import Lock
 from cachetools import LRUCache
 
 from legalretrieve_reranker.errors import Error, TextError, TooLongError
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.generation import Generator
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.records import Triplet
@@ -22,7 +22,7 @@ from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
 from legalretrieve_reranker.workers import Workers
 
 CACHE_BYTES = 256 << 20
-PROFILE_OVERHEAD_BYTES = 2048
+FEATURES_OVERHEAD_BYTES = 2048
 BATCH_SIZE = 8
 MAX_PLAN_CELLS = 2_000_000
 
@@ -39,8 +39,8 @@ class Reranker:
         if isinstance(model, Model) and encoder is not None and not model.bundle.uses(encoder):
             raise Error(f"the model is loaded already, without the encoder {encoder}")
         self.model = model if isinstance(model, Model) else Model(model, device, encoder)
-        self._cache: LRUCache[bytes, Profile] = LRUCache(
-            CACHE_BYTES, lambda profile: profile.nbytes + PROFILE_OVERHEAD_BYTES
+        self._cache: LRUCache[bytes, CaseFeatures] = LRUCache(
+            CACHE_BYTES, lambda features: features.nbytes + FEATURES_OVERHEAD_BYTES
         )
         self._cache_lock = Lock()
         self.workers = Workers(self.model)
@@ -48,7 +48,7 @@ class Reranker:
     def compare(self, a: Text, b: Text) -> Comparison:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
         analyses = analyse(a, "text A"), analyse(b, "text B")
-        query, candidate = self.model.profiles(analyses)
+        query, candidate = self.model.feature_sets(analyses)
         [found] = self.model.explain(self.model.match(query, [candidate]), joined(a), [joined(b)])
         return replace(found, generated=self._generator.write(*analyses, found.verdict))
 
@@ -58,8 +58,8 @@ class Reranker:
 
     def plan(self, a: Text, b: Text) -> Plan:
         """The whole transport plan behind `compare`, between the two texts' rationales."""
-        query, candidate = self.model.profiles([analyse(a, "text A"), analyse(b, "text B")])
-        rows, columns = (profile.labels.nonzero()[0].tolist() for profile in (query, candidate))
+        query, candidate = self.model.feature_sets([analyse(a, "text A"), analyse(b, "text B")])
+        rows, columns = (features.labels.nonzero()[0].tolist() for features in (query, candidate))
         if len(rows) * len(columns) > MAX_PLAN_CELLS:
             raise TooLongError(
                 f"the plan has {len(rows):,} by {len(columns):,} cells; the limit is {MAX_PLAN_CELLS:,}"
@@ -80,32 +80,32 @@ class Reranker:
             raise Error("documents must be a list of texts, not one text")
         if not isinstance(documents, Sized):
             raise Error(f"documents must be a list of texts, not {type(documents).__name__}")
-        [profile] = self.model.profiles([analyse(query, "the query")])
-        scores = {at: found.score for at, found in self.match(profile, documents).items()}
+        [features] = self.model.feature_sets([analyse(query, "the query")])
+        scores = {at: found.score for at, found in self.match(features, documents).items()}
         ranking = [Ranked(at, scores.get(at, 0.0)) for at in range(len(documents))]
         return sorted(ranking, key=lambda ranked: -ranked.score)
 
-    def match(self, query: Profile, documents: Sequence[str]) -> dict[int, Match]:
+    def match(self, query: CaseFeatures, documents: Sequence[str]) -> dict[int, Match]:
         """The match of each document that is in the query's language, by position."""
         keys = [_key(document, at) for at, document in enumerate(documents)]
         with self._cache_lock:
-            profiles = {key: self._cache[key] for key in keys if key in self._cache}
-        unseen = list({key: at for at, key in enumerate(keys) if key not in profiles}.values())
+            feature_sets = {key: self._cache[key] for key in keys if key in self._cache}
+        unseen = list({key: at for at, key in enumerate(keys) if key not in feature_sets}.values())
         jobs = []
         for start in range(0, len(unseen), BATCH_SIZE):
             batch = {at: documents[at] for at in unseen[start : start + BATCH_SIZE]}
             jobs.append(
-                self.workers.submit(_profiles, (query.language, batch), sum(map(len, batch.values())))
+                self.workers.submit(_feature_sets, (query.language, batch), sum(map(len, batch.values())))
             )
         for job in jobs:
-            built = {keys[at]: profile for at, profile in job().items()}
-            profiles |= built
+            built = {keys[at]: features for at, features in job().items()}
+            feature_sets |= built
             with self._cache_lock:
                 self._cache.update(built)
         comparable = {
-            at: profile
+            at: features
             for at, key in enumerate(keys)
-            if (profile := profiles.get(key)) and profile.language == query.language
+            if (features := feature_sets.get(key)) and features.language == query.language
         }
         return dict(zip(comparable, self.model.match(query, list(comparable.values())), strict=True))
 
@@ -116,8 +116,8 @@ def _key(document: str, at: int) -> bytes:
     return sha256(document.encode(errors="surrogatepass")).digest()
 
 
-def _profiles(model: Model, batch: tuple[str, dict[int, str]]) -> dict[int, Profile]:
-    """The profiles of those documents, by position, that are in the language."""
+def _feature_sets(model: Model, batch: tuple[str, dict[int, str]]) -> dict[int, CaseFeatures]:
+    """The features of those documents, by position, that are in the language."""
     language, documents = batch
     analyses: dict[int, Analysis] = {}
     for at, document in documents.items():
@@ -129,5 +129,5 @@ def _profiles(model: Model, batch: tuple[str, dict[int, str]]) -> dict[int, Prof
             continue
         if analysis.language == language:
             analyses[at] = analysis
-    built = model.profiles(list(analyses.values()))
-    return {at: replace(profile, running=None) for at, profile in zip(analyses, built, strict=True)}
+    built = model.feature_sets(list(analyses.values()))
+    return {at: replace(features, running=None) for at, features in zip(analyses, built, strict=True)}

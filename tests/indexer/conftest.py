@@ -6,7 +6,7 @@ from importlib.resources import files
 import pytest
 
 from legalretrieve_indexer import CaseIndex, read_cases
-from legalretrieve_indexer.cluster.connection import Connection
+from legalretrieve_indexer.backends.cluster.connection import Connection
 
 from .elastic import Specification, pose_as_elasticsearch
 from .proxy import Proxy

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from jsonschema import Draft4Validator
 
-from legalretrieve_indexer.cluster.dialects import OpenSearchScript
+from legalretrieve_indexer.backends.cluster.dialects import OpenSearchScript
 
 from .proxy import Request
 

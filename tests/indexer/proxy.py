@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from elastic_transport import HttpHeaders, Urllib3HttpNode
 
-from legalretrieve_indexer.cluster.address import parse_address
+from legalretrieve_indexer.backends.cluster.address import parse_address
 
 
 @dataclass

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from legalretrieve import Case, CaseIndex, Error, read_cases
-from legalretrieve_indexer.embedded.words import WordIndex
+from legalretrieve_indexer.backends.embedded.words import WordIndex
 
 from .format_1 import CASES
 

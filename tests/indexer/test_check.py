@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from legalretrieve import Case, CaseIndex, Checked, Error, Filters, read_cases
 from legalretrieve.cli import main
-from legalretrieve_indexer.embedded import store, view
+from legalretrieve_indexer.backends.embedded import store, view
 from legalretrieve_indexer.search import pipeline
 from legalretrieve_reranker.model import bundle
 from legalretrieve_reranker.model.bundle import Bundle

@@ -2,7 +2,7 @@
 
 import pytest
 
-from legalretrieve_indexer.citation import citation
+from legalretrieve_indexer.authority.citation import citation
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.records import Case, Sentence
 from legalretrieve_reranker.text.analysis import analyse

@@ -6,7 +6,7 @@ import pytest
 from elasticsearch import Elasticsearch
 
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_indexer.cluster import failures
+from legalretrieve_indexer.backends.cluster import failures
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 

@@ -8,8 +8,8 @@ import pytest
 import trustme
 
 from legalretrieve_indexer import CaseIndex, install_inference_endpoint
-from legalretrieve_indexer.cluster import failures
-from legalretrieve_indexer.cluster.address import parse_address
+from legalretrieve_indexer.backends.cluster import failures
+from legalretrieve_indexer.backends.cluster.address import parse_address
 from legalretrieve_reranker.errors import Error
 
 from .proxy import Proxy, failure

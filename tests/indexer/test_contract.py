@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from legalretrieve_indexer import RANKERS, Added, CaseIndex, ingest, shard_of
+from legalretrieve_indexer import RANKERS, Added, CaseIndex, shard_of
+from legalretrieve_indexer.ingest import batches as ingest
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.records import Case
@@ -138,12 +139,12 @@ def test_a_removed_case_is_gone_for_every_reader(index, where):
 def test_info_counts_every_id(index, samples, small_model, backend):
     cases = [samples["zh-theft-1"], samples["en-cheque-1"], Case("copy", samples["en-cheque-1"].text)]
     index.add(cases)
-    profiles = index.model.profiles([analyse(case.text) for case in cases])
+    feature_sets = index.model.feature_sets([analyse(case.text) for case in cases])
     info = index.info()
     assert (info.backend, info.format) == ("embedded" if backend == "embedded" else "cluster", 2)
     assert (info.cases, info.languages) == (3, {"en": 2, "zh": 1})
-    assert info.sentences == sum(len(profile.spans) for profile in profiles)
-    assert info.rationales == sum((profile.labels > 0).sum() for profile in profiles)
+    assert info.sentences == sum(len(features.spans) for features in feature_sets)
+    assert info.rationales == sum((features.labels > 0).sum() for features in feature_sets)
     assert (info.model, info.analyser) == (Bundle(small_model).digest, ANALYSER_VERSION)
 
 
@@ -217,7 +218,7 @@ def test_a_generation_never_mixes_analysers(index, monkeypatch, tmp_path):
     index.add([BICYCLE])
     model = index.info().model
     with monkeypatch.context() as patch:
-        patch.setattr("legalretrieve_indexer.backend.ANALYSER_VERSION", ANALYSER_VERSION + 1)
+        patch.setattr("legalretrieve_indexer.backends.base.ANALYSER_VERSION", ANALYSER_VERSION + 1)
         with pytest.raises(Error, match="legalretrieve reindex"):
             index.add_files(tmp_path, shard=(1, 2))
         assert index.add([RENT]).added == 1

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from legalretrieve_indexer import CaseIndex, Filters
-from legalretrieve_indexer.embedded import backend as embedded
-from legalretrieve_indexer.embedded.store import DATABASE
+from legalretrieve_indexer.backends.embedded import backend as embedded
+from legalretrieve_indexer.backends.embedded.store import DATABASE
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 

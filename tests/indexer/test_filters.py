@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from legalretrieve_indexer import CaseIndex, Filters
-from legalretrieve_indexer.phrases import Phrase, grams, normalise, phrase_form, unquoted
+from legalretrieve_indexer.filtering.phrases import Phrase, grams, normalise, phrase_form, unquoted
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 
@@ -232,19 +232,19 @@ def test_phrases_agree_with_pythons_in(index):
     def has(text, phrase):
         return any(form in phrase_form(text) for form in Phrase(unquoted(phrase)).forms)
 
-    chance = random.Random(0)
+    rng = random.Random(0)
     starts = {"rent": "The tenant did not pay the rent that was due to her.", "借款": "被告未归还借款" * 6}
     texts = {
-        query: [f"{start} {n} " + "".join(chance.choices(PIECES, k=8)) for n in range(15)]
+        query: [f"{start} {n} " + "".join(rng.choices(PIECES, k=8)) for n in range(15)]
         for query, start in starts.items()
     }
     index.add(Case(text, text) for own in texts.values() for text in own)
     for _ in range(40):
-        query = chance.choice(list(texts))
-        tails = [text[len(starts[query]) :] for text in chance.sample(texts[query], 2)]
-        cuts = [tail[chance.randrange(len(tail)) :][: chance.randint(1, 7)] for tail in tails]
-        required, excluded = chance.choice([(cuts[:1], []), ([], cuts), ([cuts[0].upper()], cuts[1:])])
-        filters, ranker = Filters(required=required, excluded=excluded), chance.choice(["bm25", "dense"])
+        query = rng.choice(list(texts))
+        tails = [text[len(starts[query]) :] for text in rng.sample(texts[query], 2)]
+        cuts = [tail[rng.randrange(len(tail)) :][: rng.randint(1, 7)] for tail in tails]
+        required, excluded = rng.choice([(cuts[:1], []), ([], cuts), ([cuts[0].upper()], cuts[1:])])
+        filters, ranker = Filters(required=required, excluded=excluded), rng.choice(["bm25", "dense"])
         assert all_ids(index.search(query, 20, ranker=ranker, explain=False, filters=filters)) == {
             text
             for text in texts[query]

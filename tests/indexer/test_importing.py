@@ -13,11 +13,11 @@ import openpyxl
 import pytest
 
 from legalretrieve import Case, CaseIndex, Error, read_cases
-from legalretrieve_indexer import matching
-from legalretrieve_indexer.cluster import documents, layout, view
-from legalretrieve_indexer.embedded.store import DATABASE
-from legalretrieve_indexer.origins import file_named_in
-from legalretrieve_indexer.revisions import is_revision
+from legalretrieve_indexer.backends.cluster import documents, layout, view
+from legalretrieve_indexer.backends.embedded.store import DATABASE
+from legalretrieve_indexer.ingest import matching
+from legalretrieve_indexer.ingest.origins import file_named_in
+from legalretrieve_indexer.ingest.revisions import is_revision
 
 RENT = "Zelda Quill paid no rent for four months. We hold that the landlord may recover possession."
 SPILL = "A customer slipped on spilled oil near the till. The store was negligent, and must pay damages."

@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 
 from legalretrieve import CaseIndex, Error
-from legalretrieve_indexer.cluster import connection, failures
+from legalretrieve_indexer.backends.cluster import connection, failures
 
 from .format_1 import CASES
 from .proxy import Proxy, failure

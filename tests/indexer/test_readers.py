@@ -261,13 +261,13 @@ def test_every_real_file_is_read_or_named_as_a_scan(public_data):
 
 
 def test_damage_to_real_files_is_an_error_at_worst(public_data):
-    chance = random.Random(0)
+    rng = random.Random(0)
     paths = sorted(path for path in (public_data / "formats").glob("*/*") if path.stat().st_size < 500_000)
     refused = 0
     for path in paths * 3:
         data = bytearray(path.read_bytes())
         for _ in range(20):
-            data[chance.randrange(len(data))] = chance.randrange(256)
+            data[rng.randrange(len(data))] = rng.randrange(256)
         try:
             assert read_upload(path.name, bytes(data), lambda notice: None).strip()
         except Error:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from legalretrieve_indexer import read_cases, read_text, read_upload
-from legalretrieve_indexer.readers.numerals import numeral
+from legalretrieve_indexer.readers.documents.numerals import numeral
 from legalretrieve_reranker.errors import Error
 
 WORD = 'xmlns="{0}" xmlns:w="{0}"'.format("http://schemas.openxmlformats.org/wordprocessingml/2006/main")

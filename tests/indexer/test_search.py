@@ -31,8 +31,8 @@ def ids(results):
     return [hit.id for hit in results.hits]
 
 
-def profiles_of(index, texts):
-    return index.model.profiles([analyse(text) for text in texts])
+def features_of(index, texts):
+    return index.model.feature_sets([analyse(text) for text in texts])
 
 
 @pytest.mark.parametrize("id", ["zh-fraud-1", "en-tenancy-2"])
@@ -64,23 +64,23 @@ def test_scores_and_explanations_are_those_of_compare(library):
 
 def test_first_stage_scores_follow_their_formulas(library, samples):
     cases = [case for case in samples.values() if case.id.startswith("zh")]
-    query, *profiles = profiles_of(library, [THEFT, *(case.text for case in cases)])
+    query, *feature_sets = features_of(library, [THEFT, *(case.text for case in cases)])
     found = {
         ranker: {hit.id: hit.score for hit in library.search(THEFT, 20, ranker=ranker, explain=False).hits}
         for ranker in RANKERS
     }
     cosines = {
-        case.id: max(item.vector @ query.vector, 0) for case, item in zip(cases, profiles, strict=True)
+        case.id: max(item.vector @ query.vector, 0) for case, item in zip(cases, feature_sets, strict=True)
     }
     assert found["dense"] == pytest.approx(cosines, abs=1e-5)
 
     terms, boosts = library.model.query_terms(query)
-    tables = [dict(zip(item.terms.tolist(), item.counts.tolist(), strict=True)) for item in profiles]
+    tables = [dict(zip(item.terms.tolist(), item.counts.tolist(), strict=True)) for item in feature_sets]
     counts = np.array([[table.get(term, 0) for term in terms.tolist()] for table in tables])
     lengths = np.array([sum(table.values()) for table in tables])
     frequency = (counts > 0).sum(0)
-    rarity = np.log(1 + (len(cases) - frequency + 0.5) / (frequency + 0.5))
-    bm25 = counts / (counts + 1.2 * (0.25 + 0.75 * lengths / lengths.mean())[:, None]) @ (rarity * boosts)
+    idf = np.log(1 + (len(cases) - frequency + 0.5) / (frequency + 0.5))
+    bm25 = counts / (counts + 1.2 * (0.25 + 0.75 * lengths / lengths.mean())[:, None]) @ (idf * boosts)
     # Engines differ by a constant factor, and round a document's length to one byte.
     scores = np.array([found["bm25"].get(case.id, 0) for case in cases])
     assert scores / scores.max() == pytest.approx(bm25 / bm25.max(), rel=0.06)
@@ -110,9 +110,9 @@ def test_iacn_reorders_the_candidates(where, small_model, samples, tmp_path):
         hits = index.search(THEFT, 5, 5, "iacn").hits
         assert {hit.id for hit in hits} == set(ids(index.search(THEFT, 5, 5, "hybrid")))
         texts = [hit.case.text for hit in hits]
-        query, *profiles = profiles_of(index, [THEFT, *texts])
+        query, *feature_sets = features_of(index, [THEFT, *texts])
         expected = Iacn.of(index.model.bundle, "cpu").scores(
-            THEFT, query, list(zip(texts, profiles, strict=True))
+            THEFT, query, list(zip(texts, feature_sets, strict=True))
         )
         assert [hit.score for hit in hits] == pytest.approx(sorted(expected, reverse=True), abs=1e-5)
         reranked = index.rerank(THEFT, [hit.id for hit in hits], ranker="iacn").hits

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from legalretrieve_indexer import CaseIndex, Filters
-from legalretrieve_indexer.embedded import snapshots, view
+from legalretrieve_indexer.backends.embedded import snapshots, view
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import analyse
 
@@ -18,14 +18,14 @@ def made(samples):
     """Makes cases of a few sentences, each from one sample."""
     texts = [case.text for case in samples.values() if case.id.startswith("zh")]
     sentences = [[text[start:end] for start, end in analyse(text).spans] for text in texts]
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     def made(first, count):
-        sources = [(at, chance.randrange(len(texts))) for at in range(first, first + count)]
+        sources = [(at, rng.randrange(len(texts))) for at in range(first, first + count)]
         return [
             Case(
                 str(at),
-                f"{at}号。" + "".join(chance.sample(sentences[source], 4)),
+                f"{at}号。" + "".join(rng.sample(sentences[source], 4)),
                 metadata={"source": source},
             )
             for at, source in sources
@@ -49,8 +49,10 @@ def nearest(index, text, k, filters=None):
 
 
 def exactly_nearest(index, cases, texts, k):
-    vectors = np.stack([own.vector for own in index.model.profiles([analyse(case.text) for case in cases])])
-    queries = index.model.profiles([analyse(text) for text in texts])
+    vectors = np.stack(
+        [own.vector for own in index.model.feature_sets([analyse(case.text) for case in cases])]
+    )
+    queries = index.model.feature_sets([analyse(text) for text in texts])
     return [{cases[at].id for at in np.argsort(-vectors @ query.vector)[:k]} for query in queries]
 
 

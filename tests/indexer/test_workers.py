@@ -7,7 +7,8 @@ from dataclasses import replace
 import pytest
 import torch
 
-from legalretrieve_indexer import Added, CaseIndex, ingest
+from legalretrieve_indexer import Added, CaseIndex
+from legalretrieve_indexer.ingest import batches as ingest
 from legalretrieve_reranker.errors import TextError, TooLongError
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.records import Case

@@ -21,7 +21,7 @@ from legalretrieve import CaseIndex, Details
 from legalretrieve.cli import main
 from legalretrieve.cli.group import COMMANDS
 from legalretrieve_indexer import RANKERS
-from legalretrieve_indexer.cluster.connection import Connection
+from legalretrieve_indexer.backends.cluster.connection import Connection
 
 from .conftest import BASIC, FIRST, HOSTILE, LOAN_FACTS, LOANS, docx_text
 

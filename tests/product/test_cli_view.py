@@ -22,11 +22,11 @@ from legalretrieve import (
     Sentence,
     SharedBasis,
 )
-from legalretrieve.cli.layout import shortened, wrapped
 from legalretrieve.cli.output import printable, without_credentials
-from legalretrieve.cli.view import View
 from legalretrieve.payloads import HitPayload, ResultsPayload
+from legalretrieve.presentation.terminal import Terminal
 from legalretrieve.presentation.wording import CUT, WORDS, Wording
+from legalretrieve.presentation.wrapping import shortened, wrapped
 from legalretrieve.service.page import part
 from legalretrieve_reranker.records import Voice
 
@@ -94,7 +94,7 @@ HIT = Hit("c1", 0.5, B, ["c2"], COMPARISON, DETAILS, [Flag("set_aside", {"en": "
 
 
 def shown(hit=HIT, **options):
-    return click.unstyle("\n".join(View("en", width=80, **options).hit(1, HitPayload.of(hit))))
+    return click.unstyle("\n".join(Terminal("en", width=80, **options).hit(1, HitPayload.of(hit))))
 
 
 def test_a_hit_shows_flags_then_the_passage_then_opposites_then_the_surest_pairs_each_with_its_speaker():
@@ -185,14 +185,14 @@ def test_a_case_that_was_looked_up_is_not_called_dissimilar(matched_by):
     results = ResultsPayload([hit], [], [], [], [], {"en": ""})
     values = {"results": results, "groups": [("", [(1, hit)])], "like": None, "has_details": True}
     page = part("results.html", Wording("en"), **values).body.decode()
-    for shown in "\n".join(View("en").hit(1, hit)), page:
+    for shown in "\n".join(Terminal("en").hit(1, hit)), page:
         assert WORDS["matched_by"][matched_by][0] in shown
         assert "not similar" not in shown.lower()
 
 
 def test_likely_causes_say_how_to_filter():
     causes = [Cause("breach of contract", "cause", 0.7), Cause("theft", "charge", 0.2)]
-    assert list(map(click.unstyle, View("en", width=200).causes(causes))) == [
+    assert list(map(click.unstyle, Terminal("en", width=200).causes(causes))) == [
         "Likely cause or charge: breach of contract (70%); theft (20%). "
         "To keep only one, add --cause 'breach of contract'"
     ]

@@ -9,7 +9,7 @@ from legalretrieve import Case, CaseIndex, Report
 from legalretrieve.cli import main
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 
 from .conftest import html_text
 
@@ -33,7 +33,7 @@ def test_compare_marks_its_reason_and_can_show_what_it_rests_on():
 def test_only_compare_generates(tmp_path):
     with CaseIndex.open(tmp_path / "index", create=True) as index:
         index.add([Case("theft", THEFT)])
-        client = TestClient(create_app(Engine(index), Workers(1, 0), token=None, check_host=False))
+        client = TestClient(create_app(Engine(index), Threads(1, 0), token=None, check_host=False))
         reason = client.post("/v1/compare", json={"a": THEFT, "b": THEFT}).json()["generated"]
         assert {"text": "自首", "a": [2], "b": [2]} in reason["statements"]
         assert reason == json.loads(printed("compare", THEFT, THEFT, "--json"))["generated"]

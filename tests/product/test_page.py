@@ -12,7 +12,7 @@ from legalretrieve import CaseIndex, Reranker
 from legalretrieve.service.address import listen, url_of
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 
 from .conftest import BASIC, FIRST, HOSTILE, LOAN_FACTS, docx_text
 
@@ -29,7 +29,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="module")
 def url(loans):
     with CaseIndex.open(loans) as index, listen("127.0.0.1", 0) as listener:
-        app = create_app(Engine(index), Workers(1, 8), token=TOKEN, check_host=True)
+        app = create_app(Engine(index), Threads(1, 8), token=TOKEN, check_host=True)
         server = uvicorn.Server(uvicorn.Config(app, ws="none", log_config=None, access_log=False))
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

@@ -11,8 +11,8 @@ import docx
 import pytest
 
 from legalretrieve import Case, CaseIndex, Error, read_cases
-from legalretrieve_indexer import ingest
-from legalretrieve_indexer.embedded.store import DATABASE, Store
+from legalretrieve_indexer.backends.embedded.store import DATABASE, Store
+from legalretrieve_indexer.ingest import batches as ingest
 
 from .conftest import FIRST, LOAN_FACTS, LOANS
 from .test_cli import answer, empty_folder, refusal, run, write_cases  # noqa: F401

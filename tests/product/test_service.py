@@ -30,7 +30,7 @@ from legalretrieve.payloads import ComparisonPayload, ResultsPayload, to_json
 from legalretrieve.service import limits
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
 
 TOKEN = "a-token-for-these-tests"
@@ -324,7 +324,7 @@ class TestRefusals:
 
     def test_a_stalled_upload_gives_up_its_place(self, reranker, monkeypatch):
         monkeypatch.setattr("legalretrieve.service.workload.UPLOAD_SECONDS", 0.01)
-        workers = Workers(1, 0)
+        workers = Threads(1, 0)
         app = create_app(Engine(reranker.model), workers, token=None, check_host=False)
 
         async def stalled():
@@ -442,7 +442,7 @@ class TestOperation:
         assert TOKEN not in written
 
     def test_a_crash_is_logged_without_its_message(self, reranker, caplog):
-        app = create_app(Engine(reranker.model), Workers(1, 0), token=None, check_host=False)
+        app = create_app(Engine(reranker.model), Threads(1, 0), token=None, check_host=False)
         app.add_api_route("/crash", lambda: int(PRIVATE))
         response = TestClient(app).get("/crash")
         assert response.status_code == 500

@@ -15,14 +15,14 @@ from legalretrieve import CaseIndex, Error, Filters, Question
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.requests import FiltersRequest
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 from legalretrieve_reranker.model.bundle import Bundle, register
 
 from .conftest import BASIC, FIRST, LOAN_FACTS, docx_text
 
 
 def client_of(index):
-    return TestClient(create_app(Engine(index), Workers(1, 0), token=None, check_host=False))
+    return TestClient(create_app(Engine(index), Threads(1, 0), token=None, check_host=False))
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import numpy as np
 
 from legalretrieve import Case, Hit, Question, Results
-from legalretrieve.trec import run_lines
+from legalretrieve.presentation.trec import run_lines
 from legalretrieve_training.evaluation.experiment import _in_order
 from legalretrieve_training.evaluation.measures import ranking
 

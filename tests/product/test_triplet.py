@@ -11,7 +11,7 @@ from legalretrieve import CaseIndex, Reranker
 from legalretrieve.cli import main
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
-from legalretrieve.service.workload import Workers
+from legalretrieve.service.workload import Threads
 from legalretrieve_reranker.iacn.scorer import Iacn
 
 A = "被告向原告借款五万元，约定月息二分。被告出具借条一份，由保证人承担连带保证责任。"
@@ -27,7 +27,7 @@ def reranker():
 
 @pytest.fixture(scope="module")
 def client(reranker):
-    app = create_app(Engine(reranker.model), Workers(1, 0), token="a-token-for-these-tests", check_host=False)
+    app = create_app(Engine(reranker.model), Threads(1, 0), token="a-token-for-these-tests", check_host=False)
     return TestClient(app)
 
 
@@ -83,7 +83,7 @@ def test_a_tie_is_noted_in_the_language_of_the_cases():
 def test_missing_weights_are_no_outage(loans, monkeypatch):
     with CaseIndex.open(loans) as index:
         monkeypatch.setattr(Iacn.of(index.model.bundle, index.model.device), "languages", [])
-        client = TestClient(create_app(Engine(index), Workers(1, 0), token=None, check_host=False))
+        client = TestClient(create_app(Engine(index), Threads(1, 0), token=None, check_host=False))
         bodies = {"search": {"query": A, "ranker": "iacn"}, "triplet": {"a": A, "b": B, "c": C}}
         for route, body in bodies.items():
             response = client.post(f"/v1/{route}", json=body)

@@ -1,7 +1,7 @@
 import pytest
 
 from legalretrieve_reranker.text.analysis import analyse
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 
 def names(text, kind):

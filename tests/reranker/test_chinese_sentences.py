@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from legalretrieve_reranker.text import chinese
 from legalretrieve_reranker.text.analysis import analyse
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 
 def split(text):

@@ -5,15 +5,10 @@ from datetime import date
 
 import pytest
 
-from legalretrieve_reranker.details import (
-    Details,
-    Location,
-    authority,
-    authority_rank,
-    locate,
-    standing_flags,
-    standing_notice,
-)
+from legalretrieve_indexer.authority.location import locate
+from legalretrieve_indexer.authority.ranks import authority, authority_rank
+from legalretrieve_indexer.authority.standing import standing_flags, standing_notice
+from legalretrieve_reranker.details import Details, Location
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case

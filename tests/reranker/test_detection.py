@@ -2,7 +2,7 @@ import pytest
 
 from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.text.detection import detect_language
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 ENGLISH = "The tenant failed to pay the rent that was due, and the landlord changed the locks. "
 CHINESE = "被告未按约定支付租金，原告多次催要未果，遂更换了门锁并提起诉讼。"

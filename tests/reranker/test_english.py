@@ -8,8 +8,8 @@ from Stemmer import Stemmer
 from legalretrieve_reranker.text import english
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_reranker.text.english.splitting import LONGEST_SENTENCE
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Section
+from legalretrieve_reranker.text.normalise import fold
 
 
 def split(text):

@@ -7,7 +7,7 @@ import pytest
 from legalretrieve import Error, Reranker, Statement
 from legalretrieve_reranker.generation import Generator
 from legalretrieve_reranker.generation.generator import MOST_SENTENCES, SHIPPED_GENERATORS
-from legalretrieve_reranker.generation.reading import Reading
+from legalretrieve_reranker.generation.reading import ChainInput
 from legalretrieve_reranker.generation.statements import true_claims, true_points
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.text.analysis import analyse
@@ -37,7 +37,7 @@ def generator():
 
 def statements(generator, a, b):
     """All that a generator may choose from, by their wording."""
-    extracts = [generator.chain.extract(Reading(analyse(text))) for text in (a, b)]
+    extracts = [generator.chain.extract(ChainInput(analyse(text))) for text in (a, b)]
     return {own.text: own for own in (*true_claims(*extracts), *true_points(*extracts))}
 
 

@@ -133,12 +133,12 @@ def test_rates_fall_into_yearly_bands(sentence, bands):
 def test_scores_depend_on_neither_batch_nor_side(reranker, iacn, language):
     query, *others = TEXTS[language][:6]
     texts = [*others, "\n".join(TEXTS[language])]
-    profile, *profiles = reranker.model.profiles([analyse(text) for text in (query, *texts)])
-    together = iacn.scores(query, profile, list(zip(texts, profiles, strict=True)))
+    features, *feature_sets = reranker.model.feature_sets([analyse(text) for text in (query, *texts)])
+    together = iacn.scores(query, features, list(zip(texts, feature_sets, strict=True)))
     alone = [iacn.scores(*outlined(text), [outlined(query)])[0] for text in texts]
     assert together == pytest.approx(alone, abs=1e-5)
     assert all(0 < score < 1 for score in together)
-    assert iacn.scores(query, profile, []) == []
+    assert iacn.scores(query, features, []) == []
 
 
 @each_language

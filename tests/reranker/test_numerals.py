@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from legalretrieve_indexer import Filters
-from legalretrieve_indexer.readers.numerals import numeral
+from legalretrieve_indexer.readers.documents.numerals import numeral
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.details.supplied import supplied
 from legalretrieve_reranker.iacn.rates import RATE_WORDS, rate_words

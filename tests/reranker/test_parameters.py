@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from legalretrieve import Error, Reranker
-from legalretrieve_reranker.features.basis_predictor import BasisPredictor, basis_vector, chance
+from legalretrieve_reranker.features.basis_predictor import BasisPredictor, basis_vector, probability
 from legalretrieve_reranker.features.tagger import DILATIONS, Tagger
 from legalretrieve_reranker.features.terms import hash_basis
 from legalretrieve_reranker.model.bundle import SHIPPED
@@ -43,8 +43,8 @@ def test_the_tagger_is_a_stack_of_gated_dilated_convolutions_over_each_case():
 
 def test_each_group_of_labels_gets_one_distribution():
     predictor = BasisPredictor(5, 4, LABELS)
-    chances = predictor([np.array([1, 2, 2]), np.zeros(0, np.int64)]).exp().detach()
-    torch.testing.assert_close(chances.reshape(2, 2, 2).sum(2), torch.ones(2, 2))
+    probabilities = predictor([np.array([1, 2, 2]), np.zeros(0, np.int64)]).exp().detach()
+    torch.testing.assert_close(probabilities.reshape(2, 2, 2).sum(2), torch.ones(2, 2))
 
 
 def test_a_stated_charge_silences_predicted_charges_and_causes_but_not_statutes():
@@ -53,7 +53,7 @@ def test_a_stated_charge_silences_predicted_charges_and_causes_but_not_statutes(
     weights = dict(zip(found.terms.tolist(), found.weights.tolist(), strict=True))
     charge, statute = hash_basis([*stated, LABELS[2]]).tolist()
     assert weights.keys() == {charge, statute}
-    assert chance("statute", weights[statute]) == pytest.approx(0.999)
+    assert probability("statute", weights[statute]) == pytest.approx(0.999)
     assert np.linalg.norm(found.weights) <= 1
 
 

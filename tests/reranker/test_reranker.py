@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import legalretrieve
 from legalretrieve import Error, Reranker
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.text.analysis import analyse
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
@@ -29,8 +29,8 @@ def reranker():
     return Reranker(device="cpu")
 
 
-def profiles(reranker, *texts):
-    return reranker.model.profiles([analyse(text) for text in texts])
+def feature_sets(reranker, *texts):
+    return reranker.model.feature_sets([analyse(text) for text in texts])
 
 
 @pytest.mark.parametrize("query", QUERIES, ids=lambda query: query["topic"])
@@ -148,9 +148,9 @@ def test_a_finding_is_preferred_to_a_claim_in_the_same_words(reranker):
 
 @each_language
 def test_a_stored_profile_scores_as_a_fresh_one(reranker, language):
-    query, fresh = profiles(reranker, *CASES[language][:2])
-    stored = Profile.from_bytes(fresh.to_bytes())
-    for field in fields(Profile):
+    query, fresh = feature_sets(reranker, *CASES[language][:2])
+    stored = CaseFeatures.from_bytes(fresh.to_bytes())
+    for field in fields(CaseFeatures):
         if field.name != "running":
             np.testing.assert_array_equal(getattr(stored, field.name), getattr(fresh, field.name))
     first, second = reranker.model.match(query, [fresh, stored])

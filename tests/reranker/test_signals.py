@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import legalretrieve
-from legalretrieve_reranker.features.terms import boost, hash_words, idf, postings, running_terms, word_hashes
+from legalretrieve_reranker.features.terms import boost, hash_words, idf, postings, term_sequence, word_hashes
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.scoring import lexical, signals, word_transport
 from legalretrieve_reranker.scoring.head import Head, blend
@@ -40,7 +40,7 @@ def model():
 
 def searched(model, language, query=None):
     texts = query or STORIES[language], *CASES[language][2:10]
-    query, *candidates = model.profiles([analyse(text) for text in texts])
+    query, *candidates = model.feature_sets([analyse(text) for text in texts])
     return model.parameters(language), query, candidates
 
 
@@ -56,7 +56,7 @@ def query_weights(parameters, query):
 
 def terms_of(kind, text):
     analysis = analyse(text)
-    return running_terms(kind, analysis, *word_hashes(analysis))
+    return term_sequence(kind, analysis, *word_hashes(analysis))
 
 
 def test_word_pairs_stay_within_their_sentence():
@@ -186,7 +186,7 @@ def test_every_signal_is_finite_and_ignores_the_other_candidates(model, language
     words = st.sampled_from([*CASES[language][0].split(), "。" if language == "zh" else "."])
     opening = "请问" * 4 if language == "zh" else "It is so."
     texts = data.draw(st.lists(st.lists(words, max_size=9).map(" ".join), min_size=3, max_size=4))
-    query, *candidates = model.profiles([analyse(f"{opening} {text}") for text in texts])
+    query, *candidates = model.feature_sets([analyse(f"{opening} {text}") for text in texts])
     parameters = model.parameters(language)
     together = measure(parameters, query, candidates, list(SIGNALS))
     for name, [alone] in measure(parameters, query, candidates[-1:], list(SIGNALS)).items():

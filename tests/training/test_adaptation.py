@@ -17,10 +17,10 @@ from click.testing import CliRunner
 
 from legalretrieve import Case, CaseIndex
 from legalretrieve.cli import main
-from legalretrieve_indexer.cluster.connection import Connection
+from legalretrieve_indexer.backends.cluster.connection import Connection
 from legalretrieve_reranker.encoders.transformer.pin import Pin
-from legalretrieve_reranker.features.extract import build_profiles
-from legalretrieve_reranker.features.terms import idf, running_terms, word_hashes
+from legalretrieve_reranker.features.extract import extract_features
+from legalretrieve_reranker.features.terms import idf, term_sequence, word_hashes
 from legalretrieve_reranker.model.bundle import SHIPPED, SHIPPED_HEADS, Bundle, register
 from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
 from legalretrieve_reranker.records import Basis
@@ -28,7 +28,7 @@ from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.adaptation import adapting, growth, sample, trial
 from legalretrieve_training.adaptation.calibration import recalibrate
-from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, Measure, objection
+from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, NdcgChange, objection
 from legalretrieve_training.adaptation.original import original_of, put_language
 from legalretrieve_training.data.corpus import TERM_KINDS, read_corpus
 from legalretrieve_training.stages import predictor
@@ -257,11 +257,11 @@ def test_growing_adds_words_but_no_judge_and_changes_no_vector(start):
     grown = growth.grown(parameters, read_corpus("zh", texts))
     assert "饲料" in grown.encoder.vocabulary
     assert not {"张伟", "李静", "张", "李"} & set(grown.encoder.vocabulary)
-    was, now = (build_profiles(own, [analyse(texts[0])])[0] for own in (parameters, grown))
+    was, now = (extract_features(own, [analyse(texts[0])])[0] for own in (parameters, grown))
     assert np.array_equal(was.vector, now.vector)
     assert np.array_equal(was.rationale_vectors, now.rationale_vectors)
     analysis = analyse("饲料，彗星")
-    bigrams = running_terms("bigrams", analysis, *word_hashes(analysis)).terms
+    bigrams = term_sequence("bigrams", analysis, *word_hashes(analysis)).terms
     # 199 further holders, and the old share e^-6 for the prior's judgments.
     share = (199 + growth.PRIOR_JUDGMENTS * np.exp(-6)) / (200 + growth.PRIOR_JUDGMENTS)
     assert idf(grown.idfs, bigrams) == pytest.approx([-np.log(share), 6], abs=0.04)
@@ -299,20 +299,20 @@ def test_ndcg_agrees_with_trec_eval():
 
 def test_noise_is_seldom_taken_for_a_gain():
     random = np.random.default_rng(0)
-    assert sum(Measure.of("noise", *random.random((2, 40))).better for _ in range(200)) <= 5
+    assert sum(NdcgChange.of("noise", *random.random((2, 40))).better for _ in range(200)) <= 5
     before = random.random(40)
-    assert Measure.of("gain", before, before + random.normal(0.1, 0.1, 40)).better
-    assert not Measure.of("trifle", before, before + 0.001).better
+    assert NdcgChange.of("gain", before, before + random.normal(0.1, 0.1, 40)).better
+    assert not NdcgChange.of("trifle", before, before + 0.001).better
 
 
-GAIN, STEADY = Measure("gain", 40, 0.5, 0.6, True, False), Drift(0.5, 0.5)
+GAIN, STEADY = NdcgChange("gain", 40, 0.5, 0.6, True, False), Drift(0.5, 0.5)
 
 
 @pytest.mark.parametrize(
     ("other", "inside", "outside", "reason"),
     [
-        (Measure("loss", 40, 0.6, 0.5, False, True), STEADY, STEADY, 'worse by "loss"'),
-        (Measure(YOUR_LABELS, 9, 0.6, 0.59, False, False), STEADY, STEADY, 'worse by "your labels"'),
+        (NdcgChange("loss", 40, 0.6, 0.5, False, True), STEADY, STEADY, 'worse by "loss"'),
+        (NdcgChange(YOUR_LABELS, 9, 0.6, 0.59, False, False), STEADY, STEADY, 'worse by "your labels"'),
         (GAIN, Drift(0, 0.1), STEADY, "nothing similar too often"),
         (GAIN, STEADY, Drift(0.9, 0.7), "unrelated texts similar"),
     ],

@@ -174,8 +174,8 @@ def test_the_interval_agrees_with_scipy():
 
 
 def test_the_baseline_agrees_with_rank_bm25():
-    chance, vocabulary = random.Random(0), [f"word{number}" for number in range(60)]
-    texts = [" ".join(chance.choices(vocabulary, k=chance.randint(1, 80))) for _ in range(30)] + [FACTS, ""]
+    rng, vocabulary = random.Random(0), [f"word{number}" for number in range(60)]
+    texts = [" ".join(rng.choices(vocabulary, k=rng.randint(1, 80))) for _ in range(30)] + [FACTS, ""]
     query = "Word1 word1 word7 word59 zeppelin"
     reference = BM25Okapi([terms(text, "stems") for text in texts])
     # Its own IDF gives a word in half the documents no weight, so it gets Lucene's.

@@ -70,7 +70,7 @@ def test_each_generator_learns_what_its_own_label_states(path, tmp_path):
 
 
 def test_the_matcher_is_scored_out_of_fold(path, tmp_path, monkeypatch):
-    monkeypatch.setattr("legalretrieve.cli.train_generation.TEST_FOLDS", 2)
+    monkeypatch.setattr("legalretrieve.cli.training.generation.TEST_FOLDS", 2)
     run("generators", path, "--out", tmp_path / "model")
     lines = run("matcher", path, "--model", tmp_path / "model", "--ablation").stdout.splitlines()
     assert len(lines) == 2 + len(scoring.ABLATIONS)
@@ -142,7 +142,7 @@ def test_the_fit_reaches_the_optimum_and_ignores_unknown_answers():
     answers[::4] = np.nan
     rows = [joined([BIAS, named({"x": x, "y": y})]) for x, y in values]
     model = fit(rows, answers[:, None], penalty=2)
-    errors = np.nan_to_num(model.chances(rows)[:, 0] - answers)
+    errors = np.nan_to_num(model.probabilities(rows)[:, 0] - answers)
     gradient = errors @ [row.weights for row in rows] + 2 * model.weights_of(rows[0].terms)[:, 0]
     assert gradient == pytest.approx([0, 0, 0], abs=0.2)
 

@@ -11,8 +11,8 @@ import torch
 from click.testing import CliRunner
 
 from legalretrieve import Error, Reranker
-from legalretrieve.cli.evaluate_triplets import triplets as evaluate_command
-from legalretrieve.cli.train_iacn import iacn as train_command
+from legalretrieve.cli.evaluation.triplets import triplets as evaluate_command
+from legalretrieve.cli.training.iacn import iacn as train_command
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_training import loop
@@ -20,7 +20,7 @@ from legalretrieve_training.iacn import public_data as recipe
 from legalretrieve_training.iacn.evaluation import credits
 from legalretrieve_training.iacn.labelled import implied_triplets
 from legalretrieve_training.iacn.loan_terms import ASPECTS, agreement, stated_terms
-from legalretrieve_training.iacn.model_folder import METRICS, Settings, train_iacn
+from legalretrieve_training.iacn.model_folder import METRICS, IacnSettings, train_iacn
 from legalretrieve_training.iacn.objective import triplet_loss
 from legalretrieve_training.pairs import read_pairs
 from legalretrieve_training.triplets import anchor_folds, read_triplets
@@ -170,10 +170,10 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
         {"sentence": "被告未到庭。", "labels": []},
     ]
     write(data / "elements" / "loan" / "data_small_selected.json", [loan])
-    for lesson in ("STATED", "LOANS", "TAGS"):
-        monkeypatch.setattr(recipe, lesson, 1)
+    for task in ("STATED", "LOANS", "TAGS"):
+        monkeypatch.setattr(recipe, task, 1)
     monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
-    base, settings, lines = Model(device="cpu"), Settings(epochs=2), []
+    base, settings, lines = Model(device="cpu"), IacnSettings(epochs=2), []
 
     def train(name, report):
         with loop.resumable(tmp_path / name, [data], settings, 0, report) as started:

@@ -10,9 +10,9 @@ from legalretrieve_reranker.judge.tokens import Pieces
 from legalretrieve_reranker.judge.transformer import Shape, Transformer
 from legalretrieve_training.judge.backbones import converted
 from legalretrieve_training.judge.calibration import OPPOSITES_AS_AGREEING, RIGHT_PAIRS, calibrate
-from legalretrieve_training.judge.examples import Labelled, Written, written_pairs
+from legalretrieve_training.judge.examples import LabelledPair, WrittenPair, written_pairs
 from legalretrieve_training.judge.flips import flipped
-from legalretrieve_training.judge.reading import Reader, Schedule
+from legalretrieve_training.judge.reading import CachedNetwork, Schedule
 from legalretrieve_training.judge.searches import Proposal
 from legalretrieve_training.loop import Run
 
@@ -63,7 +63,7 @@ def test_only_a_plain_clause_is_flipped(sentence, opposites):
 
 
 def test_no_written_pair_mixes_a_held_out_case_with_another():
-    written = [Written(("set", str(at)), "", *[str(at)] * 6) for at in range(80)]
+    written = [WrittenPair(("set", str(at)), "", *[str(at)] * 6) for at in range(80)]
     pairs = list(written_pairs(written, np.random.default_rng(0)))
     held, rest = (
         {text for pair in pairs if pair.held_out == side for text in pair[:2]} for side in (True, False)
@@ -76,9 +76,11 @@ def test_the_late_blocks_learn_that_one_negation_makes_an_opposite():
     verbs = "abcdef"
     network = LateCrossEncoder(Shape(11, 1, 2, 16, 12, False, 1e-7))
     torch.nn.init.normal_(network.transformer.embeddings)
-    reader = Reader(Pieces([(piece, -1.0) for piece in ("<s>", "</s>", "<unk>", "▁", "n", *verbs)]), network)
+    reader = CachedNetwork(
+        Pieces([(piece, -1.0) for piece in ("<s>", "</s>", "<unk>", "▁", "n", *verbs)]), network
+    )
     pairs = [
-        Labelled(a + verb, b + verb, "agrees" if a == b else "opposite", False)
+        LabelledPair(a + verb, b + verb, "agrees" if a == b else "opposite", False)
         for verb in verbs
         for a in ("", "n")
         for b in ("", "n")
@@ -93,7 +95,7 @@ def test_thresholds_keep_their_promises_on_the_pairs_that_chose_them():
     torch.manual_seed(0)
     labels = torch.multinomial(torch.tensor([0.3, 0.15, 0.15, 0.4]), 2000, True)
     logits = 2 * torch.eye(4)[labels] + torch.randn(2000, 4)
-    proposals = [Proposal(Labelled("", "", RELATIONS[at], True), None, None) for at in labels]
+    proposals = [Proposal(LabelledPair("", "", RELATIONS[at], True), None, None) for at in labels]
     limits = calibrate(proposals, logits, torch.zeros(2000), torch.ones(2000, dtype=torch.bool))
     assert limits.sharpness == pytest.approx(2, abs=0.3)  # the Bayes rule for this noise
     points = (limits.point[0] * (logits[:, :3].logsumexp(1) - logits[:, 3]) + limits.point[2]).sigmoid()

@@ -11,7 +11,7 @@ import numpy as np
 
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.tagger import RATIONALES
-from legalretrieve_training.data.labelled import Mention, Pair, Stance, Tagged, typed
+from legalretrieve_training.data.labelled import Pair, PointMention, Stance, Tagged, typed
 
 GRADES = ("mismatch", "partial", "match")
 FIELDS = (
@@ -162,14 +162,14 @@ def _explanation(row: Row) -> str | list[str] | None:
     return (given or "").strip() or None
 
 
-def _mentions(row: Row, side: str) -> list[Mention]:
+def _mentions(row: Row, side: str) -> list[PointMention]:
     items = row.get(f"{side}_points")
     if not isinstance(items, list) or not all(
         isinstance(item, list) and len(item) == 3 and isinstance(item[1], str) and item[2] in get_args(Stance)
         for item in items
     ):
         raise Error(f"{side}_points must be a list of [position, point, found or denied or mentioned]")
-    return [Mention(_position(row, side, at, "a point"), point, stance) for at, point, stance in items]
+    return [PointMention(_position(row, side, at, "a point"), point, stance) for at, point, stance in items]
 
 
 def _text(row: Row, side: str) -> str | tuple[str, ...]:

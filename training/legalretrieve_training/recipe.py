@@ -23,7 +23,7 @@ from legalretrieve_training.data.written import read_examples
 from legalretrieve_training.loop import Run
 from legalretrieve_training.stages import statistics, views
 from legalretrieve_training.stages.affinity import train_affinity
-from legalretrieve_training.stages.batches import Lesson
+from legalretrieve_training.stages.batches import Task
 from legalretrieve_training.stages.encoder import train_encoder
 from legalretrieve_training.stages.extraction import train_extraction
 from legalretrieve_training.stages.heads import fit_heads
@@ -104,15 +104,15 @@ def _train_tables(data: Path, material: Material, run: Run) -> tuple[LanguagePar
     cases = views.case_views(parameters, seen)
     asks = views.ask_views(parameters, language, cases, material.taught)
     rows = partial(views.rows_of, parameters, language)
-    answered = Lesson([views.GivenViews(None, [(rows(a), rows(b))]) for a, b in questions], 0.05)
+    answered = Task([views.GivenViews(None, [(rows(a), rows(b))]) for a, b in questions], 0.05)
     train_encoder(
         parameters,
         seen,
-        [Lesson(cases, 0.65), Lesson(asks, 0.3), answered],
-        [Lesson(views.sentence_views(parameters, seen), 0.75), Lesson(views.point_views(asks), 0.25)],
+        [Task(cases, 0.65), Task(asks, 0.3), answered],
+        [Task(views.sentence_views(parameters, seen), 0.75), Task(views.point_views(asks), 0.25)],
         run,
     )
-    train_affinity(parameters, seen, [Lesson(cases, 0.4), Lesson(asks, 0.55), answered], run)
+    train_affinity(parameters, seen, [Task(cases, 0.4), Task(asks, 0.55), answered], run)
     made_pairs, case_sets = public_examples(data, corpus, random)
     train_extraction(parameters, with_rationales(material.pairs) + made_pairs, case_sets, run)
     queries = [(rows, ask.judgment) for ask in asks for rows in (ask.story, ask.question)]

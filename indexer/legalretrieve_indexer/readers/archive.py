@@ -14,7 +14,7 @@ _NAME_ENCODINGS = ["utf-8", "gb18030", "cp437"]
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
-class Allowance:
+class ExpansionLimit:
     """What one file may expand to, with all the archives inside it."""
 
     def __init__(self) -> None:

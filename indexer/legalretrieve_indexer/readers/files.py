@@ -6,12 +6,12 @@ from os import PathLike
 from os.path import realpath
 from pathlib import Path
 
-from legalretrieve_indexer.embedded.store import DATABASE
-from legalretrieve_indexer.ingest import OnError, report
-from legalretrieve_indexer.readers.columns import Columns, Fields
+from legalretrieve_indexer.backends.embedded.store import DATABASE
+from legalretrieve_indexer.ingest.batches import OnError, report
 from legalretrieve_indexer.readers.formats import cases_in, is_clutter
 from legalretrieve_indexer.readers.own_outputs import own_output
-from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, Located, Notice, Source, printable_name
+from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, FileNotice, Located, Source, printable_name
+from legalretrieve_indexer.readers.tables.columns import Columns, Fields
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 
@@ -55,7 +55,7 @@ def located_cases(
             if isinstance(found, Error):
                 whole = False
                 report(found, on_error)
-            elif isinstance(found, Notice):
+            elif isinstance(found, FileNotice):
                 on_notice(found.message)
             else:
                 yield file, found
@@ -92,7 +92,7 @@ def read_upload(name: str, data: bytes, on_notice: OnNotice = log_notice) -> str
 def _only_text(source: Source, on_notice: OnNotice) -> str:
     texts: list[str] = []
     for found in cases_in(source, Columns(), unnamed="txt"):
-        if isinstance(found, Notice):
+        if isinstance(found, FileNotice):
             on_notice(found.message)
         elif texts:
             raise Error(f"{source.place} holds more than one case")
@@ -113,7 +113,7 @@ def _files(paths: Sequence[Path], on_error: OnError, on_notice: OnNotice) -> Ite
         for found in _walk(path, path, set()):
             if isinstance(found, Error):
                 report(found, on_error)
-            elif isinstance(found, Notice):
+            elif isinstance(found, FileNotice):
                 on_notice(found.message)
             else:
                 yield found
@@ -121,13 +121,15 @@ def _files(paths: Sequence[Path], on_error: OnError, on_notice: OnNotice) -> Ite
             report(Error(f"{path} holds no files to read"), on_error)
 
 
-def _walk(path: Path, root: Path, visited: set[Path]) -> Iterator[Path | Notice | Error]:
+def _walk(path: Path, root: Path, visited: set[Path]) -> Iterator[Path | FileNotice | Error]:
     """In order of name, following links within `root` once, and passing over clutter and what we wrote."""
     try:
         if path.is_symlink() and not Path(realpath(path)).is_relative_to(realpath(root)):
-            yield Notice(f"{path} is a link that leads out of {root}, and is left out; name it to read it")
+            yield FileNotice(
+                f"{path} is a link that leads out of {root}, and is left out; name it to read it"
+            )
         elif path != root and path.is_file() and (kind := own_output(_source(path))):
-            yield Notice(f"{path} is {kind} made by legalretrieve, and is left out; name it to read it")
+            yield FileNotice(f"{path} is {kind} made by legalretrieve, and is left out; name it to read it")
         elif not path.is_dir():
             yield path if path.is_file() or not path.exists() else Error(f"{path} is not a regular file")
         elif path.resolve() not in visited and not (path / DATABASE).exists():

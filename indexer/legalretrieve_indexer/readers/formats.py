@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from zipfile import ZipFile, ZipInfo
 
-from legalretrieve_indexer.readers.akoma_ntoso import read_akoma_ntoso
-from legalretrieve_indexer.readers.archive import MAX_NESTING, Allowance, member_bytes, members
-from legalretrieve_indexer.readers.columns import Columns
-from legalretrieve_indexer.readers.delimited import has_header, read_csv
-from legalretrieve_indexer.readers.doc import read_doc
-from legalretrieve_indexer.readers.docx import read_docx
-from legalretrieve_indexer.readers.html import read_html
-from legalretrieve_indexer.readers.json_rows import read_json, read_json_lines
-from legalretrieve_indexer.readers.parquet import read_parquet
-from legalretrieve_indexer.readers.pdf import read_pdf
-from legalretrieve_indexer.readers.rows import RowReader, Table
-from legalretrieve_indexer.readers.source import Document, Found, Located, Notice, Source, printable_name
-from legalretrieve_indexer.readers.text import read_markdown, read_plain
-from legalretrieve_indexer.readers.xlsx import read_xlsx
-from legalretrieve_indexer.records import digest_of
+from legalretrieve_indexer.ingest.records import digest_of
+from legalretrieve_indexer.readers.archive import MAX_NESTING, ExpansionLimit, member_bytes, members
+from legalretrieve_indexer.readers.documents.akoma_ntoso import read_akoma_ntoso
+from legalretrieve_indexer.readers.documents.html import read_html
+from legalretrieve_indexer.readers.documents.text import read_markdown, read_plain
+from legalretrieve_indexer.readers.pdf.pages import read_pdf
+from legalretrieve_indexer.readers.source import Document, FileNotice, Found, Located, Source, printable_name
+from legalretrieve_indexer.readers.tables.columns import Columns
+from legalretrieve_indexer.readers.tables.delimited import has_header, read_csv
+from legalretrieve_indexer.readers.tables.json_rows import read_json, read_json_lines
+from legalretrieve_indexer.readers.tables.parquet import read_parquet
+from legalretrieve_indexer.readers.tables.rows import CaseTable, RowReader
+from legalretrieve_indexer.readers.tables.xlsx import read_xlsx
+from legalretrieve_indexer.readers.word.doc import read_doc
+from legalretrieve_indexer.readers.word.docx import read_docx
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
@@ -57,14 +57,14 @@ def is_clutter(name: str) -> bool:
 
 def cases_in(source: Source, columns: Columns, unnamed: str = "") -> Iterator[Found]:
     """At least one case or error. `unnamed` is the format of a file with no suffix."""
-    return _guarded(source.place, _read(source, columns, Allowance(), 0, unnamed))
+    return _guarded(source.place, _read(source, columns, ExpansionLimit(), 0, unnamed))
 
 
 def _guarded(place: str, items: Iterator[Found]) -> Iterator[Found]:
     blank = True
     try:
         for found in items:
-            blank = blank and isinstance(found, Notice)
+            blank = blank and isinstance(found, FileNotice)
             yield found
         if blank:
             yield Error(f"{place} is blank")
@@ -83,7 +83,7 @@ def _guarded(place: str, items: Iterator[Found]) -> Iterator[Found]:
 
 
 def _read(
-    source: Source, columns: Columns, allowance: Allowance, depth: int, unnamed: str
+    source: Source, columns: Columns, allowance: ExpansionLimit, depth: int, unnamed: str
 ) -> Iterator[Found]:
     if not (head := source.head(1024)):
         return
@@ -100,7 +100,7 @@ def _read(
         if not (format == "txt" and has_header(document.text, columns)):
             yield from _document(source, document)
             return
-    yield from Table(source, TABLES.get(format, read_csv), columns)
+    yield from CaseTable(source, TABLES.get(format, read_csv), columns)
 
 
 def _suffix(name: str) -> str:
@@ -129,7 +129,7 @@ def _format(suffix: str, head: bytes) -> str:
 
 
 def _unpack(
-    source: Source, archive: ZipFile, columns: Columns, allowance: Allowance, depth: int
+    source: Source, archive: ZipFile, columns: Columns, allowance: ExpansionLimit, depth: int
 ) -> Iterator[Found]:
     if depth > MAX_NESTING:
         raise Error(f"archives are nested more than {MAX_NESTING} deep")
@@ -159,4 +159,4 @@ def _document(source: Source, document: Document) -> Iterator[Found]:
             Case(id, document.text, document.title or PurePosixPath(name).stem, metadata), source.place
         )
     if document.notice:
-        yield Notice(f"{source.place}: {document.notice}")
+        yield FileNotice(f"{source.place}: {document.notice}")

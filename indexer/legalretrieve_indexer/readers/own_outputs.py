@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from zipfile import ZipFile
 
-from legalretrieve_indexer.export import LINE_START
+from legalretrieve_indexer.ingest.export import LINE_START
 from legalretrieve_indexer.readers.archive import member_bytes
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Source
 

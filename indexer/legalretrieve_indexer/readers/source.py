@@ -63,13 +63,13 @@ class Located(NamedTuple):
     place: str
 
 
-class Notice(NamedTuple):
+class FileNotice(NamedTuple):
     """Something to know about a file that was read all the same."""
 
     message: str
 
 
-Found = Located | Notice | Error
+Found = Located | FileNotice | Error
 
 
 def check_size(size: int, limit: int) -> None:

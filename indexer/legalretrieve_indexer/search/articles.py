@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from legalretrieve_indexer.filtering.selection import Condition, statute_values
 from legalretrieve_indexer.search.lookup import LookedUp
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.ranking import ranked_groups
 from legalretrieve_indexer.search.retrieve import retrieve
-from legalretrieve_indexer.selection import Condition, statute_values
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 _ARTICLE = re.compile(r"\W*(?:中华人民共和国)?民法典\W*第? ?\w{1,8} ?条\W*")
 

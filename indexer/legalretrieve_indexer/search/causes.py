@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from legalretrieve_indexer import spelling
+from legalretrieve_indexer.filtering import spelling
 from legalretrieve_indexer.results import Cause
 from legalretrieve_indexer.search.dedupe import CaseReader
 from legalretrieve_indexer.search.rerankers import Matches

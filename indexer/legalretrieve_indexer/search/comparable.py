@@ -6,7 +6,7 @@ A search lists whatever may be worth reading. A median must not mix drink-drivin
 from collections import defaultdict
 from typing import NamedTuple
 
-from legalretrieve_indexer import spelling
+from legalretrieve_indexer.filtering import spelling
 from legalretrieve_indexer.results import Hit
 from legalretrieve_indexer.search.causes import odds_of
 from legalretrieve_reranker.details import Details

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from legalretrieve_indexer.backend import Scored, Stored, View
-from legalretrieve_indexer.cards import Card
-from legalretrieve_indexer.links import Links, numbered_apart
+from legalretrieve_indexer.authority.copies import result_words
+from legalretrieve_indexer.authority.links import Links, numbered_apart
+from legalretrieve_indexer.authority.ranks import authority_rank
+from legalretrieve_indexer.backends.base import Scored, Stored, View
+from legalretrieve_indexer.backends.cards import Card
+from legalretrieve_indexer.filtering.selection import Selection
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_indexer.selection import Selection
-from legalretrieve_reranker.details import authority_rank, result_words
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 
 MIN_SHARED_TERMS = 0.85  # of those that either text has
 MIN_COSINE = 0.9  # only spares most pairs the count
@@ -19,18 +20,18 @@ _SAME_IN_A_SERIES = ("court", "document_type", "disposition", "publication")
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class Copies:
     """One judgment. `candidate` is the digest of the text that was ranked, which `shown` need not have."""
 
     candidate: str
     score: float
     shown: Stored
     copies: list[Card]
-    series: list["Group"] = field(default_factory=list)
+    series: list["Copies"] = field(default_factory=list)
     matched_by: MatchedBy = "similarity"
 
 
-def ids_of(groups: Iterable[Group]) -> set[str]:
+def ids_of(groups: Iterable[Copies]) -> set[str]:
     members = (member for group in groups for member in (group, *group.series))
     return {card.id for member in members for card in (member.shown.card, *member.copies)}
 
@@ -60,19 +61,19 @@ class CaseReader:
 def deduplicate(
     cases: CaseReader,
     ranking: Scored,
-    profiles: Mapping[str, Profile],
+    feature_sets: Mapping[str, CaseFeatures],
     k: int,
     taken: Iterable[str],
     accepts: Callable[[str], bool],
-) -> list[Group]:
+) -> list[Copies]:
     """The first `k` judgments that have no id in `taken`, and a text that `accepts` takes.
 
     It reads only as far down the ranking as it must.
     """
-    heads: list[Group] = []
-    twins: dict[str, list[Group]] = {}
+    heads: list[Copies] = []
+    twins: dict[str, list[Copies]] = {}
     seen = set(taken)
-    alike = _Likeness(profiles)
+    alike = _Likeness(feature_sets)
     for at, (digest, score) in enumerate(ranking):
         if len(heads) == k and digest not in twins:
             continue
@@ -84,7 +85,7 @@ def deduplicate(
         stored = cases[digest]
         if stored is None or stored.card.id in seen or not accepts(stored.case.text):
             continue
-        group = Group(digest, score, *_shown_and_copies(cases, stored, seen, accepts))
+        group = Copies(digest, score, *_shown_and_copies(cases, stored, seen, accepts))
         head = next((head for head in twins.get(digest, ()) if _in_series(head, group)), None)
         if head:
             head.series.append(group)
@@ -112,28 +113,28 @@ def _shown_and_copies(
 
 
 class _Likeness:
-    def __init__(self, profiles: Mapping[str, Profile]) -> None:
-        self._profiles = profiles
-        self._digests = list(profiles)
-        self._vectors = np.array([profile.vector for profile in profiles.values()])
-        self._sizes = np.array([len(profile.terms) for profile in profiles.values()])
+    def __init__(self, feature_sets: Mapping[str, CaseFeatures]) -> None:
+        self._feature_sets = feature_sets
+        self._digests = list(feature_sets)
+        self._vectors = np.array([features.vector for features in feature_sets.values()])
+        self._sizes = np.array([len(features.terms) for features in feature_sets.values()])
 
     def twins(self, digest: str) -> list[str]:
         """The texts that have nearly the same terms."""
-        if (profile := self._profiles.get(digest)) is None:
+        if (features := self._feature_sets.get(digest)) is None:
             return []
-        size, sizes = len(profile.terms), self._sizes
+        size, sizes = len(features.terms), self._sizes
         possible = np.minimum(size, sizes) >= MIN_SHARED_TERMS * np.maximum(size, sizes)
         twins = []
-        for at in np.flatnonzero(possible & (self._vectors @ profile.vector >= MIN_COSINE)).tolist():
-            terms = self._profiles[self._digests[at]].terms
-            shared = len(np.intersect1d(profile.terms, terms, assume_unique=True))
+        for at in np.flatnonzero(possible & (self._vectors @ features.vector >= MIN_COSINE)).tolist():
+            terms = self._feature_sets[self._digests[at]].terms
+            shared = len(np.intersect1d(features.terms, terms, assume_unique=True))
             if shared >= MIN_SHARED_TERMS * (size + len(terms) - shared):
                 twins.append(self._digests[at])
         return twins
 
 
-def _in_series(head: Group, other: Group) -> bool:
+def _in_series(head: Copies, other: Copies) -> bool:
     """One word can turn an outcome, so the ruling and the charges must agree too."""
     a, b = head.shown.card.details, other.shown.card.details
     return (

@@ -6,24 +6,25 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
-from legalretrieve_indexer.backend import best_first
-from legalretrieve_indexer.cluster.failures import RefusedError
-from legalretrieve_indexer.cluster.user_query import clause_of, filled
-from legalretrieve_indexer.grouping import groups_of
-from legalretrieve_indexer.records import digest_of
+from legalretrieve_indexer.authority.grouping import groups_of
+from legalretrieve_indexer.authority.standing import standing_flags
+from legalretrieve_indexer.backends.base import best_first
+from legalretrieve_indexer.backends.cluster.failures import RefusedError
+from legalretrieve_indexer.backends.cluster.user_query import clause_of, filled
+from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search.notices import nothing_similar
 from legalretrieve_indexer.search.pipeline import checked_depth
-from legalretrieve_reranker.details import describe, standing_flags
+from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import MAX_QUERY_TERMS
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case, Comparison
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
 
 if TYPE_CHECKING:
-    from legalretrieve_indexer.cluster.connection import Connection, Json
-    from legalretrieve_reranker.features.profile import Profile
+    from legalretrieve_indexer.backends.cluster.connection import Connection, Json
     from legalretrieve_reranker.model.model import Model
     from legalretrieve_reranker.reranker import Reranker
 
@@ -48,7 +49,7 @@ class ExistingIndex:
         device: str = "auto",
     ) -> Self:
         """`field` holds the judgments' text. With `client`, `url` is the index's name."""
-        from legalretrieve_indexer.cluster.connection import Connection
+        from legalretrieve_indexer.backends.cluster.connection import Connection
         from legalretrieve_reranker.reranker import Reranker
 
         connection = Connection(url, client)
@@ -80,19 +81,19 @@ class ExistingIndex:
         """
         depth = checked_depth(k, depth)
         clause = None if query is None else clause_of(query)
-        [profile] = self.model.profiles([analyse(text, "the query")])
+        [features] = self.model.feature_sets([analyse(text, "the query")])
         text = joined(text)
         if clause is None or filled(clause, "") == clause:
-            cases, said = self._by_words(text, profile, clause, depth)
+            cases, said = self._by_words(text, features, clause, depth)
         else:
-            cases, said = self._by_template(text, profile, clause, depth)
+            cases, said = self._by_template(text, features, clause, depth)
 
         copies: dict[str, list[Case]] = {}
         for case in sorted(cases, key=lambda case: case.id):
             if case.text.strip() and len(case.text) <= MAX_CHARACTERS:
                 copies.setdefault(digest_of(case.text), []).append(case)
         digests = list(copies)
-        found = self._reranker.match(profile, [copies[digest][0].text for digest in digests])
+        found = self._reranker.match(features, [copies[digest][0].text for digest in digests])
         matches = {digests[at]: match for at, match in found.items()}
         best = best_first((digest, match.score) for digest, match in matches.items())[:k]
         hits = []
@@ -107,10 +108,10 @@ class ExistingIndex:
         if blank := sum(not case.text.strip() for case in cases):
             said.append(Notice("without_text", count=blank, field=self._field))
         if foreign := len(cases) - blank - sum(len(copies[digest]) for digest in matches):
-            said.append(Notice("not_comparable", count=foreign, language=profile.language))
+            said.append(Notice("not_comparable", count=foreign, language=features.language))
         reason = "weak" if matches else "none_in_language" if cases else "no_candidate"
         verdict = nothing_similar(
-            hits, (matches[digest] for digest, _ in best), reason, language=profile.language
+            hits, (matches[digest] for digest, _ in best), reason, language=features.language
         )
         return Results(hits, verdict + said, groups_of(hits, None))
 
@@ -127,23 +128,23 @@ class ExistingIndex:
         return f"ExistingIndex({self._connection.where!r}, field={self._field!r})"
 
     def _by_words(
-        self, text: str, profile: "Profile", clause: "Json | None", depth: int
+        self, text: str, features: "CaseFeatures", clause: "Json | None", depth: int
     ) -> tuple[list[Case], list[Notice]]:
         """Unlike `match`, `more_like_this` takes a whole judgment within the clause limit."""
         any_word = {"min_term_freq": 1, "min_doc_freq": 1, "minimum_should_match": 1}
         options = {"fields": [self._field], "like": text, "max_query_terms": MAX_QUERY_TERMS}
         like = {"more_like_this": options | any_word}
         cases = self._fetch({"bool": {"must": [clause], "should": [like]}} if clause else like, depth)
-        terms = len(profile.terms)
+        terms = len(features.terms)
         return cases, [
             Notice("long_query", chosen=MAX_QUERY_TERMS, total=terms)
         ] if terms > MAX_QUERY_TERMS else []
 
     def _by_template(
-        self, text: str, profile: "Profile", clause: "Json", depth: int
+        self, text: str, features: "CaseFeatures", clause: "Json", depth: int
     ) -> tuple[list[Case], list[Notice]]:
         """Only the cluster knows how many clauses a text makes, so shorten it until it is taken."""
-        key_sentences = "\n".join(text[start:end] for start, end in profile.spans[profile.labels > 0])
+        key_sentences = "\n".join(text[start:end] for start, end in features.spans[features.labels > 0])
         sent = text
         while True:
             try:

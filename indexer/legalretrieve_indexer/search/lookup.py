@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from legalretrieve_indexer.cards import Card, links
-from legalretrieve_indexer.phrases import as_name
+from legalretrieve_indexer.authority.ranks import authority_rank
+from legalretrieve_indexer.backends.cards import Card, links
+from legalretrieve_indexer.filtering.phrases import as_name
+from legalretrieve_indexer.filtering.selection import EVERYTHING
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_indexer.search.dedupe import Group, ids_of
+from legalretrieve_indexer.search.dedupe import Copies, ids_of
 from legalretrieve_indexer.search.query import Query, Scope
-from legalretrieve_indexer.search.ranking import Ranked, ranked_groups
+from legalretrieve_indexer.search.ranking import RankedGroups, ranked_groups
 from legalretrieve_indexer.search.references import Reference
 from legalretrieve_indexer.search.retrieve import Retrieved, having_phrase, retrieve_phrase
-from legalretrieve_indexer.selection import EVERYTHING
-from legalretrieve_indexer.titles import Fit, Name, name_in
-from legalretrieve_reranker.details import authority_rank
+from legalretrieve_indexer.search.titles import Fit, Name, name_in
 from legalretrieve_reranker.notices import Notice
 
 NAMED_SCORE = 1.0
@@ -24,11 +24,11 @@ HEADINGS_READ = 50  # of the texts that have a caption's words, best first by BM
 class LookedUp(NamedTuple):
     """Cases by title, then by phrase. `ranked` is the ranking of the latter, if they were looked for."""
 
-    groups: list[Group]
-    ranked: Ranked | None = None
+    groups: list[Copies]
+    ranked: RankedGroups | None = None
 
 
-def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[Group], Notice]:
+def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[Copies], Notice]:
     """The cases that have the number, and what to say of them or of their absence."""
     wanted = links("is", reference.keys)
     cards = scope.view.cards(scope.selection.linked(wanted))
@@ -77,7 +77,7 @@ def by_words(scope: Scope, query: Query, named: str, k: int, depth: int) -> Look
     return LookedUp(titled + mentions, ranked)
 
 
-def _by_title(scope: Scope, query: Query, name: Name, titled: list[Card], k: int) -> list[Group]:
+def _by_title(scope: Scope, query: Query, name: Name, titled: list[Card], k: int) -> list[Copies]:
     fits = {card.id: (card, name.fit(card)) for card in titled}
     if name.is_caption and (clues := name.text_clues):
         # A case may have no title, or only its file's name, or a shorter title than the caption in its text.
@@ -112,10 +112,12 @@ def distinct_cards(scope: Scope, cards: list[Card], k: int) -> list[tuple[Card, 
     return distinct
 
 
-def named_groups(scope: Scope, distinct: list[tuple[Card, list[Card]]], matched_by: MatchedBy) -> list[Group]:
+def named_groups(
+    scope: Scope, distinct: list[tuple[Card, list[Card]]], matched_by: MatchedBy
+) -> list[Copies]:
     stored = scope.view.cases([card.id for card, _ in distinct])
     return [
-        Group(card.digest, NAMED_SCORE, stored[card.id], copies, matched_by=matched_by)
+        Copies(card.digest, NAMED_SCORE, stored[card.id], copies, matched_by=matched_by)
         for card, copies in distinct
         if card.id in stored
     ]

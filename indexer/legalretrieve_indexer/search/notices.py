@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from legalretrieve_indexer.results import Hit
-from legalretrieve_indexer.search.dedupe import Group
+from legalretrieve_indexer.search.dedupe import Copies
 from legalretrieve_indexer.search.query import Query, Scope
-from legalretrieve_indexer.search.ranking import MAX_DEPTH, Ranked
+from legalretrieve_indexer.search.ranking import MAX_DEPTH, RankedGroups
 from legalretrieve_reranker.notices import Notice
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def nothing_similar(
     return [Notice("nothing_similar", reason=reason, **values)]
 
 
-def why_nothing(scope: Scope, query: Query, ranked: Ranked) -> str:
+def why_nothing(scope: Scope, query: Query, ranked: RankedGroups) -> str:
     """The reason to give if a ranking has nothing similar."""
     languages = ranked.retrieved.languages
     if not languages:
@@ -34,11 +34,11 @@ def why_nothing(scope: Scope, query: Query, ranked: Ranked) -> str:
         return "weak" if ranked.groups else "no_other"
     if not scope.selection:
         return "no_known_word"
-    by_vector = scope.ranker.first_stage.dense and query.profile.vector.any()
+    by_vector = scope.ranker.first_stage.dense and query.features.vector.any()
     return "none_passes" if by_vector else "no_known_word_filtered"
 
 
-def about_look_up(groups: Iterable[Group]) -> list[Notice]:
+def about_look_up(groups: Iterable[Copies]) -> list[Notice]:
     counts = Counter(group.matched_by for group in groups)
     titles, phrases = counts["title"], counts["phrase"]
     notices = [Notice("found_by_title", count=titles)] if titles else []
@@ -47,12 +47,12 @@ def about_look_up(groups: Iterable[Group]) -> list[Notice]:
     return notices
 
 
-def about_ranking(scope: Scope, query: Query, ranked: Ranked) -> list[Notice]:
+def about_ranking(scope: Scope, query: Query, ranked: RankedGroups) -> list[Notice]:
     """What the ranking did not read, and which cases it left out."""
     notices = [Notice("depth_exhausted", depth=MAX_DEPTH)] if ranked.exhausted else []
     if reranker := scope.ranker.reranker:
         notices += reranker.notices(query, ranked.scores.matches)
-    total = len(query.profile.terms)
+    total = len(query.features.terms)
     if scope.ranker.first_stage.words and query.terms and (chosen := len(query.terms.terms)) < total:
         notices.append(Notice("long_query", chosen=chosen, total=total))
     if unknown := ranked.retrieved.unknown:

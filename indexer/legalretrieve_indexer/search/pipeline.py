@@ -5,21 +5,21 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from legalretrieve_indexer.backend import FORMAT, Stored, View
+from legalretrieve_indexer.authority.grouping import checked_court, groups_of
+from legalretrieve_indexer.backends.base import FORMAT, Stored, View
+from legalretrieve_indexer.filtering.selection import selection_of
 from legalretrieve_indexer.filters import Filters
-from legalretrieve_indexer.grouping import checked_court, groups_of
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search.articles import by_article
 from legalretrieve_indexer.search.causes import likely_causes
-from legalretrieve_indexer.search.dedupe import CaseReader, Group, ids_of
+from legalretrieve_indexer.search.dedupe import CaseReader, Copies, ids_of
 from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
 from legalretrieve_indexer.search.notices import about_look_up, about_ranking, nothing_similar, why_nothing
 from legalretrieve_indexer.search.query import Query, Scope
-from legalretrieve_indexer.search.ranking import MAX_DEPTH, Ranked, ranked_groups
+from legalretrieve_indexer.search.ranking import MAX_DEPTH, RankedGroups, ranked_groups
 from legalretrieve_indexer.search.references import reference_in
 from legalretrieve_indexer.search.rerankers import NO_SCORES, Matches, ranker_named, score
 from legalretrieve_indexer.search.retrieve import retrieve
-from legalretrieve_indexer.selection import selection_of
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.model.bundle import EARLIER_RELEASES
 from legalretrieve_reranker.notices import Notice
@@ -66,7 +66,7 @@ def search(scope: Scope, text: str, k: int, depth: int) -> Results:
         return _looked_up(scope, query, exact, [])
     known = exact.ranked.scores if exact.ranked else NO_SCORES
     candidates = partial(retrieve, scope, query, depth)
-    taken, voting = ids_of(exact.groups), not (exact.groups or query.profile.form == "judgment")
+    taken, voting = ids_of(exact.groups), not (exact.groups or query.features.form == "judgment")
     ranked = ranked_groups(
         scope, query, candidates, k - len(exact.groups), depth, taken, known, voting=voting
     )
@@ -91,7 +91,7 @@ def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:
     query = Query.of(scope.model, text)
     matches, scores = score(scope, query, (card.digest for _, card in cases))
     scope.cases.links.load([card for _, card in cases])
-    groups = [Group(item.card.digest, scores.get(item.card.digest, 0.0), item, []) for item in cases]
+    groups = [Copies(item.card.digest, scores.get(item.card.digest, 0.0), item, []) for item in cases]
     groups.sort(key=lambda group: (-group.score, group.candidate))
     hits = _hits(scope, query, groups, matches)
     reason = "weak" if scores else "none_in_language"
@@ -122,7 +122,7 @@ def _looked_up(scope: Scope, query: Query, exact: LookedUp, first: list[Notice])
     return results_of(scope, hits, first + about_look_up(groups), notices)
 
 
-def _answer(scope: Scope, query: Query, exact: list[Group], ranked: Ranked) -> Results:
+def _answer(scope: Scope, query: Query, exact: list[Copies], ranked: RankedGroups) -> Results:
     groups, matches = exact + ranked.groups, ranked.scores.matches
     hits = _hits(scope, query, groups, matches)
     shown = (matches.get(group.shown.card.digest) for group in groups)
@@ -132,7 +132,7 @@ def _answer(scope: Scope, query: Query, exact: list[Group], ranked: Ranked) -> R
     return replace(found, causes=causes, measures=query.measures)
 
 
-def _hits(scope: Scope, query: Query, groups: list[Group], matches: Matches) -> list[Hit]:
+def _hits(scope: Scope, query: Query, groups: list[Copies], matches: Matches) -> list[Hit]:
     explained = {
         at: match
         for at, group in enumerate(groups)
@@ -145,7 +145,7 @@ def _hits(scope: Scope, query: Query, groups: list[Group], matches: Matches) -> 
     return hits_of(scope, groups, found)
 
 
-def hits_of(scope: Scope, groups: list[Group], explained: Mapping[int, Comparison] = {}) -> list[Hit]:
+def hits_of(scope: Scope, groups: list[Copies], explained: Mapping[int, Comparison] = {}) -> list[Hit]:
     """With how often each is cited. `explained` is by position."""
     counts = scope.cases.links.cited_by(one.shown.card for group in groups for one in (group, *group.series))
 
@@ -155,7 +155,7 @@ def hits_of(scope: Scope, groups: list[Group], explained: Mapping[int, Compariso
     return [counted(hit_of(scope, group, explained.get(at))) for at, group in enumerate(groups)]
 
 
-def hit_of(scope: Scope, group: Group, explanation: Comparison | None = None) -> Hit:
+def hit_of(scope: Scope, group: Copies, explanation: Comparison | None = None) -> Hit:
     case, card = group.shown
     flags, related = scope.cases.links.standing(card)
     return Hit(

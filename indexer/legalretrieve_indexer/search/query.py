@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-from legalretrieve_indexer.backend import View
+from legalretrieve_indexer.backends.base import View
+from legalretrieve_indexer.filtering.selection import Selection
 from legalretrieve_indexer.search.dedupe import CaseReader
-from legalretrieve_indexer.selection import Selection
 from legalretrieve_reranker.details import Measure
 from legalretrieve_reranker.details.measures import measures
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import WeightedTerms
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.text.analysis import analyse, joined
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str
-    profile: Profile
+    features: CaseFeatures
     terms: WeightedTerms | None
     has_content: bool  # a word that is no function word
     measures: tuple[Measure, ...]
@@ -29,13 +29,13 @@ class Query:
     @classmethod
     def of(cls, model: "Model", text: str) -> Self:
         analysis = analyse(text, "the query")
-        [profile] = model.profiles([analysis])
-        terms = model.query_terms(profile) if len(profile.terms) else None
-        return cls(joined(text), profile, terms, any(analysis.words), measures(analysis))
+        [features] = model.feature_sets([analysis])
+        terms = model.query_terms(features) if len(features.terms) else None
+        return cls(joined(text), features, terms, any(analysis.words), measures(analysis))
 
     @property
     def language(self) -> str:
-        return self.profile.language
+        return self.features.language
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from legalretrieve_indexer.backend import Scored, best_first
+from legalretrieve_indexer.backends.base import Scored, best_first
 from legalretrieve_indexer.search.causes import Vote, vote
-from legalretrieve_indexer.search.dedupe import Group, deduplicate
+from legalretrieve_indexer.search.dedupe import Copies, deduplicate
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.rerankers import NO_SCORES, Scores, score
 from legalretrieve_indexer.search.retrieve import Retrieved
@@ -14,8 +14,8 @@ from legalretrieve_indexer.search.retrieve import Retrieved
 MAX_DEPTH = 10_000  # a cluster's result window
 
 
-class Ranked(NamedTuple):
-    groups: list[Group]
+class RankedGroups(NamedTuple):
+    groups: list[Copies]
     scores: Scores
     retrieved: Retrieved  # in the last round
     votes: list[Vote]
@@ -32,7 +32,7 @@ def ranked_groups(
     scores: Scores = NO_SCORES,
     accepts: Callable[[str], bool] = lambda text: True,
     voting: bool = False,
-) -> Ranked:
+) -> RankedGroups:
     """The best `k` judgments that have no id in `taken`. `candidates` gives as many as it is asked for.
 
     `scores` are those known already. With `voting`, the candidates also vote for the likely causes.
@@ -45,8 +45,8 @@ def ranked_groups(
         votes = vote(scores.matches) if voting else []
         # The cases that vouch for the likely causes come with the first hits, to spare a round trip.
         scope.cases.load([*(digest for digest, _ in ranking[:k]), *(one.witness for one in votes)])
-        profiles = {digest: match.candidate for digest, match in scores.matches.items()}
-        groups = deduplicate(scope.cases, ranking, profiles, k, taken, accepts)
+        feature_sets = {digest: match.candidate for digest, match in scores.matches.items()}
+        groups = deduplicate(scope.cases, ranking, feature_sets, k, taken, accepts)
         short = len(groups) < k and retrieved.more
         if not short or size == MAX_DEPTH:
             break
@@ -57,7 +57,7 @@ def ranked_groups(
     scores = score(scope, query, shown, scores)
     if scope.ranker.reranker:
         groups = sorted((_rescored(group, scores) for group in groups), key=lambda group: -group.score)
-    return Ranked(groups, scores, retrieved, votes, short)
+    return RankedGroups(groups, scores, retrieved, votes, short)
 
 
 def _ordered(scope: Scope, candidates: Scored, scores: Scores) -> Scored:
@@ -67,6 +67,6 @@ def _ordered(scope: Scope, candidates: Scored, scores: Scores) -> Scored:
     return [(digest, max(value, 0.0)) for digest, value in candidates if digest in scores.matches]
 
 
-def _rescored(group: Group, scores: Scores) -> Group:
+def _rescored(group: Copies, scores: Scores) -> Copies:
     series = [_rescored(member, scores) for member in group.series]
     return replace(group, score=scores.reranked.get(group.shown.card.digest, group.score), series=series)

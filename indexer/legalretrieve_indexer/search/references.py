@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from legalretrieve_indexer.titles import is_formal, without_request
+from legalretrieve_indexer.search.titles import is_formal, without_request
 from legalretrieve_reranker.details import dockets, reference_keys
 from legalretrieve_reranker.text.english.citations import citations
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 MAX_LENGTH = 300
 # With more than this beside the number, unless it is a title, the query is facts that cite a case.

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+from legalretrieve_indexer.filtering.selection import EVERYTHING
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.retrieve import BM25, DENSE, HYBRID, FirstStage
-from legalretrieve_indexer.selection import EVERYTHING
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
 
@@ -25,21 +25,27 @@ class Scores(NamedTuple):
 NO_SCORES = Scores({}, {})
 
 
-class Reranker(NamedTuple):
+class SecondStage(NamedTuple):
     scores: Callable[[Scope, Query, Matches], dict[str, float]]
     notices: Callable[[Query, Matches], list[Notice]] = lambda query, matches: []
 
 
 class Ranker(NamedTuple):
     first_stage: FirstStage
-    reranker: Reranker | None = None
+    reranker: SecondStage | None = None
 
 
 def score(scope: Scope, query: Query, digests: Iterable[str], known: Scores = NO_SCORES) -> Scores:
     """`known`, and the scores of those other texts that are in the query's language."""
-    stored = scope.view.profiles([digest for digest in dict.fromkeys(digests) if digest not in known.matches])
-    profiles = {digest: profile for digest, profile in stored.items() if profile.language == query.language}
-    matches = dict(zip(profiles, scope.model.match(query.profile, list(profiles.values())), strict=True))
+    stored = scope.view.feature_sets(
+        [digest for digest in dict.fromkeys(digests) if digest not in known.matches]
+    )
+    feature_sets = {
+        digest: features for digest, features in stored.items() if features.language == query.language
+    }
+    matches = dict(
+        zip(feature_sets, scope.model.match(query.features, list(feature_sets.values())), strict=True)
+    )
     reranker = scope.ranker.reranker
     reranked = reranker.scores(scope, query, matches) if reranker and matches else {}
     return Scores({**known.matches, **matches}, {**known.reranked, **reranked})
@@ -55,7 +61,7 @@ def _iacn_scores(scope: Scope, query: Query, matches: Matches) -> dict[str, floa
     stored = scope.view.representatives(list(matches), EVERYTHING)
     candidates = [(item.case.text, matches[digest].candidate) for digest, item in stored.items()]
     iacn = Iacn.of(scope.model.bundle, scope.model.device)
-    return dict(zip(stored, iacn.scores(query.text, query.profile, candidates), strict=True))
+    return dict(zip(stored, iacn.scores(query.text, query.features, candidates), strict=True))
 
 
 def _iacn_notices(query: Query, matches: Matches) -> list[Notice]:
@@ -63,7 +69,7 @@ def _iacn_notices(query: Query, matches: Matches) -> list[Notice]:
     from legalretrieve_reranker.iacn import partly_read
 
     notices = []
-    if matches and (counts := partly_read(query.profile)):
+    if matches and (counts := partly_read(query.features)):
         notices.append(Notice("iacn_long_query", **counts))
     if long := sum(bool(partly_read(match.candidate)) for match in matches.values()):
         notices.append(Notice("iacn_long_candidates", count=long, total=len(matches)))
@@ -71,11 +77,11 @@ def _iacn_notices(query: Query, matches: Matches) -> list[Notice]:
 
 
 _RANKERS = {
-    "iot": Ranker(HYBRID, Reranker(_iot_scores)),
+    "iot": Ranker(HYBRID, SecondStage(_iot_scores)),
     "hybrid": Ranker(HYBRID),
     "bm25": Ranker(BM25),
     "dense": Ranker(DENSE),
-    "iacn": Ranker(HYBRID, Reranker(_iacn_scores, _iacn_notices)),
+    "iacn": Ranker(HYBRID, SecondStage(_iacn_scores, _iacn_notices)),
 }
 OPTIONAL_RANKERS = ("iacn",)  # a model may lack their weights for a language
 RANKERS = tuple(name for name in _RANKERS if name not in OPTIONAL_RANKERS)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from legalretrieve_indexer.backend import Candidates, Scored, best_first
-from legalretrieve_indexer.phrases import Phrase
+from legalretrieve_indexer.backends.base import Candidates, Scored, best_first
+from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.search.query import Query, Scope
 
 FUSION_OFFSET = 60
@@ -31,7 +31,7 @@ class Retrieved(NamedTuple):
 
 def retrieve(scope: Scope, query: Query, depth: int, size: int) -> Retrieved:
     """About `size` candidates, out of at least `depth` from each engine."""
-    stage, vector = scope.ranker.first_stage, query.profile.vector
+    stage, vector = scope.ranker.first_stage, query.features.vector
     found = scope.view.retrieve(
         query.language,
         query.terms if stage.words else None,
@@ -42,7 +42,7 @@ def retrieve(scope: Scope, query: Query, depth: int, size: int) -> Retrieved:
     if stage != HYBRID:
         ranking = (found.words or found.dense)[:size]
     else:
-        fused = fuse(found, scope.model.dense_weight(query.profile))
+        fused = fuse(found, scope.model.dense_weight(query.features))
         # A reranker gets all that BM25 alone would have found, too.
         by_words = dict(found.words[:size] if scope.ranker.reranker else ())
         ranking = fused[:size] + [item for item in fused[size:] if item[0] in by_words]

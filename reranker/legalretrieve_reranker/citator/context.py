@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from legalretrieve_reranker.citator.mentions import Mention
+from legalretrieve_reranker.citator.mentions import CaseMention
 from legalretrieve_reranker.text.language import Span
 
 BUCKETS = 1 << 15
@@ -24,7 +24,7 @@ class Context(NamedTuple):
     after: list[str]
 
 
-def context_of(text: str, spans: Sequence[Span], found: Sequence[Mention], at: int) -> Context:
+def context_of(text: str, spans: Sequence[Span], found: Sequence[CaseMention], at: int) -> Context:
     """That of `found[at]`. A sentence that was split within the mention is taken whole."""
     own = found[at]
     start = spans[max(bisect_right(spans, (own.start, len(text))) - 1, 0)][0]
@@ -39,7 +39,7 @@ def features(context: Context) -> list[int]:
     return sorted({crc32(name.encode()) % BUCKETS for name in _named_features(context)})
 
 
-def _tokens(text: str, start: int, end: int, others: list[Mention]) -> list[str]:
+def _tokens(text: str, start: int, end: int, others: list[CaseMention]) -> list[str]:
     tokens: list[str] = []
     for other in others:
         tokens += [*_TOKEN.findall(text[start : other.start].lower()), OTHER]

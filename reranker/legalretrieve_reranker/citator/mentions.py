@@ -46,7 +46,7 @@ _REST_OF_NAME = re.compile(
 )
 
 
-class Mention(NamedTuple):
+class CaseMention(NamedTuple):
     """`cited` has the case's parallel citations. `name` is as written here, and empty in a short mention."""
 
     start: int
@@ -55,10 +55,10 @@ class Mention(NamedTuple):
     name: str = ""
 
 
-def mentions(text: str, parts: Iterable[Span] | None = None) -> list[Mention]:
+def mentions(text: str, parts: Iterable[Span] | None = None) -> list[CaseMention]:
     """In order, and without overlaps. `text` is folded. With `parts`, only their citations are read."""
     full = [one for part in parts or [(0, len(text))] for one in _full_mentions(text, *part)]
-    found: list[Mention] = []
+    found: list[CaseMention] = []
     for mention in sorted([*full, *_short_mentions(text, full)], key=lambda one: (one.start, not one.name)):
         if not found or found[-1].end <= mention.start:
             found.append(mention)
@@ -82,7 +82,7 @@ def namesakes(text: str, part: Span) -> Iterator[int]:
                     yield at
 
 
-def _full_mentions(text: str, first: int, stop: int) -> Iterator[Mention]:
+def _full_mentions(text: str, first: int, stop: int) -> Iterator[CaseMention]:
     """Each run of parallel citations, from the case's name to its pin cites and year."""
     runs: list[tuple[int, int, tuple[str, ...]]] = []
     for offset, name in citations(text[first:stop]):
@@ -97,7 +97,7 @@ def _full_mentions(text: str, first: int, stop: int) -> Iterator[Mention]:
     for at, end, cited in runs:
         start, named = _name_before(text, max(last, at - _LONGEST_NAME), max(at, last))
         last = after.end() if (after := _AFTER.match(text, end)) else end
-        yield Mention(start, last, cited, " ".join(text[start:named].split()))
+        yield CaseMention(start, last, cited, " ".join(text[start:named].split()))
 
 
 def parties(name: str) -> list[str]:
@@ -145,9 +145,9 @@ def _name_before(text: str, first: int, at: int) -> tuple[int, int]:
     return (start, stop) if start < stop else (at, at)
 
 
-def _short_mentions(text: str, full: list[Mention]) -> Iterator[Mention]:
+def _short_mentions(text: str, full: list[CaseMention]) -> Iterator[CaseMention]:
     """Only by a name that is no common word, and that fits one cited case alone."""
-    named: dict[str, Mention | None] = {}
+    named: dict[str, CaseMention | None] = {}
     for one in full:
         sides = parties(one.name)
         is_titled = sides != [one.name]
@@ -165,9 +165,9 @@ def _short_mentions(text: str, full: list[Mention]) -> Iterator[Mention]:
             if rest and is_whole and (rest["other"] or "").rstrip(".") in mention.name:
                 lead = mention.name[: max(mention.name.find(word), 0)]
                 if text.endswith(lead, 0, at):
-                    yield Mention(at - len(lead), rest.end(), mention.cited)
+                    yield CaseMention(at - len(lead), rest.end(), mention.cited)
                 elif not text.endswith(("v. ", "vs "), 0, at):
-                    yield Mention(at, rest.end(), mention.cited)
+                    yield CaseMention(at, rest.end(), mention.cited)
 
 
 def offsets(word: str, text: str) -> Iterator[int]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from legalretrieve_reranker.citator.context import Context, context_of, features
-from legalretrieve_reranker.citator.mentions import Mention, mentions, namesakes, offsets
+from legalretrieve_reranker.citator.mentions import CaseMention, mentions, namesakes, offsets
 from legalretrieve_reranker.text.language import Span
 
 # Weakest first. "reported" is the word that someone else has overruled the case; "overruled" does it.
@@ -27,7 +27,7 @@ _ROOTS = ("verrul", "brogat", "isapprov", " reced", "good law")
 
 
 class Treated(NamedTuple):
-    mention: Mention
+    mention: CaseMention
     sentence: Span
     label: Label
     probability: float
@@ -60,7 +60,7 @@ class TreatmentModel(NamedTuple):
 def treatments(
     text: str,
     spans: Sequence[Span],
-    is_wanted: Callable[[Mention], bool] = lambda mention: True,
+    is_wanted: Callable[[CaseMention], bool] = lambda mention: True,
     parts: Sequence[Span] | None = None,
 ) -> Iterator[Treated]:
     """Of the wanted mentions in a folded text, whose sentences are `spans`. `parts` is as in `mentions`."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from legalretrieve_reranker.details.chinese.courts import chinese_court, prefecture
 from legalretrieve_reranker.details.english.courts import english_court
 from legalretrieve_reranker.details.records import Court, Details, Review
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 
 @lru_cache(maxsize=1024)

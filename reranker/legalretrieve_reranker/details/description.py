@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from legalretrieve_reranker.details.courts import find_court
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.measures import measures
 from legalretrieve_reranker.details.records import Details
 from legalretrieve_reranker.details.references import cited_key, guiding_key, number_keys, reference_keys
 from legalretrieve_reranker.details.supplied import supplied
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import Analysis
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Section
+from legalretrieve_reranker.text.normalise import fold
 
 _LONGEST_TITLE = 300
 
@@ -23,7 +23,7 @@ def describe(case: Case, analysis: Analysis) -> Details:
     from legalretrieve_reranker.details.chinese import reading as chinese
     from legalretrieve_reranker.details.english import reading as english
 
-    judgment = Judgment(case.text, analysis.folded, fold(str(case.title)[:_LONGEST_TITLE]), analysis)
+    judgment = FoldedJudgment(case.text, analysis.folded, fold(str(case.title)[:_LONGEST_TITLE]), analysis)
     given = supplied(case.metadata)
     read = chinese.read if analysis.language == "zh" else english.read
     found: dict[str, Any] = {

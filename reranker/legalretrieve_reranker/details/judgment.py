@@ -9,7 +9,7 @@ from legalretrieve_reranker.text.language import Section, Span
 
 
 @dataclass(frozen=True, slots=True)
-class Judgment:
+class FoldedJudgment:
     """`text` and `title` are folded."""
 
     original: str

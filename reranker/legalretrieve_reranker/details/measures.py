@@ -6,7 +6,7 @@ from collections import Counter
 from importlib import import_module
 
 from legalretrieve_reranker.details.judgment import sentences_with
-from legalretrieve_reranker.details.mentions import Kind, Mention
+from legalretrieve_reranker.details.mentions import Kind, QuantityMention
 from legalretrieve_reranker.details.records import Measure
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis
 from legalretrieve_reranker.text.language import Section, Voice
@@ -27,7 +27,7 @@ def measures(analysis: Analysis) -> tuple[Measure, ...]:
     return tuple(found)
 
 
-def _most_telling(analysis: Analysis, kind: Kind, is_story: bool) -> list[Mention]:
+def _most_telling(analysis: Analysis, kind: Kind, is_story: bool) -> list[QuantityMention]:
     """A short criminal judgment adopts the indictment, and has no figure of its own."""
     is_charged = any(item.kind == "charge" for item in analysis.basis)
     sentences = sentences_with(analysis, analysis.folded, kind.clues.split())
@@ -52,7 +52,7 @@ def _voice(analysis: Analysis, offset: int) -> Voice | None:
     return analysis.voices[bisect_right(analysis.spans, (offset, len(analysis.folded))) - 1]
 
 
-def _prevailing(mentions: list[Mention], adds_up: bool) -> Mention | None:
+def _prevailing(mentions: list[QuantityMention], adds_up: bool) -> QuantityMention | None:
     """The only figure, or a total that no other exceeds. Where figures do not add up, the commonest."""
     if adds_up:
         largest = max(mentions, key=lambda one: (one.value, one.rank))

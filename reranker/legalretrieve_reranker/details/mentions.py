@@ -8,7 +8,7 @@ from legalretrieve_reranker.details.records import MeasureName
 from legalretrieve_reranker.text.language import Span
 
 
-class Mention(NamedTuple):
+class QuantityMention(NamedTuple):
     """A higher `rank` is surer: a total rather than one item, or a blood test rather than a breath test."""
 
     value: Fraction
@@ -27,6 +27,6 @@ class Kind(NamedTuple):
     about: str
     clues: str
     mentions: Callable[
-        [str, Span, bool], Iterator[Mention]
+        [str, Span, bool], Iterator[QuantityMention]
     ]  # from the text, a sentence, and if it is a story
     adds_up: bool = True  # so that one of several figures is only a part

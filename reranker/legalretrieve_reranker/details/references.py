@@ -6,7 +6,7 @@ from legalretrieve_reranker.details.dockets import docket_keys
 from legalretrieve_reranker.text.chinese.citations import cases
 from legalretrieve_reranker.text.english.citations import citations
 from legalretrieve_reranker.text.english.reporters import is_reporter
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 _LONGEST = 200
 _DASH = re.compile("[\u2010-\u2015]")

@@ -2,7 +2,7 @@
 
 import re
 
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 # Field, then value, then English label, Chinese label and other spellings. The first value that fits wins.
 _TERMS: dict[str, dict[str, tuple[str, ...]]] = {

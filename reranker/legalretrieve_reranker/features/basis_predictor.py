@@ -71,7 +71,7 @@ def basis_vector(
     return WeightedTerms(terms, np.sqrt(shares[first], dtype=np.float32))
 
 
-def civil_chance(predictor: BasisPredictor, stated: list[Basis], predicted: Floats) -> float:
+def civil_probability(predictor: BasisPredictor, stated: list[Basis], predicted: Floats) -> float:
     """How likely the case is to be civil and not criminal; a half if nothing tells."""
     if kinds := {item.kind for item in stated} & {"charge", "cause"}:
         return float("charge" not in kinds)
@@ -79,6 +79,6 @@ def civil_chance(predictor: BasisPredictor, stated: list[Basis], predicted: Floa
     return civil / total if total else 0.5
 
 
-def chance(kind: str, weight: float) -> float:
+def probability(kind: str, weight: float) -> float:
     """The predicted probability behind a weight of `basis_vector`."""
     return float((weight / PREDICTED_WEIGHT) ** 2 / GROUP_SHARES[GROUPS[kind]])

@@ -1,4 +1,4 @@
-"""From analysed texts to profiles: vectors, rationale labels, term counts and legal basis."""
+"""From analysed texts to features: vectors, rationale labels, term counts and legal basis."""
 
 from collections.abc import Sequence
 
@@ -10,12 +10,12 @@ from torch.nn import functional
 
 from legalretrieve_reranker.encoders.base import Words
 from legalretrieve_reranker.encoders.word_vectors import UNKNOWN
-from legalretrieve_reranker.features.basis_predictor import basis_vector, civil_chance
-from legalretrieve_reranker.features.profile import VECTOR_SCALE, Profile, pack_basis
+from legalretrieve_reranker.features.basis_predictor import basis_vector, civil_probability
+from legalretrieve_reranker.features.case_features import VECTOR_SCALE, CaseFeatures, pack_basis
 from legalretrieve_reranker.features.terms import (
     Floats,
     postings,
-    running_terms,
+    term_sequence,
     term_weights,
     word_hashes,
 )
@@ -23,7 +23,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_reranker.text.language import VOICES, Section
 
-MAX_CHANCE_OF_NONE = 0.6
+MAX_PROBABILITY_OF_NONE = 0.6
 FEWEST_WORDS, FEWEST_RATIONALES = 3, 10
 
 Sections = NDArray[np.int64]
@@ -32,7 +32,7 @@ Chosen = NDArray[np.bool_]
 
 
 @torch.inference_mode()
-def build_profiles(parameters: LanguageParameters, analyses: Sequence[Analysis]) -> list[Profile]:
+def extract_features(parameters: LanguageParameters, analyses: Sequence[Analysis]) -> list[CaseFeatures]:
     hashes, lengths = zip(*map(word_hashes, analyses), strict=True)
     sections = [np.array(analysis.sections) for analysis in analyses]
     texts = list(map(Words, analyses, map(parameters.encoder.rows, hashes), lengths, map(body, sections)))
@@ -54,22 +54,24 @@ def build_profiles(parameters: LanguageParameters, analyses: Sequence[Analysis])
     stories = list(map(Words.rows_in, texts, map(story, labels, sections)))
     predicted = parameters.predictor(stories).exp().cpu().numpy()
 
-    profiles = []
+    feature_sets = []
     for at, (analysis, text) in enumerate(zip(analyses, texts, strict=True)):
-        running = running_terms(parameters.settings.terms, analysis, hashes[at], lengths[at])
+        running = term_sequence(parameters.settings.terms, analysis, hashes[at], lengths[at])
         blocks = _blocks(lengths[at], parameters.settings.block_words)
         terms, counts, places = postings(running.terms, blocks[running.sentences])
         known = np.repeat(text.body, text.lengths) & (text.rows != UNKNOWN)
         reasons = np.bincount(blocks, sections[at] == Section.REASONING) > 0
         # With no known word, a prediction is only the prior.
-        chances = predicted[at] * known.any()
-        basis = basis_vector(parameters.predictor, parameters.idfs, analysis.basis, chances)
-        profiles.append(
-            Profile(
+        probabilities = predicted[at] * known.any()
+        basis = basis_vector(parameters.predictor, parameters.idfs, analysis.basis, probabilities)
+        feature_sets.append(
+            CaseFeatures(
                 language=analysis.language,
                 form="judgment" if reasons.any() else "facts",
                 term_norm=float(np.linalg.norm(term_weights(parameters.idfs, terms, counts)) + np.float32(1)),
-                civil=float(np.float32(civil_chance(parameters.predictor, analysis.basis, chances))),
+                civil=float(
+                    np.float32(civil_probability(parameters.predictor, analysis.basis, probabilities))
+                ),
                 spans=np.array(analysis.spans, np.int32),
                 vector=case_vectors[at].copy(),
                 masses=(masses[at] / masses[at].sum()).numpy(),
@@ -90,7 +92,7 @@ def build_profiles(parameters: LanguageParameters, analyses: Sequence[Analysis])
                 running=running.terms,
             )
         )
-    return profiles
+    return feature_sets
 
 
 def _blocks(lengths: NDArray[np.int64], size: int) -> NDArray[np.uint16]:
@@ -111,8 +113,10 @@ def tag(
     """Each text's rationale labels, from the encoder's `sums` for all their sentences."""
     sizes = [len(own) for own in sections]
     flat = torch.as_tensor(np.concatenate(sections), device=sums.device)
-    chances = parameters.tagger(functional.normalize(sums, dim=1), flat, sizes).softmax(1).cpu().split(sizes)
-    return list(map(_labels, (own.numpy() for own in chances), sections, lengths))
+    probabilities = (
+        parameters.tagger(functional.normalize(sums, dim=1), flat, sizes).softmax(1).cpu().split(sizes)
+    )
+    return list(map(_labels, (own.numpy() for own in probabilities), sections, lengths))
 
 
 def sentence_masses(sums: Tensor) -> Tensor:
@@ -133,14 +137,14 @@ def body(sections: Sections) -> Chosen:
     return inside if inside.any() else ~inside
 
 
-def _labels(chances: Floats, sections: Sections, lengths: NDArray[np.int64]) -> Labels:
+def _labels(probabilities: Floats, sections: Sections, lengths: NDArray[np.int64]) -> Labels:
     """Someone who gives only facts has chosen them already, so the tagger just gives them their types."""
     inside = body(sections)
     eligible = inside & (lengths >= FEWEST_WORDS)
-    chosen = eligible & (chances[:, 0] < MAX_CHANCE_OF_NONE)
+    chosen = eligible & (probabilities[:, 0] < MAX_PROBABILITY_OF_NONE)
     # A long judgment in a field that the tagger does not know would otherwise have next to nothing to align.
-    likeliest = np.flatnonzero(eligible)[chances[eligible, 0].argsort(kind="stable")]
+    likeliest = np.flatnonzero(eligible)[probabilities[eligible, 0].argsort(kind="stable")]
     chosen[likeliest[: min(len(likeliest) // 5, FEWEST_RATIONALES)]] = True
     if Section.REASONING not in sections or not chosen.any():
         chosen = inside & (lengths > 0) if lengths[inside].any() else inside
-    return np.asarray((chances[:, 1:].argmax(1) + 1) * chosen, np.uint8)
+    return np.asarray((probabilities[:, 1:].argmax(1) + 1) * chosen, np.uint8)

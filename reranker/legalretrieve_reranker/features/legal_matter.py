@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from legalretrieve_reranker.encoders.word_vectors import bag
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import IDF_STEPS, idf
 
 BUCKETS = 1 << 16
@@ -23,8 +23,8 @@ class LegalMatter(nn.Module):
         self.terms = nn.Parameter(torch.zeros(BUCKETS, 1))
         self.summary = nn.Parameter(torch.zeros(case_dimensions + IDF_LEVELS + 1))
 
-    def forward(self, idfs: NDArray[np.uint8], queries: Sequence[Profile], vectors: Tensor) -> Tensor:
-        """A logit for each query. `vectors` are the word table's, whichever encoder made the profiles."""
+    def forward(self, idfs: NDArray[np.uint8], queries: Sequence[CaseFeatures], vectors: Tensor) -> Tensor:
+        """A logit for each query. `vectors` are the word table's, whichever encoder made the features."""
         sizes = np.array([len(query.terms) for query in queries])
         terms = np.concatenate([query.terms for query in queries])
         owners = np.repeat(np.arange(len(queries)), sizes)

@@ -50,7 +50,7 @@ class RunningTerms(NamedTuple):
     sentences: NDArray[np.int64]
 
 
-def running_terms(
+def term_sequence(
     kind: TermKind, analysis: Analysis, words: Hashes, lengths: NDArray[np.int64]
 ) -> RunningTerms:
     """`words` and `lengths` are the analysis's `word_hashes`. No term crosses the end of a sentence."""
@@ -133,9 +133,9 @@ def overlaps(
     """
     terms = np.concatenate(candidates)
     # Few terms are shared, so a small sieve spares most of them the binary search.
-    sieve = np.zeros(1 << 18, np.bool_)
-    sieve[query >> 14] = True
-    maybe = np.flatnonzero(sieve.take(terms >> 14))
+    mask = np.zeros(1 << 18, np.bool_)
+    mask[query >> 14] = True
+    maybe = np.flatnonzero(mask.take(terms >> 14))
     place = np.searchsorted(query, terms[maybe]).clip(max=len(query) - 1)
     shared = query[place] == terms[maybe]
     ends = np.searchsorted(maybe[shared], np.cumsum([len(own) for own in candidates]))

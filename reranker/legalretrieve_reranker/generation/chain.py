@@ -18,9 +18,9 @@ from legalretrieve_reranker.generation.extraction import (
     rationale_rows,
 )
 from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, joined
-from legalretrieve_reranker.generation.matcher import VERDICTS, matcher_inputs, verdict_chances
-from legalretrieve_reranker.generation.points import Points, Scope
-from legalretrieve_reranker.generation.reading import Reading
+from legalretrieve_reranker.generation.matcher import VERDICTS, matcher_inputs, verdict_probabilities
+from legalretrieve_reranker.generation.points import Points, PointScope
+from legalretrieve_reranker.generation.reading import ChainInput
 from legalretrieve_reranker.generation.statements import chosen
 from legalretrieve_reranker.records import Statement, Verdict
 
@@ -46,8 +46,8 @@ class Chain:
     generators: dict[Verdict, Linear]
     matcher: Linear
 
-    def extract(self, case: Reading) -> Extract:
-        rationales = self.extractor.chances(rationale_rows(self.idfs, case))[:, 0]
+    def extract(self, case: ChainInput) -> Extract:
+        rationales = self.extractor.probabilities(rationale_rows(self.idfs, case))[:, 0]
         mentions = self.points.mentioned(case.clauses)
         return Extract(case, rationales, mentions, self.points.findings(case, mentions))
 
@@ -59,8 +59,8 @@ class Chain:
         return Draft(alignments, candidates, matcher_inputs(self.idfs, a, b, candidates))
 
     def probabilities(self, draft: Draft) -> dict[Verdict, float]:
-        chances = verdict_chances(self.matcher, joined([BIAS, *draft.inputs.values()]))
-        return dict(zip(VERDICTS, chances.tolist(), strict=True))
+        probabilities = verdict_probabilities(self.matcher, joined([BIAS, *draft.inputs.values()]))
+        return dict(zip(VERDICTS, probabilities.tolist(), strict=True))
 
     def save(self, folder: Path) -> None:
         tables = {name: getattr(self, name) for name in ("idfs", "extractor", "aligner", "matcher")}
@@ -85,7 +85,7 @@ class Chain:
                 json.loads((folder / DESCRIPTION).read_bytes()),
                 load_file(folder / WEIGHTS),
             )
-            scopes = {name: Scope(*scope) for name, scope in dict(description["points"]).items()}
+            scopes = {name: PointScope(*scope) for name, scope in dict(description["points"]).items()}
             return cls(
                 description["language"],
                 description["kinds"],

@@ -10,7 +10,7 @@ import numpy as np
 
 from legalretrieve_reranker.features.terms import Floats, Hashes
 from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, grouped, joined, named
-from legalretrieve_reranker.generation.reading import Reading, grams, union
+from legalretrieve_reranker.generation.reading import ChainInput, grams, union
 
 MOST_ALIGNED, LEAST_ALIGNED_CHANCE = 12, 0.2
 
@@ -21,7 +21,7 @@ Alignments = dict[tuple[int, int], float]
 class Extract(NamedTuple):
     """What the chain has found in one case."""
 
-    reading: Reading
+    reading: ChainInput
     rationales: Floats  # each sentence's chance of being one
     mentions: Floats  # [sentences, points]
     findings: dict[str, list[int]]  # see `Points.findings`
@@ -42,7 +42,7 @@ def unit_vectors(idfs: Linear, texts: Sequence[Hashes]) -> tuple[Hashes, Floats]
     return terms, vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + np.float32(1e-9))
 
 
-def rationale_rows(idfs: Linear, case: Reading) -> list[Row]:
+def rationale_rows(idfs: Linear, case: ChainInput) -> list[Row]:
     """A sentence's words, its place, and how far it repeats another or is taken up by the reasoning."""
     terms, vectors = unit_vectors(idfs, case.grams)
     cosines = vectors @ vectors.T
@@ -76,7 +76,7 @@ def overlap(a: Hashes, b: Hashes) -> float:
 
 
 def aligned(aligner: Linear, cells: dict[tuple[int, int], Row]) -> Alignments:
-    return dict(zip(cells, aligner.chances(list(cells.values()))[:, 0].tolist(), strict=True))
+    return dict(zip(cells, aligner.probabilities(list(cells.values()))[:, 0].tolist(), strict=True))
 
 
 def alignment_rows(idfs: Linear, a: Extract, b: Extract) -> dict[tuple[int, int], Row]:

@@ -5,7 +5,7 @@ from typing import Self
 
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation.chain import DESCRIPTION, Chain
-from legalretrieve_reranker.generation.reading import Reading
+from legalretrieve_reranker.generation.reading import ChainInput
 from legalretrieve_reranker.generation.statements import composed
 from legalretrieve_reranker.model.bundle import SHIPPED, Bundle
 from legalretrieve_reranker.records import Comparison, Generated, Verdict
@@ -50,11 +50,12 @@ class Generator:
         chain = self.chain
         if any(own.language != self.language or len(own.spans) > MOST_SENTENCES for own in (a, b)):
             return None
-        cases = Reading(a), Reading(b)
+        cases = ChainInput(a), ChainInput(b)
         if any(case.kind not in chain.kinds for case in cases):
             return None
         draft = chain.draft(*map(chain.extract, cases))
-        statements, chances = draft.candidates[verdict], chain.probabilities(draft)
-        if not statements or {verdict, max(chances, key=chances.__getitem__)} == {"match", "mismatch"}:
+        statements, probabilities = draft.candidates[verdict], chain.probabilities(draft)
+        likeliest = max(probabilities, key=probabilities.__getitem__)
+        if not statements or {verdict, likeliest} == {"match", "mismatch"}:
             return None
-        return Generated(verdict, chances, composed(self.language, statements), statements)
+        return Generated(verdict, probabilities, composed(self.language, statements), statements)

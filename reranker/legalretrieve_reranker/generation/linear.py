@@ -41,13 +41,13 @@ class Linear(NamedTuple):
             found[known] = self.weights[places[known]]
         return found
 
-    def chances(self, rows: Sequence[Row]) -> Floats:
+    def probabilities(self, rows: Sequence[Row]) -> Floats:
         """[len(rows), K]. Each answer is a yes or a no, apart from the others."""
         logits = np.zeros((len(rows), self.weights.shape[1]), np.float32)
         for own, row in zip(logits, rows, strict=True):
             own[:] = row.weights @ self.weights_of(row.terms)
-        chances: Floats = np.exp(-np.logaddexp(0, -logits))
-        return chances
+        probabilities: Floats = np.exp(-np.logaddexp(0, -logits))
+        return probabilities
 
 
 BIAS = named({"bias": 3.0})  # long, so that the penalty on weights hardly holds it back

@@ -26,9 +26,9 @@ def matcher_inputs(
     }
 
 
-def verdict_chances(matcher: Linear, row: Row) -> Floats:
+def verdict_probabilities(matcher: Linear, row: Row) -> Floats:
     """Its two answers are whether the cases are related at all, and if so, whether they match."""
-    [[related, close]] = matcher.chances([row])
+    [[related, close]] = matcher.probabilities([row])
     return np.array([1 - related, related * (1 - close), related * close])
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from legalretrieve_reranker.features.terms import Floats
 from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, grouped, joined, named
-from legalretrieve_reranker.generation.reading import Clauses, Reading, alike
+from legalretrieve_reranker.generation.reading import ChainInput, Clauses, alike
 
 # Between each two limits the chain cannot tell, and says nothing of the point.
 ABSENT_BELOW, MENTIONED_FROM = 0.08, 0.6
 DENIED_FROM, FOUND_FROM = 0.4, 0.8
 
 
-class Scope(NamedTuple):
+class PointScope(NamedTuple):
     """Where courts were seen to find a point. Elsewhere, like words are likely to mean something else."""
 
     sections: list[int]
@@ -22,7 +22,7 @@ class Scope(NamedTuple):
         str
     ]  # the charges under which a fact is told. A point of the reasoning has none, and fits any
 
-    def fits(self, case: Reading) -> bool:
+    def fits(self, case: ChainInput) -> bool:
         return not self.claims or any(alike(own, known) for own in case.claims for known in self.claims)
 
 
@@ -48,34 +48,34 @@ def stance_row(mentions: Linear, point: int, name: str, sentence: Clauses) -> Ro
 
 @dataclass(frozen=True)
 class Points:
-    scopes: dict[str, Scope]  # by each point's wording
+    scopes: dict[str, PointScope]  # by each point's wording
     mentions: Linear  # an answer for each point. No n-gram weighs below 0, so more text hides no mention
     stances: Linear  # two answers for any point: the court finds it; the court denies it
 
     def mentioned(self, sentences: list[Clauses]) -> Floats:
-        return self.mentions.chances([mention_row(own) for own in sentences])
+        return self.mentions.probabilities([mention_row(own) for own in sentences])
 
-    def findings(self, case: Reading, mentions: Floats) -> dict[str, list[int]]:
+    def findings(self, case: ChainInput, mentions: Floats) -> dict[str, list[int]]:
         """The sentence in which the court finds each point, or no sentence if the case never mentions it.
 
         A point that is in doubt, only argued, or denied for any defendant is left out.
         """
         analysis, findings = case.analysis, dict[str, list[int]]()
         for point, (name, scope) in enumerate(self.scopes.items()):
-            chances = mentions[:, point]
-            if chances.max() < ABSENT_BELOW:
+            probabilities = mentions[:, point]
+            if probabilities.max() < ABSENT_BELOW:
                 findings[name] = []
                 continue
             if not scope.fits(case):
                 continue
-            places = np.flatnonzero(chances >= ABSENT_BELOW).tolist()
+            places = np.flatnonzero(probabilities >= ABSENT_BELOW).tolist()
             rows = [stance_row(self.mentions, point, name, case.clauses[at]) for at in places]
-            found, denied = self.stances.chances(rows).T
+            found, denied = self.stances.probabilities(rows).T
             sure = {
-                at: chances[at] * own
+                at: probabilities[at] * own
                 for at, own in zip(places, found, strict=True)
                 if own >= FOUND_FROM
-                and chances[at] >= MENTIONED_FROM
+                and probabilities[at] >= MENTIONED_FROM
                 and analysis.sections[at] in scope.sections
                 and analysis.voices[at] in (None, "court")
             }
@@ -89,7 +89,7 @@ class Points:
         """Read each clause alone too: the usual words of a finding around it can outvote one denial."""
         rows = [
             stance_row(self.mentions, point, name, clause)
-            for clause, chances in zip(sentence.apart, self.mentioned(sentence.apart), strict=True)
-            if chances[point] >= MENTIONED_FROM
+            for clause, probabilities in zip(sentence.apart, self.mentioned(sentence.apart), strict=True)
+            if probabilities[point] >= MENTIONED_FROM
         ]
-        return bool((self.stances.chances(rows)[:, 1] >= DENIED_FROM).any())
+        return bool((self.stances.probabilities(rows)[:, 1] >= DENIED_FROM).any())

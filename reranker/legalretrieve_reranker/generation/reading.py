@@ -70,7 +70,7 @@ class Clauses:
         return union(self.each[first:at]), union(self.each[at + 1 : last])
 
 
-class Reading:
+class ChainInput:
     """It depends on the text analysis alone, so the chain serves beside any model."""
 
     def __init__(self, analysis: Analysis) -> None:

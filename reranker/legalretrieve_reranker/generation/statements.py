@@ -93,8 +93,8 @@ def chosen(
 ) -> list[Statement]:
     """One verdict's reason, or nothing if no true statement speaks for that verdict."""
     points = true_points(a, b)
-    chances = generator.chances(choice_rows(a, b, points, alignments))[:, 0]
-    best = [points[at] for at in (-chances).argsort(kind="stable") if chances[at] >= STATED_FROM]
+    probabilities = generator.probabilities(choice_rows(a, b, points, alignments))[:, 0]
+    best = [points[at] for at in (-probabilities).argsort(kind="stable") if probabilities[at] >= STATED_FROM]
     claims = list(true_claims(a, b))
     sides = {
         side: [own for own in claims if side_of(own) == side][:MOST_CLAIMS]

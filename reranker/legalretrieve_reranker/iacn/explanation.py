@@ -3,7 +3,7 @@
 import numpy as np
 from torch import Tensor
 
-from legalretrieve_reranker.iacn.reading import Reading
+from legalretrieve_reranker.iacn.reading import IacnInput
 from legalretrieve_reranker.iacn.records import Passage
 
 PASSAGES_AN_ELEMENT = 3
@@ -11,18 +11,18 @@ PASSAGES_AN_ELEMENT = 3
 LEAST_MASS = 0.2
 
 
-def passages(reading: Reading, couplings: Tensor) -> list[list[Passage]]:
+def passages(reading: IacnInput, couplings: Tensor) -> list[list[Passage]]:
     """For each row of `couplings` [J, N], the sentences whose words it couples most."""
     owners = np.repeat(np.arange(len(reading.lengths)), reading.lengths)
     text, spans = reading.text, reading.spans
     found = []
     for words in couplings[:, : len(owners)].cpu().numpy():
         masses = np.bincount(owners, words)
-        weightiest = np.argsort(-masses, kind="stable")[:PASSAGES_AN_ELEMENT]
+        heaviest = np.argsort(-masses, kind="stable")[:PASSAGES_AN_ELEMENT]
         found.append(
             [
                 Passage(spans[at][0], spans[at][1], text[slice(*spans[at])], float(masses[at] / masses.sum()))
-                for at in weightiest.tolist()
+                for at in heaviest.tolist()
                 if masses[at] >= LEAST_MASS
             ]
         )

@@ -11,22 +11,22 @@ from itertools import accumulate, chain
 import numpy as np
 
 from legalretrieve_reranker.encoders.base import Rows
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.iacn.rates import rate_words
 from legalretrieve_reranker.text.analysis import Analysis, language_module
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Section, Span
+from legalretrieve_reranker.text.normalise import fold
 
 MOST_SENTENCES = {"zh": 40, "en": 80}
 # In each round of reading, a section gets this many sentences. Other sections come last.
 SHARES = {Section.FACTS: 3, Section.REASONING: 2, Section.RULING: 1}
 
 # Either gives a text's language and sentences.
-Outline = Profile | Analysis
+Outline = CaseFeatures | Analysis
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class IacnInput:
     """The sentences that were read, and their known words end to end."""
 
     text: str
@@ -73,7 +73,7 @@ class Lexicon:
             words = [own + rate_words(folded[slice(*span)]) for own, span in zip(words, spans, strict=True)]
         return [list(filter(None, map(self._rows.get, own))) for own in words]
 
-    def read(self, text: str, outline: Outline) -> Reading:
+    def read(self, text: str, outline: Outline) -> IacnInput:
         spans = _sentences_read(text, outline)
         rows = self.rows([text[start:end] for start, end in spans])
-        return Reading(text, spans, list(map(len, rows)), np.fromiter(chain.from_iterable(rows), np.int64))
+        return IacnInput(text, spans, list(map(len, rows)), np.fromiter(chain.from_iterable(rows), np.int64))

@@ -12,7 +12,7 @@ from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.iacn.explanation import passages
 from legalretrieve_reranker.iacn.network import OUTPUT_GAIN, WINDOW, Network
-from legalretrieve_reranker.iacn.reading import Outline, Reading, partly_read
+from legalretrieve_reranker.iacn.reading import IacnInput, Outline, partly_read
 from legalretrieve_reranker.iacn.records import Element, ElementMatch, Triplet
 from legalretrieve_reranker.iacn.storage import Weights, file_names
 from legalretrieve_reranker.model.bundle import Bundle
@@ -21,7 +21,7 @@ from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 BATCH_WORDS = 1 << 14
 
-# A text, and the profile or analysis that was made of it.
+# A text, and the features or analysis that were made of it.
 Outlined = tuple[str, Outline]
 
 _loaded: WeakKeyDictionary[Bundle, dict[torch.device, "Iacn"]] = WeakKeyDictionary()
@@ -58,10 +58,10 @@ class Iacn:
                 self._weights[language] = weights
             return self._weights[language]
 
-    def scores(self, query_text: str, query_profile: Outline, candidates: Sequence[Outlined]) -> list[float]:
+    def scores(self, query_text: str, query_features: Outline, candidates: Sequence[Outlined]) -> list[float]:
         """A score in [0, 1] for each candidate, whatever the others are. With no known word, it is 0."""
-        weights = self.weights(_one_language([(query_text, query_profile), *candidates]))
-        query = weights.lexicon.read(query_text, query_profile).rows
+        weights = self.weights(_one_language([(query_text, query_features), *candidates]))
+        query = weights.lexicon.read(query_text, query_features).rows
         texts = [weights.lexicon.read(*candidate).rows for candidate in candidates]
         scores: list[float] = pair_logits(weights.network, query, texts).sigmoid().tolist()
         return scores
@@ -122,7 +122,7 @@ def _one_language(texts: Sequence[Outlined]) -> str:
     return first
 
 
-def _explained(network: Network, anchor: Reading, other: Reading) -> tuple[float, ElementMatch]:
+def _explained(network: Network, anchor: IacnInput, other: IacnInput) -> tuple[float, ElementMatch]:
     found = network.interact(network.encode([anchor.rows]), network.encode([other.rows]))
     elements = zip(
         found.contributions[0, 0, 0].tolist(),

@@ -35,7 +35,7 @@ class Calibration:
     opposite_from: float = 0.6
 
 
-class Finding(NamedTuple):
+class Relation(NamedTuple):
     """The chance that two sentences are on one point and, if they are, that they agree or are opposites."""
 
     point: float
@@ -55,7 +55,7 @@ class Judge(nn.Module):
         self.pair_finder, self.answer_finder = PairFinder(), AnswerFinder()
 
     @torch.inference_mode()
-    def read(self, pairs: Sequence[tuple[str, str]], proposed: Sequence[float]) -> list[Finding]:
+    def read(self, pairs: Sequence[tuple[str, str]], proposed: Sequence[float]) -> list[Relation]:
         """Each pair is a query's sentence and a case's, and `proposed` has the finder's logit for it."""
         if not pairs:
             return []
@@ -67,7 +67,7 @@ class Judge(nn.Module):
         ways = (self.calibration.sharpness * logits[:, :3]).softmax(1)
         # What was cut from a sentence may reverse it.
         ways[torch.tensor([max(map(len, pair)) > longest for pair in tokens]), 0] = 0
-        return list(map(Finding, points.tolist(), *ways[:, :2].T.tolist(), read.sigmoid().tolist()))
+        return list(map(Relation, points.tolist(), *ways[:, :2].T.tolist(), read.sigmoid().tolist()))
 
     def save(self, folder: Path, language: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)

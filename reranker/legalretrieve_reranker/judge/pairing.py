@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from legalretrieve_reranker.judge.judge import Finding, Judge
+from legalretrieve_reranker.judge.judge import Judge, Relation
 from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
 from legalretrieve_reranker.judge.similarities import similarities
 from legalretrieve_reranker.model.parameters import LanguageParameters
@@ -21,7 +21,7 @@ CHUNK_CELLS = 1 << 19
 # The finder ranks a case's sentences well, but often doubts a true counterpart. So a sentence has none only
 # if the judge has read its nearest few, and gives each less than this chance.
 NEAREST, ABSENT_BELOW = 3, 0.1
-VERBATIM = Finding(1.0, 1.0, 0.0, 1.0)
+VERBATIM = Relation(1.0, 1.0, 0.0, 1.0)
 
 Cell = tuple[int, int]  # a place in the query's `wanted`, and a sentence of the case
 Nearest = tuple[dict[int, list[Cell]], dict[int, list[Cell]]]
@@ -30,7 +30,7 @@ Nearest = tuple[dict[int, list[Cell]], dict[int, list[Cell]]]
 class Pairing(NamedTuple):
     """Positions of sentences. One that is in no pair, but may have a counterpart, is in neither list."""
 
-    pairs: dict[tuple[int, int], Finding]  # those on one point, the surest first
+    pairs: dict[tuple[int, int], Relation]  # those on one point, the surest first
     absent_a: list[int]
     absent_b: list[int]
 
@@ -76,7 +76,7 @@ def pair_up(
     return [_pairing(judge, query, *own) for own in zip(cases, logits, nearest, found, strict=True)]
 
 
-def _verbatim(query: QuerySide, case: CaseSide) -> dict[Cell, Finding]:
+def _verbatim(query: QuerySide, case: CaseSide) -> dict[Cell, Relation]:
     """These need no reading. Of two such sentences in the case, the court's is the partner."""
     ranked = sorted(enumerate(case.sentences), key=lambda item: (item[1].voice == "court", -item[0]))
     places = {one.text: at for at, one in ranked}
@@ -88,16 +88,16 @@ def _verbatim(query: QuerySide, case: CaseSide) -> dict[Cell, Finding]:
 
 
 def _to_read(
-    logits: Tensor, read_from: float, nearest: Nearest, known: dict[Cell, Finding], reads: int
+    logits: Tensor, read_from: float, nearest: Nearest, known: dict[Cell, Relation], reads: int
 ) -> list[Cell]:
     """The likeliest pairs, spread over the query's sentences; then each key sentence with its nearest."""
     settled = {row for row, _ in known}
-    chances, columns = logits.sigmoid().topk(min(NEAREST, logits.shape[1]))
+    probabilities, columns = logits.sigmoid().topk(min(NEAREST, logits.shape[1]))
     ranked = sorted(
-        (-chance / (1 + rank), row, b)
-        for row, own in enumerate(zip(chances.tolist(), columns.tolist(), strict=True))
-        for rank, (chance, b) in enumerate(zip(*own, strict=True))
-        if chance >= read_from and row not in settled
+        (-probability / (1 + rank), row, b)
+        for row, own in enumerate(zip(probabilities.tolist(), columns.tolist(), strict=True))
+        for rank, (probability, b) in enumerate(zip(*own, strict=True))
+        if probability >= read_from and row not in settled
     )
     cells = [(row, b) for _, row, b in ranked[:reads]]
     ours, theirs = nearest
@@ -124,9 +124,9 @@ def _pairing(
     case: CaseSide,
     logits: Tensor,
     nearest: Nearest,
-    found: dict[Cell, Finding],
+    found: dict[Cell, Relation],
 ) -> Pairing:
-    def rank(item: tuple[Cell, Finding]) -> float:
+    def rank(item: tuple[Cell, Relation]) -> float:
         (_, b), finding = item
         return -finding.point * (1 if case.sentences[b].voice in ("court", None) else NOT_THE_COURTS)
 

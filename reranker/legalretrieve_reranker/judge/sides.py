@@ -12,8 +12,8 @@ from legalretrieve_reranker.judge.similarities import Bags, clauses
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.text.analysis import language_module
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import VOICES, Section
+from legalretrieve_reranker.text.normalise import fold
 
 TRAITS = len(VOICES) + len(Section) + 3
 # A long judgment as the query may have more. Its lightest sentences are then not looked for.

@@ -6,7 +6,7 @@ from typing import TypeVar
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from legalretrieve_reranker.judge.networks import UNKNOWN
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 Cut = TypeVar("Cut", str, tuple[int, ...])
 Vocabulary = Sequence[tuple[str, float]]  # a unigram model's pieces, with their log-probabilities

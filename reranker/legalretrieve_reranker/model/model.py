@@ -1,4 +1,4 @@
-"""A loaded model bundle: the one door to profiles, scores and explanations."""
+"""A loaded model bundle: the one door to features, scores and explanations."""
 
 from collections.abc import Sequence
 from os import PathLike
@@ -6,8 +6,8 @@ from threading import Lock
 
 from legalretrieve_reranker.encoders.transformer.pin import how_to_train
 from legalretrieve_reranker.errors import Error, TextError
-from legalretrieve_reranker.features.extract import build_profiles
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
+from legalretrieve_reranker.features.extract import extract_features
 from legalretrieve_reranker.features.terms import WeightedTerms
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
@@ -18,7 +18,7 @@ from legalretrieve_reranker.scoring.scorer import Match, match
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, MAX_SENTENCES, Analysis
 
 
-def check_languages(query: Profile, candidates: Sequence[Profile]) -> None:
+def check_languages(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> None:
     for candidate in candidates:
         if candidate.language != query.language:
             a, b = LANGUAGE_NAMES[query.language], LANGUAGE_NAMES[candidate.language]
@@ -50,8 +50,8 @@ class Model:
                 self._parameters[language] = loaded
             return self._parameters[language]
 
-    def profiles(self, analyses: Sequence[Analysis]) -> list[Profile]:
-        """One profile for each analysis, in order. Languages may mix; a few dozen texts make a good batch."""
+    def feature_sets(self, analyses: Sequence[Analysis]) -> list[CaseFeatures]:
+        """The features of each analysis, in order. Languages may mix; a few dozen texts make a batch."""
         built = {}
         for language in {analysis.language for analysis in analyses}:
             same = [analysis for analysis in analyses if analysis.language == language]
@@ -60,24 +60,24 @@ class Model:
                 [[own] for own in same] if sum(len(own.spans) for own in same) > MAX_SENTENCES else [same]
             )
             parameters = self.parameters(language)
-            built[language] = iter([each for group in groups for each in build_profiles(parameters, group)])
+            built[language] = iter([each for group in groups for each in extract_features(parameters, group)])
         return [next(built[analysis.language]) for analysis in analyses]
 
-    def query_terms(self, query: Profile) -> WeightedTerms:
+    def query_terms(self, query: CaseFeatures) -> WeightedTerms:
         """The query's weightiest terms, at most `MAX_QUERY_TERMS`, each with the boost for its BM25 score."""
         return engine_terms(self.parameters(query.language), query)
 
-    def dense_weight(self, query: Profile) -> float:
+    def dense_weight(self, query: CaseFeatures) -> float:
         """How much the dense ranking counts in the first stage, against 1 for BM25's."""
         return self.parameters(query.language).head_for(query).dense_weight
 
-    def match(self, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
+    def match(self, query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> list[Match]:
         """One match for each candidate, in order. None depends on the other candidates."""
         check_languages(query, candidates)
         return match(self.parameters(query.language), query, candidates) if candidates else []
 
     def explain(self, matches: Sequence[Match], query_text: str, texts: Sequence[str]) -> list[Comparison]:
-        """Quote one query's matches from the texts that their profiles were made of."""
+        """Quote one query's matches from the texts that their features were made of."""
         from legalretrieve_reranker.scoring.explanation import explain
 
         return (

@@ -20,8 +20,8 @@ from legalretrieve_reranker.encoders.transformer.pin import Pin, head_files, how
 from legalretrieve_reranker.encoders.word_vectors import WordEncoder
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.basis_predictor import BasisPredictor
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.legal_matter import LegalMatter
-from legalretrieve_reranker.features.profile import Profile
 from legalretrieve_reranker.features.tagger import Tagger
 from legalretrieve_reranker.features.terms import BOOST_STEPS, TermKind
 from legalretrieve_reranker.model import migrations
@@ -86,7 +86,7 @@ class LanguageParameters(nn.Module):
     def text_encoder(self) -> Encoder:
         return self.adapter or self.encoder
 
-    def shares_of(self, query: Profile) -> dict[Way, float]:
+    def shares_of(self, query: CaseFeatures) -> dict[Way, float]:
         """How far each head has a say. The query's form and length decide, and never its words."""
         if query.form == "judgment" or "ask" not in self.heads:
             return {query.form: 1.0}
@@ -95,12 +95,12 @@ class LanguageParameters(nn.Module):
         shares: dict[Way, float] = {"ask": 1 - facts, "facts": facts}
         return {way: share for way, share in shares.items() if share}
 
-    def head_for(self, query: Profile) -> Head:
+    def head_for(self, query: CaseFeatures) -> Head:
         shares = self.shares_of(query)
         heads = [self.heads[way] for way in shares]
         return heads[0] if len(heads) == 1 else blend(heads, list(shares.values()))
 
-    def legal_matter_logits(self, queries: Sequence[Profile]) -> Tensor:
+    def legal_matter_logits(self, queries: Sequence[CaseFeatures]) -> Tensor:
         vectors = self.encoder.whole_texts([query.words.astype(np.int64) for query in queries]).detach()
         logits: Tensor = self.legal_matter(self.idfs, queries, vectors)
         return logits

@@ -1,1 +1,1 @@
-"""From two profiles to a score and its explanation."""
+"""From two cases' features to a score and its explanation."""

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from legalretrieve_reranker.errors import TooLongError
-from legalretrieve_reranker.features.profile import VECTOR_SCALE, Profile
+from legalretrieve_reranker.features.case_features import VECTOR_SCALE, CaseFeatures
 from legalretrieve_reranker.features.tagger import RATIONALES
 from legalretrieve_reranker.features.terms import Floats
 from legalretrieve_reranker.scoring.affinity import EPSILON, affinity, transport_plan
@@ -40,13 +40,13 @@ class _Padded(NamedTuple):
 class _RationaleBatch:
     """The rationales of several cases, laid end to end for padding."""
 
-    def __init__(self, profiles: Sequence[Profile]) -> None:
-        self._sizes = np.array([len(profile.masses) for profile in profiles])
+    def __init__(self, feature_sets: Sequence[CaseFeatures]) -> None:
+        self._sizes = np.array([len(features.masses) for features in feature_sets])
         self._starts = self._sizes.cumsum() - self._sizes
-        self._vectors = [profile.rationale_vectors for profile in profiles]
-        self._masses = np.concatenate([profile.masses for profile in profiles])
-        labels = np.concatenate([profile.labels for profile in profiles])
-        voices = np.concatenate([profile.voices for profile in profiles])
+        self._vectors = [features.rationale_vectors for features in feature_sets]
+        self._masses = np.concatenate([features.masses for features in feature_sets])
+        labels = np.concatenate([features.labels for features in feature_sets])
+        voices = np.concatenate([features.voices for features in feature_sets])
         self._types = np.eye(len(RATIONALES), dtype=np.float32).take(labels[labels > 0], 0)
         self._voice_costs = VOICE_COSTS.take(voices[labels > 0])
 
@@ -63,7 +63,7 @@ class _RationaleBatch:
 
 
 @torch.inference_mode()
-def align(query: Profile, candidates: Sequence[Profile], device: torch.device) -> Partners:
+def align(query: CaseFeatures, candidates: Sequence[CaseFeatures], device: torch.device) -> Partners:
     """Each query rationale's partner in the plan, and the cost between the two."""
     targets = np.zeros((len(candidates), len(query.masses)), np.int64)
     costs = np.full(targets.shape, UNRELATED_FROM, np.float32)
@@ -78,7 +78,7 @@ def align(query: Profile, candidates: Sequence[Profile], device: torch.device) -
 
 @torch.inference_mode()
 def solve(
-    query: Profile, candidates: list[Profile], device: torch.device
+    query: CaseFeatures, candidates: list[CaseFeatures], device: torch.device
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The costs and the plans [B, M, N] from the query's rationales to each candidate's."""
     everyone = list(range(len(candidates)))
@@ -94,7 +94,7 @@ def _solve(ours: _Padded, theirs: _Padded) -> tuple[torch.Tensor, torch.Tensor]:
     return cost, transport_plan(cost + theirs.voice_costs.unsqueeze(1), masses, theirs.masses)
 
 
-def _batches(query: Profile, candidates: Sequence[Profile]) -> Iterator[list[int]]:
+def _batches(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> Iterator[list[int]]:
     """Candidates of like length together, so that little is padding and a batch stays in the cache."""
     rows = len(query.masses)
     sizes = [len(candidate.masses) for candidate in candidates]

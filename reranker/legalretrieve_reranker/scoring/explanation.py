@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from legalretrieve_reranker.features.basis_predictor import chance
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.basis_predictor import probability
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.tagger import RATIONALES
 from legalretrieve_reranker.features.terms import hash_basis
 from legalretrieve_reranker.judge.answer import answering
@@ -24,7 +24,7 @@ from legalretrieve_reranker.voices.tagging import shown_voices
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
 # A predicted basis is named only if it is at least this likely.
-MIN_CHANCE = 0.08
+MIN_PROBABILITY = 0.08
 
 
 def explain(
@@ -41,12 +41,12 @@ def explain(
     ]
 
 
-def query_side(parameters: LanguageParameters, query: Profile, text: str) -> QuerySide:
-    weightiest = query.labels.nonzero()[0][np.argsort(-query.masses, kind="stable")]
-    return QuerySide(parameters, query.language, text, _sentences(query, text), weightiest.tolist())
+def query_side(parameters: LanguageParameters, query: CaseFeatures, text: str) -> QuerySide:
+    heaviest = query.labels.nonzero()[0][np.argsort(-query.masses, kind="stable")]
+    return QuerySide(parameters, query.language, text, _sentences(query, text), heaviest.tolist())
 
 
-def case_side(parameters: LanguageParameters, case: Profile, text: str) -> CaseSide:
+def case_side(parameters: LanguageParameters, case: CaseFeatures, text: str) -> CaseSide:
     return CaseSide(parameters, case.language, text, _sentences(case, text))
 
 
@@ -122,16 +122,16 @@ def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dic
     )
 
 
-def _sentences(profile: Profile, text: str) -> list[Sentence]:
-    starts, ends = profile.spans.T.tolist()
-    labels, voices = profile.labels.tobytes(), shown_voices(profile, text).tobytes()
+def _sentences(features: CaseFeatures, text: str) -> list[Sentence]:
+    starts, ends = features.spans.T.tolist()
+    labels, voices = features.labels.tobytes(), shown_voices(features, text).tobytes()
     return [
         Sentence(start, end, text[start:end], RATIONALES[label], VOICES[voice])
         for start, end, label, voice in zip(starts, ends, labels, voices, strict=True)
     ]
 
 
-def _shared_basis(query: Profile, candidate: Profile) -> list[SharedBasis]:
+def _shared_basis(query: CaseFeatures, candidate: CaseFeatures) -> list[SharedBasis]:
     """Only what the candidate itself states is named: by kind, then the most telling first."""
     weights = dict(zip(query.basis_terms.tolist(), query.basis_weights.tolist(), strict=True))
     stated, offered = set(query.basis), candidate.basis
@@ -142,6 +142,6 @@ def _shared_basis(query: Profile, candidate: Profile) -> list[SharedBasis]:
             SharedBasis(item.kind, item.name, item not in stated),
         )
         for item, term in zip(offered, hash_basis(offered).tolist(), strict=True)
-        if item in stated or chance(item.kind, weights.get(term, 0)) >= MIN_CHANCE
+        if item in stated or probability(item.kind, weights.get(term, 0)) >= MIN_PROBABILITY
     ]
     return [item for *_, item in sorted(shared, key=lambda entry: entry[:2])]

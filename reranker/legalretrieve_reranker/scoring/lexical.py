@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import (
     MAX_COUNT,
     MAX_QUERY_TERMS,
@@ -34,13 +34,13 @@ ENGINE_STEPS = 4  # for each doubling; a cluster gets one clause for each distin
 Values = NDArray[np.float64]
 
 
-def query_boosts(parameters: LanguageParameters, query: Profile, repeat_power: float) -> Floats:
+def query_boosts(parameters: LanguageParameters, query: CaseFeatures, repeat_power: float) -> Floats:
     repeats: Floats = query.counts.astype(np.float32) ** repeat_power
     # The boosts were learned from people's words, and a judgment is in a court's.
     return repeats if query.form == "judgment" else repeats * boost(parameters.boosts, query.terms)
 
 
-def engine_terms(parameters: LanguageParameters, query: Profile) -> WeightedTerms:
+def engine_terms(parameters: LanguageParameters, query: CaseFeatures) -> WeightedTerms:
     """At most `MAX_QUERY_TERMS` for an engine to search, each with a boost for its BM25 score."""
     head, idfs = parameters.head_for(query), idf(parameters.idfs, query.terms)
     boosts = query_boosts(parameters, query, head.engine_repeat_power) * idfs**head.engine_idf_power
@@ -57,7 +57,9 @@ def saturated(counts: NDArray[np.uint8], lengths: Values) -> Values:
 class SharedTerms:
     """One query against its candidates."""
 
-    def __init__(self, parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile]) -> None:
+    def __init__(
+        self, parameters: LanguageParameters, query: CaseFeatures, candidates: Sequence[CaseFeatures]
+    ) -> None:
         self._parameters, self._query, self._candidates = parameters, query, candidates
         self._owners, self._theirs, self._ours = overlaps(query.terms, [own.terms for own in candidates])
         self._counts = np.concatenate([candidate.counts for candidate in candidates])

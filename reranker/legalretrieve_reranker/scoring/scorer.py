@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Verdict
 from legalretrieve_reranker.scoring.signals import SIGNALS, measure
@@ -15,8 +15,8 @@ from legalretrieve_reranker.scoring.signals import SIGNALS, measure
 class Match:
     """A scored pair."""
 
-    query: Profile
-    candidate: Profile
+    query: CaseFeatures
+    candidate: CaseFeatures
     score: float
     verdict: Verdict
     signals: dict[str, float]  # those that the head weighs, before weighting
@@ -26,7 +26,9 @@ class Match:
         return self.verdict != "mismatch"
 
 
-def match(parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile]) -> list[Match]:
+def match(
+    parameters: LanguageParameters, query: CaseFeatures, candidates: Sequence[CaseFeatures]
+) -> list[Match]:
     head = parameters.head_for(query)
     signals = measure(parameters, query, candidates, [name for name in SIGNALS if head.weights.get(name)])
     scores = np.broadcast_to(head.scores(signals), len(candidates)).tolist()

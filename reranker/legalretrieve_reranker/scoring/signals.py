@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 
 from legalretrieve_reranker.features.basis_predictor import GROUP_SHARES, GROUPS
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import hash_basis, overlaps
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import BasisKind
@@ -24,7 +24,9 @@ BATCH_SIZE = 256  # candidates, which bounds the memory that a deep search takes
 class Batch:
     """A query and its candidates. What several signals need is worked out once, and only if one is asked."""
 
-    def __init__(self, parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile]) -> None:
+    def __init__(
+        self, parameters: LanguageParameters, query: CaseFeatures, candidates: Sequence[CaseFeatures]
+    ) -> None:
         self.parameters, self.query, self.candidates = parameters, query, candidates
 
     @cached_property
@@ -115,7 +117,10 @@ RANKING_SIGNALS = [name for name, signal in SIGNALS.items() if signal.part != "b
 
 
 def measure(
-    parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile], names: Sequence[str]
+    parameters: LanguageParameters,
+    query: CaseFeatures,
+    candidates: Sequence[CaseFeatures],
+    names: Sequence[str],
 ) -> dict[str, Values]:
     """Each named signal's value for each candidate."""
     starts = range(0, len(candidates), BATCH_SIZE)

@@ -18,7 +18,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from legalretrieve_reranker.encoders.word_vectors import bag
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 
 ENTROPY = 0.1
 # Added to a text's mass before it is shared out, so that a few words do not count as a whole case about them.
@@ -54,7 +54,9 @@ class WordTransport:
     """One query against its candidates, whole and passage by passage."""
 
     @torch.inference_mode()
-    def __init__(self, affinity: WordAffinity, query: Profile, candidates: Sequence[Profile]) -> None:
+    def __init__(
+        self, affinity: WordAffinity, query: CaseFeatures, candidates: Sequence[CaseFeatures]
+    ) -> None:
         self._affinity, self._candidates = affinity, candidates
         asked = torch.as_tensor(np.unique(query.words).astype(np.int64), device=affinity.embeddings.device)
         asked = asked[affinity.query_masses[asked].argsort(descending=True, stable=True)[:MAX_QUERY_WORDS]]

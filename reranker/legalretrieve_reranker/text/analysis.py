@@ -10,8 +10,8 @@ from typing import cast
 from legalretrieve_reranker.errors import TextError, TooLongError
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.detection import detect_language
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Language, Section, Span, Voice
+from legalretrieve_reranker.text.normalise import fold
 
 # Raise it with any change to the output: indexes record it, and `reindex` brings them up to date.
 ANALYSER_VERSION = 2

@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from legalretrieve_reranker.text.analysis import language_module
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 _RANGE_BEFORE = re.compile(r"[0-9一二两三四五六七八九十百千万] ?(?:[-–~至到]|to) ?$")
 _RANGE_AFTER = re.compile(r"[-–~]\d| to \W?[\d.]{1,9} (?:[mb]illion|thousand|lakh|crore)")

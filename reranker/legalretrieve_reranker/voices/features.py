@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import VOICES
+from legalretrieve_reranker.text.normalise import fold
 
 ROWS = 24_000  # to which tokens are hashed
 # In tokens. Who speaks is said early in a sentence, and its end may hand over to the next.

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.bundle import SHIPPED
 from legalretrieve_reranker.text.english.voicing import REPORT_REACH
 from legalretrieve_reranker.text.language import VOICES
@@ -20,11 +20,11 @@ LEANING = np.log([3 if voice == "party" else 1 for voice in LEARNED])
 SENTENCES_A_PASS = 2000  # bounds the memory
 
 
-def shown_voices(profile: Profile, text: str) -> NDArray[np.uint8]:
+def shown_voices(features: CaseFeatures, text: str) -> NDArray[np.uint8]:
     """Positions in `VOICES`. Only English judgments are tagged: in a bare story no court speaks."""
-    if profile.language != "en" or COURT not in profile.voices:
-        return profile.voices
-    return tag(_shipped(), text, profile.spans, profile.voices)
+    if features.language != "en" or COURT not in features.voices:
+        return features.voices
+    return tag(_shipped(), text, features.spans, features.voices)
 
 
 def tag(

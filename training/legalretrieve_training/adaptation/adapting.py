@@ -7,15 +7,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_indexer.ingest import Progress
+from legalretrieve_indexer.ingest.batches import Progress
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_training.adaptation import labelled_search
 from legalretrieve_training.adaptation.calibration import recalibrate, share_unanswered
-from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, Measure, objection
-from legalretrieve_training.adaptation.labels import FEWEST_HELD_OUT, Query, Split, split_queries
+from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, NdcgChange, objection
+from legalretrieve_training.adaptation.labels import FEWEST_HELD_OUT, LabelledQuery, Split, split_queries
 from legalretrieve_training.adaptation.original import is_adapted, original_of, put_language
 from legalretrieve_training.adaptation.sample import Sample, draw_ids, split
 from legalretrieve_training.adaptation.trial import Trial
@@ -32,11 +32,13 @@ class Attempt:
     language: str
     objection: str | None
     counts: dict[str, int] = field(default_factory=dict)
-    measures: list[Measure] = field(default_factory=list)
+    measures: list[NdcgChange] = field(default_factory=list)
     nothing_similar: dict[str, Drift] = field(default_factory=dict)
 
 
-def adapt(index: CaseIndex, queries: Sequence[Query], run: Run, progress: Progress = None) -> list[Attempt]:
+def adapt(
+    index: CaseIndex, queries: Sequence[LabelledQuery], run: Run, progress: Progress = None
+) -> list[Attempt]:
     """Train each language, and reindex if any is better. `progress` counts the cases reindexed.
 
     Training always starts from the model as it was before any adaptation, so that errors do not add up and
@@ -122,7 +124,7 @@ def _attempt(
     paired = {name: (values, after.measures[name]) for name, values in before.measures.items()}
     by_labels = labelled_search.measure(index, queries.held_out, [in_use, adapted])
     paired[YOUR_LABELS] = by_labels[0], by_labels[1]
-    measures = [Measure.of(name, *values) for name, values in paired.items() if len(values[0])]
+    measures = [NdcgChange.of(name, *values) for name, values in paired.items() if len(values[0])]
     inside = Drift(share_unanswered(in_use, before.facts), share_unanswered(adapted, after.facts))
     outside = Drift(share_unanswered(in_use, before.outsiders), share_unanswered(adapted, after.outsiders))
     if (reason := objection(measures, inside, outside)) is None:

@@ -7,12 +7,12 @@ import numpy as np
 
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.scorer import Match, match
-from legalretrieve_training.adaptation.trial import Outcome, Values
+from legalretrieve_training.adaptation.trial import TrialResult, Values
 
 MAX_STRETCH = 1.5
 
 
-def recalibrate(parameters: LanguageParameters, before: Outcome, after: Outcome) -> None:
+def recalibrate(parameters: LanguageParameters, before: TrialResult, after: TrialResult) -> None:
     """Shift each head so that a typical best hit scores as it did, and stretch it if outsiders came closer.
 
     `before` is the outcome of the model that `parameters` started from, and `after` is their own.

@@ -16,7 +16,7 @@ MAX_MORE_UNANSWERED, MAX_MORE_OUTSIDERS = 0.05, 0.15
 
 
 @dataclass(frozen=True)
-class Measure:
+class NdcgChange:
     """Mean NDCG@10 of the model in use and of the adapted one."""
 
     name: str
@@ -48,7 +48,7 @@ class Drift:
     after: float
 
 
-def objection(measures: list[Measure], inside: Drift, outside: Drift) -> str | None:
+def objection(measures: list[NdcgChange], inside: Drift, outside: Drift) -> str | None:
     """Why the model in use should stay, if it should."""
     for measure in measures:
         if measure.worse or (measure.name == YOUR_LABELS and measure.after < measure.before):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.features.profile import MAX_ROWS
+from legalretrieve_reranker.features.case_features import MAX_ROWS
 from legalretrieve_reranker.features.terms import IDF_STEPS
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.records import Basis

@@ -14,30 +14,32 @@ from legalretrieve_reranker.scoring.head import Way
 from legalretrieve_reranker.scoring.scorer import match
 from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS
 from legalretrieve_reranker.text.analysis import Analysis, analyse
-from legalretrieve_training.adaptation.labels import Query
+from legalretrieve_training.adaptation.labels import LabelledQuery
 from legalretrieve_training.adaptation.trial import Values, ndcg
 from legalretrieve_training.stages.fitting import Graded, rank_fit
 from legalretrieve_training.stages.pair_head import way_of
-from legalretrieve_training.stages.pool import profiles_of, signal_rows
+from legalretrieve_training.stages.pool import features_of, signal_rows
 
 CANDIDATES = 30
 # The present weights count as this many queries.
 PRIOR_QUERIES = 10
 
 
-def measure(index: CaseIndex, queries: Sequence[Query], models: Sequence[LanguageParameters]) -> Values:
+def measure(
+    index: CaseIndex, queries: Sequence[LabelledQuery], models: Sequence[LanguageParameters]
+) -> Values:
     """NDCG@10 [len(models), len(queries)]. A case without a label counts as grade 0."""
     values = np.zeros((len(models), len(queries)))
     for at, query in enumerate(queries):
         grades, analyses = _search(index, query)
         for row, parameters in zip(values, models, strict=True):
-            asked, *candidates = profiles_of(parameters, analyses)
+            asked, *candidates = features_of(parameters, analyses)
             scores = [own.score for own in match(parameters, asked, candidates)] if candidates else []
             row[at] = ndcg(grades[np.argsort(np.negative(scores), kind="stable")], query.grades.values())
     return values
 
 
-def reweigh(index: CaseIndex, queries: Sequence[Query], parameters: LanguageParameters) -> int:
+def reweigh(index: CaseIndex, queries: Sequence[LabelledQuery], parameters: LanguageParameters) -> int:
     """Move each head towards the weights that the labels favour. Returns how many queries had a say.
 
     The encoder must not have been taught these queries, or its vectors would be trusted too far.
@@ -46,7 +48,7 @@ def reweigh(index: CaseIndex, queries: Sequence[Query], parameters: LanguagePara
     for query in queries:
         grades, analyses = _search(index, query)
         if len(set(grades)) > 1:
-            asked, *candidates = profiles_of(parameters, analyses)
+            asked, *candidates = features_of(parameters, analyses)
             rows = signal_rows(parameters, asked, candidates, RANKING_SIGNALS)
             lists[way_of(parameters, asked)].append(Graded(rows, grades))
     for way, own in lists.items():
@@ -62,7 +64,7 @@ def reweigh(index: CaseIndex, queries: Sequence[Query], parameters: LanguagePara
     return sum(map(len, lists.values()))
 
 
-def _search(index: CaseIndex, query: Query) -> tuple[NDArray[np.int64], list[Analysis]]:
+def _search(index: CaseIndex, query: LabelledQuery) -> tuple[NDArray[np.int64], list[Analysis]]:
     """The grades of the first stage's hits, and the analyses of the query and of those hits.
 
     Adding the relevant cases that it missed would favour whichever model ignores shared words.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from legalretrieve_indexer import CaseIndex, read_cases
-from legalretrieve_indexer.records import digest_of
+from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_training.evaluation.loaders import read_qrels
@@ -16,7 +16,7 @@ MAX_ANSWERS = 10
 
 
 @dataclass(frozen=True)
-class Query:
+class LabelledQuery:
     text: str
     analysis: Analysis
     grades: dict[str, int]  # of its relevant cases in the index, best first
@@ -28,7 +28,7 @@ class Query:
         return [id for id, grade in self.grades.items() if grade == best][:MAX_ANSWERS]
 
 
-def read_queries(index: CaseIndex, queries: Path, qrels: Path) -> tuple[list[Query], int]:
+def read_queries(index: CaseIndex, queries: Path, qrels: Path) -> tuple[list[LabelledQuery], int]:
     """The distinct queries that have a relevant case in the index, and the number of the others."""
     graded, usable, total = read_qrels(qrels), {}, 0
     for query in read_cases(queries):
@@ -36,19 +36,19 @@ def read_queries(index: CaseIndex, queries: Path, qrels: Path) -> tuple[list[Que
         ranked = sorted(graded.get(query.id, {}).items(), key=lambda item: (-item[1], digest_of(item[0])))
         # An unjudged case gets grade 0 anyway, and some qrels list the whole corpus with it.
         if grades := {id: grade for id, grade in ranked if grade > 0 and id in index}:
-            usable[query.text] = Query(query.text, analyse(query.text, f"query {query.id!r}"), grades)
+            usable[query.text] = LabelledQuery(query.text, analyse(query.text, f"query {query.id!r}"), grades)
     if not usable:
         raise Error(f"{qrels} gives no query of {queries} a relevant case that is in the index")
     return sorted(usable.values(), key=lambda query: digest_of(query.text)), total - len(usable)
 
 
 class Split(NamedTuple):
-    taught: list[Query]  # to the encoder and the predictor
-    weighing: list[Query]  # for the heads
-    held_out: list[Query]
+    taught: list[LabelledQuery]  # to the encoder and the predictor
+    weighing: list[LabelledQuery]  # for the heads
+    held_out: list[LabelledQuery]
 
 
-def split_queries(queries: Sequence[Query]) -> Split:
+def split_queries(queries: Sequence[LabelledQuery]) -> Split:
     """Half are held out. With too few of those to judge by, no query is used."""
     held_out = [query for query in queries if is_held_out(query.text)][:MAX_HELD_OUT]
     if len(held_out) < FEWEST_HELD_OUT:

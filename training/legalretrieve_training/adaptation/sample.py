@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_indexer.records import digest_of
+from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.features.terms import TermKind
 from legalretrieve_reranker.text.detection import detect_language
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data.corpus import Corpus, read_corpus
 
 MAX_JUDGMENTS, MAX_BYTES = 5000, 80_000_000

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.scorer import Match, match
 from legalretrieve_reranker.text.analysis import Analysis, analyse
@@ -16,7 +16,7 @@ from legalretrieve_reranker.text.language import Section
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.labelled import UNLABELLED, Tagged
 from legalretrieve_training.data.self_made import excerpt
-from legalretrieve_training.stages.pool import Pool, profiles_of
+from legalretrieve_training.stages.pool import Pool, features_of
 
 SAME_LAW, OWN_JUDGMENT = "same legal basis", "own judgment"
 QUERY_WORDS, LATEST_START = 80, 6
@@ -26,7 +26,7 @@ Values = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialResult:
     """Each list holds the best hit of each query."""
 
     measures: dict[str, Values]  # NDCG@10, an item a query
@@ -42,36 +42,38 @@ class Trial:
         analyses = (analysed(language, text) for text in texts)
         cut = [_cut(analysis, random) for analysis in analyses if analysis and len(analysis.spans) > 1]
         self._queries, self._pool = [query for query, _ in cut], [rest for _, rest in cut]
-        self._kinship = _kinship(self._pool)
+        self._relatedness = _relatedness(self._pool)
         lines = Path(__file__).with_name(f"outsiders_{language}.txt").read_text("utf-8").splitlines()
         self._outsiders = [analyse(line) for line in lines]
 
     def __len__(self) -> int:
         return len(self._pool)
 
-    def outcome(self, parameters: LanguageParameters) -> Outcome:
-        profiles = profiles_of(parameters, self._pool)
-        pool = Pool(parameters, profiles)
+    def outcome(self, parameters: LanguageParameters) -> TrialResult:
+        feature_sets = features_of(parameters, self._pool)
+        pool = Pool(parameters, feature_sets)
 
-        def search(query: Profile, own: int | None = None) -> tuple[list[int], Match]:
+        def search(query: CaseFeatures, own: int | None = None) -> tuple[list[int], Match]:
             """The ranking, and the best hit but `own`."""
             places = pool.candidates(query, CANDIDATES)
-            found = dict(zip(places, match(parameters, query, [profiles[at] for at in places]), strict=True))
+            found = dict(
+                zip(places, match(parameters, query, [feature_sets[at] for at in places]), strict=True)
+            )
             ranking = sorted(found, key=lambda at: -found[at].score)
             return ranking, next(found[at] for at in ranking if at != own)
 
         same_law, own_judgment, facts = [], [], []
-        for own, query in enumerate(profiles_of(parameters, self._queries)):
+        for own, query in enumerate(features_of(parameters, self._queries)):
             ranking, best = search(query, own)
             facts.append(best)
             own_judgment.append(ndcg([at == own for at in ranking], [1]))
-            if (gains := self._kinship[own]).any():
+            if (gains := self._relatedness[own]).any():
                 same_law.append(ndcg([gains[at] for at in ranking if at != own], gains))
-        return Outcome(
+        return TrialResult(
             {SAME_LAW: np.array(same_law), OWN_JUDGMENT: np.array(own_judgment)},
             facts,
-            [search(query, own)[1] for own, query in enumerate(profiles[:WHOLE_QUERIES])],
-            [search(query)[1] for query in profiles_of(parameters, self._outsiders)],
+            [search(query, own)[1] for own, query in enumerate(feature_sets[:WHOLE_QUERIES])],
+            [search(query)[1] for query in features_of(parameters, self._outsiders)],
         )
 
 
@@ -99,7 +101,7 @@ def _cut(whole: Analysis, random: np.random.Generator) -> tuple[Analysis, Analys
     return excerpt(tagged, chosen).analysis, replace(excerpt(tagged, rest).analysis, basis=whole.basis)
 
 
-def _kinship(pool: Sequence[Analysis]) -> Values:
+def _relatedness(pool: Sequence[Analysis]) -> Values:
     """Cosines between judgments' stated charges, causes, statutes and citations; rare ones weigh more."""
     holders = Counter(item for analysis in pool for item in set(analysis.basis))
     columns = {item: at for at, item in enumerate(item for item in holders if holders[item] > 1)}

@@ -17,7 +17,7 @@ from legalretrieve_training.adaptation.growth import grown
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.loop import Run
 from legalretrieve_training.recipe import as_stored
-from legalretrieve_training.stages.batches import Lesson
+from legalretrieve_training.stages.batches import Task
 from legalretrieve_training.stages.encoder import (
     CASES,
     LONGEST_WORD_VECTOR,
@@ -25,14 +25,20 @@ from legalretrieve_training.stages.encoder import (
     StatedBasis,
     train_table,
 )
-from legalretrieve_training.stages.predictor import Example, asked, fit_predictor, stories
+from legalretrieve_training.stages.predictor import BasisExample, asked, fit_predictor, stories
 from legalretrieve_training.stages.views import GivenViews, case_views, sentence_views
 from legalretrieve_training.stages.word_vectors import WordVectors
 
 CENTRE_WEIGHT = 30
 # Here no written example says what is alike, so the legal basis has more of a say than in the recipe.
 CASE_OBJECTIVE = replace(
-    CASES, temperature=0.05, kinship=0.4, basis_weight=0.4, weight_decay=0.3, batch_size=256, steps=500
+    CASES,
+    temperature=0.05,
+    label_smoothing=0.4,
+    basis_weight=0.4,
+    weight_decay=0.3,
+    batch_size=256,
+    steps=500,
 )
 SENTENCE_OBJECTIVE = replace(SENTENCES, steps=100)
 PREDICTOR_RATE, PREDICTOR_PULL = 0.002, 0.003
@@ -78,7 +84,7 @@ def train_from(
     bodies = {view.judgment: np.concatenate([view.facts, view.reasoning]) for view in views}
     answered = [GivenViews(at, [(rows, bodies[at])]) for rows, at in queries if at in bodies]
     words = Corrections(parameters, language, encoder.case_embeddings)
-    train_table(run, name, words, [Lesson([*views, *answered], 1)], basis, CASE_OBJECTIVE, words.drift)
+    train_table(run, name, words, [Task([*views, *answered], 1)], basis, CASE_OBJECTIVE, words.drift)
     encoder.case_embeddings.data = words.all_rows()
 
     # The tagger and the affinity read these vectors, so known words keep theirs and new ones fit in.
@@ -86,7 +92,7 @@ def train_from(
     run.random(name)
     words = Corrections(parameters, language, encoder.sentence_embeddings, len(start.encoder.vocabulary))
     words.log_importance.requires_grad_(False)
-    train_table(run, name, words, [Lesson(sentence_views(parameters, corpus), 1)], basis, SENTENCE_OBJECTIVE)
+    train_table(run, name, words, [Task(sentence_views(parameters, corpus), 1)], basis, SENTENCE_OBJECTIVE)
     rows, known = words.all_rows(), len(start.encoder.vocabulary) + 1
     rows[known:] = rows[known:].renorm(2, 0, LONGEST_WORD_VECTOR[language])
     encoder.sentence_embeddings.data = rows
@@ -119,7 +125,9 @@ def _known_rows(parameters: LanguageParameters, analysis: Analysis) -> Rows:
     return known
 
 
-def _rehearsals(start: LanguageParameters, usual: Rows, random: np.random.Generator) -> Iterator[Example]:
+def _rehearsals(
+    start: LanguageParameters, usual: Rows, random: np.random.Generator
+) -> Iterator[BasisExample]:
     """For each label that the model knew, the words that suggested it to the model, among usual ones.
 
     Shown only loans, the predictor would take a theft for a loan, and a search would call the two similar.
@@ -131,7 +139,7 @@ def _rehearsals(start: LanguageParameters, usual: Rows, random: np.random.Genera
         telling = (embeddings @ weights).topk(min(TELLING_WORDS, len(embeddings))).indices.numpy() + 1
         for _ in range(REHEARSALS):
             rows = np.concatenate([telling, random.choice(usual, random.integers(FILLER_WORDS))])
-            yield Example(rows, rows, [label])
+            yield BasisExample(rows, rows, [label])
 
 
 def _anchored_optimiser(parameters: LanguageParameters) -> torch.optim.Optimizer:

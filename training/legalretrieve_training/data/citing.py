@@ -6,8 +6,8 @@ from contextlib import suppress
 from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.text.english.citations import citations
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Section
+from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data.corpus import Corpus
 
 CAPTION_CHARACTERS = 300

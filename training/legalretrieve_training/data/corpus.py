@@ -10,19 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_reranker.errors import TextError
-from legalretrieve_reranker.features.terms import Hashes, TermKind, running_terms, word_hashes
+from legalretrieve_reranker.features.terms import Hashes, TermKind, term_sequence, word_hashes
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.analysis import Analysis, analyse, language_module
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data.names import NameEvidence
-from legalretrieve_training.data.sources import Key, Source
+from legalretrieve_training.data.sources import Key, SourceText
 
 TERM_KINDS: dict[str, TermKind] = {"zh": "bigrams", "en": "word_pairs"}
 
 
 @dataclass(frozen=True)
 class Judgment:
-    source: Source
+    source: SourceText
     words: Hashes
     lengths: NDArray[np.int64]  # words in each sentence
     sections: NDArray[np.uint8]
@@ -50,16 +50,16 @@ class Corpus:
     def without(self, positions: Container[int]) -> Self:
         """A copy in which some judgments are blank, so that the others keep their positions."""
         none = np.zeros(0, np.uint32)
-        blank = Judgment(Source(""), none, np.zeros(0, np.int64), np.zeros(0, np.uint8), [], none, 0)
+        blank = Judgment(SourceText(""), none, np.zeros(0, np.int64), np.zeros(0, np.uint8), [], none, 0)
         return replace(
             self, judgments=[blank if at in positions else own for at, own in enumerate(self.judgments)]
         )
 
 
-def read_corpus(language: str, texts: Iterable[Source | str], kind: TermKind | None = None) -> Corpus:
+def read_corpus(language: str, texts: Iterable[SourceText | str], kind: TermKind | None = None) -> Corpus:
     """Analyse each distinct text. Those that are blank or in another language are counted and left out."""
     corpus, seen = Corpus(language, kind or TERM_KINDS[language]), set[str]()
-    for source in (Source(text) if isinstance(text, str) else text for text in texts):
+    for source in (SourceText(text) if isinstance(text, str) else text for text in texts):
         if source.text in seen:
             continue
         seen.add(source.text)
@@ -69,7 +69,7 @@ def read_corpus(language: str, texts: Iterable[Source | str], kind: TermKind | N
         if source.key:
             corpus.positions.setdefault(source.key, len(corpus.judgments))
         words, lengths = word_hashes(analysis)
-        terms = running_terms(corpus.kind, analysis, words, lengths).terms
+        terms = term_sequence(corpus.kind, analysis, words, lengths).terms
         sections, basis = np.array(analysis.sections, np.uint8), _basis(source, analysis)
         corpus.judgments.append(
             Judgment(source, words, lengths, sections, basis, np.unique(terms), len(terms))
@@ -93,7 +93,7 @@ def words_of(language: str, text: str) -> list[str]:
     return language_module(language).words(fold(text), [(0, len(text))])[0]
 
 
-def _basis(source: Source, analysis: Analysis) -> list[Basis]:
+def _basis(source: SourceText, analysis: Analysis) -> list[Basis]:
     """An excerpt may not state the cause under which its publisher lists it."""
     listed = source.fields.get("cause") or ""
     if listed.endswith("纠纷") and not any(item.kind in ("charge", "cause") for item in analysis.basis):

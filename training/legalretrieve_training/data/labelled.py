@@ -35,7 +35,7 @@ class Tagged:
 Stance = Literal["found", "denied", "mentioned"]
 
 
-class Mention(NamedTuple):
+class PointMention(NamedTuple):
     """A sentence that speaks of a point, and what the court makes of the point there."""
 
     at: int
@@ -56,7 +56,7 @@ class Pair:
     grade: int | None = None
     ids: tuple[str, ...] = ()
     explanation: str | list[str] | None = field(default=None, repr=False)
-    points: tuple[list[Mention], list[Mention]] | None = field(default=None, repr=False)
+    points: tuple[list[PointMention], list[PointMention]] | None = field(default=None, repr=False)
 
 
 def typed(

@@ -11,7 +11,7 @@ Key = tuple[str, str]
 CIVIL_PARTS = ("opening", "facts", "reasoning", "ruling")
 
 
-class Source(NamedTuple):
+class SourceText(NamedTuple):
     """A judgment. Written examples point into its `fields`, which may also hold a `cause` and a `summary`."""
 
     text: str
@@ -19,7 +19,7 @@ class Source(NamedTuple):
     fields: Mapping[str, Any] = {}
 
 
-def lecard(folder: Path) -> Iterator[Source]:
+def lecard(folder: Path) -> Iterator[SourceText]:
     """Every candidate but the queries' own judgments, which `query_sources.txt` lists."""
     listed = folder / "query_sources.txt"
     held_out = set(listed.read_text("utf-8").split()) if listed.exists() else set()
@@ -28,7 +28,7 @@ def lecard(folder: Path) -> Iterator[Source]:
     # One judgment can stand under two numbers.
     barred = {texts[name] for name in held_out & texts.keys()}
     return (
-        Source(text, ("lecard", name), {"qw": text}) for name, text in texts.items() if text not in barred
+        SourceText(text, ("lecard", name), {"qw": text}) for name, text in texts.items() if text not in barred
     )
 
 
@@ -46,27 +46,31 @@ def elements(folder: Path) -> Iterator[list[dict[str, str]]]:
     return json_lines(folder, "*/data_small_selected.json")
 
 
-def judgments(data: Path, language: str) -> Iterator[Source]:
+def judgments(data: Path, language: str) -> Iterator[SourceText]:
     """The public sets that are there. Users' own judgments are read by `recipe`."""
     if language == "zh":
         yield from lecard(data / "lecard")
         for path in sorted(data.glob("spc/*/*.md")):
             # The file's name has the parties' names in it.
             text, id = path.read_text("utf-8", "replace"), sha256(path.name.encode()).hexdigest()[:12]
-            yield Source(text, ("spc", id), {"text": text})
-        yield from (Source("".join(row["sentence"] for row in case)) for case in elements(data / "elements"))
+            yield SourceText(text, ("spc", id), {"text": text})
+        yield from (
+            SourceText("".join(row["sentence"] for row in case)) for case in elements(data / "elements")
+        )
         for row in json_lines(data, "zh-train/civil.jsonl"):
-            yield Source("\n".join(row[part] for part in CIVIL_PARTS), ("zh-train/civil", row["id"]), row)
+            yield SourceText("\n".join(row[part] for part in CIVIL_PARTS), ("zh-train/civil", row["id"]), row)
         names = ["zh-train/mixed", "zh-train/facts", "zh-train/summaries"]
     else:
-        yield from map(Source, text_files(data / "aila", "Object_casedocs/*.txt"))
+        yield from map(SourceText, text_files(data / "aila", "Object_casedocs/*.txt"))
         for path in sorted(data.glob("irled/Prior_Cases/*.txt")):
-            yield Source(path.read_text("utf-8", "replace"), ("irled", path.stem))
+            yield SourceText(path.read_text("utf-8", "replace"), ("irled", path.stem))
         for row in json_lines(data, "us-cases/*.jsonl"):
-            yield Source(row["text"], ("us-cases", str(row.get("original_id"))), row)
+            yield SourceText(row["text"], ("us-cases", str(row.get("original_id"))), row)
         names = ["en-summaries/india", "en-summaries/uk"]
     for name in names:
-        yield from (Source(row["text"], (name, row["id"]), row) for row in json_lines(data, f"{name}.jsonl"))
+        yield from (
+            SourceText(row["text"], (name, row["id"]), row) for row in json_lines(data, f"{name}.jsonl")
+        )
 
 
 def questions(data: Path, language: str) -> list[tuple[str, str]]:

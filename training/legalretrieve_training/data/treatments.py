@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from legalretrieve_reranker.citator.context import OTHER, TARGET, Context, context_of
-from legalretrieve_reranker.citator.mentions import Mention, mentions
+from legalretrieve_reranker.citator.mentions import CaseMention, mentions
 from legalretrieve_reranker.citator.treatment import Label
 from legalretrieve_reranker.text.english.splitting import sentences
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data import sources, written
 
 
-class Example(NamedTuple):
+class TreatmentExample(NamedTuple):
     context: Context
     label: Label
     case: str  # empty if written
 
 
-def labelled_examples(data: Path) -> Iterator[Example]:
+def labelled_examples(data: Path) -> Iterator[TreatmentExample]:
     """A label goes to the mention that covers its offset, so it outlasts a change to where mentions end."""
     rows = defaultdict[sources.Key, list[tuple[int, Label]]](list)
     for row in sources.json_lines(written.FOLDER, "treatments-en.jsonl"):
@@ -33,14 +33,14 @@ def labelled_examples(data: Path) -> Iterator[Example]:
             for offset, label in rows[source.key]:
                 for at, mention in enumerate(found):
                     if mention.start <= offset < mention.end:
-                        yield Example(context_of(text, spans, found, at), label, source.key[1])
+                        yield TreatmentExample(context_of(text, spans, found, at), label, source.key[1])
 
 
-def written_examples() -> Iterator[Example]:
+def written_examples() -> Iterator[TreatmentExample]:
     table = tomllib.loads((written.FOLDER / "treatments-written-en.toml").read_text("utf-8"))
     for label, texts in table.items():
         for text in texts:
             marks = list(re.finditer(f"{TARGET}|{OTHER}", text))
-            found = [Mention(*mark.span(), ()) for mark in marks]
+            found = [CaseMention(*mark.span(), ()) for mark in marks]
             at = [mark[0] for mark in marks].index(TARGET)
-            yield Example(context_of(text, [(0, len(text))], found, at), label, "")  # type: ignore[arg-type]
+            yield TreatmentExample(context_of(text, [(0, len(text))], found, at), label, "")  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_training.data.labelled import Tagged
 from legalretrieve_training.data.self_made import facts_only
 from legalretrieve_training.stages.fitting import Values
-from legalretrieve_training.stages.pool import profiles_of, signal_rows
+from legalretrieve_training.stages.pool import features_of, signal_rows
 
 CASES = 32
 CHANGED = ("whole_case", "alignment")
@@ -42,9 +42,9 @@ def inherit_heads(parameters: LanguageParameters, small: LanguageParameters, cas
 
 def _all_pairs(parameters: LanguageParameters, cases: Sequence[Tagged]) -> tuple[Values, Values]:
     """The changed signals of each case's facts against each other case, and the costs of their partners."""
-    whole = profiles_of(parameters, (case.analysis for case in cases))
+    whole = features_of(parameters, (case.analysis for case in cases))
     signals, costs = [], []
-    for at, query in enumerate(profiles_of(parameters, (facts_only(case).analysis for case in cases))):
+    for at, query in enumerate(features_of(parameters, (facts_only(case).analysis for case in cases))):
         others = whole[:at] + whole[at + 1 :]
         signals.append(signal_rows(parameters, query, others, CHANGED))
         costs.append(align(query, others, parameters.device).costs.ravel())

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from legalretrieve_reranker.features.extract import build_profiles
+from legalretrieve_reranker.features.extract import extract_features
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.data import sources
 from legalretrieve_training.data.corpus import analysed, read_corpus
@@ -49,8 +49,8 @@ def draw_sample(
 def _tagged(small: LanguageParameters, language: str, texts: Iterable[str]) -> Iterator[Tagged]:
     for text in texts:
         if analysis := analysed(language, text):
-            [profile] = build_profiles(small, [analysis])
-            yield Tagged(analysis, profile.labels.astype(np.int64), text)
+            [features] = extract_features(small, [analysis])
+            yield Tagged(analysis, features.labels.astype(np.int64), text)
 
 
 def _size(case: Tagged) -> int:

@@ -11,7 +11,7 @@ from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_training.evaluation.baseline import Baseline
 from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qrels, Run
 from legalretrieve_training.evaluation.measures import measure, paired_interval, ranking
-from legalretrieve_training.evaluation.report import BASELINE, Figure, Report, Table
+from legalretrieve_training.evaluation.report import BASELINE, Evaluation, Figure, ScoreTable
 
 # The one ranker that can reorder given cases; the others only search.
 RERANKER = "iot"
@@ -32,7 +32,7 @@ def evaluate(
     rankers: Sequence[str],
     depth: int,
     progress: Callable[[int], None],
-) -> Report:
+) -> Evaluation:
     """`index` holds the corpus. Searches return `depth` cases. `progress` counts each protocol's queries."""
     baseline = lru_cache(maxsize=1)(partial(Baseline, benchmark.cases))
     tables, notices = [], {}
@@ -51,8 +51,10 @@ def evaluate(
             progress(1)
         cut = depth if protocol.candidates is None else None
         figures = _figures(protocol, benchmark.qrels, runs)
-        tables.append(Table(protocol.name, protocol.description, len(protocol.queries), cut, figures))
-    return Report(benchmark.name, len(benchmark.cases), index.info().model, tables, list(notices.values()))
+        tables.append(ScoreTable(protocol.name, protocol.description, len(protocol.queries), cut, figures))
+    return Evaluation(
+        benchmark.name, len(benchmark.cases), index.info().model, tables, list(notices.values())
+    )
 
 
 def answer(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: str, depth: int) -> list[str]:

@@ -17,7 +17,7 @@ from legalretrieve_training.data.self_made import mutual_nearest
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import GRADES, folds
 from legalretrieve_training.recipe import tune
-from legalretrieve_training.stages.pair_head import profiled
+from legalretrieve_training.stages.pair_head import extracted
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Prediction(NamedTuple):
 def predict(parameters: LanguageParameters, pairs: Sequence[Pair]) -> list[Prediction]:
     """By the default score. The alignments are the transport's, before any is chosen to be shown."""
     predictions = []
-    for a, b in profiled(parameters, pairs):
+    for a, b in extracted(parameters, pairs):
         [found], head = match(parameters, a, [b]), parameters.head_for(a)
         targets, costs, _ = (rows[0] for rows in align(a, [b], parameters.device))
         close = costs < (head.aligned_below if found.similar else head.mismatch_aligned_below)

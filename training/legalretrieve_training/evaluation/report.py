@@ -14,7 +14,7 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ScoreTable:
     """One protocol's figures, by ranker and measure. `depth` is None where all candidates are ranked."""
 
     protocol: str
@@ -25,9 +25,9 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class Evaluation:
     benchmark: str
     cases: int
     model: str
-    tables: list[Table]
+    tables: list[ScoreTable]
     notices: list[str]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legalretrieve_reranker.generation.points import Points, Scope, mention_row, stance_row
-from legalretrieve_reranker.generation.reading import Clauses, Reading
+from legalretrieve_reranker.generation.points import Points, PointScope, mention_row, stance_row
+from legalretrieve_reranker.generation.reading import ChainInput, Clauses
 from legalretrieve_reranker.text.language import Section
 from legalretrieve_training.data.labelled import NONE, Pair, Stance, Tagged
 from legalretrieve_training.generation.fitting import fit, fit_cues
@@ -17,7 +17,7 @@ LEAST_SECTION_SHARE, LEAST_CLAIM_SHARE = 0.1, 0.3
 MENTION_PENALTY, STANCE_PENALTY = 0.6, 0.05
 
 
-class Labelled(NamedTuple):
+class LabelledSentence(NamedTuple):
     """A folded sentence, the points that it mentions, and those of which that is `unknown`."""
 
     text: str
@@ -28,7 +28,7 @@ class Labelled(NamedTuple):
     claims: Sequence[str] = ()  # of its case
 
 
-def labelled_sentences(pair: Pair, read: Callable[[Tagged], Reading]) -> Iterator[Labelled]:
+def labelled_sentences(pair: Pair, read: Callable[[Tagged], ChainInput]) -> Iterator[LabelledSentence]:
     """The rationales, and other sentences that have a point. A fact need not be marked wherever it recurs."""
     for case, mentions in zip((pair.a, pair.b), pair.points, strict=True) if pair.points else ():
         analysis, reading = case.analysis, read(case)
@@ -38,15 +38,15 @@ def labelled_sentences(pair: Pair, read: Callable[[Tagged], Reading]) -> Iterato
         for at, text in enumerate(reading.sentences):
             stances = {mention.point: mention.stance for mention in mentions if mention.at == at}
             if stances or case.labels[at] != NONE:
-                yield Labelled(
+                yield LabelledSentence(
                     text, reading.clauses[at], analysis.sections[at], stances, facts, reading.claims
                 )
 
 
-def train_points(sentences: Sequence[Labelled]) -> Points | None:
+def train_points(sentences: Sequence[LabelledSentence]) -> Points | None:
     """None if no point is found often enough to learn."""
     sentences = list({sentence.text: sentence for sentence in sentences}.values())
-    findings: defaultdict[str, list[Labelled]] = defaultdict(list)
+    findings: defaultdict[str, list[LabelledSentence]] = defaultdict(list)
     for sentence in sentences:
         for name in (name for name, stance in sentence.stances.items() if stance == "found"):
             findings[name].append(sentence)
@@ -69,10 +69,10 @@ def train_points(sentences: Sequence[Labelled]) -> Points | None:
     return Points(scopes, mentions, fit([row for row, _ in taken], stances, STANCE_PENALTY))
 
 
-def _scope(findings: Sequence[Labelled]) -> Scope:
+def _scope(findings: Sequence[LabelledSentence]) -> PointScope:
     counts = Counter(int(sentence.section) for sentence in findings)
     sections = sorted(own for own, count in counts.items() if count >= LEAST_SECTION_SHARE * len(findings))
     claims = Counter(claim for sentence in findings for claim in sentence.claims)
     # A charge that goes with a fact only now and then is most likely another count of the same case.
     usual = [claim for claim, count in claims.items() if count >= LEAST_CLAIM_SHARE * max(claims.values())]
-    return Scope(sections, sorted(usual) if Section.FACTS in sections else [])
+    return PointScope(sections, sorted(usual) if Section.FACTS in sections else [])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from legalretrieve_reranker.generation.matcher import verdict_chances
+from legalretrieve_reranker.generation.matcher import verdict_probabilities
 from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.evaluation.pair_scores import Prediction
 from legalretrieve_training.generation.stages import Trainer, fit_matcher, matcher_row
@@ -37,11 +37,11 @@ def out_of_fold(
         for pair in (pair for pair, own in zip(pairs, assigned, strict=True) if own == fold):
             a, b = extract(pair.a), extract(pair.b)
             draft = chain.draft(a, b)
-            aligned = {cell for cell, chance in draft.alignments.items() if chance >= ALIGNED_FROM}
+            aligned = {cell for cell, probability in draft.alignments.items() if probability >= ALIGNED_FROM}
             for name, inputs in variants.items():
-                chances = verdict_chances(matchers[name], matcher_row(draft, inputs))
+                probabilities = verdict_probabilities(matchers[name], matcher_row(draft, inputs))
                 rationales = a.rationales >= RATIONALE_FROM, b.rationales >= RATIONALE_FROM
                 found[name][pair] = Prediction(
-                    int(chances.argmax()), float(chances[-1]), *rationales, aligned
+                    int(probabilities.argmax()), float(probabilities[-1]), *rationales, aligned
                 )
     return {name: [own[pair] for pair in pairs] for name, own in found.items()}

@@ -19,13 +19,13 @@ from legalretrieve_reranker.generation.extraction import (
 from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, joined
 from legalretrieve_reranker.generation.matcher import VERDICTS
 from legalretrieve_reranker.generation.points import Points
-from legalretrieve_reranker.generation.reading import Clauses, Reading, union
+from legalretrieve_reranker.generation.reading import ChainInput, Clauses, union
 from legalretrieve_reranker.generation.statements import choice_rows, true_points
 from legalretrieve_reranker.records import Verdict
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data.labelled import NONE, UNLABELLED, Pair, Tagged
 from legalretrieve_training.generation.fitting import FEWEST_ROWS, fit
-from legalretrieve_training.generation.points import Labelled, labelled_sentences, train_points
+from legalretrieve_training.generation.points import LabelledSentence, labelled_sentences, train_points
 from legalretrieve_training.pairs import folds
 
 EXTRACTOR_PENALTY, ALIGNER_PENALTY, GENERATOR_PENALTY, MATCHER_PENALTY = 0.2, 0.5, 0.25, 0.7
@@ -38,12 +38,12 @@ Extractor = Callable[[Tagged], Extract]
 class Trainer:
     """`sentences` also teach the points. A stage that the pairs have no labels for stays as in `start`."""
 
-    sentences: Sequence[Labelled] = ()
+    sentences: Sequence[LabelledSentence] = ()
     start: Chain | None = None
     folds: int = 2
     seed: int = 0
-    read: Callable[[Tagged], Reading] = field(
-        default_factory=lambda: cache(lambda case: Reading(case.analysis))
+    read: Callable[[Tagged], ChainInput] = field(
+        default_factory=lambda: cache(lambda case: ChainInput(case.analysis))
     )
 
     def train(self, pairs: Sequence[Pair]) -> Chain:
@@ -160,8 +160,10 @@ def _stated(points: Points, explanation: str | list[str]) -> Collection[str]:
     """An explanation in prose states the points that it mentions."""
     if isinstance(explanation, list):
         return explanation
-    [chances] = points.mentioned([Clauses(fold(explanation))])
-    return [name for name, chance in zip(points.scopes, chances, strict=True) if chance >= 0.5]
+    [probabilities] = points.mentioned([Clauses(fold(explanation))])
+    return [
+        name for name, probability in zip(points.scopes, probabilities, strict=True) if probability >= 0.5
+    ]
 
 
 def _fit_one(taught: Sequence[tuple[Row, bool]], penalty: float, untaught: Linear) -> Linear:

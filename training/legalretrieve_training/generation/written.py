@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from legalretrieve_reranker.generation.reading import Clauses
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Section
-from legalretrieve_training.data.labelled import Mention, Pair
+from legalretrieve_reranker.text.normalise import fold
+from legalretrieve_training.data.labelled import Pair, PointMention
 from legalretrieve_training.data.sources import json_lines
-from legalretrieve_training.generation.points import Labelled
+from legalretrieve_training.generation.points import LabelledSentence
 
 FOLDER = Path(__file__).parent / "written"
 
@@ -23,13 +23,13 @@ def with_explanations(pairs: Sequence[Pair]) -> list[Pair]:
         row = rows.get(pair.ids)  # type: ignore[arg-type]
         if row is None or pair.points or row["sentences"] != [len(pair.a.labels), len(pair.b.labels)]:
             return pair
-        a, b = ([Mention(*item) for item in row[f"{side}_points"]] for side in "ab")
+        a, b = ([PointMention(*item) for item in row[f"{side}_points"]] for side in "ab")
         return replace(pair, explanation=pair.explanation or row["explanation"], points=(a, b))
 
     return [explained(pair) if pair.alignments is not None else pair for pair in pairs]
 
 
-def hard_sentences(data: Path) -> Iterator[Labelled]:
+def hard_sentences(data: Path) -> Iterator[LabelledSentence]:
     """Denials, bare arguments and look-alikes, of which ELAM has few. Some are written, most are LeCaRD's."""
     paths = {path.stem: path for path in (data / "lecard" / "data" / "candidates").rglob("*.json")}
     explained = json_lines(FOLDER, "explanations.jsonl")
@@ -41,4 +41,6 @@ def hard_sentences(data: Path) -> Iterator[Labelled]:
             )
             # A row that says what it `lacks` was read for those points alone.
             unknown = every.difference(row["lacks"]) if "lacks" in row else frozenset()
-            yield Labelled(text, Clauses(text), Section[row["section"].upper()], row["points"], unknown)
+            yield LabelledSentence(
+                text, Clauses(text), Section[row["section"].upper()], row["points"], unknown
+            )

@@ -106,9 +106,9 @@ def _iacn(weights: Callable[[str], Weights]) -> Scorer:
 
 
 def _default_ranker(model: Model) -> Scorer:
-    profile = cache(lambda case: model.profiles([case.analysis])[0])
+    features = cache(lambda case: model.feature_sets([case.analysis])[0])
     return lambda anchor, cases: [
-        found.score for found in model.match(profile(anchor), list(map(profile, cases)))
+        found.score for found in model.match(features(anchor), list(map(features, cases)))
     ]
 
 

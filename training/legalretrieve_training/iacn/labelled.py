@@ -14,7 +14,7 @@ from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.iacn.network import Network
 from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_training.data.labelled import Pair, Tagged
-from legalretrieve_training.iacn.objective import Batch
+from legalretrieve_training.iacn.objective import TripletBatch
 from legalretrieve_training.pairs import GRADES
 from legalretrieve_training.triplets import Analysed, LabelledTriplet
 
@@ -29,31 +29,33 @@ def _read(lexicon: Lexicon, rows: Iterable[Iterable[Analysed | Tagged]]) -> list
 
 
 @dataclass(frozen=True)
-class Examples:
+class RankedExamples:
     """Each row of `texts` is an anchor and its candidates: two for a triplet, one for a pair."""
 
     texts: list[tuple[Rows, ...]]
     likeness: NDArray[np.float32]  # [rows, candidates]
 
     @classmethod
-    def of_triplets(cls, lexicon: Lexicon, triplets: Iterable[LabelledTriplet]) -> "Examples":
+    def of_triplets(cls, lexicon: Lexicon, triplets: Iterable[LabelledTriplet]) -> "RankedExamples":
         texts = _read(lexicon, triplets)
         return cls(texts, np.tile(np.array([1, 0], np.float32), (len(texts), 1)))
 
     @classmethod
-    def of_pairs(cls, lexicon: Lexicon, pairs: Sequence[Pair]) -> "Examples":
+    def of_pairs(cls, lexicon: Lexicon, pairs: Sequence[Pair]) -> "RankedExamples":
         grades = np.array([pair.grade for pair in pairs], np.float32).reshape(-1, 1)
         return cls(_read(lexicon, [(pair.a, pair.b) for pair in pairs]), grades / np.float32(len(GRADES) - 1))
 
-    def __call__(self, random: np.random.Generator) -> Iterator[Batch]:
+    def __call__(self, random: np.random.Generator) -> Iterator[TripletBatch]:
         return self._batches(random.permutation(len(self.texts)))
 
-    def _batches(self, order: NDArray[np.int64]) -> Iterator[Batch]:
+    def _batches(self, order: NDArray[np.int64]) -> Iterator[TripletBatch]:
         for start in range(0, len(order), BATCH_SIZE):
             chosen = order[start : start + BATCH_SIZE]
             anchors = [self.texts[at][0] for at in chosen]
             candidates = [text for at in chosen for text in self.texts[at][1:]]
-            yield Batch(anchors, candidates, self.likeness[chosen, None], ordinal=self.likeness.shape[1] > 1)
+            yield TripletBatch(
+                anchors, candidates, self.likeness[chosen, None], ordinal=self.likeness.shape[1] > 1
+            )
 
     @property
     def trivial_accuracy(self) -> float:

@@ -9,11 +9,11 @@ import numpy as np
 
 from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.iacn.reading import Lexicon
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data import sources
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.iacn.loan_terms import Terms, agreement, stated_terms
-from legalretrieve_training.iacn.objective import Batch
+from legalretrieve_training.iacn.objective import TripletBatch
 from legalretrieve_training.iacn.self_made import GROUP, StatedLesson
 
 _CLAUSES = re.compile("(?:[^,;。\n]{1,60}[,;]?){1,2}")
@@ -40,7 +40,7 @@ def loan_clauses(data: Path, corpus: Corpus) -> list[str]:
     return list(dict.fromkeys(clauses))
 
 
-class LoanLesson:
+class LoanTask:
     """Two loans are as alike as their terms. Cases of other kinds, drawn from `others`, are unlike both."""
 
     def __init__(self, lexicon: Lexicon, clauses: list[str], others: StatedLesson, batches: int) -> None:
@@ -51,14 +51,14 @@ class LoanLesson:
         self.others = others
         self.batches = batches
 
-    def __call__(self, random: np.random.Generator) -> Iterable[Batch]:
+    def __call__(self, random: np.random.Generator) -> Iterable[TripletBatch]:
         for _ in range(self.batches):
             anchors, anchor_terms = self._cases(GROUP, random)
             candidates, candidate_terms = self._cases(GROUP - OTHER_CASES, random)
             others = random.integers(len(self.others.views), size=OTHER_CASES)
             candidates += [self.others.excerpt(at, random) for at in others]
             likeness = np.pad(agreement(anchor_terms, candidate_terms), ((0, 0), (0, OTHER_CASES)))
-            yield Batch(anchors, candidates, likeness.clip(0, 1)[None], terms=anchor_terms)
+            yield TripletBatch(anchors, candidates, likeness.clip(0, 1)[None], terms=anchor_terms)
 
     def _cases(self, count: int, random: np.random.Generator) -> tuple[list[Rows], Terms]:
         cases = [random.permutation(list(self._clauses(random))) for _ in range(count)]

@@ -26,7 +26,7 @@ METRICS = "iacn-metrics.json"
 
 
 @dataclass(frozen=True)
-class Settings:
+class IacnSettings:
     languages: tuple[str, ...] = ()  # none means all that there is data for
     epochs: int | None = None
     without: Ablation | None = None
@@ -36,7 +36,7 @@ def train_iacn(
     run: Run,
     base: Model,
     out: Path,
-    settings: Settings,
+    settings: IacnSettings,
     data: Path | None = None,
     triplets: Sequence[LabelledTriplet] = (),
     pairs: Sequence[Pair] = (),

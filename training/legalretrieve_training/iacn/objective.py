@@ -19,7 +19,7 @@ PROBE_GAIN = 8.0
 
 
 @dataclass(frozen=True)
-class Batch:
+class TripletBatch:
     """G groups of A anchors and B candidates, group after group."""
 
     anchors: Sequence[Rows]
@@ -30,10 +30,10 @@ class Batch:
 
 
 # Gives one epoch's batches.
-Lesson = Callable[[np.random.Generator], Iterable[Batch]]
+Task = Callable[[np.random.Generator], Iterable[TripletBatch]]
 
 
-class Objective(nn.Module):
+class TripletObjective(nn.Module):
     """The network, and a probe that asks element j for aspect j of a loan. The probe is not saved."""
 
     def __init__(self, network: Network) -> None:
@@ -42,7 +42,7 @@ class Objective(nn.Module):
         self.probe = nn.Parameter(torch.randn(len(ASPECT_OF_TERM), ELEMENT_WIDTH) * 0.1)
         self.probe_bias = nn.Parameter(torch.full([len(ASPECT_OF_TERM)], -0.1))
 
-    def forward(self, batch: Batch) -> Tensor:
+    def forward(self, batch: TripletBatch) -> Tensor:
         likeness = torch.as_tensor(np.asarray(batch.likeness, np.float32), device=self.probe.device)
         sides = (self.network.encode(texts, len(likeness)) for texts in (batch.anchors, batch.candidates))
         found = self.network.interact(*sides)

@@ -12,10 +12,10 @@ from legalretrieve_reranker.iacn.storage import Weights
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_training.data import sources
 from legalretrieve_training.data.corpus import Corpus
-from legalretrieve_training.iacn.labelled import Examples, implied_triplets
-from legalretrieve_training.iacn.loans import LoanLesson, loan_clauses
-from legalretrieve_training.iacn.objective import Lesson
-from legalretrieve_training.iacn.self_made import StatedLesson, TagLesson
+from legalretrieve_training.iacn.labelled import RankedExamples, implied_triplets
+from legalretrieve_training.iacn.loans import LoanTask, loan_clauses
+from legalretrieve_training.iacn.objective import Task
+from legalretrieve_training.iacn.self_made import StatedLesson, TagTask
 from legalretrieve_training.iacn.trainer import train, untrained
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
@@ -34,24 +34,24 @@ def train_on_public_data(
     run.random(f"iacn-{language}-start")
     weights = untrained(parameters, language, without)
     stated = StatedLesson(parameters, corpus, STATED)
-    lessons: list[Lesson] = [stated]
+    tasks: list[Task] = [stated]
     if language == "zh":
-        lessons.append(TagLesson(weights.lexicon, list(sources.elements(data / "elements")), TAGS))
+        tasks.append(TagTask(weights.lexicon, list(sources.elements(data / "elements")), TAGS))
         if clauses := loan_clauses(data, corpus):
-            lessons.append(LoanLesson(weights.lexicon, clauses, stated, LOANS))
+            tasks.append(LoanTask(weights.lexicon, clauses, stated, LOANS))
         if (data / "elam").is_dir():
-            lessons += _elam_lessons(run, weights.lexicon, data / "elam")
+            tasks += _elam_tasks(run, weights.lexicon, data / "elam")
     network = weights.network.to(model.device)
-    train(run, f"iacn-{language}", network, lessons, epochs or EPOCHS[language], LEARNING_RATE)
+    train(run, f"iacn-{language}", network, tasks, epochs or EPOCHS[language], LEARNING_RATE)
     return weights
 
 
-def _elam_lessons(run: Run, lexicon: Lexicon, folder: Path) -> list[Lesson]:
+def _elam_tasks(run: Run, lexicon: Lexicon, folder: Path) -> list[Task]:
     """A sample each epoch: the cases are long, and few enough to learn by heart."""
     pairs = [pair for pair in read_pairs(folder, run.report) if pair.grade is not None]
     graded, triplets = (
-        Examples.of_pairs(lexicon, pairs),
-        Examples.of_triplets(lexicon, implied_triplets(pairs)),
+        RankedExamples.of_pairs(lexicon, pairs),
+        RankedExamples.of_triplets(lexicon, implied_triplets(pairs)),
     )
     return [
         lambda random: islice(graded(random), ELAM_PAIRS),

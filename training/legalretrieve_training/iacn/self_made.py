@@ -16,7 +16,7 @@ from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.language import Section
 from legalretrieve_training.data.corpus import Corpus, Judgment
-from legalretrieve_training.iacn.objective import Batch
+from legalretrieve_training.iacn.objective import TripletBatch
 from legalretrieve_training.stages.encoder import StatedBasis
 from legalretrieve_training.stages.views import case_views
 
@@ -67,18 +67,18 @@ class StatedLesson:
         # Rare charges are drawn more often than they occur.
         claimed = self.stated[:, self.claims].numpy().astype(np.float64)
         odds = (claimed / claimed.sum(0).clip(min=1)).max(1, initial=1 / len(claimed)) ** 0.5
-        self.chances = odds / odds.sum()
+        self.probabilities = odds / odds.sum()
         texts = [np.concatenate([view.facts[:400], view.reasoning[:400]]) for view in self.views]
         self.vectors = self.encoder.whole_texts(texts).cpu().numpy()
 
-    def __call__(self, random: np.random.Generator) -> Iterator[Batch]:
+    def __call__(self, random: np.random.Generator) -> Iterator[TripletBatch]:
         for _ in range(self.batches):
             group = self._group(random)
             views = [self.views[at] for at in group]
             facts = [view.masked_facts if random.random() < 0.7 else view.facts for view in views]
             anchors = [stretch(rows, 160, random) for rows in facts]
             candidates = [self.excerpt(at, random) for at in group]
-            yield Batch(anchors, candidates, self._likeness(group, anchors + candidates).numpy()[None])
+            yield TripletBatch(anchors, candidates, self._likeness(group, anchors + candidates).numpy()[None])
 
     def _likeness(self, group: NDArray[np.int64], texts: list[Rows]) -> Tensor:
         vectors = self.encoder.whole_texts(texts)
@@ -89,10 +89,10 @@ class StatedLesson:
         own = torch.as_tensor(group[:, None] == group)
         return (cosines @ torch.tensor(SHARES)).masked_fill(own, 1).clamp_max(1)
 
-    def _basis_vectors(self, chances: Tensor) -> Tensor:
+    def _basis_vectors(self, probabilities: Tensor) -> Tensor:
         """Charges and causes get a part of their own, or the statutes on sentencing would drown them."""
-        claims = functional.normalize(chances[:, self.claims], eps=0.2) * 2
-        return functional.normalize(torch.cat([claims, functional.normalize(chances * self.idfs)], 1))
+        claims = functional.normalize(probabilities[:, self.claims], eps=0.2) * 2
+        return functional.normalize(torch.cat([claims, functional.normalize(probabilities * self.idfs)], 1))
 
     def excerpt(self, at: int, random: np.random.Generator) -> Rows:
         """Like what is read of a judgment. The ruling is often left out: users' texts may have none."""
@@ -104,18 +104,18 @@ class StatedLesson:
 
     def _group(self, random: np.random.Generator) -> NDArray[np.int64]:
         """Mostly judgments that look alike, as the candidates of a search do."""
-        group = random.choice(len(self.views), GROUP, p=self.chances)
+        group = random.choice(len(self.views), GROUP, p=self.probabilities)
         size = min(NEIGHBOURHOOD, len(self.views))
         for seed in range(SEEDS):
             near = np.argpartition(self.vectors @ -self.vectors[group[-1 - seed]], size - 1)[:size]
-            chances = self.chances[near] / self.chances[near].sum()
+            probabilities = self.probabilities[near] / self.probabilities[near].sum()
             group[seed * NEIGHBOURS_A_SEED :][:NEIGHBOURS_A_SEED] = random.choice(
-                near, NEIGHBOURS_A_SEED, p=chances
+                near, NEIGHBOURS_A_SEED, p=probabilities
             )
         return group
 
 
-class TagLesson:
+class TagTask:
     """Cases are as alike as the legal-element tags of the sentences that are drawn from them."""
 
     SENTENCES, LONGEST_SENTENCE = 6, 48
@@ -132,11 +132,13 @@ class TagLesson:
                 flags = np.array([[tag in own for tag in tags] for own in held])
                 self.cases.append((lexicon.rows([row["sentence"] for row in tagged]), flags))
 
-    def __call__(self, random: np.random.Generator) -> Iterator[Batch]:
+    def __call__(self, random: np.random.Generator) -> Iterator[TripletBatch]:
         for _ in range(self.batches if self.cases else 0):
             texts, flags = zip(*(self._draw(random) for _ in range(2 * GROUP)), strict=True)
             vectors = np.array(flags) / np.linalg.norm(flags, axis=1, keepdims=True)
-            yield Batch(texts[:GROUP], texts[GROUP:], (vectors[:GROUP] @ vectors[GROUP:].T).clip(0, 1)[None])
+            yield TripletBatch(
+                texts[:GROUP], texts[GROUP:], (vectors[:GROUP] @ vectors[GROUP:].T).clip(0, 1)[None]
+            )
 
     def _draw(self, random: np.random.Generator) -> tuple[Rows, NDArray[np.bool_]]:
         sentences, flags = self.cases[random.integers(len(self.cases))]

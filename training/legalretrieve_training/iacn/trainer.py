@@ -14,7 +14,7 @@ from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.iacn.storage import Weights
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.iacn.loan_terms import term_words
-from legalretrieve_training.iacn.objective import Lesson, Objective
+from legalretrieve_training.iacn.objective import Task, TripletObjective
 from legalretrieve_training.loop import Run, fit
 
 # Of the word tables for legal basis, whole cases and sentences.
@@ -52,14 +52,14 @@ def train(
     run: Run,
     name: str,
     network: Network,
-    lessons: Sequence[Lesson],
+    tasks: Sequence[Task],
     epochs: int,
     learning_rate: float,
     validate: Callable[[], float] | None = None,
 ) -> float | None:
     """Returns the best validation score. An epoch is every lesson's batches, shuffled together."""
     run.random(name)
-    objective = Objective(network).to(network.embeddings.device).requires_grad_()
+    objective = TripletObjective(network).to(network.embeddings.device).requires_grad_()
     others = [parameter for parameter in objective.parameters() if parameter is not network.embeddings]
     groups: list[dict[str, Any]] = [
         {"params": others},
@@ -68,7 +68,7 @@ def train(
     optimiser = torch.optim.Adam(groups, learning_rate, fused=True)
 
     def losses(random: np.random.Generator) -> Iterator[Tensor]:
-        batches = [batch for lesson in lessons for batch in lesson(random)]
+        batches = [batch for task in tasks for batch in task(random)]
         return (objective(batches[at]) for at in random.permutation(len(batches)))
 
     return fit(run, name, objective, optimiser, losses, epochs, validate=validate)

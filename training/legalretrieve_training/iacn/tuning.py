@@ -8,7 +8,7 @@ import numpy as np
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn.storage import Weights
 from legalretrieve_training.data.labelled import Pair
-from legalretrieve_training.iacn.labelled import Examples
+from legalretrieve_training.iacn.labelled import RankedExamples
 from legalretrieve_training.iacn.trainer import train
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import folds
@@ -32,8 +32,10 @@ def tune(
     """Changes `weights` in place. Returns counts, and held-out accuracy before and after."""
     lexicon, network = weights.lexicon, weights.network
     kinds = {
-        "triplets": [Examples.of_triplets(lexicon, part) for part in _split(run, triplets, anchor_folds)],
-        "pairs": [Examples.of_pairs(lexicon, part) for part in _split(run, pairs, folds)],
+        "triplets": [
+            RankedExamples.of_triplets(lexicon, part) for part in _split(run, triplets, anchor_folds)
+        ],
+        "pairs": [RankedExamples.of_pairs(lexicon, part) for part in _split(run, pairs, folds)],
     }
     held_out = {kind: held for kind, (_, held) in kinds.items() if held.texts}
     metrics: dict[str, dict[str, float]] = {
@@ -47,8 +49,8 @@ def tune(
     def accuracy() -> float:
         return float(np.concatenate([held.right(network) for held in held_out.values()]).mean())
 
-    lessons = [fitted for fitted, _ in kinds.values()]
-    train(run, name, network, lessons, epochs or EPOCHS, LEARNING_RATE, accuracy if held_out else None)
+    tasks = [fitted for fitted, _ in kinds.values()]
+    train(run, name, network, tasks, epochs or EPOCHS, LEARNING_RATE, accuracy if held_out else None)
     for kind, held in held_out.items():
         metrics[kind]["after"] = float(held.right(network).mean())
     return metrics

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from legalretrieve_reranker.text.analysis import language_module
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data.labelled import Pair
-from legalretrieve_training.data.sources import Key, Source, json_lines, judgments
+from legalretrieve_training.data.sources import Key, SourceText, json_lines, judgments
 from legalretrieve_training.data.written import FOLDER, is_held_out
 from legalretrieve_training.judge.flips import PHRASES, flipped
 
@@ -22,14 +22,14 @@ _PLAIN_SENTENCE = re.compile(r"(?<=[a-z]{3}\.\s)[A-Z][^.\n]{20,200}[a-z]{3}\.(?=
 RELATION_OF = {"s": "agrees", "x": "opposite", "p": "open", "n": "other"}
 
 
-class Labelled(NamedTuple):
+class LabelledPair(NamedTuple):
     a: str  # from the query
     b: str
     relation: str  # one of `RELATIONS`, or several if it is not known which
     held_out: bool
 
 
-class Written(NamedTuple):
+class WrittenPair(NamedTuple):
     key: Key
     story: str
     question: str
@@ -40,12 +40,12 @@ class Written(NamedTuple):
     other: str
 
 
-class Examples:
+class JudgeExamples:
     """All that was written or labelled for one language, with the judgments that it points into."""
 
     def __init__(self, data: Path, language: str) -> None:
         self.language = language
-        self.sources: Mapping[Key, Source] = {
+        self.sources: Mapping[Key, SourceText] = {
             source.key: source for source in reversed(list(judgments(data, language))) if source.key
         }
         self.written = [*self._own(), *self._public(data)]
@@ -55,21 +55,21 @@ class Examples:
             if (key := (row["set"], row["case"])) in self.sources:
                 yield key, row
 
-    def _own(self) -> Iterator[Written]:
+    def _own(self) -> Iterator[WrittenPair]:
         for key, row in self.rows("examples"):
             text = self.sources[key].fields[row["field"]]
             *answer, point = (text[start:end] for start, end in (*row["answer"], row["point"]))
-            yield Written(
+            yield WrittenPair(
                 key, row["story"], row["question"], answer, point, row["same"], row["opposite"], row["other"]
             )
 
-    def _public(self, data: Path) -> Iterator[Written]:
+    def _public(self, data: Path) -> Iterator[WrittenPair]:
         for row in json_lines(data, f"{self.language}-written/*.jsonl"):
             if (key := (row["set"], row["case"])) in self.sources:
-                yield Written(key, *(row[name] for name in ("lay", "issue", *Written._fields[3:])))
+                yield WrittenPair(key, *(row[name] for name in ("lay", "issue", *WrittenPair._fields[3:])))
 
 
-def written_pairs(written: Sequence[Written], random: np.random.Generator) -> Iterator[Labelled]:
+def written_pairs(written: Sequence[WrittenPair], random: np.random.Generator) -> Iterator[LabelledPair]:
     """A written sentence also stands beside another case's, so that style does not give its class away."""
     for held_out in False, True:
         part = [one for one in written if is_held_out(one.key[1]) == held_out]
@@ -87,10 +87,10 @@ def written_pairs(written: Sequence[Written], random: np.random.Generator) -> It
                 pairs.append((one.question, either, "open"))
             else:
                 pairs.append((one.other, either, "other"))
-            yield from (Labelled(*pair, held_out) for pair in pairs)
+            yield from (LabelledPair(*pair, held_out) for pair in pairs)
 
 
-def restated_pairs(examples: Examples, random: np.random.Generator) -> Iterator[Labelled]:
+def restated_pairs(examples: JudgeExamples, random: np.random.Generator) -> Iterator[LabelledPair]:
     """Two written sentences can agree too. Those about another sentence of the case are on another point."""
     cases = defaultdict(list)
     for key, row in examples.rows("restatements"):
@@ -102,21 +102,21 @@ def restated_pairs(examples: Examples, random: np.random.Generator) -> Iterator[
             opposed = list(product(opposite, same))
             chosen = [opposed[at] for at in random.permutation(len(opposed))[: len(pairs)]]
             pairs += [(a, b, "opposite") for a, b in chosen]
-            yield from (Labelled(*pair, is_held_out(key[1])) for pair in pairs)
+            yield from (LabelledPair(*pair, is_held_out(key[1])) for pair in pairs)
         for (same, opposite), (others, _) in zip(points, points[::-1], strict=True):
             if same is not others:
-                yield Labelled(same[0], others[-1], "other", is_held_out(key[1]))
-                yield Labelled(opposite[-1], others[1], "other", is_held_out(key[1]))
+                yield LabelledPair(same[0], others[-1], "other", is_held_out(key[1]))
+                yield LabelledPair(opposite[-1], others[1], "other", is_held_out(key[1]))
 
 
-def near_misses(examples: Examples) -> Iterator[Labelled]:
+def near_misses(examples: JudgeExamples) -> Iterator[LabelledPair]:
     """Sentences that share most of their words, where counting negations gives the wrong answer."""
     for key, row in examples.rows("contrasts"):
         for label, text in row["beside"]:
-            yield Labelled(row["sentence"], text, RELATION_OF[label], is_held_out(key[1]))
+            yield LabelledPair(row["sentence"], text, RELATION_OF[label], is_held_out(key[1]))
 
 
-def flipped_pairs(examples: Examples, random: np.random.Generator) -> Iterator[Labelled]:
+def flipped_pairs(examples: JudgeExamples, random: np.random.Generator) -> Iterator[LabelledPair]:
     language, keys = examples.language, [key for key in examples.sources if not is_held_out(key[1])]
     sentences, most_alike = FLIPS[language]
     met = Counter[str]()
@@ -128,7 +128,7 @@ def flipped_pairs(examples: Examples, random: np.random.Generator) -> Iterator[L
             kind = sentence[-12:] if language == "zh" else PHRASES[language].findall(sentence)[-1]
             if met[kind] < most_alike and (pairs := list(flipped(language, sentence, random))):
                 met[kind] += 1
-                yield from (Labelled(*pair, False) for pair in pairs)
+                yield from (LabelledPair(*pair, False) for pair in pairs)
 
 
 def _conclusions(language: str, text: str) -> list[str]:
@@ -139,11 +139,11 @@ def _conclusions(language: str, text: str) -> list[str]:
     return [own for own in _PLAIN_SENTENCE.findall(text[-40_000:]) if PHRASES[language].search(own)]
 
 
-def aligned_pairs(pairs: Iterable[Pair]) -> Iterator[Labelled]:
+def aligned_pairs(pairs: Iterable[Pair]) -> Iterator[LabelledPair]:
     """Experts aligned them, but did not say whether they agree. Another's partner is on another point."""
     for pair in pairs:
         a, b, cells = pair.a.sentences, pair.b.sentences, pair.alignments or []
         for (ours, theirs), (_, other) in zip(cells, cells[1:] + cells[:1], strict=True):
-            yield Labelled(a[ours], b[theirs], "agrees opposite open", False)
+            yield LabelledPair(a[ours], b[theirs], "agrees opposite open", False)
             if (ours, other) not in cells:
-                yield Labelled(a[ours], b[other], "other", False)
+                yield LabelledPair(a[ours], b[other], "other", False)

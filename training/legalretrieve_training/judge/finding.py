@@ -17,7 +17,7 @@ from legalretrieve_reranker.scoring.explanation import case_side
 from legalretrieve_reranker.text.language import Span
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.written import is_held_out
-from legalretrieve_training.judge.examples import Examples
+from legalretrieve_training.judge.examples import JudgeExamples
 from legalretrieve_training.judge.searches import Proposal
 from legalretrieve_training.loop import Run, fit
 
@@ -53,7 +53,7 @@ def train_pair_finder(run: Run, language: str, proposals: Sequence[Proposal]) ->
 
 
 @torch.no_grad()
-def asked(model: Model, examples: Examples) -> Iterator[Asked]:
+def asked(model: Model, examples: JudgeExamples) -> Iterator[Asked]:
     """Each story and question with its own judgment, and some with hits that were graded."""
     language, grades = examples.language, dict(examples.rows("grades"))
     parameters = model.parameters(language)
@@ -74,7 +74,7 @@ def asked(model: Model, examples: Examples) -> Iterator[Asked]:
 
 
 @torch.no_grad()
-def asked_of_whole_judgments(model: Model, examples: Examples) -> Iterator[Asked]:
+def asked_of_whole_judgments(model: Model, examples: JudgeExamples) -> Iterator[Asked]:
     """The others were written from an excerpt. No word table has read these questions."""
     language = examples.language
     parameters = model.parameters(language)
@@ -87,7 +87,9 @@ def asked_of_whole_judgments(model: Model, examples: Examples) -> Iterator[Asked
 
 def _side(model: Model, language: str, text: str) -> CaseSide | None:
     analysis = analysed(language, text) if len(text) <= LONGEST_CASE else None
-    return case_side(model.parameters(language), model.profiles([analysis])[0], text) if analysis else None
+    return (
+        case_side(model.parameters(language), model.feature_sets([analysis])[0], text) if analysis else None
+    )
 
 
 def _marked(case: CaseSide, spans: Sequence[Span]) -> list[bool]:

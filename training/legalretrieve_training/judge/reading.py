@@ -10,7 +10,7 @@ from torch import Tensor
 
 from legalretrieve_reranker.judge.networks import RELATIONS, CrossEncoder, LateCrossEncoder, TokenPair
 from legalretrieve_reranker.judge.tokens import Pieces, ends_of
-from legalretrieve_training.judge.examples import Labelled
+from legalretrieve_training.judge.examples import LabelledPair
 from legalretrieve_training.loop import Run, fit
 
 FROZEN_LAYERS = 6
@@ -23,7 +23,7 @@ class Schedule(NamedTuple):
     batch: int
 
 
-class Reader:
+class CachedNetwork:
     """A network with the tokens of every sentence that it has met and, if it is frozen, their states."""
 
     def __init__(self, pieces: Pieces, network: CrossEncoder | LateCrossEncoder) -> None:
@@ -32,7 +32,7 @@ class Reader:
         if isinstance(network, CrossEncoder):
             network.transformer.requires_grad_(False).layers[FROZEN_LAYERS:].requires_grad_(True)
 
-    def tokens(self, pairs: Sequence[Labelled]) -> list[TokenPair]:
+    def tokens(self, pairs: Sequence[LabelledPair]) -> list[TokenPair]:
         texts = {text for pair in pairs for text in pair[:2]}
         cut = {text: ends_of(self.pieces.of(text), self.network.longest) for text in sorted(texts)}
         if isinstance(self.network, LateCrossEncoder):
@@ -45,11 +45,11 @@ class Reader:
         return self.network.forward(pairs)
 
     @torch.no_grad()
-    def predict(self, pairs: Sequence[Labelled]) -> Tensor:
+    def predict(self, pairs: Sequence[LabelledPair]) -> Tensor:
         tokens = self.tokens(pairs)
         return torch.cat([self.logits(tokens[at : at + 64]) for at in range(0, len(tokens), 64)])
 
-    def train(self, run: Run, name: str, pairs: Sequence[Labelled], schedule: Schedule) -> None:
+    def train(self, run: Run, name: str, pairs: Sequence[LabelledPair], schedule: Schedule) -> None:
         """An epoch is fitted in four parts, so that the rate can fall within a single one."""
         tokens = self.tokens(pairs)
         allowed = torch.tensor([[one in pair.relation.split() for one in RELATIONS] for pair in pairs])
@@ -69,9 +69,9 @@ class Reader:
             for batch in _batches(tokens, part, schedule.batch, random):
                 # A relation holds in both directions, and either text may be the longer.
                 read = [tokens[at][::-1] if self._turns(random) else tokens[at] for at in batch]
-                chances = self.logits(read).log_softmax(1)
-                right = chances.masked_fill(~allowed[batch], -torch.inf).logsumexp(1)
-                yield -(1 - SMOOTHING) * right.mean() - SMOOTHING * chances.mean()
+                probabilities = self.logits(read).log_softmax(1)
+                right = probabilities.masked_fill(~allowed[batch], -torch.inf).logsumexp(1)
+                yield -(1 - SMOOTHING) * right.mean() - SMOOTHING * probabilities.mean()
 
         fit(run, name, self.network, optimiser, losses, len(parts), max_norm=1.0)
 

@@ -17,13 +17,13 @@ from legalretrieve_reranker.text.language import Span
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.sources import Key
 from legalretrieve_training.data.written import is_held_out
-from legalretrieve_training.judge.examples import RELATION_OF, Examples, Labelled
+from legalretrieve_training.judge.examples import RELATION_OF, JudgeExamples, LabelledPair
 
 UNPROPOSED = 3  # sentences of each hit, taken at random to be on another point
 
 
 class Proposal(NamedTuple):
-    pair: Labelled
+    pair: LabelledPair
     near: Tensor  # [clauses of the query's sentence, `SIMILARITIES`]
     traits: Tensor
     is_labelled: bool = True
@@ -36,7 +36,7 @@ class Search(NamedTuple):
     pairs: list[tuple[Span, Span, str]]
 
 
-def searches(examples: Examples) -> Iterator[Search]:
+def searches(examples: JudgeExamples) -> Iterator[Search]:
     """The query is the story or question written of a judgment, or that judgment's text."""
     written = {one.key: one for one in reversed(examples.written)}
     for key, row in examples.rows("pairs"):
@@ -52,15 +52,17 @@ def searches(examples: Examples) -> Iterator[Search]:
             yield Search(query, key, is_held_out(asker[1]), pairs)
 
 
-def searched_pairs(examples: Examples) -> Iterator[Labelled]:
+def searched_pairs(examples: JudgeExamples) -> Iterator[LabelledPair]:
     for search in searches(examples):
         text = examples.sources[search.key].text
         for a, b, relation in search.pairs:
-            yield Labelled(search.query[slice(*a)], text[slice(*b)], relation, search.held_out)
+            yield LabelledPair(search.query[slice(*a)], text[slice(*b)], relation, search.held_out)
 
 
 @torch.no_grad()
-def searched_proposals(model: Model, examples: Examples, random: np.random.Generator) -> Iterator[Proposal]:
+def searched_proposals(
+    model: Model, examples: JudgeExamples, random: np.random.Generator
+) -> Iterator[Proposal]:
     for search in searches(examples):
         case, traits = _case(model, search.query, examples.sources[search.key].text)
         places = {(one.start, one.end): at for at, one in enumerate(case.sentences)}
@@ -68,12 +70,12 @@ def searched_proposals(model: Model, examples: Examples, random: np.random.Gener
         labelled = [(a, places[b], relation) for a, b, relation in search.pairs if b in places]
         others = set(random.permutation(len(places))[:UNPROPOSED].tolist()) - {at for _, at, _ in labelled}
         for a, at, relation in [*labelled, *((search.pairs[0][0], at, "other") for at in others)]:
-            pair = Labelled(search.query[slice(*a)], case.sentences[at].text, relation, search.held_out)
+            pair = LabelledPair(search.query[slice(*a)], case.sentences[at].text, relation, search.held_out)
             yield Proposal(pair, near[a][:, at].clone(), traits[at].clone(), at not in others)
 
 
 @torch.no_grad()
-def lone_proposals(model: Model, language: str, pairs: Sequence[Labelled]) -> Iterator[Proposal]:
+def lone_proposals(model: Model, language: str, pairs: Sequence[LabelledPair]) -> Iterator[Proposal]:
     """As `compare` meets two single sentences."""
     for pair in pairs:
         if all(analysed(language, text) for text in pair[:2]):
@@ -82,9 +84,9 @@ def lone_proposals(model: Model, language: str, pairs: Sequence[Labelled]) -> It
 
 
 def _case(model: Model, query: Text, text: Text) -> tuple[CaseSide, Tensor]:
-    asked, profile = model.profiles([analyse(query), analyse(text)])
-    case = case_side(model.parameters(profile.language), profile, joined(text))
-    return case, case.traits_at(model.match(asked, [profile])[0].score)
+    asked, features = model.feature_sets([analyse(query), analyse(text)])
+    case = case_side(model.parameters(features.language), features, joined(text))
+    return case, case.traits_at(model.match(asked, [features])[0].score)
 
 
 def _near(model: Model, language: str, sentence: str, case: CaseSide) -> Tensor:

@@ -11,7 +11,7 @@ from legalretrieve_reranker.model.model import Model
 from legalretrieve_training.judge import examples as made
 from legalretrieve_training.judge.backbones import BACKBONES, pretrained
 from legalretrieve_training.judge.calibration import calibrate
-from legalretrieve_training.judge.examples import Examples, Labelled
+from legalretrieve_training.judge.examples import JudgeExamples, LabelledPair
 from legalretrieve_training.judge.finding import (
     asked,
     asked_of_whole_judgments,
@@ -19,7 +19,7 @@ from legalretrieve_training.judge.finding import (
     train_answer_finder,
     train_pair_finder,
 )
-from legalretrieve_training.judge.reading import Reader, Schedule
+from legalretrieve_training.judge.reading import CachedNetwork, Schedule
 from legalretrieve_training.judge.searches import lone_proposals, searched_pairs, searched_proposals
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
@@ -29,13 +29,13 @@ LONE_PAIRS = 2400
 
 def train_judge(model: Model, data: Path, language: str, run: Run) -> Judge:
     """The finders read `model`'s word tables, and serve any model whose tables were trained alike."""
-    examples = Examples(data, language)
+    examples = JudgeExamples(data, language)
     if not examples.written:
         raise Error(f"{data} has none of the judgments that the judge's examples were written from")
     random = run.random("judge")
     written = list(made.written_pairs(examples.written, random))
     sentences = (text for one in examples.written for text in (*one[1:3], *one[4:], *one.answer))
-    reader = Reader(*pretrained(BACKBONES[language], sentences))
+    reader = CachedNetwork(*pretrained(BACKBONES[language], sentences))
     for name, pairs, schedule in stages(examples, written, data, run):
         reader.train(run, f"judge-{language}-{name}", [pair for pair in pairs if not pair.held_out], schedule)
     judge = Judge(reader.pieces, reader.network)
@@ -46,8 +46,8 @@ def train_judge(model: Model, data: Path, language: str, run: Run) -> Judge:
 
 
 def stages(
-    examples: Examples, written: list[Labelled], data: Path, run: Run
-) -> list[tuple[str, list[Labelled], Schedule]]:
+    examples: JudgeExamples, written: list[LabelledPair], data: Path, run: Run
+) -> list[tuple[str, list[LabelledPair], Schedule]]:
     random = run.random("judge-stages")
     restated, searched = list(made.restated_pairs(examples, random)), list(searched_pairs(examples))
     near = list(made.near_misses(examples))
@@ -70,7 +70,12 @@ def stages(
 
 @torch.no_grad()
 def fit_pairing(
-    judge: Judge, reader: Reader, model: Model, examples: Examples, written: list[Labelled], run: Run
+    judge: Judge,
+    reader: CachedNetwork,
+    model: Model,
+    examples: JudgeExamples,
+    written: list[LabelledPair],
+    run: Run,
 ) -> None:
     language = examples.language
     searched = list(searched_proposals(model, examples, run.random("unproposed")))
@@ -90,5 +95,5 @@ def fit_pairing(
     judge.calibration = calibrate(tested, logits, proposed, torch.arange(len(tested)) < len(unseen))
 
 
-def _some(pairs: Sequence[Labelled], count: int, run: Run) -> list[Labelled]:
+def _some(pairs: Sequence[LabelledPair], count: int, run: Run) -> list[LabelledPair]:
     return [pairs[at] for at in run.random("some", count).permutation(len(pairs))[:count]]

@@ -14,7 +14,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.word_transport import kernel, savings
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.loop import Run, fit
-from legalretrieve_training.stages.batches import Batches, Lesson
+from legalretrieve_training.stages.batches import Batches, Task
 from legalretrieve_training.stages.word_vectors import WordVectors
 
 BATCH_SIZE, STEPS = 96, 1600
@@ -53,12 +53,10 @@ class _Affinity(nn.Module):
         return torch.from_numpy(used), torch.from_numpy(matrix)
 
 
-def train_affinity(
-    parameters: LanguageParameters, corpus: Corpus, lessons: Sequence[Lesson], run: Run
-) -> None:
+def train_affinity(parameters: LanguageParameters, corpus: Corpus, tasks: Sequence[Task], run: Run) -> None:
     name = f"{corpus.language} word affinity"
     run.random(name)
-    module, batches = _Affinity(parameters, corpus.language), Batches(corpus, lessons, BATCH_SIZE, STEPS)
+    module, batches = _Affinity(parameters, corpus.language), Batches(corpus, tasks, BATCH_SIZE, STEPS)
     others = [own for own in module.parameters() if own is not module.words.table]
     groups: list[dict[str, Any]] = [{"params": [module.words.table]}, {"params": others, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)

@@ -15,7 +15,7 @@ MOST_PASSES = 100  # over a small corpus
 GROUP_SIZE, GROUP_POWER = 32, 0.7
 
 
-class Lesson(NamedTuple):
+class Task(NamedTuple):
     views: Sequence[Views]
     share: float  # of the batches
 
@@ -23,18 +23,18 @@ class Lesson(NamedTuple):
 class Batches:
     """Each batch is drawn from one lesson. Calling it gives an epoch of them."""
 
-    def __init__(self, corpus: Corpus, lessons: Sequence[Lesson], size: int, steps: int) -> None:
-        self._lessons = [lesson for lesson in lessons if lesson.views]
-        self._groups = [_groups(corpus, lesson.views) for lesson in self._lessons]
+    def __init__(self, corpus: Corpus, tasks: Sequence[Task], size: int, steps: int) -> None:
+        self._tasks = [task for task in tasks if task.views]
+        self._groups = [_groups(corpus, task.views) for task in self._tasks]
         self._size = size
-        most = MOST_PASSES * sum(len(lesson.views) for lesson in lessons) // size
+        most = MOST_PASSES * sum(len(task.views) for task in tasks) // size
         self._steps = max(1, min(steps, most) // EPOCHS)
-        self.epochs = EPOCHS if self._lessons else 0
+        self.epochs = EPOCHS if self._tasks else 0
 
     def __call__(self, random: Random) -> Iterator[list[Views]]:
-        shares = np.array([lesson.share for lesson in self._lessons])
+        shares = np.array([task.share for task in self._tasks])
         for at in random.choice(len(shares), self._steps, p=shares / shares.sum()):
-            views, groups = self._lessons[at].views, self._groups[at]
+            views, groups = self._tasks[at].views, self._groups[at]
             odds = np.array(list(map(len, groups))) ** GROUP_POWER
             drawn = random.choice(len(groups), max(1, self._size // (2 * GROUP_SIZE)), p=odds / odds.sum())
             alike = [random.permutation(groups[group])[:GROUP_SIZE] for group in drawn]

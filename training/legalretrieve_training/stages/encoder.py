@@ -18,7 +18,7 @@ from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.loop import Run, fit
-from legalretrieve_training.stages.batches import Batches, Lesson
+from legalretrieve_training.stages.batches import Batches, Task
 from legalretrieve_training.stages.word_vectors import WordVectors
 
 # Unit vectors are short, and the predictor's weights would take too long to grow to match.
@@ -28,7 +28,7 @@ PREDICTOR_GAIN = 5.0
 @dataclass(frozen=True)
 class Objective:
     temperature: float
-    kinship: float  # the share of the target that goes to judgments on the same legal basis
+    label_smoothing: float  # the share of the target that goes to judgments on the same legal basis
     basis_weight: float
     initial_spread: float
     learning_rate: float
@@ -67,9 +67,9 @@ class StatedBasis:
 def _contrastive_loss(vectors: Tensor, bases: Tensor | None, objective: Objective) -> Tensor:
     pieces, partners = vectors.chunk(2)
     target = torch.eye(len(pieces))
-    if objective.kinship and bases is not None:
+    if objective.label_smoothing and bases is not None:
         kin = functional.normalize((bases @ bases.T) ** 2 + 1e-3 * target, p=1)
-        target = target.lerp(kin, objective.kinship)
+        target = target.lerp(kin, objective.label_smoothing)
     logits = pieces @ partners.T / objective.temperature
     return (functional.cross_entropy(logits, target) + functional.cross_entropy(logits.T, target)) / 2
 
@@ -78,13 +78,13 @@ def train_table(
     run: Run,
     name: str,
     words: WordVectors,
-    lessons: Sequence[Lesson],
+    tasks: Sequence[Task],
     basis: StatedBasis,
     objective: Objective,
     penalty: Callable[[Sequence[Rows], Tensor], Tensor | float] = lambda texts, vectors: 0,
 ) -> None:
     """`penalty` is a further loss on a batch's texts and their vectors."""
-    batches = Batches(basis.corpus, lessons, objective.batch_size, objective.steps)
+    batches = Batches(basis.corpus, tasks, objective.batch_size, objective.steps)
     predictor = nn.Linear(words.table.shape[1], len(basis.prior))
     predictor.weight.data *= 0.1
     predictor.bias.data = basis.prior.logit()
@@ -115,8 +115,8 @@ def train_table(
 def train_encoder(
     parameters: LanguageParameters,
     corpus: Corpus,
-    cases: Sequence[Lesson],
-    sentences: Sequence[Lesson],
+    cases: Sequence[Task],
+    sentences: Sequence[Task],
     run: Run,
 ) -> None:
     encoder, basis, language = parameters.encoder, StatedBasis(parameters, corpus), corpus.language

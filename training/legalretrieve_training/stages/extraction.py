@@ -26,7 +26,7 @@ PROJECTION_RATES = {"zh": 2e-5, "en": 2e-4}
 UNSUPERVISED_WEIGHT = 0.05
 
 
-class Encoded(NamedTuple):
+class EncodedCase(NamedTuple):
     """A case under the frozen encoder, one row a sentence."""
 
     vectors: Tensor
@@ -36,7 +36,7 @@ class Encoded(NamedTuple):
 
 
 @torch.no_grad()
-def encode(parameters: LanguageParameters, case: Tagged) -> Encoded:
+def encode(parameters: LanguageParameters, case: Tagged) -> EncodedCase:
     words, lengths = word_hashes(case.analysis)
     rows, labels = parameters.encoder.rows(words), torch.from_numpy(case.labels)
     masses = sentence_masses(parameters.encoder(rows, lengths)) * (labels != NONE)
@@ -44,12 +44,12 @@ def encode(parameters: LanguageParameters, case: Tagged) -> Encoded:
     vectors = parameters.text_encoder.encode(
         [Words(case.analysis, rows, lengths, body(sections.numpy()))]
     ).sentences
-    return Encoded(
+    return EncodedCase(
         functional.normalize(vectors, dim=1), functional.normalize(masses, p=1, dim=0), sections, labels
     )
 
 
-def _tag(parameters: LanguageParameters, cases: Sequence[Encoded]) -> tuple[Tensor, Tensor]:
+def _tag(parameters: LanguageParameters, cases: Sequence[EncodedCase]) -> tuple[Tensor, Tensor]:
     """The logits of all sentences, and the rationale loss of equation 13 over the labelled ones."""
     vectors, _, sections, labels = (torch.cat(column) for column in zip(*cases, strict=True))
     logits = parameters.tagger(vectors, sections, [len(case.labels) for case in cases])
@@ -76,7 +76,7 @@ def alignment_loss(
     return divergence + UNSUPERVISED_WEIGHT * (same_type * cost).sum() / same_type.sum().clamp_min(1)
 
 
-def _pair_loss(parameters: LanguageParameters, pairs: Sequence[Pair], sides: Sequence[Encoded]) -> Tensor:
+def _pair_loss(parameters: LanguageParameters, pairs: Sequence[Pair], sides: Sequence[EncodedCase]) -> Tensor:
     """Equation 12. `sides` holds every A, then every B."""
     logits, rationale_loss = _tag(parameters, sides)
     # Straight-through Gumbel: Cr is made of hard types, yet the alignments' gradient reaches the tagger.

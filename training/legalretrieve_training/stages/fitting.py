@@ -84,8 +84,8 @@ def ordinal_fit(
     def loss() -> Tensor:
         weights = functional.softplus(raw_weights)
         above = ((x @ weights).unsqueeze(1) - cuts()).sigmoid()
-        chances = -functional.pad(functional.pad(above, (1, 0), value=1), (0, 1)).diff()
-        misfit = functional.nll_loss(chances.clamp_min(1e-12).log(), y)
+        probabilities = -functional.pad(functional.pad(above, (1, 0), value=1), (0, 1)).diff()
+        misfit = functional.nll_loss(probabilities.clamp_min(1e-12).log(), y)
         return misfit + shrinkage * weights.var(correction=0) + DECAY * weights.square().sum() / len(y)
 
     minimise([raw_weights, raw_cuts], loss)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.parameters import UNTRAINED, LanguageParameters
 from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.head import Head, Way
@@ -25,7 +25,7 @@ from legalretrieve_training.stages.pair_head import (
     fit_alignment_limit,
     named,
 )
-from legalretrieve_training.stages.pool import profiles_of
+from legalretrieve_training.stages.pool import features_of
 from legalretrieve_training.stages.searches import Searches, opening_facts
 
 # Each head's shares of the ways of asking. Long facts may be a client's too, and turn on one point.
@@ -77,9 +77,9 @@ def gather(parameters: LanguageParameters, material: Material, run: Run) -> Sear
         way: starts[way] for way in starts if way != "ask" or len(held_out) >= FEWEST_EXAMPLES
     }
 
-    def queries(texts: Sequence[str]) -> list[Profile]:
+    def queries(texts: Sequence[str]) -> list[CaseFeatures]:
         some = (texts[at] for at in random.permutation(len(texts))[:MOST_OF_A_KIND])
-        return profiles_of(parameters, filter(None, (analysed(language, text) for text in some)))
+        return features_of(parameters, filter(None, (analysed(language, text) for text in some)))
 
     if "ask" in parameters.heads:
         kinds = [
@@ -143,8 +143,8 @@ def _restating_limit(
     for example in examples:
         analyses = [analysed(language, text) for text in (example.same, example.other, example.point)]
         if all(analyses):
-            same, other, point = profiles_of(parameters, filter(None, analyses))
-            unrelated = [searches.profiles[at] for at, grade in example.grades.items() if not grade]
+            same, other, point = features_of(parameters, filter(None, analyses))
+            unrelated = [searches.feature_sets[at] for at, grade in example.grades.items() if not grade]
             costs += align(same, [point, *unrelated], parameters.device).costs.min(1).tolist()
             costs.append(float(align(other, [point], parameters.device).costs.min()))
             right += [True] + [False] * (len(unrelated) + 1)

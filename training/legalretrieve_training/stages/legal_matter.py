@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.loop import Run, fit
 
@@ -17,8 +17,8 @@ LEARNING_RATE, PENALTY = 0.05, 3e-6
 
 def train_legal_matter(
     parameters: LanguageParameters,
-    legal: Sequence[Sequence[Profile]],
-    everyday: Sequence[Profile],
+    legal: Sequence[Sequence[CaseFeatures]],
+    everyday: Sequence[CaseFeatures],
     name: str,
     run: Run,
 ) -> None:

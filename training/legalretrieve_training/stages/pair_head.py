@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.head import Head, Way
@@ -15,7 +15,7 @@ from legalretrieve_reranker.text.language import Section
 from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.data.self_made import facts_only
 from legalretrieve_training.stages.fitting import Values, ordinal_fit, sigmoid
-from legalretrieve_training.stages.pool import profiles_of, signal_rows
+from legalretrieve_training.stages.pool import features_of, signal_rows
 
 ALIGNMENT_LIMITS = np.arange(0.3, 1.2, 0.025)
 # The encoder has read the pairs' texts, so a plain fit would trust its vectors too far.
@@ -24,13 +24,15 @@ LEAST_WEIGHT = 0.05
 FEWEST_EXAMPLES = 20  # for one head
 
 
-def profiled(parameters: LanguageParameters, pairs: Sequence[Pair]) -> Iterator[tuple[Profile, Profile]]:
+def extracted(
+    parameters: LanguageParameters, pairs: Sequence[Pair]
+) -> Iterator[tuple[CaseFeatures, CaseFeatures]]:
     cases = list(dict.fromkeys(case for pair in pairs for case in (pair.a, pair.b)))
-    profiles = dict(zip(cases, profiles_of(parameters, (case.analysis for case in cases)), strict=True))
-    return ((profiles[pair.a], profiles[pair.b]) for pair in pairs)
+    feature_sets = dict(zip(cases, features_of(parameters, (case.analysis for case in cases)), strict=True))
+    return ((feature_sets[pair.a], feature_sets[pair.b]) for pair in pairs)
 
 
-def way_of(parameters: LanguageParameters, query: Profile) -> Way:
+def way_of(parameters: LanguageParameters, query: CaseFeatures) -> Way:
     """The head that has the largest say."""
     shares = parameters.shares_of(query)
     return max(shares, key=shares.__getitem__)
@@ -58,7 +60,7 @@ def named(weights: Values, names: Sequence[str]) -> dict[str, float]:
 def fit_to_grades(parameters: LanguageParameters, pairs: Sequence[Pair]) -> None:
     """Make the score the probability of the grade "match"."""
     graded = with_facts_alone(pairs)
-    sides = list(profiled(parameters, graded))
+    sides = list(extracted(parameters, graded))
     signals = np.concatenate([signal_rows(parameters, a, [b], RANKING_SIGNALS) for a, b in sides])
     grades, ways = (
         np.array([pair.grade for pair in graded]),
@@ -82,7 +84,7 @@ def fit_alignment_limit(parameters: LanguageParameters, pairs: Sequence[Pair]) -
     """For the heads that the pairs would use. Without labelled alignments they stay as they are."""
     labelled = [pair for pair in pairs if pair.alignments is not None]
     costs, right, ways = [], [], set[Way]()
-    for pair, (a, b) in zip(labelled, profiled(parameters, labelled), strict=True):
+    for pair, (a, b) in zip(labelled, extracted(parameters, labelled), strict=True):
         partners = align(a, [b], parameters.device)
         cells = zip(np.flatnonzero(a.labels), np.flatnonzero(b.labels)[partners.targets[0]], strict=True)
         costs += partners.costs[0].tolist()

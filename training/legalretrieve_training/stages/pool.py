@@ -1,12 +1,12 @@
-"""A first stage over profiles in memory, for a model that has no index yet."""
+"""A first stage over features in memory, for a model that has no index yet."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import numpy as np
 
-from legalretrieve_reranker.features.extract import build_profiles
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
+from legalretrieve_reranker.features.extract import extract_features
 from legalretrieve_reranker.features.terms import idf
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.lexical import Values, engine_terms, saturated
@@ -16,32 +16,37 @@ from legalretrieve_reranker.text.analysis import Analysis
 BATCH_SIZE = 16
 
 
-def profiles_of(parameters: LanguageParameters, analyses: Iterable[Analysis]) -> list[Profile]:
-    profiles, waiting = [], iter(analyses)
+def features_of(parameters: LanguageParameters, analyses: Iterable[Analysis]) -> list[CaseFeatures]:
+    feature_sets, waiting = [], iter(analyses)
     while batch := list(islice(waiting, BATCH_SIZE)):
-        profiles += build_profiles(parameters, batch)
-    return profiles
+        feature_sets += extract_features(parameters, batch)
+    return feature_sets
 
 
 def signal_rows(
-    parameters: LanguageParameters, query: Profile, candidates: Sequence[Profile], names: Sequence[str]
+    parameters: LanguageParameters,
+    query: CaseFeatures,
+    candidates: Sequence[CaseFeatures],
+    names: Sequence[str],
 ) -> Values:
     """A row for each candidate, and a column for each name."""
     return np.column_stack(list(measure(parameters, query, candidates, names).values()))
 
 
 class Pool:
-    def __init__(self, parameters: LanguageParameters, profiles: Sequence[Profile]) -> None:
-        self._parameters, self.profiles = parameters, profiles
-        self._vectors = np.array([profile.vector for profile in profiles])
-        self._lengths = np.array([len(own.places) for own in profiles]) / parameters.settings.usual_terms
-        terms = np.concatenate([profile.terms for profile in profiles])
-        owners = np.repeat(np.arange(len(profiles), dtype=np.int32), [len(own.terms) for own in profiles])
+    def __init__(self, parameters: LanguageParameters, feature_sets: Sequence[CaseFeatures]) -> None:
+        self._parameters, self.feature_sets = parameters, feature_sets
+        self._vectors = np.array([features.vector for features in feature_sets])
+        self._lengths = np.array([len(own.places) for own in feature_sets]) / parameters.settings.usual_terms
+        terms = np.concatenate([features.terms for features in feature_sets])
+        owners = np.repeat(
+            np.arange(len(feature_sets), dtype=np.int32), [len(own.terms) for own in feature_sets]
+        )
         order = terms.argsort(kind="stable")
         self._terms, self._owners = terms[order], owners[order]
-        self._counts = np.concatenate([profile.counts for profile in profiles])[order]
+        self._counts = np.concatenate([features.counts for features in feature_sets])[order]
 
-    def candidates(self, query: Profile, size: int) -> list[int]:
+    def candidates(self, query: CaseFeatures, size: int) -> list[int]:
         """The positions of the best `size` by BM25, and of half as many by vector."""
         terms, boosts = engine_terms(self._parameters, query)
         starts = self._terms.searchsorted(terms)

@@ -24,7 +24,7 @@ PRIOR_CORRECTION = 0.5
 
 
 @dataclass(frozen=True)
-class Example:
+class BasisExample:
     """Two wordings of one story, and the labels that go with it."""
 
     rows: Rows
@@ -36,7 +36,7 @@ class Example:
         return rows[random.random(len(rows)) < random.uniform(0.3, 0.9)]
 
 
-def stories(parameters: LanguageParameters, corpus: Corpus) -> list[Example]:
+def stories(parameters: LanguageParameters, corpus: Corpus) -> list[BasisExample]:
     """Needs the encoder and the tagger, which tell the story from the evidence."""
     numbers = {label: number for number, label in enumerate(parameters.labels)}
     named, examples = giveaways(parameters, corpus.language), []
@@ -49,21 +49,25 @@ def stories(parameters: LanguageParameters, corpus: Corpus) -> list[Example]:
                 )
             rows = rows[np.repeat(story(tags, sections), judgment.lengths) & (rows != UNKNOWN)]
             hidden = [row for item in judgment.basis for row in named.get(item, ())]
-            examples.append(Example(rows, rows[~np.isin(rows, hidden)], labels))
+            examples.append(BasisExample(rows, rows[~np.isin(rows, hidden)], labels))
     return examples
 
 
-def asked(parameters: LanguageParameters, corpus: Corpus, asks: Iterable[tuple[Rows, int]]) -> list[Example]:
+def asked(
+    parameters: LanguageParameters, corpus: Corpus, asks: Iterable[tuple[Rows, int]]
+) -> list[BasisExample]:
     """Queries, each with the position of a judgment that answers it."""
     numbers = {label: number for number, label in enumerate(parameters.labels)}
     return [
-        Example(rows, rows, labels)
+        BasisExample(rows, rows, labels)
         for rows, at in asks
         if (labels := [numbers[item] for item in corpus.judgments[at].basis if item in numbers])
     ]
 
 
-def train_predictor(parameters: LanguageParameters, language: str, examples: list[Example], run: Run) -> None:
+def train_predictor(
+    parameters: LanguageParameters, language: str, examples: list[BasisExample], run: Run
+) -> None:
     predictor, name = parameters.predictor, f"{language} legal basis"
     run.random(name)
     if not examples:
@@ -82,7 +86,7 @@ def fit_predictor(
     run: Run,
     name: str,
     parameters: LanguageParameters,
-    examples: list[Example],
+    examples: list[BasisExample],
     optimiser: torch.optim.Optimizer,
 ) -> None:
     """Train on from the present weights. The biases start at the examples' priors."""

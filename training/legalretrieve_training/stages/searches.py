@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from legalretrieve_reranker.features.profile import Profile
+from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.head import Way
 from legalretrieve_reranker.scoring.signals import SIGNALS
@@ -16,8 +16,8 @@ from legalretrieve_training.data.corpus import Corpus, analysed
 from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.data.written import Example
 from legalretrieve_training.stages.fitting import Graded
-from legalretrieve_training.stages.pair_head import profiled, with_facts_alone
-from legalretrieve_training.stages.pool import Pool, profiles_of, signal_rows
+from legalretrieve_training.stages.pair_head import extracted, with_facts_alone
+from legalretrieve_training.stages.pool import Pool, features_of, signal_rows
 
 POOL_CHARACTERS = 40_000_000  # of other judgments, beside those that are answers
 CANDIDATES = 20
@@ -50,8 +50,11 @@ class Searches:
         answers = [at for example in examples for at in (example.judgment, *example.grades)]
         self._stock = sorted({*answers, *(at for cited in links.values() for at in cited), *others.tolist()})
         self._stock = [at for at in self._stock if corpus.judgments[at].text]
-        profiles = profiles_of(parameters, (analyse(corpus.judgments[at].text) for at in self._stock))
-        self._pool, self.profiles = Pool(parameters, profiles), dict(zip(self._stock, profiles, strict=True))
+        feature_sets = features_of(parameters, (analyse(corpus.judgments[at].text) for at in self._stock))
+        self._pool, self.feature_sets = (
+            Pool(parameters, feature_sets),
+            dict(zip(self._stock, feature_sets, strict=True)),
+        )
         for example in examples:
             self._add_example(example)
         for at, cited in links.items():
@@ -63,7 +66,7 @@ class Searches:
         """A pair is one query's one candidate, so several are ranked against each other."""
         graded = with_facts_alone([pair for pair in pairs if pair.grade is not None])
         found: Lists = defaultdict(list)
-        for pair, (a, b) in zip(graded, profiled(self._parameters, graded), strict=True):
+        for pair, (a, b) in zip(graded, extracted(self._parameters, graded), strict=True):
             found[a.form].append(
                 Graded(signal_rows(self._parameters, a, [b], list(SIGNALS)), np.array([pair.grade]))
             )
@@ -89,15 +92,15 @@ class Searches:
             ):
                 self.graded[query.form].append(self._list(query, example.grades))
 
-    def _queries(self, analyses: Iterable[Analysis | None]) -> list[Profile]:
+    def _queries(self, analyses: Iterable[Analysis | None]) -> list[CaseFeatures]:
         language = self._corpus.language
-        return profiles_of(self._parameters, (own for own in analyses if own and own.language == language))
+        return features_of(self._parameters, (own for own in analyses if own and own.language == language))
 
-    def _search(self, query: Profile, size: int) -> list[int]:
+    def _search(self, query: CaseFeatures, size: int) -> list[int]:
         return [self._stock[at] for at in self._pool.candidates(query, size)]
 
-    def _list(self, query: Profile, grades: Mapping[int, int]) -> Graded:
-        rows = signal_rows(self._parameters, query, [self.profiles[at] for at in grades], list(SIGNALS))
+    def _list(self, query: CaseFeatures, grades: Mapping[int, int]) -> Graded:
+        rows = signal_rows(self._parameters, query, [self.feature_sets[at] for at in grades], list(SIGNALS))
         return Graded(rows, np.array(list(grades.values())))
 
 

@@ -11,7 +11,7 @@ from legalretrieve_reranker.features.terms import (
     IDF_STEPS,
     hash_basis,
     hash_words,
-    running_terms,
+    term_sequence,
     word_hashes,
 )
 from legalretrieve_reranker.records import Basis
@@ -84,7 +84,7 @@ def boost_table(corpus: Corpus, idfs: NDArray[np.uint8], examples: Iterable[Exam
     asked, found = np.zeros((2, len(idfs)))
     for example in examples:
         for analysis in filter(None, (analysed(corpus.language, text) for text in example.asks)):
-            terms = np.unique(running_terms(corpus.kind, analysis, *word_hashes(analysis)).terms)
+            terms = np.unique(term_sequence(corpus.kind, analysis, *word_hashes(analysis)).terms)
             asked[terms % len(idfs)] += 1
             found[terms % len(idfs)] += np.isin(terms, corpus.judgments[example.judgment].terms, True)
     if not asked.any():

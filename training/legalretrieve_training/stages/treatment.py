@@ -11,7 +11,7 @@ from torch.nn import functional
 from legalretrieve_reranker.citator.context import BUCKETS, features
 from legalretrieve_reranker.citator.treatment import LABELS, TreatmentModel
 from legalretrieve_reranker.errors import Error
-from legalretrieve_training.data.treatments import Example, labelled_examples, written_examples
+from legalretrieve_training.data.treatments import TreatmentExample, labelled_examples, written_examples
 
 PENALTY = 0.15  # on the squared weights, against the sum of the losses
 STEPS = 80
@@ -26,7 +26,7 @@ def train_treatment(data: Path, out: Path) -> dict[str, int]:
     return {"labelled_mentions": len(labelled), "written_sentences": len(written)}
 
 
-def fitted(examples: Sequence[Example]) -> TreatmentModel:
+def fitted(examples: Sequence[TreatmentExample]) -> TreatmentModel:
     """The loss is convex and starts from zero, so there is no seed."""
     rows = [features(example.context) for example in examples]
     buckets = torch.tensor(list(chain.from_iterable(rows)))

@@ -24,7 +24,7 @@ RULED_EPOCHS, LABELLED_EPOCHS = 4, 7
 ANSWERS_SHARE = 0.15  # in each epoch
 
 
-class Stretch(NamedTuple):
+class VoiceSequence(NamedTuple):
     features: Features
     labels: Labels
 
@@ -77,7 +77,7 @@ def _counts(tokens: Labels, contexts: Labels) -> Tensor:
 def _imitate_rules(tagger: VoiceTagger, judgments: Sequence[Voiced], run: Run) -> None:
     """With the rules' voices hidden, it has to learn their cues, and so the words that are like them."""
     stretches = [
-        Stretch(own.features.cut(at, at + RULED_STRETCH), own.ruled[at : at + RULED_STRETCH])
+        VoiceSequence(own.features.cut(at, at + RULED_STRETCH), own.ruled[at : at + RULED_STRETCH])
         for own in judgments
         for at in range(0, len(own.ruled), RULED_STRETCH)
         if (own.ruled[at : at + RULED_STRETCH] != UNLABELLED).any()
@@ -100,7 +100,9 @@ def _imitate_rules(tagger: VoiceTagger, judgments: Sequence[Voiced], run: Run) -
     tagger.gram_embeddings.requires_grad_(True)
 
 
-def _learn_labels(tagger: VoiceTagger, labelled: list[Stretch], answers: list[Stretch], run: Run) -> None:
+def _learn_labels(
+    tagger: VoiceTagger, labelled: list[VoiceSequence], answers: list[VoiceSequence], run: Run
+) -> None:
     def losses(random: np.random.Generator) -> Iterator[Tensor]:
         drawn = labelled + [own for own in answers if random.random() < ANSWERS_SHARE]
         return (_loss(tagger, *batch) for batch in _batches(drawn, random))
@@ -108,23 +110,25 @@ def _learn_labels(tagger: VoiceTagger, labelled: list[Stretch], answers: list[St
     fit(run, "voices by label", tagger, _optimiser(tagger, 3e-3), losses, LABELLED_EPOCHS)
 
 
-def _around(features: Features, labels: Labels) -> Iterator[Stretch]:
+def _around(features: Features, labels: Labels) -> Iterator[VoiceSequence]:
     """Each run of labelled sentences, with some context."""
     known = np.flatnonzero(labels != UNLABELLED)
     for run in np.split(known, np.flatnonzero(np.diff(known) > 2 * MARGIN) + 1):
         if len(run):
             start, stop = max(run[0] - MARGIN, 0), run[-1] + MARGIN
-            yield Stretch(features.cut(start, stop), labels[start:stop])
+            yield VoiceSequence(features.cut(start, stop), labels[start:stop])
 
 
-def _batches(stretches: Sequence[Stretch], random: np.random.Generator) -> Iterator[Stretch]:
+def _batches(stretches: Sequence[VoiceSequence], random: np.random.Generator) -> Iterator[VoiceSequence]:
     """Stretches lie end to end, as one text."""
     order = random.permutation(len(stretches))
     for first in range(0, len(order), STRETCHES_A_STEP):
         features, labels = zip(
             *(stretches[at] for at in order[first : first + STRETCHES_A_STEP]), strict=True
         )
-        yield Stretch(Features(*map(np.concatenate, zip(*features, strict=True))), np.concatenate(labels))
+        yield VoiceSequence(
+            Features(*map(np.concatenate, zip(*features, strict=True))), np.concatenate(labels)
+        )
 
 
 def _loss(tagger: VoiceTagger, features: Features, labels: Labels) -> Tensor:

@@ -8,7 +8,7 @@ from legalretrieve_reranker.details.chinese.award import award, is_to_claimant, 
 from legalretrieve_reranker.details.chinese.items import without_brackets
 from legalretrieve_reranker.details.chinese.parties import Parties
 from legalretrieve_reranker.details.chinese.prayer import larger_demand
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.text.language import Span
 
 _MAIN_CLAIM = re.compile(
@@ -40,7 +40,11 @@ _DEFENCE = re.compile("辩|反诉|被告[^,;。]{0,20}(?:主张|要求|提出|�
 
 
 def claim(
-    judgment: Judgment, orders: list[Span], reasons: Span | None, first_orders: list[Span], is_criminal: bool
+    judgment: FoldedJudgment,
+    orders: list[Span],
+    reasons: Span | None,
+    first_orders: list[Span],
+    is_criminal: bool,
 ) -> dict[str, Any]:
     """Values for fields of `Details`. In a criminal case, the claim is the victim's attached one.
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.records import Court, Level
-from legalretrieve_reranker.text.folding import fold
+from legalretrieve_reranker.text.normalise import fold
 
 _PROVINCE = re.compile(
     rf"({'|'.join(cues.PROVINCES.values())})(?:省|市|(?:壮族|回族|维吾尔)?自治区|(?=高级|高院|生产))"

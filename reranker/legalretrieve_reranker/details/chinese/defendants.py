@@ -5,11 +5,11 @@ from itertools import islice
 
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.chinese.penalties import with_penalty
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.records import Defendant
 from legalretrieve_reranker.text.chinese.charges import charges
-from legalretrieve_reranker.text.folding import fold
 from legalretrieve_reranker.text.language import Span
+from legalretrieve_reranker.text.normalise import fold
 
 _MOST_ORDERS = 300
 _LONGEST_PENALTY = 1500
@@ -21,7 +21,7 @@ _PENALTY_END = re.compile(cues.PENALTY_END)
 _CHANGE = re.compile("(?:撤销|改判|变更)[^;。]{0,400}")
 
 
-def defendants(judgment: Judgment, ruling: Span) -> tuple[Defendant, ...]:
+def defendants(judgment: FoldedJudgment, ruling: Span) -> tuple[Defendant, ...]:
     """Those whom the ruling sentences or acquits, less the orders that it quotes only to set aside."""
     text = judgment.text
     heads = list(islice(_CONVICTED.finditer(text, *ruling), _MOST_ORDERS))
@@ -58,7 +58,7 @@ def defendants(judgment: Judgment, ruling: Span) -> tuple[Defendant, ...]:
 
 
 def with_unchanged(
-    judgment: Judgment, named: tuple[Defendant, ...], orders: list[Span], ruling: Span
+    judgment: FoldedJudgment, named: tuple[Defendant, ...], orders: list[Span], ruling: Span
 ) -> tuple[Defendant, ...]:
     """Also those whose sentence below the ruling lets stand without repeating it."""
     changes = " ".join(

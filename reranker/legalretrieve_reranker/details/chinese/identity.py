@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.dates import iso_date
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.references import reference_keys
 from legalretrieve_reranker.text.language import Section, Span
 
@@ -50,7 +50,7 @@ class Identity:
     ruling: Span | None = None
 
 
-def captioned(judgment: Judgment) -> Identity:
+def captioned(judgment: FoldedJudgment) -> Identity:
     """What a judgment says of itself, above the parties and below the ruling."""
     text = judgment.text
     head = text[:_LONGEST_CAPTION].partition("。")[0]
@@ -86,7 +86,7 @@ def captioned(judgment: Judgment) -> Identity:
     return Identity(_tidy(number), court, date, kind.replace(" ", ""), ruling)
 
 
-def summarised(judgment: Judgment, outcome: Span) -> Identity:
+def summarised(judgment: FoldedJudgment, outcome: Span) -> Identity:
     """The last decision in a guiding case's account of every instance."""
     text, (start, end) = judgment.text, outcome
     decisions = [
@@ -106,7 +106,7 @@ def summarised(judgment: Judgment, outcome: Span) -> Identity:
     )
 
 
-def reported(judgment: Judgment, within: Span) -> Identity:
+def reported(judgment: FoldedJudgment, within: Span) -> Identity:
     """The last order in a report that tells of the court in the third person."""
     text = judgment.text
     for order in reversed(deque(_REPORTED_ORDER.finditer(text, *within), _MOST_ORDERS)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from legalretrieve_reranker.details.mentions import Kind, Mention
+from legalretrieve_reranker.details.mentions import Kind, QuantityMention
 from legalretrieve_reranker.text.language import Span
 from legalretrieve_reranker.text.numerals import NUMERAL, number_of
 
@@ -53,7 +53,7 @@ def _value(match: re.Match[str]) -> Fraction:
     return Fraction(number_of(match["number"].replace(",", ""), spoken=True))
 
 
-def _alcohol(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
+def _alcohol(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
     with_unit = list(_PER_100_ML.finditer(text, *part))
     for match in with_unit or (_ALCOHOL_WORDS.finditer(text, *part) if is_story else ()):
         value = _value(match) * (100 if with_unit and not match["hundred"] else 1)
@@ -61,39 +61,41 @@ def _alcohol(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
         is_limit = _THRESHOLD.match(text, match.end()) or _LEGAL_LIMIT.search(_clause(text, match))
         if value >= _LEAST_ALCOHOL and not is_limit:
             is_breath = max(lead.rfind("呼"), lead.rfind("吹")) > max(lead.rfind("抽"), lead.rfind("血"))
-            yield Mention(value, "mg/100ml", (match.start("number"), match.end()), not is_breath)
+            yield QuantityMention(value, "mg/100ml", (match.start("number"), match.end()), not is_breath)
 
 
-def _sums(text: str, part: Span, cue: re.Pattern[str], other: re.Pattern[str]) -> Iterator[Mention]:
+def _sums(text: str, part: Span, cue: re.Pattern[str], other: re.Pattern[str]) -> Iterator[QuantityMention]:
     for match in cue.finditer(text, *part):
         clause = _clause(text, match)
         if not other.search(clause) and not _THRESHOLD.match(text, match.end()) and (value := _value(match)):
-            yield Mention(value, "CNY", (match.start("number"), match.end()), bool(_IN_ALL.search(clause)))
+            yield QuantityMention(
+                value, "CNY", (match.start("number"), match.end()), bool(_IN_ALL.search(clause))
+            )
 
 
-def _amount(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
+def _amount(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
     return _sums(text, part, _TAKEN if is_story else _VALUED, _NOT_TAKEN)
 
 
-def _principal(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
+def _principal(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
     return _sums(text, part, _LENT, _NOT_LENT)
 
 
-def _drugs(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
+def _drugs(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
     for match in _WEIGHED.finditer(text, *part):
         clause = _clause(text, match)
         if not _THRESHOLD.match(text, match.end()) and not re.search("不满|不足|每", clause):
             grams = _value(match) * (1 if match["unit"] in ("克", "g") else 1000)
-            yield Mention(grams, "g", match.span(), bool(_IN_ALL.search(clause)))
+            yield QuantityMention(grams, "g", match.span(), bool(_IN_ALL.search(clause)))
 
 
-def _grade(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
+def _grade(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
     """Of several injuries, the gravest counts, which has the lowest grade. A second appraisal prevails."""
     for match in _DISABLED.finditer(text, *part):
         lead = text[max(match.start() - 200, 0) : match.start()].rpartition("。")[2]
         if not re.search("[至到-]$|不构成|未达", _clause(text, match).removesuffix(match[0])):
             grade = int(number_of(match["before"] or match["after"]))
-            yield Mention(Fraction(grade), "", match.span(), 10 * ("重新鉴定" in lead) - grade)
+            yield QuantityMention(Fraction(grade), "", match.span(), 10 * ("重新鉴定" in lead) - grade)
 
 
 KINDS = (

@@ -8,7 +8,7 @@ from dataclasses import replace
 from legalretrieve_reranker.details.chinese import cues
 from legalretrieve_reranker.details.chinese.identity import court_name
 from legalretrieve_reranker.details.chinese.items import items
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.records import Disposition, Extent, Review
 from legalretrieve_reranker.details.references import reference_keys
 from legalretrieve_reranker.text.language import Section, Span
@@ -40,7 +40,7 @@ _REVIEWING_ORDER = re.compile(cues.REVIEWING_ORDER)
 _PRAYER = re.compile(cues.PRAYER)
 
 
-def history(judgment: Judgment) -> Span:
+def history(judgment: FoldedJudgment) -> Span:
     """The procedural history, which follows the parties and so their earlier convictions."""
     text = judgment.text
     parties = judgment.runs(Section.PARTIES)
@@ -90,7 +90,7 @@ def outcome(ruling: str, earlier: dict[str, str]) -> tuple[Disposition | None, t
     return _disposition(ruling, actions), reviews
 
 
-def with_courts(judgment: Judgment, reviews: tuple[Review, ...]) -> tuple[Review, ...]:
+def with_courts(judgment: FoldedJudgment, reviews: tuple[Review, ...]) -> tuple[Review, ...]:
     """Each review with the court that the text first names before its number."""
     text = judgment.text
     unnamed = {review.key for review in reviews}
@@ -107,12 +107,12 @@ def with_courts(judgment: Judgment, reviews: tuple[Review, ...]) -> tuple[Review
     return tuple(replace(review, court=courts.get(review.key)) for review in reviews)
 
 
-def upheld_order(judgment: Judgment, orders: list[Span]) -> Span | None:
+def upheld_order(judgment: FoldedJudgment, orders: list[Span]) -> Span | None:
     """The last of the recounted orders that is more than an appeal court's bare affirmance."""
     return next((span for span in orders[::-1] if not _REVIEWING_ORDER.match(judgment.text, span[0])), None)
 
 
-def recounted_orders(judgment: Judgment, story: Span, is_criminal: bool) -> list[Span]:
+def recounted_orders(judgment: FoldedJudgment, story: Span, is_criminal: bool) -> list[Span]:
     """The earlier instances' orders, in turn. Outside a criminal case, a conviction is somebody else's."""
     text, before = judgment.text, story[1]
     found: list[Span] = []

@@ -18,7 +18,7 @@ from legalretrieve_reranker.details.chinese.outcome import (
     upheld_order,
     with_courts,
 )
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.references import reference_keys
 from legalretrieve_reranker.details.vocabulary import term
 from legalretrieve_reranker.text.language import Section, Span
@@ -33,7 +33,7 @@ _REPORTED_VIEW = re.compile(cues.REPORTED_VIEW)
 _AFTER_HEADNOTE = re.compile(cues.AFTER_HEADNOTE)
 
 
-def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
+def read(judgment: FoldedJudgment, given: Mapping[str, Any]) -> dict[str, Any]:
     """Values for fields of `Details`. `given` holds those that the metadata supplies."""
     text = judgment.text
     front = f"{judgment.title}\n{text[:_FRONT].partition('。')[0]}"
@@ -70,7 +70,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
-def _result(judgment: Judgment, ruling: Span, story: Span, known: Mapping[str, Any]) -> dict[str, Any]:
+def _result(judgment: FoldedJudgment, ruling: Span, story: Span, known: Mapping[str, Any]) -> dict[str, Any]:
     """What the parties are left with, by this ruling and by what it lets stand of the earlier ones."""
     text = judgment.text
     ruling = ruling[0], min(ruling[1], ruling[0] + _LONGEST_RULING)
@@ -91,7 +91,7 @@ def _result(judgment: Judgment, ruling: Span, story: Span, known: Mapping[str, A
     return found
 
 
-def _identity(judgment: Judgment) -> tuple[Identity, dict[str, str], bool]:
+def _identity(judgment: FoldedJudgment) -> tuple[Identity, dict[str, str], bool]:
     """Also the earlier instances, and whether this is a report rather than the court's own document."""
     text = judgment.text
     identity = captioned(judgment)
@@ -110,7 +110,7 @@ def _identity(judgment: Judgment) -> tuple[Identity, dict[str, str], bool]:
     return identity, earlier, False
 
 
-def _account(judgment: Judgment, identity: Identity) -> Span | None:
+def _account(judgment: FoldedJudgment, identity: Identity) -> Span | None:
     """Where a report that is set under headings tells what each instance decided."""
     text = judgment.text
     if identity.ruling and re.match(cues.ACCOUNT_HEADING, text[identity.ruling[0] :][:12]):
@@ -122,7 +122,7 @@ def _account(judgment: Judgment, identity: Identity) -> Span | None:
     return None
 
 
-def _story(judgment: Judgment, ruling: int, earlier: dict[str, str], is_report: bool) -> Span:
+def _story(judgment: FoldedJudgment, ruling: int, earlier: dict[str, str], is_report: bool) -> Span:
     """Where the order below is recounted. A guiding case's facts may tell of other suits."""
     if not is_report:
         views = judgment.runs(Section.REASONING)
@@ -146,7 +146,7 @@ def _first_fit(table: dict[str, str], letters: str) -> str | None:
     return next((value for value, pattern in table.items() if re.search(pattern, letters)), None)
 
 
-def _case_type(judgment: Judgment, kind: str, letters: str, front: str) -> str | None:
+def _case_type(judgment: FoldedJudgment, kind: str, letters: str, front: str) -> str | None:
     keywords = re.search(cues.KEYWORDS, front)
     stated = term("case_type", keywords["field"] if keywords else kind) or _first_fit(
         cues.NUMBER_TYPES, letters
@@ -164,7 +164,7 @@ def _case_type(judgment: Judgment, kind: str, letters: str, front: str) -> str |
 
 
 def _procedure(
-    judgment: Judgment, identity: Identity, letters: str, ruling: str, is_report: bool
+    judgment: FoldedJudgment, identity: Identity, letters: str, ruling: str, is_report: bool
 ) -> str | None:
     if procedure := _first_fit(cues.NUMBER_PROCEDURES, letters) or term("procedure", judgment.title[-12:]):
         return procedure
@@ -181,7 +181,7 @@ def _procedure(
     return "first_instance" if is_report or "不服本" in judgment.text[identity.ruling[1] :][:40] else None
 
 
-def _headnote(judgment: Judgment) -> Span | None:
+def _headnote(judgment: FoldedJudgment) -> Span | None:
     """A guiding or gazette case's headnote, without its heading."""
     for start, end in map(judgment.span, judgment.runs(Section.REASONING)[:1]):
         heading = _HEADNOTE.search(judgment.text, start, min(start + 30, end))
@@ -192,7 +192,7 @@ def _headnote(judgment: Judgment) -> Span | None:
 
 
 def _reasoning(
-    judgment: Judgment, ruling: Span | None, procedure: str | None, is_report: bool
+    judgment: FoldedJudgment, ruling: Span | None, procedure: str | None, is_report: bool
 ) -> Span | None:
     runs = judgment.runs(Section.REASONING)
     if not runs:
@@ -205,7 +205,7 @@ def _reasoning(
     return None if is_lower or (ruling and ruling[0] - end > _FRONT) else (start, end)
 
 
-def _reported_view(judgment: Judgment, ruling: Span | None) -> Span | None:
+def _reported_view(judgment: FoldedJudgment, ruling: Span | None) -> Span | None:
     """The reasons that an older report gives for its last order, as in 某某法院认为."""
     if not ruling:
         return None

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Any
 
 from legalretrieve_reranker.details.english.conviction import conviction
-from legalretrieve_reranker.details.english.parties import OTHER, Parties
+from legalretrieve_reranker.details.english.parties import OTHER, Sides
 from legalretrieve_reranker.details.english.winners import Win, plain, wins
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.records import Court, Disposition
 from legalretrieve_reranker.text.english.amounts import quantities
 from legalretrieve_reranker.text.language import Section, Span
@@ -53,10 +53,14 @@ _NO_AWARD = re.compile(
 
 
 def claim(
-    judgment: Judgment, court: Court, ruling: Span | None, disposition: Disposition | None, is_appeal: bool
+    judgment: FoldedJudgment,
+    court: Court,
+    ruling: Span | None,
+    disposition: Disposition | None,
+    is_appeal: bool,
 ) -> dict[str, Any]:
     """Values for fields of `Details`. A remand or a ruling on part of the case leaves the claim open."""
-    text, parties = judgment.text, Parties(judgment.text, is_appeal)
+    text, parties = judgment.text, Sides(judgment.text, is_appeal)
     own = _own_sentences(judgment, ruling)
     opening = own[:_OPENING]
     if _is_prosecution(text, own, parties):
@@ -94,7 +98,7 @@ def claim(
     return {"outcome": "granted", "outcome_spans": spans, **_award(text, told)}
 
 
-def _own_sentences(judgment: Judgment, ruling: Span | None) -> list[Span]:
+def _own_sentences(judgment: FoldedJudgment, ruling: Span | None) -> list[Span]:
     analysis = judgment.analysis
     return [
         (start, end)
@@ -107,7 +111,7 @@ def _own_sentences(judgment: Judgment, ruling: Span | None) -> list[Span]:
     ]
 
 
-def _is_prosecution(text: str, own: list[Span], parties: Parties) -> bool:
+def _is_prosecution(text: str, own: list[Span], parties: Sides) -> bool:
     """A government also sues, and is sued by those whom it has convicted."""
     if parties.prosecutor is None or not own:
         return False
@@ -119,7 +123,7 @@ def _is_prosecution(text: str, own: list[Span], parties: Parties) -> bool:
     return "plaintiff" not in parties.halves[0].lower() or bool(_PROSECUTION.search(history))
 
 
-def _affirmed(text: str, own: list[Span], order: list[Span], parties: Parties) -> list[Win]:
+def _affirmed(text: str, own: list[Span], order: list[Span], parties: Sides) -> list[Win]:
     """Who won below: by the opening words, which must not contradict the fact that the loser appeals."""
     opening = own[:_OPENING]
     words = [plain(text, span) for span in opening]

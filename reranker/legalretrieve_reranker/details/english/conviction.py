@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from legalretrieve_reranker.details.english.parties import Parties
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.english.parties import Sides
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.records import Defendant
 from legalretrieve_reranker.text.english.amounts import quantities
 from legalretrieve_reranker.text.language import Span
@@ -33,7 +33,7 @@ _NOT_ONE_TERM = re.compile(
 
 
 def conviction(
-    judgment: Judgment, parties: Parties, opening: list[Span], history: list[Span]
+    judgment: FoldedJudgment, parties: Sides, opening: list[Span], history: list[Span]
 ) -> dict[str, Any]:
     """Values for fields of `Details`. Only a single fixed term is read."""
     text = judgment.text

@@ -31,7 +31,7 @@ _ERRATA = re.compile(rf"{cues.ERRATA}((?:issued|released) (?:on )?{ENGLISH_DATE}
 _UP_TO_DATE = re.compile(rf".*{ENGLISH_DATE}")
 
 
-class Line(NamedTuple):
+class HeadingLine(NamedTuple):
     """`after_appeal` marks a line just under "On appeal from", which may be about either case."""
 
     text: str
@@ -41,12 +41,12 @@ class Line(NamedTuple):
 class Heading(NamedTuple):
     """A vendor's lines and listed authorities are in neither."""
 
-    own: list[Line]
+    own: list[HeadingLine]
     below: list[str]
 
 
 def heading(text: str) -> Heading:
-    own: list[Line] = []
+    own: list[HeadingLine] = []
     below: list[str] = []
     is_listing = is_below = False
     reach = 0
@@ -60,11 +60,11 @@ def heading(text: str) -> Heading:
         elif _AUTHORITIES.match(line):
             is_listing = True
         elif not _VENDOR.match(line) and (not is_listing or _FIELD.match(line)):
-            own.append(Line(line, reach > 0))
+            own.append(HeadingLine(line, reach > 0))
     if any("ERRATA" in line.text for line in own) and (
         issued := _ERRATA.search(" ".join(text[:_LONGEST_HEADING].split()))
     ):
-        own.append(Line(issued[1], False))
+        own.append(HeadingLine(issued[1], False))
     return Heading(own, below)
 
 

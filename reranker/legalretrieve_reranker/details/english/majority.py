@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from legalretrieve_reranker.details.english import cues
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 
 _ORDER_REACH = 6  # sentences between an order and the next opinion
 
@@ -14,7 +14,7 @@ _NOT_THE_COURTS = re.compile(cues.NOT_THE_COURTS)
 
 
 class Majority:
-    def __init__(self, judgment: Judgment, gives_order: Callable[[int], bool], in_turn: bool) -> None:
+    def __init__(self, judgment: FoldedJudgment, gives_order: Callable[[int], bool], in_turn: bool) -> None:
         """`in_turn` says that judges write one after another, so that the order may follow a dissent."""
         self._judgment = judgment
         spans = judgment.analysis.spans
@@ -33,7 +33,7 @@ class Majority:
         )
 
 
-def _separate_headings(judgment: Judgment) -> list[int]:
+def _separate_headings(judgment: FoldedJudgment) -> list[int]:
     """Headings that the analysis may have passed over, since it has no order before them to go by."""
     text, starts = judgment.text, []
     for word in "concurring", "dissenting":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from legalretrieve_reranker.details.mentions import Kind, Mention
+from legalretrieve_reranker.details.mentions import Kind, QuantityMention
 from legalretrieve_reranker.text.english.amounts import quantities
 from legalretrieve_reranker.text.language import Span
 
@@ -26,27 +26,27 @@ _STOLEN = re.compile(
 )
 
 
-def _alcohol(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
+def _alcohol(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
     for match in _BLOOD_ALCOHOL.finditer(text, *part):
         if not _LIMIT.search(match[0]):
-            yield Mention(1000 * Fraction(match["number"]), "mg/100ml", match.span("number"))
+            yield QuantityMention(1000 * Fraction(match["number"]), "mg/100ml", match.span("number"))
 
 
-def _last_quantity(text: str, start: int, end: int, kind: str) -> Iterator[Mention]:
+def _last_quantity(text: str, start: int, end: int, kind: str) -> Iterator[QuantityMention]:
     words = text[start:end]
     found = [one for one in quantities(words) if one.kind == kind]
     if found and not _LIMIT.search(words):
         (first, last), _, value, unit = found[-1]
-        yield Mention(value, unit, (start + first, start + last), "total" in words)
+        yield QuantityMention(value, unit, (start + first, start + last), "total" in words)
 
 
-def _drugs(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
+def _drugs(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
     for match in _DRUG_WEIGHT.finditer(text, *part):
         start = text.rfind(" ", 0, max(match.start() - _LONGEST_WEIGHT, 0)) + 1
         yield from _last_quantity(text, start, match.end(), "weight")
 
 
-def _amount(text: str, part: Span, is_story: bool) -> Iterator[Mention]:
+def _amount(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
     for match in _STOLEN.finditer(text, *part):
         yield from _last_quantity(text, *match.span(), "money")
 

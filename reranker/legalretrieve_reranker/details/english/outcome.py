@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from legalretrieve_reranker.details.english import cues
 from legalretrieve_reranker.details.english.majority import Majority
-from legalretrieve_reranker.details.judgment import Judgment, sentences_with
+from legalretrieve_reranker.details.judgment import FoldedJudgment, sentences_with
 from legalretrieve_reranker.details.records import Court, Disposition
 from legalretrieve_reranker.text.language import Section, Span
 
@@ -40,7 +40,7 @@ _EFFECTS = {
 }
 
 
-class Outcome(NamedTuple):
+class Ruling(NamedTuple):
     holding: Span | None
     disposition: Disposition | None
     ruling: Span | None
@@ -52,13 +52,13 @@ class _Side(NamedTuple):
     dissents: bool
 
 
-def outcome(judgment: Judgment, court: Court) -> Outcome:
+def outcome(judgment: FoldedJudgment, court: Court) -> Ruling:
     in_turn = bool(court.jurisdiction) and court.country != "United States"
     majority = Majority(judgment, partial(_gives_order, judgment), in_turn)
-    return Outcome(_holding(judgment, majority), *_decision(judgment, majority, court))
+    return Ruling(_holding(judgment, majority), *_decision(judgment, majority, court))
 
 
-def _holding(judgment: Judgment, majority: Majority) -> Span | None:
+def _holding(judgment: FoldedJudgment, majority: Majority) -> Span | None:
     """The last sentence in which the court says what it holds, or failing that what it concludes."""
     spans = [
         judgment.analysis.spans[at]
@@ -72,7 +72,9 @@ def _holding(judgment: Judgment, majority: Majority) -> Span | None:
     return None
 
 
-def _decision(judgment: Judgment, majority: Majority, court: Court) -> tuple[Disposition | None, Span | None]:
+def _decision(
+    judgment: FoldedJudgment, majority: Majority, court: Court
+) -> tuple[Disposition | None, Span | None]:
     """The disposition and the ruling. In the United States, to dismiss an appeal is not to affirm."""
     is_american = court.country == "United States"
     dismissal_affirms = bool(court.jurisdiction) and not is_american
@@ -122,7 +124,7 @@ def _decision(judgment: Judgment, majority: Majority, court: Court) -> tuple[Dis
     )
 
 
-def _sides(judgment: Judgment, views: dict[int, set[str]]) -> list[_Side]:
+def _sides(judgment: FoldedJudgment, views: dict[int, set[str]]) -> list[_Side]:
     """Each judge's last word on the appeal, if they disagree."""
     headings = list(_SPEECH.finditer(judgment.text))
     sides = {}
@@ -134,13 +136,13 @@ def _sides(judgment: Judgment, views: dict[int, set[str]]) -> list[_Side]:
     return list(sides.values()) if len({side.allows for side in sides.values()}) > 1 else []
 
 
-def _is_aside(judgment: Judgment, at: int) -> bool:
+def _is_aside(judgment: FoldedJudgment, at: int) -> bool:
     """Whether the court goes on for long after a sentence. Only American opinions end in long footnotes."""
     following = judgment.analysis.voices[at + 1 :]
     return len(following) - following.count("separate_opinion") > _LONGEST_CLOSE
 
 
-def _ruling(judgment: Judgment, majority: Majority, order: list[int]) -> Span | None:
+def _ruling(judgment: FoldedJudgment, majority: Majority, order: list[int]) -> Span | None:
     """The sentences of `order`, or else the court's last order, with the rest of their section."""
     runs = judgment.runs(Section.RULING)
     if order:
@@ -168,7 +170,7 @@ def _ruling(judgment: Judgment, majority: Majority, order: list[int]) -> Span | 
     return None if all(formulas) else judgment.span(close)
 
 
-def _end_of_opinion(judgment: Judgment, majority: Majority) -> int:
+def _end_of_opinion(judgment: FoldedJudgment, majority: Majority) -> int:
     """Where a concurrence, votes or footnotes show that the opinion has ended; 0 if nothing does."""
     spans = judgment.analysis.spans
     if majority.end < len(spans):
@@ -180,7 +182,7 @@ def _end_of_opinion(judgment: Judgment, majority: Majority) -> int:
     return bisect_right(spans, (notes[-1].start(), 0)) if notes else 0
 
 
-def _up_to_notes(judgment: Judgment, majority: Majority, run: range) -> range:
+def _up_to_notes(judgment: FoldedJudgment, majority: Majority, run: range) -> range:
     """The start of a run, up to any footnotes or votes."""
     for at in run[1:]:
         if at not in majority or _AFTER_RULING.match(judgment.text, *judgment.analysis.spans[at]):
@@ -188,23 +190,25 @@ def _up_to_notes(judgment: Judgment, majority: Majority, run: range) -> range:
     return run
 
 
-def _gives_order(judgment: Judgment, at: int) -> bool:
+def _gives_order(judgment: FoldedJudgment, at: int) -> bool:
     # Here a request is what the court grants or denies, not a party's wish.
     sentence = _plain(judgment, at).replace("request", "motion")
     order = _ORDER.search(sentence)
     return bool(order and not _FORMULA.match(sentence) and not _is_unmeant(sentence, *order.span()))
 
 
-def _plain(judgment: Judgment, at: int) -> str:
+def _plain(judgment: FoldedJudgment, at: int) -> str:
     return " ".join(judgment.text[slice(*judgment.analysis.spans[at])].lower().split())
 
 
-def _own_sentences(judgment: Judgment, majority: Majority, text: str, stems: Iterable[str]) -> list[int]:
+def _own_sentences(
+    judgment: FoldedJudgment, majority: Majority, text: str, stems: Iterable[str]
+) -> list[int]:
     """The positions of the sentences that hold a stem and may be the deciding court's."""
     return [at for at in sentences_with(judgment.analysis, text, stems) if at in majority]
 
 
-def _effects(judgment: Judgment, lower: str, at: int) -> set[str]:
+def _effects(judgment: FoldedJudgment, lower: str, at: int) -> set[str]:
     """What a sentence does to the decision below; nothing if it only states a rule, a wish or a quotation."""
     span = judgment.analysis.spans[at]
     if not _SUBJECT.search(lower, *span):

@@ -48,7 +48,7 @@ _GOVERNMENT = re.compile(
 )
 
 
-class Parties:
+class Sides:
     """`sides` has each word that stands for one side only: a name in the caption, or a role on appeal."""
 
     def __init__(self, text: str, is_appeal: bool) -> None:

@@ -10,12 +10,12 @@ from legalretrieve_reranker.details.english.claim import claim
 from legalretrieve_reranker.details.english.courts import is_neutral, listed_court
 from legalretrieve_reranker.details.english.heading import heading
 from legalretrieve_reranker.details.english.outcome import outcome
-from legalretrieve_reranker.details.judgment import Judgment
+from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.records import EXTENTS, Review
 from legalretrieve_reranker.details.references import reference_keys
 
 
-def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
+def read(judgment: FoldedJudgment, given: Mapping[str, Any]) -> dict[str, Any]:
     """Values for fields of `Details`. `given` holds those that the metadata supplies."""
     lines = heading(judgment.text)
     lower = "\n".join(line.text for line in lines.own).lower()
@@ -51,7 +51,7 @@ def read(judgment: Judgment, given: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _case_type(judgment: Judgment, lower: str) -> str | None:
+def _case_type(judgment: FoldedJudgment, lower: str) -> str | None:
     for case_type, sign in cues.CASE_TYPES.items():
         if re.search(sign, lower, re.MULTILINE):
             return case_type

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from legalretrieve_reranker.details.english.parties import OTHER, Parties
+from legalretrieve_reranker.details.english.parties import OTHER, Sides
 from legalretrieve_reranker.details.records import Side
 from legalretrieve_reranker.text.language import Span
 
@@ -72,7 +72,7 @@ class Win(NamedTuple):
     sentence: Span
 
 
-def wins(text: str, sentences: Iterable[Span], parties: Parties) -> Iterator[Win]:
+def wins(text: str, sentences: Iterable[Span], parties: Sides) -> Iterator[Win]:
     for span in sentences:
         sentence = plain(text, span)
         lower = sentence.lower()

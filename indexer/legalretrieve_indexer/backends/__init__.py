@@ -1,0 +1,1 @@
+"""The storage engines, and what they have in common."""

@@ -1,0 +1,245 @@
+"""What `CaseIndex` asks of a storage engine. Engines store and retrieve; they never decide a score."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from legalretrieve_indexer.backends.cards import Card
+from legalretrieve_indexer.filtering.phrases import Phrase
+from legalretrieve_indexer.filtering.selection import Selection
+from legalretrieve_indexer.ingest.origins import Origin, is_within
+from legalretrieve_indexer.ingest.records import Record
+from legalretrieve_indexer.search.titles import Name
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.features.case_features import CaseFeatures
+from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
+from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
+
+FORMAT = 2
+MAX_TITLES = 100
+UNSOUND_MODEL = "the index's copy of the model is damaged"
+
+Scored = list[tuple[str, float]]  # digests of texts, each with a score
+Page = dict[str, Case | None]  # by id, with None for a case that is no longer as it was added
+
+
+class Entry(NamedTuple):
+    record: Record
+    features: CaseFeatures
+    card: Card
+
+
+class Stored(NamedTuple):
+    case: Case
+    card: Card
+
+
+class Generation(NamedTuple):
+    """The model digest and analyser version that everything derived was made with."""
+
+    number: int
+    model: str
+    analyser: int
+
+
+class Totals(NamedTuple):
+    cases: int
+    sentences: int
+    rationales: int
+
+
+class Candidates(NamedTuple):
+    """Distinct texts in `best_first` order by BM25 and by inner product, and the cases in each language.
+
+    `unknown` counts the cases that the selection leaves out only for want of a field.
+    """
+
+    words: Scored
+    dense: Scored
+    languages: dict[str, int]
+    unknown: int
+
+
+class Mentions(NamedTuple):
+    """Cases whose title may fit a name; and, as `having.words`, the texts that have some phrases."""
+
+    titled: list[Card]
+    having: Candidates
+
+
+class Newest(NamedTuple):
+    """Cases by date, with the undated last, and then by id. `unknown` is as in `Candidates`."""
+
+    cards: list[Card]
+    unknown: int
+
+
+class SupersededError(Error):
+    """A view's generation was replaced while it was in use. A new view will work."""
+
+    def __init__(self) -> None:
+        super().__init__("the index was rebuilt or deleted meanwhile; try again")
+
+
+class NoIndexError(Error):
+    def __init__(self, where: str) -> None:
+        super().__init__(f"there is no index at {where}; create one with `legalretrieve index`")
+
+
+class DamagedError(Error):
+    """Stored bytes that are not those that were written."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} is damaged; run `legalretrieve check`")
+
+
+class View(Protocol):
+    """One generation of an index. Ids and digests that it does not hold are left out of answers."""
+
+    @property
+    def generation(self) -> Generation: ...
+
+    @property
+    def format(self) -> int:
+        """That of the release which built the generation."""
+
+    def model_folder(self) -> Path: ...
+
+    def totals(self) -> dict[str, Totals]:
+        """By language."""
+
+    def cases(self, ids: Sequence[str]) -> dict[str, Stored]: ...
+
+    def fingerprints(self, ids: Sequence[str]) -> dict[str, str]: ...
+
+    def origins(self, ids: Sequence[str], digests: Sequence[str]) -> list[Origin]:
+        """Of the cases that have one of the ids or one of the texts."""
+
+    def origins_between(self, first: str, last: str) -> list[Origin]:
+        """Of the cases whose files sort between two names, and perhaps of others."""
+
+    def page(self, after: str) -> Page:
+        """The next few cases in the order of their ids. It reads nothing that is derived."""
+
+    def retrieve(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        vector: Floats | None,
+        limit: int,
+        selection: Selection,
+    ) -> Candidates: ...
+
+    def look_up(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        phrases: Sequence[Phrase],
+        name: Name | None,
+        limit: int,
+        selection: Selection,
+    ) -> Mentions:
+        """Texts with all the phrases, if any are given, by BM25 and then those with no term at 0.
+
+        Also up to `MAX_TITLES` cases, in any language, whose titles have the name's clues, shortest first.
+        """
+
+    def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]: ...
+
+    def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
+        """For each text, the selected case with the highest authority, and then the first id."""
+
+    def cards(self, selection: Selection) -> list[Card]:
+        """Every case of a selection that has a condition, in the order of the ids."""
+
+    def newest(self, selection: Selection, limit: int) -> Newest:
+        """The first `limit` selected cases, in any language."""
+
+    def linked_counts(self, asked: Sequence[list[str]]) -> list[int]:
+        """For each list of links, the number of cases that have any of them."""
+
+    def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
+        """For each facet field and run of letters or digits, the cases by each value that contains it."""
+
+
+class Writer(View, Protocol):
+    def put(self, entries: Sequence[Entry]) -> None:
+        """Add or replace cases with distinct ids, durably. What a record `replaces` never goes first."""
+
+    def delete(self, ids: Sequence[str]) -> int: ...
+
+
+class Backend(Protocol):
+    name: str
+    where: str
+
+    def reading(self) -> AbstractContextManager[View]: ...
+
+    def writing(self) -> AbstractContextManager[Writer]:
+        """Changes are searchable once the block is left, however it is left."""
+
+    def rebuilding(self, bundle: Bundle) -> AbstractContextManager[Callable[[Sequence[Entry]], None]]:
+        """Shut writers out, take every case's new features, and switch atomically if the block succeeds."""
+
+    def faults(self) -> list[str]:
+        """What is wrong in the engine's own derived structures. A rebuild mends all of it."""
+
+    def compact(self) -> None:
+        """Wipe what is left of removed cases, as far as that needs no rebuild."""
+
+    def close(self) -> None: ...
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError) as cause:
+        raise DamagedError("a stored case or its analysis") from cause
+
+
+def generation_of(number: int, bundle: Bundle) -> Generation:
+    return Generation(number, bundle.digest, ANALYSER_VERSION)
+
+
+def holds_model(folder: Path, generation: Generation) -> bool:
+    try:
+        return Bundle(folder).digest == generation.model
+    except Error:
+        return False
+
+
+def best_first(scored: Iterable[tuple[str, float]]) -> Scored:
+    """Ties fall by digest, so that neither ids nor the order of insertion can move a result."""
+    return sorted(scored, key=lambda item: (-item[1], item[0]))
+
+
+def document_tokens(features: CaseFeatures) -> str:
+    """What a BM25 engine indexes: each term as often as the text has it."""
+    return term_tokens(np.repeat(features.terms, features.counts))
+
+
+def check_format(where: str, found: int) -> None:
+    if not 1 <= found <= FORMAT:
+        raise Error(
+            f"the index at {where} has format {found}, and this release reads 1 to {FORMAT}; "
+            "upgrade legalretrieve"
+        )
+
+
+def is_outdated(where: str, generation: Generation) -> bool:
+    """Whether an earlier analyser made it. A later one's work is not ours to undo."""
+    if generation.analyser > ANALYSER_VERSION:
+        raise Error(f"the index at {where} was made by a later analyser; upgrade legalretrieve to add to it")
+    return generation.analyser < ANALYSER_VERSION
+
+
+def origins_within(view: View, root: str) -> list[Origin]:
+    """The cases from a file, or from anywhere in a folder."""
+    found = view.origins_between(root, root + chr(0x10FFFF))
+    return [origin for origin in found if is_within(origin.file, root)]

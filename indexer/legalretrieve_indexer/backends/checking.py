@@ -1,0 +1,66 @@
+"""Whether an index's cases are whole, and whether what was derived from them still fits."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from legalretrieve_indexer.backends.base import DamagedError, Page, View, holds_model
+from legalretrieve_indexer.ingest.batches import Progress
+from legalretrieve_indexer.ingest.records import digest_of
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.bundle import SHIPPED
+
+UNSOUND_ANALYSIS = "the stored analysis of some cases is missing or damaged"
+LOST_MODEL = "the index's model is lost; run `legalretrieve reindex`, with --model if it was your own"
+
+
+class Findings(NamedTuple):
+    cases: int
+    damaged: list[str]  # ids
+    faults: list[str]  # in what is derived
+
+
+def examine(view: View, progress: Progress) -> Findings:
+    cases, damaged, analysed = 0, [], True
+    for page in _pages(view):
+        cases += len(page)
+        damaged += [id for id, case in page.items() if case is None]
+        analysed = analysed and _analysed(view, [id for id, case in page.items() if case])
+        if progress:
+            progress(len(page))
+    return Findings(cases, damaged, [] if analysed else [UNSOUND_ANALYSIS])
+
+
+def own_model(view: View) -> Path | None:
+    """A folder with the very model that the index was made with: its own copy, or else the shipped one."""
+    with suppress(DamagedError):
+        if holds_model(folder := view.model_folder(), view.generation):
+            return folder
+    return SHIPPED if holds_model(SHIPPED, view.generation) else None
+
+
+def damaged_case(id: str) -> Error:
+    return Error(f"the stored case {id!r} is damaged; remove it, and index its file again")
+
+
+def _pages(view: View) -> Iterator[Page]:
+    after = ""
+    while page := view.page(after):
+        yield page
+        *_, after = page
+
+
+def _analysed(view: View, ids: list[str]) -> bool:
+    """Whether each case has its own card, and features whose sentences lie in its text."""
+    with suppress(DamagedError, KeyError):
+        stored = view.cases(ids)
+        feature_sets = view.feature_sets(list({card.digest for _, card in stored.values()}))
+        for id in ids:
+            case, card = stored[id]
+            edges = feature_sets[card.digest].spans.ravel().tolist()
+            edges = [0, *edges, len(case.text)]
+            if (card.id, card.digest) != (id, digest_of(case.text)) or edges != sorted(edges):
+                return False
+        return True
+    return False

@@ -1,0 +1,175 @@
+"""Requests to a cluster, whose answers are either whole or an error."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from elastic_transport import (
+    ApiError,
+    ConnectionTimeout,
+    SerializationError,
+    TlsError,
+    Transport,
+    TransportError,
+)
+
+from legalretrieve_indexer.backends.cluster.address import parse_address
+from legalretrieve_indexer.backends.cluster.failures import (
+    READ_RETRIES,
+    WRITE_RETRIES,
+    UnavailableError,
+    refusal,
+    retrying,
+)
+from legalretrieve_reranker.errors import Error
+
+Json = dict[str, Any]
+Operation = tuple[str, str, Json | None]  # a bulk action, its document's id, and the document
+
+READ_TIMEOUT_SECONDS = 30
+WRITE_TIMEOUT_SECONDS = 120
+_WHOLE = ("timed_out", "_shards.total", "_shards.successful", "_shards.failed")
+
+# Without a handler, the transport's warnings about retries would reach standard error with tracebacks.
+logging.getLogger("elastic_transport").addHandler(logging.NullHandler())
+
+
+class Connection:
+    """Through our own transport, or through the user's `elasticsearch.Elasticsearch` client."""
+
+    def __init__(self, url: str, client: Any = None, *, with_index: bool = True) -> None:
+        self._client, self._transport = client, None
+        if client is None:
+            self.where, nodes, self.index = parse_address(url, with_index=with_index)
+            self._transport = Transport(nodes, max_retries=len(nodes) - 1, retry_on_status=())
+        elif not hasattr(client, "perform_request"):
+            raise Error(f"client must be an elasticsearch.Elasticsearch, not {type(client).__name__}")
+        else:
+            self.where = self.index = url.rpartition("@")[2].rstrip("/").rpartition("/")[2]
+
+    def request(self, method: str, *path: str, body: Json | None = None, **params: str) -> Any:
+        """For requests that can safely be repeated."""
+        timeout = None if method == "GET" else WRITE_TIMEOUT_SECONDS
+        return retrying(lambda: self._send(method, path, body, params, timeout), READ_RETRIES)
+
+    def search(self, index: str, bodies: Sequence[Json], keep: Sequence[str] = ()) -> list[Json]:
+        """Several searches in one round trip. With `keep`, only the parts that it names come back."""
+        header = {"allow_partial_search_results": False, "search_type": "dfs_query_then_fetch"}
+        lines = [line for body in bodies for line in (header, body)]
+        wanted = ",".join(f"responses.{part}" for part in ("status", "error", *_WHOLE, *keep))
+        params = {"filter_path": wanted} if keep else {}
+
+        def attempt() -> list[Json]:
+            answers: list[Json] = self._send("POST", (index, "_msearch"), lines, params)["responses"]
+            for answer in answers:
+                if "error" in answer:
+                    raise refusal(self.where, answer.get("status", 500), answer)
+                shards = answer["_shards"]
+                if answer["timed_out"] or shards["failed"] or shards["successful"] < shards["total"]:
+                    raise UnavailableError(f"a shard of the index at {self.where} is missing or timed out")
+            return answers
+
+        return retrying(attempt, READ_RETRIES)
+
+    def documents(self, index: str, ids: Sequence[str], fields: str) -> dict[str, Json]:
+        """Some fields of the documents that exist, as last written, whether or not a search sees them yet."""
+
+        def attempt() -> dict[str, Json]:
+            found = self._send("POST", (index, "_mget"), {"ids": list(ids)}, {"_source_includes": fields})
+            for document in found["docs"]:
+                if "error" in document:
+                    raise refusal(self.where, 500, document)
+            return {document["_id"]: document["_source"] for document in found["docs"] if document["found"]}
+
+        return retrying(attempt, WRITE_RETRIES) if ids else {}
+
+    def bulk(self, alias: str, operations: Sequence[Operation]) -> list[str]:
+        """Each operation's result. Those that the cluster rejects for now are sent again."""
+        pending, results = list(operations), []
+        # Requiring an alias keeps a write from creating an index where ours has gone.
+        params = {"require_alias": "true", "filter_path": "items.*.status,items.*.result,items.*.error"}
+
+        def attempt() -> None:
+            lines = [line for action, id, body in pending for line in ({action: {"_id": id}}, body) if line]
+            items = self._send("POST", (alias, "_bulk"), lines, params, WRITE_TIMEOUT_SECONDS)["items"]
+            rejected = []
+            for operation, item in zip(pending, items, strict=True):
+                outcome = item[operation[0]]
+                if "error" not in outcome:
+                    results.append(outcome["result"])
+                    continue
+                error = refusal(self.where, outcome["status"], outcome, quote=False)
+                if not isinstance(error, UnavailableError):
+                    error.args = (f"cannot write {operation[1]!r}: {error}",)
+                    raise error
+                rejected.append((operation, error))
+            pending[:] = [operation for operation, _ in rejected]
+            if rejected:
+                raise rejected[0][1]
+
+        if pending:
+            retrying(attempt, WRITE_RETRIES)
+        return results
+
+    def refresh(self, index: str) -> None:
+        def attempt() -> None:
+            if self._send("POST", (index, "_refresh"), None, {}, WRITE_TIMEOUT_SECONDS)["_shards"]["failed"]:
+                raise UnavailableError(f"a shard of the index at {self.where} is missing")
+
+        retrying(attempt, WRITE_RETRIES)
+
+    def close(self) -> None:
+        if self._transport:
+            self._transport.close()
+
+    def _send(
+        self,
+        method: str,
+        path: Sequence[str],
+        body: Json | list[Json] | None,
+        params: dict[str, str],
+        timeout: float | None = None,
+    ) -> Any:
+        target = "/" + "/".join(quote(part, safe="*,") for part in path)
+        target += f"?{urlencode(params)}" if params else ""
+        headers = {"accept": "application/json"}
+        if body is not None:
+            headers["content-type"] = "application/x-ndjson" if isinstance(body, list) else "application/json"
+        try:
+            if self._transport:
+                meta, answer = self._transport.perform_request(
+                    method,
+                    target,
+                    body=body,
+                    headers=headers,
+                    request_timeout=timeout or READ_TIMEOUT_SECONDS,
+                )
+            else:
+                response = self._client.perform_request(method, target, headers=headers, body=body)
+                meta, answer = response.meta, response.body
+        except ApiError as cause:
+            meta, answer = cause.meta, cause.body
+            if meta.status < 300:
+                raise Error("that client only works with Elasticsearch; give a URL in its place") from None
+        except TransportError as cause:
+            raise self._unreachable(cause) from None
+        if meta.status >= 300:
+            raise refusal(self.where, meta.status, answer)
+        if not isinstance(answer, dict):
+            raise self._unreachable(SerializationError("not a JSON object"))
+        return answer
+
+    def _unreachable(self, cause: TransportError) -> Error:
+        if isinstance(cause, SerializationError):
+            return Error(f"the server at {self.where} does not answer as Elasticsearch or OpenSearch does")
+        if isinstance(cause, ConnectionTimeout):
+            return Error(f"the cluster at {self.where} did not answer in time")
+        if isinstance(cause, TlsError):
+            if "CERTIFICATE_VERIFY_FAILED" in str(cause.message):
+                return Error(
+                    f"cannot verify the certificate of {self.where}; "
+                    "check the host name, and name a private CA in LEGALRETRIEVE_CA_CERT"
+                )
+            return UnavailableError(f"cannot set up TLS with {self.where}; does it serve plain http?")
+        return UnavailableError(f"cannot connect to the cluster at {self.where}")

@@ -1,0 +1,323 @@
+"""Reading and writing one generation on a cluster. A plain search takes four round trips."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+
+from legalretrieve_indexer.backends.base import (
+    MAX_TITLES,
+    Candidates,
+    Entry,
+    Mentions,
+    Newest,
+    Page,
+    Scored,
+    Stored,
+    Totals,
+)
+from legalretrieve_indexer.backends.cards import Card
+from legalretrieve_indexer.backends.cluster.connection import Connection, Json
+from legalretrieve_indexer.backends.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
+from legalretrieve_indexer.backends.cluster.documents import (
+    ORIGIN_FIELDS,
+    card_from,
+    case_from,
+    document_of,
+    features_from,
+    intact_case,
+    origin_from,
+)
+from legalretrieve_indexer.backends.cluster.layout import Layout
+from legalretrieve_indexer.backends.cluster.reading import PhraseChecker
+from legalretrieve_indexer.backends.cluster.selecting import clauses_of, unknown_clauses
+from legalretrieve_indexer.filtering.phrases import Phrase
+from legalretrieve_indexer.filtering.selection import EVERYTHING, Selection
+from legalretrieve_indexer.ingest.origins import Origin
+from legalretrieve_indexer.ingest.records import MAX_ID_BYTES
+from legalretrieve_indexer.search.titles import Name
+from legalretrieve_reranker.features.case_features import CaseFeatures
+from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
+
+DOCUMENTS_AT_ONCE = 250
+CARDS_AT_ONCE = 2000
+MAX_VALUES = 20_000
+
+_NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_", "track_total_hits": False}
+_ONE_A_TEXT: Json = {"collapse": {"field": "digest"}}
+_BY_ID: Json = {"sort": ["id"]}
+_NEWEST_FIRST: Json = {"sort": [{"facets.date": "desc"}, "id"]}
+_BY_SCORE: Json = {"sort": ["_score", "digest"]}
+_CARD: Json = {"docvalue_fields": [{"field": "card"}]}
+_LANGUAGES: Json = {"terms": {"field": "language"}}
+
+
+class ClusterView:
+    def __init__(
+        self, connection: Connection, layout: Layout, model_folder: Callable[[Layout], Path]
+    ) -> None:
+        self.generation, self.format = layout.generation, layout.format
+        self._connection, self._layout, self._model_folder = connection, layout, model_folder
+        self._alias, self._dialect = layout.alias, DIALECTS[layout.dialect]
+        self._reader = PhraseChecker(partial(self.representatives, selection=EVERYTHING))
+
+    def model_folder(self) -> Path:
+        return self._model_folder(self._layout)
+
+    def totals(self) -> dict[str, Totals]:
+        sums = {name: {"sum": {"field": name}} for name in ("sentence_count", "rationale_count")}
+        [answer] = self._search([_summary(_LANGUAGES | {"aggregations": sums})], "aggregations")
+        return {
+            bucket["key"]: Totals(bucket["doc_count"], *(round(bucket[name]["value"]) for name in sums))
+            for bucket in _buckets(answer)
+        }
+
+    def cases(self, ids: Sequence[str]) -> dict[str, Stored]:
+        found = (self._stored({"query": {"terms": {"id": some}}} | _BY_ID) for some in _chunks(ids))
+        return {stored.case.id: stored for some in found for stored in some}
+
+    def page(self, after: str) -> Page:
+        body = {"query": {"range": {"id": {"gt": after}}}, "size": DOCUMENTS_AT_ONCE} | _BY_ID
+        return {hit["_id"]: intact_case(hit["_source"]) for hit in _hits(*self._search([body]))}
+
+    def retrieve(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        vector: Floats | None,
+        limit: int,
+        selection: Selection,
+    ) -> Candidates:
+        return self._reader.candidates(
+            partial(self._retrieved, language, terms, vector, selection), limit, selection
+        )
+
+    def _retrieved(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        vector: Floats | None,
+        selection: Selection,
+        limit: int,
+    ) -> Candidates:
+        bodies = {"languages": _summary(_LANGUAGES)}
+        among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
+        if selection.conditions:
+            bodies["unknown"] = _summary(_LANGUAGES) | _filtered(unknown_clauses(selection))
+        if terms is not None:
+            bodies["words"] = _ranking(_words_query(language, terms, among), limit)
+        dense_query = partial(self._dialect.search, f"vector_{language}", language, among=among)
+        if vector is not None:
+            bodies["dense"] = _ranking(dense_query(vector, neighbours), limit)
+        found = self._search(list(bodies.values()), "hits.hits.sort", "aggregations")
+        answers = dict(zip(bodies, found, strict=True))
+        languages, unknown = _counts(answers["languages"]), _counts(answers.get("unknown", {}))
+        words, dense = _scored(answers.get("words", {})), _scored(answers.get("dense", {}))
+        # Native kNN counts copies of a text among its neighbours, so they may have crowded others out.
+        crowded = len(dense) < limit and languages.get(language, 0) > neighbours
+        if vector is not None and self._dialect.approximate and crowded:
+            [answer] = self._search([_ranking(dense_query(vector, MAX_NEIGHBOURS), limit)], "hits.hits.sort")
+            dense = _scored(answer)
+        dense = [(digest, score - 1) for digest, score in dense]
+        return Candidates(words, dense, languages, unknown.get(language, 0))
+
+    def look_up(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        phrases: Sequence[Phrase],
+        name: Name | None,
+        limit: int,
+        selection: Selection,
+    ) -> Mentions:
+        ask = cache(partial(self._mentions, language, terms, phrases, name, selection))
+        having = self._reader.candidates(lambda size: ask(size).having, limit, selection)
+        return Mentions(self._reader.cards(ask(limit).titled, selection), having)
+
+    def _mentions(
+        self,
+        language: str,
+        terms: WeightedTerms | None,
+        phrases: Sequence[Phrase],
+        name: Name | None,
+        selection: Selection,
+        limit: int,
+    ) -> Mentions:
+        bodies, having = {"languages": _summary(_LANGUAGES)}, selection.having(phrases)
+        if phrases:
+            among = [{"terms": {"language": [language]}}, *clauses_of(having)]
+            query = _filtered(among) if terms is None else _words_query(language, terms, among, 0)
+            bodies["words"] = _ranking(query, limit)
+            if selection.conditions:
+                bodies["unknown"] = _summary(_LANGUAGES) | _filtered(unknown_clauses(having))
+        if name and (clues := name.title_clues):
+            order = {"sort": ["_score", "id"], "size": MAX_TITLES}
+            bodies["titled"] = _title_query(clues, clauses_of(selection)) | _NO_SOURCE | _CARD | order
+        found = self._search(list(bodies.values()), "hits.hits.sort", "hits.hits.fields", "aggregations")
+        answers = dict(zip(bodies, found, strict=True))
+        unknown = _counts(answers.get("unknown", {})).get(language, 0)
+        texts = Candidates(_scored(answers.get("words", {})), [], _counts(answers["languages"]), unknown)
+        return Mentions([card_from(hit) for hit in _hits(answers.get("titled", {}))], texts)
+
+    def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]:
+        feature_sets = {}
+        for some in _chunks(digests):
+            body = _texts(some, []) | _NO_SOURCE | {"docvalue_fields": [{"field": "profile"}]}
+            for hit in _hits(*self._search([body], "hits.hits.fields")):
+                feature_sets[hit["fields"]["digest"][0]] = features_from(hit)
+        return feature_sets
+
+    def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
+        order = {"sort": ["precedence", "id"]}
+        passing = self._reader.passing(digests, selection)
+        wanted = [digest for digest in digests if digest in passing]
+        found = (self._stored(_texts(some, clauses_of(selection)) | order) for some in _chunks(wanted))
+        return {stored.card.digest: stored for some in found for stored in some}
+
+    def cards(self, selection: Selection) -> list[Card]:
+        found = self._all_hits(_filtered(clauses_of(selection)) | _CARD)
+        return self._reader.cards(list(map(card_from, found)), selection)
+
+    def newest(self, selection: Selection, limit: int) -> Newest:
+        found = map(card_from, self._all_hits(_filtered(clauses_of(selection)) | _CARD, _NEWEST_FIRST))
+        cards: list[Card] = []
+        while len(cards) < limit and (some := list(islice(found, DOCUMENTS_AT_ONCE))):
+            cards += self._reader.cards(some, selection)
+        lacking = [_summary(_LANGUAGES) | _filtered(unknown_clauses(selection))]
+        answers = self._search(lacking, "aggregations") if selection.conditions else []
+        return Newest(cards[:limit], sum(sum(_counts(answer).values()) for answer in answers))
+
+    def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
+        bodies = [_summary({"terms": _values(field, part)}) for field, part in asked]
+        return [_counts(answer) for answer in self._search(bodies, "aggregations")] if asked else []
+
+    def linked_counts(self, asked: Sequence[list[str]]) -> list[int]:
+        bodies = [_summary(_LANGUAGES) | _filtered(clauses_of(EVERYTHING.linked(links))) for links in asked]
+        answers = self._search(bodies, "aggregations") if asked else []
+        return [sum(_counts(answer).values()) for answer in answers]
+
+    def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
+        found = self._connection.documents(self._alias, ids, "fingerprint")
+        return {id: source["fingerprint"] for id, source in found.items()}
+
+    def origins(self, ids: Sequence[str], digests: Sequence[str]) -> list[Origin]:
+        origins = []
+        for some in _chunks(ids):
+            for id, fields in self._connection.documents(self._alias, some, ",".join(ORIGIN_FIELDS)).items():
+                source = fields.get("details", {}).get("source")
+                origins.append(origin_from(id, fields["digest"], fields.get("file"), source))
+        for some in _chunks(digests):
+            origins += self._origins({"terms": {"digest": some}})
+        return origins
+
+    def origins_between(self, first: str, last: str) -> list[Origin]:
+        ranges = [{"range": {field: {"gte": first, "lte": last}}} for field in ("file", "details.source")]
+        return self._origins({"bool": {"should": ranges}})
+
+    def with_origins(self, entries: Sequence[Entry]) -> list[Entry]:
+        """Stored cases that were analysed again, each with the file that this generation has for it."""
+        files = {origin.id: origin.file for origin in self.origins([entry.card.id for entry in entries], [])}
+        return [
+            each._replace(record=each.record._replace(file=files.get(each.card.id, ""))) for each in entries
+        ]
+
+    def put(self, entries: Sequence[Entry]) -> None:
+        operations = [("index", entry.card.id, document_of(entry, self._dialect)) for entry in entries]
+        self._connection.bulk(self._alias, operations)
+        # A request's items fail one by one, so the old selves go only once the new ones are in.
+        self.delete([record.replaces for record, _, _ in entries if record.replaces != record.case.id])
+
+    def delete(self, ids: Sequence[str]) -> int:
+        # An id that no document can have would fail the whole request.
+        possible = [id for id in ids if 0 < len(id.encode()) <= MAX_ID_BYTES]
+        batches = ([("delete", id, None) for id in some] for some in _chunks(possible))
+        return sum(self._connection.bulk(self._alias, batch).count("deleted") for batch in batches)
+
+    def _search(self, bodies: list[Json], *keep: str) -> list[Json]:
+        return self._connection.search(self._alias, bodies, keep)
+
+    def _all_hits(self, body: Json, order: Json = _BY_ID) -> Iterator[Json]:
+        body = body | _NO_SOURCE | order | {"size": CARDS_AT_ONCE}
+        while True:
+            page = _hits(*self._search([body], "hits.hits.fields", "hits.hits.sort"))
+            yield from page
+            if len(page) < CARDS_AT_ONCE:
+                return
+            body["search_after"] = page[-1]["sort"]
+
+    def _origins(self, clause: Json) -> list[Origin]:
+        body = _filtered([clause]) | {"docvalue_fields": [{"field": name} for name in ORIGIN_FIELDS]}
+        return [
+            origin_from(hit["sort"][0], *(hit["fields"].get(name, [None])[0] for name in ORIGIN_FIELDS))
+            for hit in self._all_hits(body)
+        ]
+
+    def _stored(self, body: Json) -> list[Stored]:
+        # Unfiltered, the source is copied; filtered, the server must parse it, which takes longer.
+        body = {"size": DOCUMENTS_AT_ONCE, "track_total_hits": False} | _CARD | body
+        return [Stored(case_from(hit["_source"]), card_from(hit)) for hit in _hits(*self._search([body]))]
+
+
+def _words_query(language: str, terms: WeightedTerms, among: list[Json], least: int = 1) -> Json:
+    """Weights take few values, so one `match` for each keeps the request small."""
+    clauses = [
+        {
+            "match": {
+                f"terms_{language}": {
+                    "query": term_tokens(terms.terms[terms.weights == boost]),
+                    "boost": boost,
+                }
+            }
+        }
+        for boost in sorted(set(terms.weights.tolist()))
+    ]
+    return {"query": {"bool": {"should": clauses, "minimum_should_match": least, "filter": among}}}
+
+
+def _title_query(clues: list[list[str]], among: list[Json]) -> Json:
+    """The field's analyser makes a token of each Chinese character."""
+    groups = [
+        {"bool": {"should": [{"match": {"title": {"query": word, "operator": "and"}}} for word in words]}}
+        for words in clues
+    ]
+    return {"query": {"bool": {"must": groups, "filter": among}}}
+
+
+def _ranking(search: Json, limit: int) -> Json:
+    return search | _NO_SOURCE | _ONE_A_TEXT | _BY_SCORE | {"size": limit}
+
+
+def _filtered(clauses: list[Json]) -> Json:
+    return {"query": {"bool": {"filter": clauses}}}
+
+
+def _texts(digests: list[str], among: list[Json]) -> Json:
+    return _filtered([{"terms": {"digest": digests}}, *among]) | _ONE_A_TEXT | {"size": len(digests)}
+
+
+def _values(field: str, part: str) -> Json:
+    return {"field": f"facets.{field}", "size": MAX_VALUES} | ({"include": f".*{part}.*"} if part else {})
+
+
+def _summary(aggregation: Json) -> Json:
+    return {"size": 0, "track_total_hits": False, "aggregations": {"summary": aggregation}}
+
+
+def _buckets(answer: Json) -> list[Json]:
+    return list(answer.get("aggregations", {}).get("summary", {}).get("buckets", ()))
+
+
+def _counts(answer: Json) -> dict[str, int]:
+    return {bucket["key"]: bucket["doc_count"] for bucket in _buckets(answer)}
+
+
+def _hits(answer: Json) -> list[Json]:
+    return list(answer.get("hits", {}).get("hits", ()))
+
+
+def _scored(answer: Json) -> Scored:
+    return [(hit["sort"][1], hit["sort"][0]) for hit in _hits(answer)]
+
+
+def _chunks(items: Sequence[str]) -> Iterator[list[str]]:
+    return (list(items[at : at + DOCUMENTS_AT_ONCE]) for at in range(0, len(items), DOCUMENTS_AT_ONCE))

@@ -1,0 +1,1 @@
+"""From a user's filters to the stored facets and phrases that select cases."""

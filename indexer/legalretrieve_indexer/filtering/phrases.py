@@ -1,0 +1,119 @@
+"""Phrases: substrings of the normalised text."""
+
+import re
+import unicodedata
+from functools import reduce
+
+import numpy as np
+
+from legalretrieve_reranker.features.terms import Hashes
+from legalretrieve_reranker.text.normalise import fold
+
+MAX_NAME_LENGTH = 80
+_SURROUNDING = " \"'“”‘’「」《》.。,;?!"
+_QUOTED = re.compile(r"""["“”＂「『]([^"“”＂「」『』]*)["“”＂」』]|['‘](.*)['’]""", re.DOTALL)
+_INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+# Each starts with a literal, to which the search skips ahead.
+_SOFT_BREAK = re.compile("\xad\r?\n[ \t]*")
+_BROKEN_WORD = re.compile(r"-(?<=[A-Za-z]-)\r?\n[ \t]*(?=[a-z])")
+_HYPHEN = re.compile("(?<=[a-z])-(?=[a-z])")
+_CHINESE = "[\u3001-\u303f\u3400-\u9fff\U00020000-\U0003ffff]"
+_SPACE_IN_CHINESE = re.compile(f" (?:(?={_CHINESE})|(?<={_CHINESE} ))")
+_FIRST_WIDE = 0x80
+_LAST_PAIRED = 0xFFFF
+# Normalised ASCII is printable, so four characters fit where a pair would begin with a surrogate.
+_ASCII_BASE, _ASCII_DIGITS, _ASCII_ZERO = 0xD800_0000, 96, 31
+
+
+def normalise(text: str) -> str:
+    """Folded, case-folded, and with one space for each run of white space."""
+    return " ".join(fold(text).casefold().split())
+
+
+def phrase_form(text: str) -> str:
+    """Normalised, with broken words joined, no spaces in Chinese, and straight quotation marks."""
+    text = _BROKEN_WORD.sub("", _SOFT_BREAK.sub("", text))
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    # An accent is part of its letter in some files, and follows it in others.
+    text = unicodedata.normalize("NFD", normalise(text)).replace("“", '"').replace("”", '"')
+    # The test is far quicker than trying every space of an English text.
+    has_chinese = not text.isascii() and np.frombuffer(text.encode("utf-32-le"), "<u4").max() > 0x3000
+    return _SPACE_IN_CHINESE.sub("", text) if has_chinese else text
+
+
+def unquoted(typed: str) -> str:
+    """People put a phrase in quotation marks, as search engines ask them to."""
+    quoted = _QUOTED.fullmatch(typed.strip())
+    return quoted[quoted.lastindex or 0] if quoted else typed
+
+
+def grams(normalised: str) -> Hashes:
+    """Runs of three and four ASCII characters, and each other character alone and with its neighbours.
+
+    A text has all the grams of any of its substrings, so one that lacks a gram lacks the phrase.
+    No two grams have the same number.
+    """
+    codes = np.frombuffer(normalised.encode("utf-32-le"), "<u4")
+    wide = codes >= _FIRST_WIDE
+    mixed = wide[:-1] | wide[1:]
+    paired = mixed & (np.maximum(codes[:-1], codes[1:]) <= _LAST_PAIRED)
+    pairs = (codes[:-1] << 16 | codes[1:])[paired]
+    digits = codes - _ASCII_ZERO
+    halves = digits[:-1] * _ASCII_DIGITS + digits[1:]
+    threes = (halves[:-1] * _ASCII_DIGITS + digits[2:])[~(mixed[:-1] | mixed[1:])] + _ASCII_BASE
+    fours = (halves[:-2] * _ASCII_DIGITS**2 + halves[2:])[~(mixed[:-2] | mixed[2:])] + _ASCII_BASE
+    found = np.sort(np.concatenate([codes[wide], pairs, threes, fours]))
+    distinct: Hashes = found[np.diff(found, append=~found[-1:]) != 0]
+    return distinct
+
+
+class Phrase:
+    def __init__(self, typed: str) -> None:
+        self.normalised = phrase_form(typed)
+        # "self-defense" loses its hyphen where a line breaks at it. And until it is reindexed, an index
+        # of format 1 holds its texts only normalised.
+        self.forms = tuple(
+            dict.fromkeys((self.normalised, _HYPHEN.sub("", self.normalised), normalise(typed)))
+        )
+        self._typed = typed.encode(errors="surrogatepass")
+
+    def grams(self) -> Hashes:
+        """Those that every text with the phrase has."""
+        return reduce(np.intersect1d, map(grams, self.forms))
+
+    @property
+    def is_gram(self) -> bool:
+        """If so, a text that has the phrase's grams has the phrase."""
+        text, *others = self.forms
+        if others:
+            return False
+        if text.isascii():
+            return len(text) in (3, 4)
+        return len(text) == 1 or (len(text) == 2 and ord(max(text)) <= _LAST_PAIRED)
+
+    def occurs_in(self, text: bytes) -> bool:
+        """`text` is UTF-8. Most texts spell a phrase as it was typed, which spares normalising them."""
+        return (
+            self._typed in text
+            or self._typed.lower() in text.lower()
+            or any(map(phrase_form(text.decode()).__contains__, self.forms))
+        )
+
+    def stands_in(self, text: str) -> bool:
+        """Whether it occurs as whole words: Ram is in "Kalu Ram's", and not in "programme"."""
+        start, end = (_is_latin(self.normalised[at]) for at in (0, -1))
+        # Looking behind after the literal lets the search skip ahead to it.
+        literal = re.escape(self.normalised)
+        pattern = literal + f"(?<![a-z0-9]{literal})" * start + "(?![a-z0-9])" * end
+        return re.search(pattern, phrase_form(text)) is not None
+
+
+def as_name(query: str) -> Phrase | None:
+    """The query as one phrase, if it is short enough to be a name or a term of art."""
+    phrase = Phrase(query.strip().strip(_SURROUNDING))
+    return phrase if 0 < len(phrase.normalised) <= MAX_NAME_LENGTH else None
+
+
+def _is_latin(character: str) -> bool:
+    return character.isascii() and character.isalnum()

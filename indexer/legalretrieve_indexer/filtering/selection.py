@@ -1,0 +1,145 @@
+"""Filters in the terms of stored facets, which is all that a backend sees of them."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from legalretrieve_indexer.filtering import spelling
+from legalretrieve_indexer.filtering.clauses import Clause
+from legalretrieve_indexer.filtering.phrases import Phrase
+from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS, key_span
+from legalretrieve_indexer.filters import CHOICES, NAMED_FIELDS, Filters
+from legalretrieve_reranker.citator.civil_code import predecessors
+from legalretrieve_reranker.details import Details
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
+
+if TYPE_CHECKING:
+    from legalretrieve_indexer.backends.base import View
+
+_KEYS = {"court": spelling.court_key, "cause": spelling.cause_key, "jurisdiction": spelling.jurisdiction_key}
+_AFTER_ALL = "~"
+_SINCE_FORMAT_2 = ("outcome", "figure", "part")
+
+
+class Condition(NamedTuple):
+    """A case meets it if `field` has one of `values`, or one in the inclusive `span`.
+
+    The field is unknown if its value is `UNKNOWN` or, where `known` is given, if it lacks that value.
+    """
+
+    field: str
+    values: list[str]
+    span: tuple[str, str] | None = None
+    known: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    conditions: tuple[Condition, ...] = ()
+    required: tuple[Clause, ...] = ()
+    excluded: tuple[Clause, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.conditions or self.required or self.excluded)
+
+    @property
+    def is_placed(self) -> bool:
+        return any(clause.is_placed for clause in (*self.required, *self.excluded))
+
+    @property
+    def phrases_key(self) -> Hashable:
+        return tuple(tuple(clause.key for clause in own) for own in (self.required, self.excluded))
+
+    def linked(self, links: Iterable[str]) -> Self:
+        """Only the cases that have one of these links."""
+        return replace(self, conditions=(Condition("link", list(links)), *self.conditions))
+
+    def having(self, phrases: Iterable[Phrase]) -> Self:
+        return replace(self, required=(*(Clause(((phrase,),)) for phrase in phrases), *self.required))
+
+    def admits(self, text: bytes, details: Details | None) -> bool:
+        """Whether a text, in UTF-8, passes the phrase filters. Its details are needed if it `is_placed`."""
+        return all(clause.holds(text, details) for clause in self.required) and not any(
+            clause.holds(text, details) for clause in self.excluded
+        )
+
+
+EVERYTHING = Selection()
+
+
+def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list[Notice]]:
+    """The selection, and notices about names that were not found as typed."""
+    if filters is None:
+        return EVERYTHING, []
+    if not isinstance(filters, Filters):
+        raise Error(f"filters must be a Filters, not {type(filters).__name__}")
+    conditions, said = _named(filters, view)
+    conditions += [Condition(name, list(values)) for name in CHOICES if (values := getattr(filters, name))]
+    if filters.date_from or filters.date_to:
+        since, until = str(filters.date_from or "0"), str(filters.date_to or "")
+        # A case dated only by its year or month is kept if any day of that could be in the range.
+        conditions.append(Condition("date", [since[:4], since[:7]], (since, until + _AFTER_ALL)))
+    for name, values in filters.metadata.items():
+        assert isinstance(values, tuple)
+        keys = [spelling.metadata_key(name, value) for value in values]
+        conditions.append(Condition("metadata", keys, known=spelling.metadata_key(name)))
+    required, excluded = (
+        tuple(map(Clause.of, given or ())) for given in (filters.required, filters.excluded)
+    )
+    for name in RANGE_FIELDS:
+        if bounds := getattr(filters, name):
+            conditions.append(Condition("figure", [], key_span(name, bounds), known=name))
+    # A case whose reasoning or ruling was not found is counted as unknown, rather than silently failed.
+    for part in dict.fromkeys(clause.part for clause in (*required, *excluded) if clause.part):
+        conditions.append(Condition("part", [part], known=part))
+    if not has_outcomes(view) and any(one.field in _SINCE_FORMAT_2 for one in conditions):
+        raise Error(
+            "this index was made by an earlier release, and holds no outcomes, figures or parts of judgments "
+            "to filter by; run `legalretrieve reindex`"
+        )
+    return Selection(tuple(conditions), required, excluded), said
+
+
+def has_outcomes(view: "View") -> bool:
+    return view.format > 1
+
+
+def statute_values(typed: str) -> tuple[list[str], list[Notice]]:
+    """An article of the Civil Code also stands for those that it replaced."""
+    keys, notices = spelling.typed_statute_keys(typed), []
+    for article, replaced in predecessors().items():
+        if spelling.statute_keys(article)[0] in keys:
+            keys += [spelling.statute_keys(name)[0] for name in replaced]
+            notices.append(Notice("replaced_articles", article=article, replaced="、".join(replaced)))
+    return keys, notices
+
+
+def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice]]:
+    """A cause, or a court that no case has, is read as part of a name. Virginia is never West Virginia."""
+    typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
+    partial = {(name, value): _KEYS[name](value) for name, value in typed if name in _KEYS}
+    asked = [(name, key) for (name, _), key in partial.items() if key]
+    stored = dict(zip(asked, view.counts(asked), strict=True))
+    values: dict[str, list[str]] = {}
+    said = []
+    for name, value in typed:
+        if name == "statute":
+            keys, notices = statute_values(value)
+            said += notices
+        elif name == "jurisdiction":
+            keys = [partial[name, value]]
+            if keys[0] not in stored.get((name, keys[0]), {}):
+                said.append(Notice("unknown_name", field=name, value=value))
+            elif keys[0] == spelling.jurisdiction_key("United States"):
+                said.append(Notice("federal_only"))
+        else:
+            keys = [partial[name, value]]
+            containing = stored.get((name, keys[0]), {})
+            # 买卖合同纠纷 is a kind of 合同纠纷, but 合同诈骗罪 is another crime than 诈骗罪.
+            has_kinds = name == "cause" and len(containing) > 1 and not value.strip().endswith("罪")
+            if has_kinds or keys[0] not in containing:
+                keys = list(containing)
+                said.append(Notice("partial_name" if keys else "unknown_name", field=name, value=value))
+        values.setdefault(name, []).extend(filter(None, keys))
+    return [Condition(name, keys) for name, keys in values.items()], said

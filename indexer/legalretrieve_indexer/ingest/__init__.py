@@ -1,0 +1,1 @@
+"""Cases into an index, and out again."""

@@ -1,0 +1,176 @@
+"""A stream of cases into a backend, a bounded batch at a time."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from legalretrieve_indexer.authority.overruling import overrulings_in
+from legalretrieve_indexer.authority.parties import party_keys
+from legalretrieve_indexer.backends.base import Entry, Writer
+from legalretrieve_indexer.backends.cards import Card, card_of
+from legalretrieve_indexer.ingest.records import Record, record_of
+from legalretrieve_indexer.results import Added
+from legalretrieve_reranker.details import describe
+from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.text.analysis import Analysis, analyse
+from legalretrieve_reranker.workers import Workers
+
+if TYPE_CHECKING:
+    from legalretrieve_reranker.model.model import Model
+
+BATCH_CHARACTERS = 500_000
+BATCH_CASES = 500
+CASE_OVERHEAD = 700  # the characters that take as long to analyse as any case takes apart from its text
+BATCHES_AHEAD = 4  # for each worker, so that it goes on while the word index is written
+
+OnError = Callable[[Error], object] | None
+Progress = Callable[[int], object] | None
+
+
+class _Batch(NamedTuple):
+    ids: set[str]
+    known: dict[str, str]  # the fingerprints stored under them
+    changed: list[Record]
+    outcomes: Callable[[], list[Entry | TextError]]  # of the changed records
+
+
+def report(error: Error, on_error: OnError) -> None:
+    if on_error is None:
+        raise error
+    on_error(error)
+
+
+def add_cases(
+    writer: Writer, model: "Model", cases: Iterable[Case | Record], on_error: OnError, progress: Progress
+) -> Added:
+    counts: Counter[str] = Counter()
+
+    def skip(error: Error) -> None:
+        report(error, on_error)
+        counts["skipped"] += 1
+
+    def records() -> Iterator[Record]:
+        for case in cases:
+            try:
+                record = case if isinstance(case, Record) else record_of(case)
+            except Error as error:
+                skip(error)
+                if progress:
+                    progress(1)
+            else:
+                yield record
+
+    with closing(Workers(model)) as workers:
+        for batch in _under_way(workers, records(), writer.fingerprints):
+            counts["unchanged"] += len(batch.ids) - len(batch.changed)
+            entries = []
+            try:
+                for outcome in batch.outcomes():
+                    if isinstance(outcome, TextError):
+                        skip(outcome)
+                    else:
+                        entries.append(outcome)
+                        counts["replaced" if outcome.record.old_id(batch.known) else "added"] += 1
+            finally:
+                if entries:
+                    writer.put(entries)
+            if progress:
+                progress(len(batch.ids))
+    return Added(**counts)
+
+
+def rebuild(
+    put: Callable[[Sequence[Entry]], None], model: "Model", cases: Iterable[Case], progress: Progress
+) -> None:
+    """Hand every case to `put`, or raise."""
+    with closing(Workers(model)) as workers:
+        for batch in _under_way(workers, map(record_of, cases), lambda ids: {}):
+            entries = []
+            for outcome in batch.outcomes():
+                if isinstance(outcome, TextError):
+                    raise outcome
+                entries.append(outcome)
+            put(entries)
+            if progress:
+                progress(len(entries))
+
+
+def _under_way(
+    workers: Workers, records: Iterable[Record], fingerprints: Callable[[Sequence[str]], dict[str, str]]
+) -> Iterator[_Batch]:
+    """Batches in order, while the workers are busy with the next few."""
+    waiting: deque[_Batch] = deque()
+    try:
+        for batch in batches(records):
+            ids = {record.case.id for record in batch}
+            # What is stored under an id is only known once the batches that have it are written.
+            while any(earlier.ids & ids for earlier in waiting):
+                yield waiting.popleft()
+            known = fingerprints(list(ids))
+            changed = [record for record in batch if record.changes(known)]
+            characters = sum(CASE_OVERHEAD + len(record.case.text) for record in changed)
+            waiting.append(_Batch(ids, known, changed, workers.submit(_outcomes, changed, characters)))
+            while len(waiting) > BATCHES_AHEAD * workers.ready:
+                yield waiting.popleft()
+    except Exception:
+        yield from waiting
+        raise
+    yield from waiting
+
+
+def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Batches with distinct ids. If `records` raises, the cases before that still come first."""
+    batch: dict[str, Record] = {}
+    characters = 0
+    try:
+        for record in records:
+            if characters >= BATCH_CHARACTERS or len(batch) >= BATCH_CASES or record.case.id in batch:
+                yield list(batch.values())
+                batch, characters = {}, 0
+            batch[record.case.id] = record
+            characters += len(record.case.text) + len(record.case.title) + len(record.metadata)
+    except Exception:
+        if batch:
+            yield list(batch.values())
+        raise
+    if batch:
+        yield list(batch.values())
+
+
+def _card(record: Record, analysis: Analysis) -> Card:
+    card = card_of(record, describe(record.case, analysis))
+    if analysis.language != "en":
+        return card
+    parties = party_keys(record.case, card.details.jurisdiction)
+    return card._replace(parties=parties, overrulings=overrulings_in(analysis))
+
+
+def _outcomes(model: "Model", records: list[Record]) -> list[Entry | TextError]:
+    analyses = [_analysis(record.case, model) for record in records]
+    feature_sets = iter(model.feature_sets([found for found in analyses if isinstance(found, Analysis)]))
+    return [
+        Entry(record, replace(next(feature_sets), running=None), _card(record, found))
+        if isinstance(found, Analysis)
+        else found
+        for record, found in zip(records, analyses, strict=True)
+    ]
+
+
+def analysis_of(case: Case) -> Analysis | TextError:
+    try:
+        return analyse(case.text, f"case {case.id!r}")
+    except TextError as error:
+        return error
+
+
+def _analysis(case: Case, model: "Model") -> Analysis | TextError:
+    if isinstance(analysis := analysis_of(case), TextError):
+        return analysis
+    try:
+        model.parameters(analysis.language)
+    except TextError as cause:
+        return TextError(f"cannot read case {case.id!r}: {cause}")
+    return analysis

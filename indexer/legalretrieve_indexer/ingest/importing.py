@@ -1,0 +1,101 @@
+"""Files and folders into an index that may have seen them before."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from os import PathLike
+
+from legalretrieve_indexer.backends.base import View
+from legalretrieve_indexer.ingest.batches import OnError, Progress, analysis_of, batches, report
+from legalretrieve_indexer.ingest.matching import Matcher
+from legalretrieve_indexer.ingest.origins import full_name
+from legalretrieve_indexer.ingest.records import Record, in_shard, record_of
+from legalretrieve_indexer.readers.files import OnNotice, checked_paths, id_taken, located_cases
+from legalretrieve_indexer.readers.tables.columns import Fields
+from legalretrieve_indexer.results import Added, Change, Imported
+from legalretrieve_reranker.errors import Error
+
+
+class Import:
+    """One run: hand `records` to the index, and then ask for the `result`."""
+
+    def __init__(
+        self,
+        view: View,
+        paths: Sequence[str | PathLike[str]],
+        fields: Fields | None,
+        shard: tuple[int, int] | None,
+        replace: bool,
+        on_error: OnError,
+        on_notice: OnNotice,
+    ) -> None:
+        self._view, self._paths, self._fields, self._shard = view, checked_paths(paths), fields, shard
+        self._on_error, self._on_notice = on_error, on_notice
+        self._skipped = 0
+        self._changes: list[Change] = []
+        # A path that is not there may be a drive that is not mounted, so nothing under it counts as gone.
+        roots = [full_name(path) for path in self._paths if os.access(path, os.F_OK)]
+        self._matcher = Matcher(view, roots, overwrite=replace)
+
+    def records(self) -> Iterator[Record]:
+        shard = self._shard
+        return self._matcher.records(self._found(), lambda id: shard is None or in_shard(id, *shard))
+
+    def rehearse(self, progress: Progress) -> Added:
+        """What storing `records` would do."""
+        counts: Counter[str] = Counter()
+        for batch in batches(self.records()):
+            known = self._view.fingerprints([record.case.id for record in batch])
+            for record in batch:
+                if not record.changes(known):
+                    counts["unchanged"] += 1
+                    continue
+                if isinstance(refusal := analysis_of(record.case), Error):
+                    self._skip(refusal)
+                    continue
+                old = record.old_id(known)
+                counts["replaced" if old else "added"] += 1
+                self._changes.append(Change(record.case.id, record.file, old))
+            if progress:
+                progress(len(batch))
+        return Added(**counts)
+
+    def result(self, added: Added) -> Imported:
+        matcher = self._matcher
+        for old, file in matcher.revised:
+            self._on_notice(f"the case {old.id!r} from {old.file or 'no file'} has a new version in {file}")
+        for file, ids in matcher.clashes.items():
+            more = f" ({len(ids):,} cases in all)" if len(ids) > 1 else ""
+            self._on_notice(
+                f"{file}: the id {ids[0].rpartition('~')[0]!r} belongs to another case, which is kept, "
+                f"so this one is {ids[0]!r}{more}"
+            )
+        gone, unsure = defaultdict(list), Counter[str]()
+        # A worker cannot tell what the others have found.
+        for id, file, _ in sorted(matcher.unclaimed.values()) if not self._shard else ():
+            if matcher.read.get(file) is False:
+                unsure[file] += 1
+            elif file in matcher.read or matcher.is_missing(file):
+                gone[file].append(id)
+        for file, count in unsure.items():
+            self._on_notice(f"{file} could not be read whole, so its other stored cases are kept ({count:,})")
+        counts = added.added, added.replaced, added.unchanged, added.skipped + self._skipped
+        return Imported(*counts, gone=dict(sorted(gone.items())), changes=self._changes)
+
+    def _found(self) -> Iterator[Record]:
+        seen: dict[tuple[str, str, str], str] = {}
+        read = self._matcher.read.__setitem__
+        for file, found in located_cases(self._paths, self._fields, self._skip, self._on_notice, read):
+            try:
+                record = record_of(found.case)._replace(file=file)
+                if (key := (found.case.id, record.digest, found.case.title)) in seen:
+                    raise id_taken(found, seen[key])
+            except Error as error:
+                self._skip(error)
+            else:
+                seen[key] = found.place
+                yield record
+
+    def _skip(self, error: Error) -> None:
+        report(error, self._on_error)
+        self._skipped += 1

@@ -1,0 +1,79 @@
+"""`legalretrieve search`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from legalretrieve.cli.options import all_option, json_option
+from legalretrieve.cli.output import note, print_json, print_lines, printable
+from legalretrieve.cli.searching.asking import Options, asking_options, open_index, question_of
+from legalretrieve.payloads import ResultsPayload
+from legalretrieve.presentation.terminal import print_hits
+from legalretrieve.presentation.trec import run_lines
+from legalretrieve.presentation.wording import Wording, language_of
+from legalretrieve_indexer import read_cases
+from legalretrieve_reranker.errors import Error, TextError
+
+
+@click.command()
+@asking_options
+@click.option("--by-authority", is_flag=True, help="Group by authority, as --court does, with no court.")
+@click.option(
+    "--queries", type=click.Path(path_type=Path), help="Print a TREC run for the queries in a file or folder."
+)
+@all_option
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print the hits as CSV.")
+def search(
+    by_authority: bool, queries: Path | None, whole: bool, as_json: bool, as_csv: bool, **options: Any
+) -> None:
+    """Find the cases most like TEXT: facts, a whole judgment, or a case number. `-` reads standard input.
+
+    A case must pass every filter. Repeat a filter to allow several values. With filters and no query, the
+    newest cases that pass them are listed.
+    """
+    if as_json + as_csv + (queries is not None) > 1:
+        raise click.UsageError("choose one of --json, --csv and --queries")
+    if queries is not None:
+        return _print_run(queries, options)
+    question = question_of(options)
+    with open_index(options) as index:
+        results = ResultsPayload.of(question.ask(index))
+    for notice in results.notices:
+        note(notice if as_json else Wording(language_of(question.text or "", results)).notice(notice))
+    if as_json:
+        print_json(results)
+    elif as_csv:
+        from legalretrieve.report.spreadsheet import csv_of
+
+        click.echo(csv_of(results, results.language), nl=False)
+    else:
+        print_hits(results, whole, by_authority or bool(question.court))
+    return None
+
+
+def _print_run(queries: Path, options: Options) -> None:
+    if any(options[name] is not None for name in ("text", "file", "like")):
+        raise click.UsageError("--queries takes the place of the query")
+    shared = question_of(options | {"text": ""})
+    skipped = []
+
+    def skip(error: Error) -> None:
+        skipped.append(error)
+        note(f"Skipped: {error}")
+
+    with open_index(options) as index:
+        for query in read_cases(queries, on_error=skip, on_notice=note):
+            try:
+                results = replace(shared, text=query.text).ask(index, explain=False)
+            except TextError as cause:
+                skip(Error(f"{query.id}: {cause}"))
+                continue
+            for notice in results.notices:
+                note(f"{query.id}: {notice}")
+            if results.hits:
+                print_lines(map(printable, run_lines(query.id, shared, results)))
+    if skipped:
+        raise click.exceptions.Exit(1)
