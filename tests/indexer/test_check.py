@@ -41,7 +41,7 @@ def ship(monkeypatch):
     """Makes a folder the model that ships."""
 
     def ship(folder):
-        for module in ("indexer.checking", "indexer.cluster.backend", "reranker.model.bundle"):
+        for module in ("indexer.backends.checking", "indexer.cluster.backend", "reranker.model.bundle"):
             monkeypatch.setattr(f"legalretrieve_{module}.SHIPPED", folder)
 
     return ship
