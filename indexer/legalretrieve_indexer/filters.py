@@ -11,6 +11,7 @@ from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS, Range, bounds_o
 from legalretrieve_reranker.details import records, term
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 MAX_VALUES = 20  # with the query's terms, all filters stay within a cluster's limit on clauses
 MAX_CHARACTERS = 500
@@ -65,7 +66,7 @@ class Filters:
     def __post_init__(self) -> None:
         since, until = _date("date_from", self.date_from), _date("date_to", self.date_to)
         if since and until and since[: len(until)] > until:
-            raise Error(f"the filter date_from, {since}, is after date_to, {until}")
+            raise Error(Notice("dates_reversed", since=since, until=until))
         checked: dict[str, object] = {
             "date_from": since,
             "date_to": until,
@@ -84,12 +85,12 @@ def _values(name: str, given: object, kinds: tuple[type, ...] = (str,)) -> tuple
         return ()
     values = given if isinstance(given, list | tuple | set | frozenset) else [given]
     if len(values) > MAX_VALUES:
-        raise Error(f"the filter {name} has {len(values):,} values; the limit is {MAX_VALUES}")
+        raise Error(Notice("too_many_values", field=name, count=len(values), limit=MAX_VALUES))
     for value in values:
         if not isinstance(value, kinds):
             raise Error(f"the filter {name} takes text or a list of texts, not {type(value).__name__}")
         if len(str(value)) > MAX_CHARACTERS:
-            raise Error(f"a value of the filter {name} is longer than {MAX_CHARACTERS} characters")
+            raise Error(Notice("value_too_long", field=name, limit=MAX_CHARACTERS))
     return tuple(dict.fromkeys(value for value in values if normalise(str(value))))
 
 
@@ -98,7 +99,7 @@ def _phrases(name: str, given: object) -> tuple[object, ...]:
     typed = [str(value) for value in _values(name, given)]
     found = _values(name, [value if has_syntax(unquoted(value)) else unquoted(value) for value in typed])
     if (size := sum(Clause.of(str(value)).size for value in found)) > MAX_VALUES:
-        raise Error(f"the filter {name} has {size:,} phrases; the limit is {MAX_VALUES}")
+        raise Error(Notice("too_many_phrases", field=name, count=size, limit=MAX_VALUES))
     return found
 
 
@@ -116,7 +117,7 @@ def _date(name: str, given: object) -> str | None:
     if not written:
         return None
     if (found := iso_date(written)) is None:
-        raise Error(f"the filter {name} is not a clear date: write it as 2021, 2021-03 or 2021-03-05")
+        raise Error(Notice("unclear_date", field=name))
     return found
 
 
@@ -124,6 +125,6 @@ def _metadata(given: object) -> dict[str, tuple[object, ...]]:
     if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
         raise Error("the filter metadata must be a mapping whose keys are strings")
     if len(given) > MAX_VALUES:
-        raise Error(f"the filter metadata has {len(given):,} keys; the limit is {MAX_VALUES}")
+        raise Error(Notice("too_many_keys", count=len(given), limit=MAX_VALUES))
     found = {name: _values(f"metadata {name[:40]!r}", given[name], (str, int, float)) for name in given}
     return {name: values for name, values in found.items() if values}

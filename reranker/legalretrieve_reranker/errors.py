@@ -1,8 +1,15 @@
 """Errors that a user can cause. Messages are one line, name the cause and never quote case text."""
 
+from legalretrieve_reranker.notices import Notice
+
 
 class Error(Exception):
     """Base of every error that a user can cause."""
+
+    @property
+    def message(self) -> str:
+        """Unlike `str(error)`, it is still the `Notice` that the error was raised with, if it was."""
+        return self.args[0] if self.args and isinstance(self.args[0], Notice) else str(self)
 
 
 class MissingWeightsError(Error):

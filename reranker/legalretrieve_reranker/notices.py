@@ -1,15 +1,18 @@
-"""What a user should know about an answer, as data. The words are in `notices.toml`."""
+"""What a user should know about an answer, as data. The words are in `notices.toml` and `errors.toml`."""
 
 import tomllib
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, reduce
 from pathlib import Path
 from string import Formatter
 from typing import Any, Self
 
 
 class Notice(str):
-    """An English sentence that keeps the `code` and the `values` that it was made from."""
+    """An English sentence that keeps the `code` and the `values` that it was made from.
+
+    A value may be a notice too.
+    """
 
     code: str
     values: Mapping[str, str | int]
@@ -31,10 +34,31 @@ class Notice(str):
         return _Writer(language).sentence(self.code, self.values)
 
 
+def translated(text: str, language: str) -> str:
+    """A text that is no `Notice` stays as it is."""
+    return text.in_language(language) if isinstance(text, Notice) else text
+
+
+def in_series(parts: Iterable[str], code: str = "comma") -> str:
+    """The parts that are not empty, each still a notice if it was. `code` is `comma` or `semicolon`."""
+    return reduce(
+        lambda first, second: Notice(code, first=first, second=second), [*filter(None, parts)] or [""]
+    )
+
+
+def some_of(items: Sequence[str], limit: int) -> str:
+    shown = in_series(items[:limit])
+    return Notice("and_more", items=shown, count=len(items) - limit) if items[limit:] else shown
+
+
 @cache
 def catalogue() -> dict[str, dict[str, dict[str, str]]]:
     """By table, code and language."""
-    return tomllib.loads(Path(__file__).with_name("notices.toml").read_text("utf-8"))
+    notices, errors = (
+        tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+        for name in ("notices.toml", "errors.toml")
+    )
+    return notices | errors
 
 
 class _Writer(Formatter):
@@ -43,7 +67,7 @@ class _Writer(Formatter):
 
     def sentence(self, code: str, values: Mapping[str, str | int]) -> str:
         # A term may have fields of its own, so terms go in first, and no value is ever read as a template.
-        template = catalogue()["notice"][code][self._language]
+        template = (catalogue()["notice"].get(code) or catalogue()["error"][code])[self._language]
         for name, value in values.items():
             if (field := f"{{{name}:term}}") in template:
                 template = template.replace(field, catalogue()["term"][str(value)][self._language])
@@ -54,4 +78,8 @@ class _Writer(Formatter):
             return "" if value == 1 else "s"
         if format_spec == "term":
             return catalogue()["term"][value][self._language]
+        if format_spec == "label":
+            return catalogue()["label"][self._language].get(value, str(value))
+        if isinstance(value, Notice) and self._language != "en":
+            return value.in_language(self._language)
         return format(value, format_spec)

@@ -9,6 +9,7 @@ from typing import Literal, Self
 from legalretrieve_indexer.filtering.phrases import Phrase, phrase_form, unquoted
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.language import Span
 from legalretrieve_reranker.text.normalise import fold
@@ -52,9 +53,7 @@ class Clause:
         pieces = [unquoted(words[start:end]) for start, end in zip(starts, ends, strict=True)]
         phrases = [Phrase(piece.strip()) for piece in pieces]
         if (named or operators) and not all(phrase.normalised for phrase in phrases):
-            raise Error(
-                "a phrase filter lacks words beside |, OR, /s, /N or a colon; quote it to find it as typed"
-            )
+            raise Error(Notice("phrase_incomplete"))
         groups, gaps = [[phrases[0]]], []
         for operator, phrase in zip(operators, phrases[1:], strict=True):
             if near := operator["near"]:

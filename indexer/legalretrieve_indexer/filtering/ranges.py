@@ -8,6 +8,7 @@ from typing import Any, get_args
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.details.records import MeasureName
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.text.measures import plain_number
 from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_reranker.text.numerals import NUMERAL, number_of
@@ -31,13 +32,13 @@ def bounds_of(name: str, given: object) -> Bounds | None:
     if isinstance(given, str):
         ends = _written(given)
     if len(ends) != 2 or not all(end is None or _is_figure(end) for end in ends):
-        raise Error(f"the filter {name} is not a range: write it as 6..12, 6.. or ..12")
+        raise Error(Notice("not_a_range", field=name))
     if name == "blood_alcohol":
         # American courts give a percentage, such as 0.08.
         ends = [round(end * _PERCENT_AS_MG, 3) if end and end < 1 else end for end in ends]
     low, high = ends
     if low is not None and high is not None and low > high:
-        raise Error(f"the filter {name} starts at {low:,}, which is above its end, {high:,}")
+        raise Error(Notice("range_reversed", field=name, low=low, high=high))
     return None if low is None and high is None else (low, high)
 
 

@@ -94,10 +94,7 @@ def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list
     for part in dict.fromkeys(clause.part for clause in (*required, *excluded) if clause.part):
         conditions.append(Condition("part", [part], known=part))
     if not has_outcomes(view) and any(one.field in _SINCE_FORMAT_2 for one in conditions):
-        raise Error(
-            "this index was made by an earlier release, and holds no outcomes, figures or parts of judgments "
-            "to filter by; run `legalretrieve reindex`"
-        )
+        raise Error(Notice("filter_needs_reindex"))
     return Selection(tuple(conditions), required, excluded), said
 
 

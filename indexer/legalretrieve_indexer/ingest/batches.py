@@ -14,6 +14,7 @@ from legalretrieve_indexer.ingest.records import Record, record_of
 from legalretrieve_indexer.results import Added
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import Analysis, analyse
 from legalretrieve_reranker.workers import Workers
@@ -161,7 +162,7 @@ def _outcomes(model: "Model", records: list[Record]) -> list[Entry | TextError]:
 
 def analysis_of(case: Case) -> Analysis | TextError:
     try:
-        return analyse(case.text, f"case {case.id!r}")
+        return analyse(case.text, Notice("the_case", id=case.id))
     except TextError as error:
         return error
 

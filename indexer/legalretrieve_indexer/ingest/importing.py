@@ -14,6 +14,7 @@ from legalretrieve_indexer.readers.files import OnNotice, checked_paths, id_take
 from legalretrieve_indexer.readers.tables.columns import Fields
 from legalretrieve_indexer.results import Added, Change, Imported
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 
 class Import:
@@ -63,12 +64,11 @@ class Import:
     def result(self, added: Added) -> Imported:
         matcher = self._matcher
         for old, file in matcher.revised:
-            self._on_notice(f"the case {old.id!r} from {old.file or 'no file'} has a new version in {file}")
+            self._on_notice(Notice("revised", id=old.id, old=old.file or "no file", file=file))
         for file, ids in matcher.clashes.items():
-            more = f" ({len(ids):,} cases in all)" if len(ids) > 1 else ""
+            more = Notice("cases_in_all", count=len(ids)) if len(ids) > 1 else ""
             self._on_notice(
-                f"{file}: the id {ids[0].rpartition('~')[0]!r} belongs to another case, which is kept, "
-                f"so this one is {ids[0]!r}{more}"
+                Notice("id_changed", file=file, id=ids[0].rpartition("~")[0], new=ids[0], more=more)
             )
         gone, unsure = defaultdict(list), Counter[str]()
         # A worker cannot tell what the others have found.
@@ -78,7 +78,7 @@ class Import:
             elif file in matcher.read or matcher.is_missing(file):
                 gone[file].append(id)
         for file, count in unsure.items():
-            self._on_notice(f"{file} could not be read whole, so its other stored cases are kept ({count:,})")
+            self._on_notice(Notice("read_in_part", file=file, count=count))
         counts = added.added, added.replaced, added.unchanged, added.skipped + self._skipped
         return Imported(*counts, gone=dict(sorted(gone.items())), changes=self._changes)
 

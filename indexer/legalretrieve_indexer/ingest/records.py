@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 
 MAX_ID_BYTES = 512  # a cluster's limit, kept everywhere so that any collection can move to one
@@ -36,9 +37,9 @@ def record_of(case: Case) -> Record:
         raise Error(f"expected a Case, not {type(case).__name__}")
     _check_string(case.id, "the id of a case")
     if not case.id.strip():
-        raise Error("the id of a case is blank")
+        raise Error(Notice("blank_id"))
     if len(case.id.encode()) > MAX_ID_BYTES:
-        raise Error(f"the id that starts {case.id[:40]!r} is longer than {MAX_ID_BYTES} bytes")
+        raise Error(Notice("id_too_long", start=case.id[:40], limit=MAX_ID_BYTES))
     _check_string(case.text, f"the text of case {case.id!r}")
     _check_string(case.title, f"the title of case {case.id!r}")
     if not isinstance(case.metadata, Mapping) or not all(isinstance(key, str) for key in case.metadata):

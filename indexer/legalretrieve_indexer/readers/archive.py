@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from legalretrieve_indexer.readers.decoding import encoding_of
 from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, check_size
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 MAX_EXPANSION = 100
 MAX_NESTING = 3
@@ -24,7 +25,7 @@ class ExpansionLimit:
         self._limit = self._limit or max(MAX_FILE_BYTES, MAX_EXPANSION * packed)
         size = sum(member.file_size for member in archive.infolist())
         if self._spent + size > self._limit:
-            raise Error(f"expands past the limit of {self._limit:,} bytes; unpack it first")
+            raise Error(Notice("archive_too_large", limit=self._limit))
         self._spent += size
 
 
@@ -42,10 +43,10 @@ def members(archive: ZipFile) -> Iterator[tuple[list[str], ZipInfo]]:
 
 def member_bytes(archive: ZipFile, member: ZipInfo, limit: int = MAX_FILE_BYTES) -> bytes:
     if member.flag_bits & _ENCRYPTED:
-        raise Error("protected by a password; unpack it first")
+        raise Error(Notice("locked_archive"))
     # The other methods expand a whole block at once, whatever size the archive declares.
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise Error("compressed by an unusual method; unpack it first")
+        raise Error(Notice("unusual_compression"))
     check_size(member.file_size, limit)
     with archive.open(member) as file:
         return file.read(member.file_size + 1)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from legalretrieve_indexer.readers.source import Source
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 # Each further candidate, such as UTF-16 with no byte-order mark, is one that a short file can be taken for.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "cp950", "cp1252")
@@ -55,25 +56,25 @@ def lines_of(source: Source) -> Iterator[str | Error]:
                 continue
             while line and not line.endswith("\n"):
                 line = file.readline(MAX_LINE_CHARACTERS)
-            yield Error(f"the line is longer than {MAX_LINE_CHARACTERS:,} characters")
+            yield Error(Notice("line_too_long", limit=MAX_LINE_CHARACTERS))
 
 
 def _checked(data: bytes, encoding: str, lines_before: int = 0, final: bool = True) -> str:
     def refusal(before: str, fault: str) -> Error:
         line = lines_before + len(re.findall("\r\n?|\n", before)) + 1
-        return Error(
-            f"not text in a known encoding; line {line} has {fault}. Mend it, or save the file as UTF-8"
-        )
+        return Error(Notice("unknown_encoding", line=line, fault=fault))
 
     def strictly(encoding: str) -> str:
         try:
             return codecs.getincrementaldecoder(encoding)().decode(data, final)
         except UnicodeDecodeError as cause:
             before = cause.object[: cause.start].decode(encoding, errors="replace")
-            raise refusal(before, f"a byte that is not {encoding.upper().removesuffix('-SIG')}") from None
+            raise refusal(
+                before, Notice("stray_byte", encoding=encoding.upper().removesuffix("-SIG"))
+            ) from None
 
     if b"\0" in data and not encoding.startswith(("utf-16", "utf-32")):
-        raise refusal(data.partition(b"\0")[0].decode("latin-1"), "a NUL")
+        raise refusal(data.partition(b"\0")[0].decode("latin-1"), Notice("nul"))
     for written_in, sign in _GARBLED.get(encoding, {}).items():
         if re.search(sign, data):
             strictly(written_in)

@@ -13,6 +13,7 @@ from legalretrieve_indexer.readers.own_outputs import own_output
 from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, FileNotice, Located, Source, printable_name
 from legalretrieve_indexer.readers.tables.columns import Columns, Fields
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 
 OnNotice = Callable[[str], object]
@@ -71,7 +72,7 @@ def checked_paths(paths: Sequence[str | PathLike[str]]) -> list[Path]:
 
 
 def id_taken(found: Located, place: str) -> Error:
-    return Error(f"{found.place}: the id {found.case.id!r} is taken by {place}")
+    return Error(Notice("id_taken", place=found.place, id=found.case.id, other=place))
 
 
 def read_text(path: str | PathLike[str], on_notice: OnNotice = log_notice) -> str:
@@ -95,7 +96,7 @@ def _only_text(source: Source, on_notice: OnNotice) -> str:
         if isinstance(found, FileNotice):
             on_notice(found.message)
         elif texts:
-            raise Error(f"{source.place} holds more than one case")
+            raise Error(Notice("several_cases", place=source.place))
         elif isinstance(found, Error):
             raise found
         else:

@@ -22,6 +22,7 @@ from legalretrieve_indexer.readers.tables.xlsx import read_xlsx
 from legalretrieve_indexer.readers.word.doc import read_doc
 from legalretrieve_indexer.readers.word.docx import read_docx
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
 
@@ -67,9 +68,9 @@ def _guarded(place: str, items: Iterator[Found]) -> Iterator[Found]:
             blank = blank and isinstance(found, FileNotice)
             yield found
         if blank:
-            yield Error(f"{place} is blank")
+            yield Error(Notice("blank", name=place))
     except Error as cause:
-        yield Error(f"{place}: {cause}")
+        yield Error(Notice("placed", place=place, cause=cause.message))
     except ImportError as cause:
         yield Error(f"{place}: the library {cause.name} cannot be imported; install legalretrieve again")
     except (KeyboardInterrupt, SystemExit, GeneratorExit):
@@ -79,7 +80,7 @@ def _guarded(place: str, items: Iterator[Found]) -> Iterator[Found]:
         if isinstance(cause, OSError) and cause.filename:
             yield Error(f"cannot read {place}: {cause.strerror}")
         else:
-            yield Error(f"{place}: damaged, or not the format that its name says ({type(cause).__name__})")
+            yield Error(Notice("file_damaged", place=place, kind=type(cause).__name__))
 
 
 def _read(
@@ -111,15 +112,19 @@ def _format(suffix: str, head: bytes) -> str:
     """Sites give whatever they export the suffix of a word processor."""
     if suffix not in SUFFIXES:
         advice = {"xls": "XLSX", "ods": "XLSX", "rtf": "DOCX", "wps": "DOCX", "odt": "DOCX"}.get(suffix)
-        remedy = f"save it as {advice}" if advice else f"these are read: {', '.join(SUFFIXES)}"
-        raise Error(f"of an unsupported type; {remedy}")
+        remedy = (
+            Notice("save_as", format=advice)
+            if advice
+            else Notice("formats_read", formats=", ".join(SUFFIXES))
+        )
+        raise Error(Notice("unsupported_type", remedy=remedy))
     format = _ALSO.get(suffix, suffix)
     if signed := next((kind for start, kind in _SIGNATURES.items() if head.startswith(start)), None):
         if signed == "doc" and format == "xlsx":
-            raise Error("protected by a password, or in the old XLS format; save it as plain XLSX")
+            raise Error(Notice("locked_spreadsheet"))
         return signed
     if head.startswith((b"{\\rtf", b"MIME-Version:")) or b'progid="Word.Document"' in head:
-        raise Error("RTF, MHTML or Word XML under another name; save it as DOCX")
+        raise Error(Notice("disguised_document"))
     head = head.replace(b"\0", b"")  # as ASCII, if it is UTF-16
     if format in ("doc", "docx") and re.match(rb"\W*<[!?a-zA-Z]", head):
         return "html"
@@ -132,9 +137,9 @@ def _unpack(
     source: Source, archive: ZipFile, columns: Columns, allowance: ExpansionLimit, depth: int
 ) -> Iterator[Found]:
     if depth > MAX_NESTING:
-        raise Error(f"archives are nested more than {MAX_NESTING} deep")
+        raise Error(Notice("archive_nested", limit=MAX_NESTING))
     if _suffix(source.name) != "zip":
-        raise Error("damaged, or a ZIP archive under another name")
+        raise Error(Notice("disguised_archive"))
 
     def read(parts: list[str], member: ZipInfo, place: str) -> Iterator[Found]:
         folder = "/".join([source.path, *parts[:-1]])
@@ -150,7 +155,7 @@ def _unpack(
 def _document(source: Source, document: Document) -> Iterator[Found]:
     """The id is the file's name and a mark of its folder, so that namesakes elsewhere cannot replace it."""
     if len(document.text) > MAX_CHARACTERS:
-        raise Error(f"too long for one case; the limit is {MAX_CHARACTERS:,} characters")
+        raise Error(Notice("case_too_long", limit=MAX_CHARACTERS))
     if document.text.strip():
         name = printable_name(source.name)
         id = f"{name}@{digest_of(source.folder)[:8]}"
@@ -159,4 +164,4 @@ def _document(source: Source, document: Document) -> Iterator[Found]:
             Case(id, document.text, document.title or PurePosixPath(name).stem, metadata), source.place
         )
     if document.notice:
-        yield FileNotice(f"{source.place}: {document.notice}")
+        yield FileNotice(Notice("placed", place=source.place, cause=document.notice))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 
 MAX_FILE_BYTES = 256 << 20  # of whatever must be held in memory whole
@@ -74,7 +75,7 @@ Found = Located | FileNotice | Error
 
 def check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise Error(f"too large, at {size:,} bytes; the limit is {limit:,}")
+        raise Error(Notice("file_too_large", size=size, limit=limit))
 
 
 def printable_name(name: str) -> str:

@@ -81,7 +81,7 @@ class ExistingIndex:
         """
         depth = checked_depth(k, depth)
         clause = None if query is None else clause_of(query)
-        [features] = self.model.feature_sets([analyse(text, "the query")])
+        [features] = self.model.feature_sets([analyse(text, Notice("the_query"))])
         text = joined(text)
         if clause is None or filled(clause, "") == clause:
             cases, said = self._by_words(text, features, clause, depth)

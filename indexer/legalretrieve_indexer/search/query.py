@@ -28,7 +28,7 @@ class Query:
 
     @classmethod
     def of(cls, model: "Model", text: str) -> Self:
-        analysis = analyse(text, "the query")
+        analysis = analyse(text, Notice("the_query"))
         [features] = model.feature_sets([analysis])
         terms = model.query_terms(features) if len(features.terms) else None
         return cls(joined(text), features, terms, any(analysis.words), measures(analysis))

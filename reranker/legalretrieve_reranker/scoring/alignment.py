@@ -11,6 +11,7 @@ from legalretrieve_reranker.errors import TooLongError
 from legalretrieve_reranker.features.case_features import VECTOR_SCALE, CaseFeatures
 from legalretrieve_reranker.features.tagger import RATIONALES
 from legalretrieve_reranker.features.terms import Floats
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.scoring.affinity import EPSILON, affinity, transport_plan
 from legalretrieve_reranker.text.language import VOICES
 
@@ -99,10 +100,7 @@ def _batches(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> Iterato
     rows = len(query.masses)
     sizes = [len(candidate.masses) for candidate in candidates]
     if rows * max(sizes) > MAX_CELLS:
-        raise TooLongError(
-            f"the texts are too long to align: {rows:,} key sentences against {max(sizes):,}, "
-            f"and the limit is {MAX_CELLS:,} pairs"
-        )
+        raise TooLongError(Notice("too_long_to_align", ours=rows, theirs=max(sizes), limit=MAX_CELLS))
     batch: list[int] = []
     for at in np.argsort(sizes).tolist():
         # A candidate's vectors cost as much to pad as a few dozen rows of the plan.

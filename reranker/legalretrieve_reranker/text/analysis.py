@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import cast
 
 from legalretrieve_reranker.errors import TextError, TooLongError
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.language import Language, Section, Span, Voice
@@ -57,18 +58,20 @@ def analyse(text: Text, name: str = "the text") -> Analysis:
         raise TextError(f"{name} must be a string or a list of sentences, not {type(text).__name__}")
     original = joined(text)
     if len(original) > MAX_CHARACTERS:
-        raise TooLongError(f"{name} has {len(original):,} characters; the limit is {MAX_CHARACTERS:,}")
+        raise TooLongError(
+            Notice("too_many_characters", name=name, count=len(original), limit=MAX_CHARACTERS)
+        )
     folded = fold(original)
     if not folded.strip():
-        raise TextError(f"{name} is blank")
+        raise TextError(Notice("blank", name=name))
     try:
         code = detect_language(folded)
     except TextError as cause:
-        raise TextError(f"cannot read {name}: {cause}") from None
+        raise TextError(Notice("unreadable", name=name, cause=cause.message)) from None
     language = language_module(code)
     spans = language.sentences(folded) if isinstance(text, str) else given_spans(text)
     if len(spans) > MAX_SENTENCES:
-        raise TooLongError(f"{name} has {len(spans):,} sentences; the limit is {MAX_SENTENCES:,}")
+        raise TooLongError(Notice("too_many_sentences", name=name, count=len(spans), limit=MAX_SENTENCES))
     sections = language.sections(folded, spans)
     words = language.words(folded, spans)
     return Analysis(code, spans, sections, words, language.basis(folded, spans, sections), folded)

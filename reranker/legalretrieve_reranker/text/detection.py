@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 
 from legalretrieve_reranker.errors import TextError
+from legalretrieve_reranker.notices import Notice
 
 _WINDOWS = 8
 _WINDOW_LENGTH = 160
@@ -50,7 +51,7 @@ def detect_language(folded: str) -> str:
     if han and (han >= len(latin) or (han > 2 * grammar and 4 * han >= len(latin))):
         return "zh"
     if not latin:
-        raise TextError("the text has no words, only digits or punctuation")
+        raise TextError(Notice("no_words"))
     present = set(latin)
     found = {language: len(words & present) for language, words in _FUNCTION_WORD_SETS.items()}
     likeliest = max(found, key=found.__getitem__)
@@ -69,4 +70,4 @@ def _sample(text: str) -> str:
 
 
 def _unsupported(language: str) -> TextError:
-    return TextError(f"the text seems to be in {language}; only Chinese and English are supported")
+    return TextError(Notice("unsupported_language", language=language))

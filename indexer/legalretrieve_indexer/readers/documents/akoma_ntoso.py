@@ -26,6 +26,7 @@ from legalretrieve_indexer.readers.documents.markup import (
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Document, Source
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 _BLOCKS = ("p", "block", "heading", "subheading", "crossHeading", "listIntroduction", "tocItem", "br", "eol")
 _STYLES = dict.fromkeys(_BLOCKS, BLOCK) | {"tr": ROW, "td": CELL, "th": CELL, "meta": HIDDEN}
@@ -35,7 +36,7 @@ _STYLES |= {"marker": Style(" "), "sup": RAISED}
 def read_akoma_ntoso(source: Source) -> Document:
     root = parse_xml(source.read(MAX_MARKUP_BYTES))
     if name_of(root) != "akomaNtoso":
-        raise Error("XML, but not Akoma Ntoso, the one kind that is read")
+        raise Error(Notice("other_xml"))
     notes = list(root.iterfind(".//{*}meta//{*}note"))
     left_out = unshown(root) | dict.fromkeys(root.iter("{*}del"), STRUCK)
 

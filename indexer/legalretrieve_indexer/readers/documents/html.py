@@ -29,6 +29,7 @@ from legalretrieve_indexer.readers.documents.markup import (
 from legalretrieve_indexer.readers.documents.numerals import numeral
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Document, Source
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|center|d[dlt]|div|figcaption|footer|form|h[1-6r]|header|main|"
@@ -88,7 +89,7 @@ def _parse(html: str) -> Element:
     html = re.sub(r"(?i)</(?:body|html)\s*>", "", html)
     root = etree.fromstring(f"{html}<p>".encode(), parser)
     if parser.error_log.filter_from_fatals():
-        raise Error("the HTML is damaged, or nested too deeply")
+        raise Error(Notice("damaged_html"))
     return root
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from legalretrieve_indexer.readers.source import Document
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice, in_series
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -20,7 +21,7 @@ GLUE = "\x01"  # keeps a paragraph's number on its first line
 _CELL_END, _PAGE_START, _PAGE_END = "\x02", "\x03", "\x04"
 _RAISED_START, _RAISED_END = "\x05", "\x06"
 _CONCEALED, _STRUCK, _BESIDE = "\x07", "\x08", "\x0e"
-_OMISSIONS = {_CONCEALED: "hidden text", _STRUCK: "struck-out text", _BESIDE: "text in a side bar"}
+_OMISSIONS = {_CONCEALED: Notice("hidden_text"), _STRUCK: Notice("struck_text"), _BESIDE: Notice("side_bar")}
 _OMITTED = "".join(_OMISSIONS)
 # A paragraph's number goes with the last of its text.
 _OMISSION = re.compile(rf"(?m)^[^\n{GLUE}]*{GLUE}\s*[{_OMITTED}][ {_OMITTED}]*$|[{_OMITTED}]")
@@ -60,9 +61,9 @@ def parse_xml(data: bytes) -> Element:
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as cause:
-        raise Error(f"not valid XML, or nested too deeply, at line {cause.lineno}") from None
+        raise Error(Notice("damaged_xml", line=cause.lineno)) from None
     if next(root.iter(etree.Entity), None) is not None:
-        raise Error("the XML uses entities of its own, which are not expanded")
+        raise Error(Notice("xml_entities"))
     return root
 
 
@@ -87,7 +88,7 @@ def omitted(element: Element, style: Style) -> Style:
 def omissions(marked: str) -> str:
     """The note on what was left out, if anything was."""
     kinds = [kind for mark, kind in _OMISSIONS.items() if mark in marked]
-    return f"left out: {', '.join(kinds)}" if kinds else ""
+    return Notice("omitted", kinds=in_series(kinds)) if kinds else ""
 
 
 def render(

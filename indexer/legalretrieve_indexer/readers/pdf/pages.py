@@ -15,6 +15,7 @@ from legalretrieve_indexer.readers.pdf.marks import Stroke, origin, strokes, str
 from legalretrieve_indexer.readers.pdf.paragraphs import marked_paragraphs
 from legalretrieve_indexer.readers.source import Document, Source
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice, in_series, some_of
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
 
 MAX_PAGES = 5000
@@ -34,7 +35,7 @@ def read_pdf(source: Source) -> Document:
             pdf = pdfium.PdfDocument(data)
         except pdfium.PdfiumError as cause:
             if cause.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
-                raise Error("protected by a password") from None
+                raise Error(Notice("locked")) from None
             raise
         with closing(pdf):
             pages, unread, has_struck = _pages(pdf)
@@ -44,21 +45,20 @@ def read_pdf(source: Source) -> Document:
     if not unread:
         return replace(document, notice=omitted)
     if not document.text:
-        raise Error("a scan, with no text that can be read; run OCR on it first")
-    listed = ", ".join(map(str, unread[:10])) + (f" and {len(unread) - 10:,} more" if unread[10:] else "")
-    notice = f"scanned or picture pages were left out ({listed} of {len(pages):,}); OCR would make them text"
-    return replace(document, notice="; ".join(filter(None, (notice, omitted))))
+        raise Error(Notice("scanned_pdf"))
+    notice = Notice("scanned_pages", pages=some_of(list(map(str, unread)), 10), total=len(pages))
+    return replace(document, notice=in_series([notice, omitted], "semicolon"))
 
 
 def _pages(pdf: Any) -> tuple[list[list[PrintedLine]], list[int], bool]:
     if len(pdf) > MAX_PAGES:
-        raise Error(f"has {len(pdf):,} pages; the limit is {MAX_PAGES:,}")
+        raise Error(Notice("too_many_pages", count=len(pdf), limit=MAX_PAGES))
     pages, unread, characters, has_struck = [], [], 0, False
     for at in range(len(pdf)):
         with closing(pdf[at]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             if characters > MAX_CHARACTERS:
-                raise Error(f"too long for one case; the limit is {MAX_CHARACTERS:,} characters")
+                raise Error(Notice("case_too_long", limit=MAX_CHARACTERS))
             lines, is_struck = _lines(text, at, list(strokes(page)))
             has_struck |= is_struck
             if lines is None or _is_picture(page, sum(len(line.text) for line in lines)):

@@ -11,6 +11,7 @@ from typing import Any
 from legalretrieve_indexer.readers.source import Row
 from legalretrieve_indexer.readers.tables.columns import ColumnPlan, Columns, no_text_column
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 HEADER_ROWS = 50  # titles and notes may come before the header
 LONGEST_NAME = 100
@@ -42,11 +43,9 @@ def under_header(records: Iterator[Cells], columns: Columns, delimited: bool) ->
             more = (f"column {number}" for number in range(len(names) + 1, _width(cells) + 1))
             values = dict(zip((*names, *more), chain(cells, [None] * len(names)), strict=False))
             if delimited and (_width(cells) > len(names) or len(cells) > len(names) + spare):
-                yield Row(
-                    Error(f"{len(cells)} cells under {len(names)} columns; put the text in quotes"), place
-                )
+                yield Row(Error(Notice("too_many_cells", cells=len(cells), columns=len(names))), place)
             elif delimited and (name := _spilled_into(values, columns.plan(names))):
-                yield Row(Error(f"the text runs on into the column {name!r}; put the text in quotes"), place)
+                yield Row(Error(Notice("text_runs_on", column=name)), place)
             else:
                 yield Row(values, place)
 

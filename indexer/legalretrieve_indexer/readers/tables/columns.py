@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 Fields = Mapping[str, str | Sequence[str]]
 
@@ -121,8 +122,8 @@ class Columns:
 def no_text_column(names: Iterable[str]) -> Error:
     # Only short names: in a file with no header, they are case text.
     shown = [repr(name) for name in names if 0 < len(name) <= 24][:8]
-    among = f" among {', '.join(shown)}" if shown else ""
-    return Error(f"no 'text' or '全文' column{among}; name it with --field text=COLUMN")
+    among = Notice("among", columns=", ".join(shown)) if shown else ""
+    return Error(Notice("no_text_column", among=among))
 
 
 def _runs(keys: Mapping[str, str]) -> dict[str, list[str]]:

@@ -10,6 +10,7 @@ from legalretrieve_indexer.readers.source import Row, Source
 from legalretrieve_indexer.readers.tables.cells import HEADER_ROWS, Cells, names_of, under_header
 from legalretrieve_indexer.readers.tables.columns import Columns
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 SEPARATORS = ",\t;|"
 _ESCAPE = re.compile(r'\\([\\"])')
@@ -44,7 +45,7 @@ def has_header(text: str, columns: Columns) -> bool:
 def _lines(source: Source) -> Iterator[str]:
     for number, line in enumerate(lines_of(source), 1):
         if isinstance(line, Error):  # it may be inside quotes, so the next row cannot be found
-            raise Error(f"line {number} and all after it are left out: {line}")
+            raise Error(Notice("rest_left_out", line=number, cause=line.message))
         yield line
 
 
@@ -69,7 +70,7 @@ def _records(lines: Iterable[str], separator: str, padded: bool) -> Iterator[Cel
 
     ahead: list[str] = []
     while True:
-        place, quotes = f"line {read + 1}", 0
+        place, quotes = Notice("line", number=read + 1), 0
         record = map(counted, chain(ahead, lines))
         ahead = []
         try:
@@ -83,4 +84,4 @@ def _records(lines: Iterable[str], separator: str, padded: bool) -> Iterator[Cel
                     ahead = [line]
                 else:
                     counted(line)
-            yield place, Error(f"a quotation mark is not closed or doubled, up to line {read}")
+            yield place, Error(Notice("open_quotation", line=read))

@@ -11,6 +11,7 @@ from legalretrieve_indexer.readers.source import FileNotice, Row, Source
 from legalretrieve_indexer.readers.tables.columns import Columns
 from legalretrieve_indexer.readers.tables.us_opinions import is_published
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice, in_series
 
 MAX_NESTING = 100
 _WRAPPERS = ("cases", "results", "data", "items", "records", "rows", "documents", "judgments", "list")
@@ -20,7 +21,7 @@ _VALUE = re.compile(r"[^\s\ufeff]")
 def read_json_lines(source: Source, columns: Columns) -> Iterator[Row | FileNotice]:
     for number, line in enumerate(lines_of(source), 1):
         if isinstance(line, Error):
-            yield Row(line, f"line {number}")
+            yield Row(line, Notice("line", number=number))
             continue
         if number == 1 and line.strip() in ("[", "{"):  # indented JSON under this suffix
             yield from read_json(source, columns)
@@ -28,10 +29,10 @@ def read_json_lines(source: Source, columns: Columns) -> Iterator[Row | FileNoti
         try:
             values = list(_values(line.rstrip(), "column {0.colno}"))
         except Error as cause:
-            yield Row(cause, f"line {number}")
+            yield Row(cause, Notice("line", number=number))
         else:
             for value in values:
-                yield from _rows(value, f"line {number}", columns)
+                yield from _rows(value, Notice("line", number=number), columns)
 
 
 def read_json(source: Source, columns: Columns) -> Iterator[Row | FileNotice]:
@@ -44,14 +45,14 @@ def read_json(source: Source, columns: Columns) -> Iterator[Row | FileNotice]:
 def _values(text: str, position: str) -> Iterator[Any]:
     # Data frames write NaN for a missing value.
     decoder = json.JSONDecoder(parse_constant=lambda _: None, object_pairs_hook=_object, strict=False)
-    too_deep = Error(f"the JSON is nested more than {MAX_NESTING} deep, or has too long a number")
+    too_deep = Error(Notice("json_too_deep", limit=MAX_NESTING))
     end = 0
     while start := _VALUE.search(text, end):
         try:
             value, end = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as cause:
             raise Error(
-                f"not valid JSON at {position.format(cause)}: {cause.msg.removesuffix(' at')}"
+                Notice("damaged_json", position=position.format(cause), detail=cause.msg.removesuffix(" at"))
             ) from None
         except (ValueError, RecursionError):
             raise too_deep from None
@@ -72,16 +73,15 @@ def _is_nested(value: object) -> bool:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs) and (twice := [key for key, value in pairs if found[key] != value]):
-        raise Error(f"the key {twice[0][:40]!r} is there twice, with different values")
+        raise Error(Notice("key_twice", key=twice[0][:40]))
     return found
 
 
 def _rows(value: Any, place: str, columns: Columns) -> Iterator[Row | FileNotice]:
     """A case, or every case in the lists and objects around them."""
-    lead = f"{place}, " if place else ""
     if isinstance(value, list) and any(map(_is_nested, value)):
         for number, item in enumerate(value, 1):
-            yield from _rows(item, f"{lead}item {number}", columns)
+            yield from _rows(item, in_series([place, Notice("item", number=number)]), columns)
     elif not isinstance(value, dict):
         if value != []:
             yield Row(_not_an_object(), place)
@@ -90,7 +90,7 @@ def _rows(value: Any, place: str, columns: Columns) -> Iterator[Row | FileNotice
     elif _is_by_id(value, columns):
         for key, each in value.items():
             named = "id" in columns.plan(tuple(each)).single
-            yield Row(each if named else {"id": key} | each, f"{lead}key {key[:40]!r}")
+            yield Row(each if named else {"id": key} | each, in_series([place, Notice("key", key=key[:40])]))
     else:
         lists = [key for key, each in value.items() if isinstance(each, list) and _has_objects(each)]
         parts = [key for key, each in value.items() if _holds_cases(each, columns)]
@@ -102,10 +102,12 @@ def _rows(value: Any, place: str, columns: Columns) -> Iterator[Row | FileNotice
             yield Row(value, place)
             return
         for key in parts:
-            yield from _rows(value[key], f"{lead}key {key[:40]!r}" if parts[1:] else place, columns)
+            yield from _rows(
+                value[key], in_series([place, Notice("key", key=key[:40])]) if parts[1:] else place, columns
+            )
         for key in lists:
             if key not in parts:
-                yield FileNotice(f"{lead}the list {key[:40]!r} was left out: nothing in it has a text")
+                yield FileNotice(in_series([place, Notice("list_left_out", key=key[:40])]))
 
 
 def _is_case(value: dict[str, Any], columns: Columns) -> bool:
@@ -139,4 +141,4 @@ def _has_objects(value: Any) -> bool:
 
 
 def _not_an_object() -> Error:
-    return Error('expected an object such as {"id": "...", "text": "..."}')
+    return Error(Notice("not_an_object"))

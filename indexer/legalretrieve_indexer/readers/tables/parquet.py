@@ -7,6 +7,7 @@ from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, Row, Source
 from legalretrieve_indexer.readers.tables.cells import plain
 from legalretrieve_indexer.readers.tables.columns import Columns, no_text_column
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 MAX_ROW_GROUP_BYTES = 8 * MAX_FILE_BYTES
 
@@ -19,7 +20,7 @@ def read_parquet(source: Source, columns: Columns) -> Iterator[Row]:
             raise no_text_column(names)
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         if any(group.total_byte_size > MAX_ROW_GROUP_BYTES for group in groups):
-            raise Error(f"a row group expands past the limit of {MAX_ROW_GROUP_BYTES:,} bytes")
+            raise Error(Notice("row_group_too_large", limit=MAX_ROW_GROUP_BYTES))
         batches = table.iter_batches(batch_size=64, use_threads=False)
         for number, values in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
-            yield Row(plain(values), f"row {number}")
+            yield Row(plain(values), Notice("row", number=number))

@@ -14,6 +14,7 @@ from legalretrieve_indexer.readers.tables.columns import FIELDS, ColumnPlan, Col
 from legalretrieve_indexer.readers.tables.us_opinions import is_published, published_case
 from legalretrieve_reranker.details.dates import Order, is_ambiguous, iso_date, order_of
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice, in_series
 from legalretrieve_reranker.records import Case
 
 RowReader = Callable[[Source, Columns], Iterator[Row | FileNotice]]
@@ -36,15 +37,15 @@ class CaseTable:
     def __iter__(self) -> Iterator[Found]:
         for row in self._rows():
             if isinstance(row, FileNotice):
-                yield FileNotice(f"{self._source.place}: {row.message}")
+                yield FileNotice(Notice("placed", place=self._source.place, cause=row.message))
                 continue
             place = self._place(row)
             try:
                 yield Located(record_of(self._case(row)).case, place)
             except Error as cause:
-                yield Error(f"{place}: {cause}")
+                yield Error(Notice("placed", place=place, cause=cause.message))
         for message, count in self._doubts.values():
-            yield FileNotice(message + (f" ({count:,} rows in all)" if count > 1 else ""))
+            yield FileNotice(Notice("rows_in_all", text=message, count=count) if count > 1 else message)
 
     def _case(self, row: Row) -> Case:
         values = row.values
@@ -69,11 +70,11 @@ class CaseTable:
         text, runs = _text(values, plan)
         for run in runs:
             if _is_cut([values[name] for name in run]):
-                message = f"{run[0]!r} seems cut off at a spreadsheet's limit of {CELL_LIMIT:,} characters"
+                message = Notice("cell_cut", column=run[0], limit=CELL_LIMIT)
                 self._doubt("cut", row, message)
         document = without_markup(text)
         if not document.text.strip():
-            raise Error(f"{runs[0][0]!r} is blank")
+            raise Error(Notice("blank_column", column=runs[0][0]))
         found: dict[str, Any] = {field: _field(values[name], name) for field, name in plan.single.items()}
         id = found.pop("id", "")
         found = {
@@ -82,7 +83,7 @@ class CaseTable:
         }
         title = str(found.pop("title", ""))
         if not isinstance(id, str):
-            raise Error(f"{plan.single['id']!r} must be a string or a number")
+            raise Error(Notice("not_a_scalar", column=plan.single["id"]))
         if id and isinstance(values[plan.single["id"]], str):
             id = values[plan.single["id"]]
         cited = (_field(each, name) for name in plan.citations for each in _listed(values[name]))
@@ -96,15 +97,13 @@ class CaseTable:
             if name not in used and value is not None and value != "":
                 self._keep(name, value, metadata)
                 if name != "metadata" and len(str(value)) > (len(text) if plan.text else 0) + 500:
-                    self._doubt(
-                        name, row, f"the long column {name!r} is not searched; see --field text=COLUMN"
-                    )
+                    self._doubt(name, row, Notice("long_column", column=name))
         return Case(id, document.text, title, {**metadata, **document.metadata}), document.notice
 
     def _keep(self, name: str, value: Any, metadata: dict[str, Any]) -> None:
         if name.strip().lower() == "metadata" and isinstance(value, dict):
             if clashes := [key for key in value if metadata.get(key, value[key]) != value[key]]:
-                raise Error(f"{clashes[0]!r} has one value inside 'metadata' and another outside")
+                raise Error(Notice("two_values", key=clashes[0]))
             metadata |= value
         else:
             reserved = name in ("source", "pages", *FIELDS) or name in metadata
@@ -114,8 +113,8 @@ class CaseTable:
         ambiguous = is_ambiguous(value)
         date = iso_date(value, self._orders.get(row.sheet) if ambiguous else None)
         if date is None:
-            fault = "may have the day or the month first" if ambiguous else "is not understood"
-            message = f"the date {str(value)[:30]!r} {fault}, so it is not used; write it as YYYY-MM-DD"
+            fault = Notice("ambiguous_date" if ambiguous else "strange_date")
+            message = Notice("date_unused", date=str(value)[:30], fault=fault)
             self._doubt(fault, row, message)
         return date
 
@@ -138,11 +137,11 @@ class CaseTable:
         return id if self._ids[id] == 1 else f"{id}-{self._ids[id]}"
 
     def _doubt(self, kind: str, row: Row, message: str) -> None:
-        first, count = self._doubts.get(kind, (f"{self._place(row)}: {message}", 0))
+        first, count = self._doubts.get(kind, (Notice("placed", place=self._place(row), cause=message), 0))
         self._doubts[kind] = first, count + 1
 
     def _place(self, row: Row) -> str:
-        return ", ".join(filter(None, (self._source.place, row.sheet, row.place)))
+        return in_series([self._source.place, row.sheet, row.place])
 
 
 def _is_exported(values: dict[str, Any]) -> bool:
@@ -156,12 +155,12 @@ def _text(values: dict[str, Any], plan: ColumnPlan) -> tuple[str, list[list[str]
     if not plan.recognised:
         raise no_text_column(values)
     for runs in (plan.text, plan.parts):
-        texts = [_joined([_passage(values[name], name) for name in run]) for run in runs]
+        texts = [_in_series([_passage(values[name], name) for name in run]) for run in runs]
         if runs is plan.parts:
             texts = [_with_line_breaks(text, run[0]) for text, run in zip(texts, runs, strict=True)]
         if text := "\n".join(text for text in texts if text.strip().lower() not in _MISSING):
             return text, runs
-    raise Error(f"{(plan.text or plan.parts)[0][0]!r} is blank")
+    raise Error(Notice("blank_column", column=(plan.text or plan.parts)[0][0]))
 
 
 def _is_cut(cells: list[Any]) -> bool:
@@ -177,11 +176,11 @@ def _is_cut(cells: list[Any]) -> bool:
 def _passage(value: object, name: str) -> str:
     paragraphs: list[Any] = [] if value is None else value if isinstance(value, list) else [value]
     if not all(isinstance(paragraph, str) for paragraph in paragraphs):
-        raise Error(f"{name!r} must be text, or a list of paragraphs")
+        raise Error(Notice("not_text", column=name))
     return "\n".join(paragraphs)
 
 
-def _joined(cells: list[str]) -> str:
+def _in_series(cells: list[str]) -> str:
     """A cell may be cut anywhere, even within a number. One that is not full and ends a sentence was not."""
     pieces = cells[:1]
     for cell in cells[1:]:
@@ -202,7 +201,7 @@ def _field(value: Any, name: str) -> Any:
     if isinstance(value, dict):
         value = next((value[key] for key in ("name", "cite", "$oid", "$date") if key in value), None)
         if value is None:
-            raise Error(f"{name!r} must be a string or a number")
+            raise Error(Notice("not_a_scalar", column=name))
     if isinstance(value, bool):
         return value
     if isinstance(value, list):

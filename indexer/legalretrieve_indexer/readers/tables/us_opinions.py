@@ -6,6 +6,7 @@ from legalretrieve_indexer.readers.documents.html import marked_fragment
 from legalretrieve_indexer.readers.documents.markup import document_of, opinion_line, spaced
 from legalretrieve_reranker.details.dates import iso_date
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 
 Record = dict[str, Any]
@@ -26,7 +27,7 @@ def published_case(record: Record) -> tuple[Case, str]:
     try:
         return _caselaw_access(record) if "casebody" in record else _court_listener(record)
     except (AttributeError, KeyError, TypeError):
-        raise Error("not laid out as the Caselaw Access Project and CourtListener lay out a case") from None
+        raise Error(Notice("unknown_layout")) from None
 
 
 def _caselaw_access(record: Record) -> tuple[Case, str]:
@@ -38,7 +39,7 @@ def _caselaw_access(record: Record) -> tuple[Case, str]:
         opinions = (opinion_line(each.get("type")) + _lines(each["text"]) for each in body["opinions"])
         marked = _lines(body.get("head_matter") or "") + "".join(opinions)
     else:
-        raise Error("the record has no opinion; download it with the full case text")
+        raise Error(Notice("no_opinion"))
     jurisdiction = record.get("jurisdiction") or {}
     metadata = {
         "number": record.get("docket_number"),
@@ -55,7 +56,7 @@ def _court_listener(record: Record) -> tuple[Case, str]:
     is_cluster = "sub_opinions" in record
     opinions = record["sub_opinions"] if is_cluster else [record]
     if not opinions or not all(isinstance(opinion, dict) for opinion in opinions):
-        raise Error("the CourtListener cluster only links to its opinions; download those")
+        raise Error(Notice("only_links"))
     cluster = _nested(record, "citation") | _nested(record, "cluster") | record
     docket = _nested(cluster, "docket") | cluster
     court = _nested(docket, "court").get("full_name") or docket.get("court")
@@ -81,7 +82,7 @@ def _opinion(opinion: Record) -> str:
     markup = next(filter(None, map(opinion.get, _MARKUP)), None)
     marked = marked_fragment(markup) if markup else _lines(opinion.get("plain_text") or "")
     if not marked.strip():
-        raise Error("the CourtListener opinion has no text")
+        raise Error(Notice("blank_opinion"))
     return marked if "\n[Opinion: " in marked else opinion_line(opinion.get("type")) + marked
 
 

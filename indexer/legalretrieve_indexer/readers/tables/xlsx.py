@@ -12,6 +12,7 @@ from legalretrieve_indexer.readers.source import FileNotice, Row, Source
 from legalretrieve_indexer.readers.tables.cells import Cells, plain, under_header
 from legalretrieve_indexer.readers.tables.columns import Columns
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice, some_of
 
 MAX_COLUMNS = 1 << 14
 _LAYOUT = ("{*}row", "{*}col", "{*}mergeCell", "{*}autoFilter")
@@ -27,9 +28,9 @@ def read_xlsx(source: Source, columns: Columns) -> Iterator[Row | FileNotice]:
         faults, read = {}, False
         with closing(workbook):
             for worksheet in workbook.worksheets:
-                name = f"sheet {worksheet.title!r}"
+                name = Notice("sheet", name=worksheet.title)
                 if worksheet.sheet_state != "visible":
-                    faults[name] = Error("it is hidden")
+                    faults[name] = Error(Notice("hidden_sheet"))
                     continue
                 sheet = _Sheet(worksheet)
                 try:
@@ -39,10 +40,14 @@ def read_xlsx(source: Source, columns: Columns) -> Iterator[Row | FileNotice]:
                 except Error as cause:
                     faults[name] = cause
                 for what, places in sheet.notes.items():
-                    more = f" and {len(places) - 5:,} more" if len(places) > 5 else ""
-                    yield FileNotice(f"{name}: {what} ({', '.join(islice(places, 5))}{more})")
+                    note = Notice("remark", text=what, remark=some_of(list(places), 5))
+                    yield FileNotice(Notice("placed", place=name, cause=note))
     for name, fault in faults.items():
-        yield FileNotice(f"{name} was left out: {fault}") if read else Row(fault, "", name)
+        yield (
+            FileNotice(Notice("sheet_left_out", sheet=name, cause=fault.message))
+            if read
+            else Row(fault, "", name)
+        )
 
 
 class _Sheet:
@@ -75,14 +80,17 @@ class _Sheet:
             if number in self._hidden_rows:
                 # A filter is left on from the last look at a sheet, and is no wish to keep rows out.
                 if not any(number in rows for rows in self._filtered):
-                    self.notes["hidden rows were left out"][str(number)] = None
+                    self.notes[Notice("hidden_rows")][str(number)] = None
                     continue
-                self.notes["rows that a filter hides were read too"][str(number)] = None
+                self.notes[Notice("filtered_rows")][str(number)] = None
             values |= {column: value for column, (last, value) in merged.items() if number <= last}
             for column in sorted(self._hidden_columns & values.keys()):
-                self.notes["hidden columns were left out"][get_column_letter(column)] = None
+                self.notes[Notice("hidden_columns")][get_column_letter(column)] = None
                 del values[column]
-            yield f"row {number}", [values.get(column) for column in range(1, max(values, default=0) + 1)]
+            yield (
+                Notice("row", number=number),
+                [values.get(column) for column in range(1, max(values, default=0) + 1)],
+            )
 
     def _read_layout(self) -> None:
         """A pass of its own, since merged cells are listed after the rows."""
@@ -130,7 +138,7 @@ class _Sheet:
         struck = cell["style_id"] in self._struck_styles
         kept = [run for run in runs if not (run.font.strike if hasattr(run, "font") else struck)]
         if len(kept) < len(runs):
-            self.notes["struck-out text was left out"][f"row {cell['row']}"] = None
+            self.notes[Notice("struck_cells")][Notice("row", number=cell["row"])] = None
         if not isinstance(value, list | str):
             return plain(value) if kept else None
         # The library leaves control characters as the format spells them.

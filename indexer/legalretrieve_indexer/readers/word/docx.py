@@ -23,6 +23,7 @@ from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Document, Sou
 from legalretrieve_indexer.readers.word.numbering import Numbering
 from legalretrieve_indexer.readers.word.styles import Styles, attribute
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 
 # A text box is there twice, the second time as the fallback.
 _STYLES = dict.fromkeys(("del", "moveFrom", "pPr", "rPr", "rt", "Fallback"), HIDDEN)
@@ -36,7 +37,7 @@ def read_docx(source: Source) -> Document:
             _part(package, name) for name in ("document", "numbering", "styles", "footnotes", "endnotes")
         )
     if body is None or body.find(".//{*}altChunk") is not None:
-        raise Error("its text is in an embedded file; open it in Word and save it again")
+        raise Error(Notice("embedded_text"))
     styles = Styles(style_sheet)
     numbers = Numbering(numbering, styles)
     parts = (part for part in (footnotes, endnotes) if part is not None)
@@ -68,7 +69,7 @@ def read_docx(source: Source) -> Document:
 
     text = marked(body)
     if not text.strip() and body.find(".//{*}blip") is not None:
-        raise Error("a scan: it has pictures and no text; run OCR on it first")
+        raise Error(Notice("scanned_document"))
     return document_of(text + "".join(footnote(str(at), marked(note)) for at, note in enumerate(cited, 1)))
 
 
