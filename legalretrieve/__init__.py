@@ -21,10 +21,13 @@ if TYPE_CHECKING:
     from legalretrieve_indexer import Info as Info
     from legalretrieve_indexer import Listing as Listing
     from legalretrieve_indexer import Outcomes as Outcomes
+    from legalretrieve_indexer import Received as Received
     from legalretrieve_indexer import Related as Related
     from legalretrieve_indexer import Results as Results
     from legalretrieve_indexer import Spread as Spread
     from legalretrieve_indexer import Tally as Tally
+    from legalretrieve_indexer import Upload as Upload
+    from legalretrieve_indexer import Uploaded as Uploaded
     from legalretrieve_indexer import read_cases as read_cases
     from legalretrieve_indexer.authority.standing import standing_notice as standing_notice
     from legalretrieve_reranker.details import Details as Details
@@ -49,7 +52,8 @@ else:
         "legalretrieve.question": "Question",
         "legalretrieve.report": "Report",
         "legalretrieve_indexer": "Added AuthorityGroup CaseIndex Coverage ExistingIndex Filters Hit Info "
-        "Cause Change Checked Citing Imported Listing Outcomes Related Results Spread Tally read_cases",
+        "Cause Change Checked Citing Imported Listing Outcomes Related Results Spread Tally read_cases "
+        "Received Upload Uploaded",
         "legalretrieve_indexer.authority.standing": "standing_notice",
         "legalretrieve_reranker.details": "Details Flag Measure",
         "legalretrieve_reranker.errors": "Error",

@@ -5,7 +5,7 @@ from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.index import CaseIndex
 from legalretrieve_indexer.ingest.records import shard_of
 from legalretrieve_indexer.outcomes import Outcomes, Spread, Tally
-from legalretrieve_indexer.readers.files import read_cases, read_text, read_upload
+from legalretrieve_indexer.readers.files import Upload, read_cases, read_text, read_upload
 from legalretrieve_indexer.results import (
     Added,
     AuthorityGroup,
@@ -18,8 +18,10 @@ from legalretrieve_indexer.results import (
     Imported,
     Info,
     Listing,
+    Received,
     Related,
     Results,
+    Uploaded,
 )
 from legalretrieve_indexer.search.existing import ExistingIndex
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
@@ -44,10 +46,13 @@ __all__ = [
     "Info",
     "Listing",
     "Outcomes",
+    "Received",
     "Related",
     "Results",
     "Spread",
     "Tally",
+    "Upload",
+    "Uploaded",
     "install_inference_endpoint",
     "read_cases",
     "read_text",

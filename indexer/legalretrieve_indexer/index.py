@@ -35,10 +35,11 @@ from legalretrieve_indexer.ingest.export import write_cases
 from legalretrieve_indexer.ingest.importing import Import
 from legalretrieve_indexer.ingest.origins import full_name
 from legalretrieve_indexer.ingest.records import check_shard, id_list
+from legalretrieve_indexer.ingest.uploads import UploadImport
 from legalretrieve_indexer.outcomes import OUTCOME_CASES, Outcomes
-from legalretrieve_indexer.readers.files import OnNotice, checked_paths, log_notice
+from legalretrieve_indexer.readers.files import OnNotice, Upload, checked_paths, log_notice
 from legalretrieve_indexer.readers.tables.columns import Fields
-from legalretrieve_indexer.results import Added, Checked, Citing, Coverage, Imported, Info, Results
+from legalretrieve_indexer.results import Added, Checked, Citing, Coverage, Imported, Info, Results, Uploaded
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import disputes, pipeline
 from legalretrieve_indexer.search.listing import listing
@@ -163,6 +164,29 @@ class CaseIndex:
         if (prune and imported.gone) or (imported.replaced and not shard):
             self._backend.compact()
         return imported
+
+    def add_uploads(
+        self,
+        items: Iterable[Case | Upload],
+        *,
+        fields: Fields | None = None,
+        replace: bool = False,
+        wipe: bool = True,
+        on_error: OnError = None,
+        on_notice: OnNotice = log_notice,
+    ) -> Uploaded:
+        """Add cases and files that someone has sent, and say under which ids they are stored.
+
+        As in `add_files`, a revised case replaces its old self, and an unrelated one with a stored id gets
+        another id unless `replace` is given. What cannot be added raises `Error`, or goes to `on_error`.
+        After a replacement, `wipe` is as in `remove`.
+        """
+        with self._adding(on_notice) as writer:
+            run = UploadImport(writer, items, fields, replace, on_error, on_notice)
+            uploaded = run.receipt(add_cases(writer, self._model_of(writer), run.records(), on_error, None))
+        if wipe and uploaded.replaced:
+            self._backend.compact()
+        return uploaded
 
     def ids_from(self, path: Folder) -> list[str]:
         """The cases that came from a file, or from anywhere in a folder. It need not exist any more."""

@@ -40,6 +40,19 @@ class Imported(Added):
 
 
 @dataclass(frozen=True, slots=True)
+class Received:
+    """The id under which a case is stored, and its `place` in what was sent."""
+
+    id: str
+    place: str
+
+
+@dataclass(frozen=True, slots=True)
+class Uploaded(Added):
+    cases: list[Received] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
 class Checked:
     """`repaired` and `problems` have a line each. The index is sound if there is no problem."""
 

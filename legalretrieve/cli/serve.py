@@ -16,8 +16,9 @@ from legalretrieve.cli.options import (
     query_dsl_option,
 )
 from legalretrieve.cli.output import note, print_lines
-from legalretrieve.service.address import TOKEN_VARIABLE, check_access
+from legalretrieve.service.address import check_access
 from legalretrieve.service.inference import endpoint_definition
+from legalretrieve.service.tokens import TOKEN_VARIABLE, tokens_in_force
 
 
 def _token() -> str | None:
@@ -39,6 +40,7 @@ def _token() -> str | None:
 @query_dsl_option
 @click.option("--host", default="127.0.0.1", help=f"Any address but loopback needs {TOKEN_VARIABLE}.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="With 0, any free port.")
+@click.option("--read-only", is_flag=True, help="Let nobody add or remove cases.")
 @click.option("--threads", type=click.IntRange(min=1), default=4, help="Requests worked on at once.")
 @click.option("--queue", type=click.IntRange(min=0), default=32, help="Requests that may wait; more get 429.")
 @model_option
@@ -51,6 +53,7 @@ def serve(
     query_dsl: dict[str, Any] | None,
     host: str,
     port: int,
+    read_only: bool,
     threads: int,
     queue: int,
     model: Path | None,
@@ -58,8 +61,8 @@ def serve(
     device: str,
 ) -> None:
     """Serve the web page, search and reranking. If LEGALRETRIEVE_TOKEN is set, callers must send it."""
-    token = _token()
-    check_access(host, token)
+    tokens = tokens_in_force(_token())
+    check_access(host, tokens)
     if where is None and (field or create):
         raise click.UsageError("--field and --create need --index")
     if field and create:
@@ -82,7 +85,7 @@ def serve(
         else:
             index = CaseIndex.open(where, create=create, model=model, encoder=encoder, device=device)
             engine = Engine(opened.enter_context(index))
-        run(engine, Threads(threads, queue), host, port, token)
+        run(engine, Threads(threads, queue), host, port, tokens, read_only=read_only)
 
 
 @click.command()

@@ -1,13 +1,11 @@
 """Where the service may listen. Nothing heavy is imported, so a refusal is immediate."""
 
-import re
 import socket
+from collections.abc import Sequence
 from ipaddress import ip_address
 
+from legalretrieve.service.tokens import TOKEN_VARIABLE, Token
 from legalretrieve_reranker.errors import Error
-
-TOKEN_VARIABLE = "LEGALRETRIEVE_TOKEN"
-MIN_TOKEN_LENGTH = 16
 
 
 def is_loopback(host: str) -> bool:
@@ -18,12 +16,9 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def check_access(host: str, token: str | None) -> None:
-    if token is None:
-        if not is_loopback(host):
-            raise Error(f"other machines could reach {host!r}: set {TOKEN_VARIABLE} to a secret first")
-    elif len(token) < MIN_TOKEN_LENGTH or not re.fullmatch("[!-~]+", token):
-        raise Error(f"{TOKEN_VARIABLE} must be {MIN_TOKEN_LENGTH} or more ASCII characters, with no spaces")
+def check_access(host: str, tokens: Sequence[Token]) -> None:
+    if not tokens and not is_loopback(host):
+        raise Error(f"other machines could reach {host!r}: set {TOKEN_VARIABLE} to a secret first")
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -1,44 +1,56 @@
 """The application: its routes, and the layers that every request passes."""
 
+import re
+from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any
 
-from fastapi import Depends, FastAPI, Response
+from fastapi import Depends, FastAPI
+from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from pydantic import BaseModel
-from starlette.responses import PlainTextResponse
 
+from legalretrieve.service.access import Callers, right_of
 from legalretrieve.service.cases import case_routes
+from legalretrieve.service.changes import change_routes
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.errors import add_error_handlers
 from legalretrieve.service.files import file_routes
 from legalretrieve.service.guard import Guard
+from legalretrieve.service.health import Readiness, health_routes
 from legalretrieve.service.monitoring import Metrics, Monitor
-from legalretrieve.service.page import PAGE_PATHS, page_routes
+from legalretrieve.service.page import page_routes
 from legalretrieve.service.rerank import rerank_routes
 from legalretrieve.service.responses import Failure
 from legalretrieve.service.search import search_routes
+from legalretrieve.service.tokens import Token, tokens_in_force
 from legalretrieve.service.triplet import triplet_routes
 from legalretrieve.service.workload import Admission, Threads
+from legalretrieve_indexer import CaseIndex
 
+SCHEMA_PATH = "/openapi.json"
 FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "The request is refused, or with 429 the service is busy."},
     "5XX": {"model": Failure, "description": "The index or its cluster failed."},
 }
 
 
-class Health(BaseModel):
-    status: Literal["ok"]
-    has_index: bool
-
-
-def create_app(engine: Engine, workers: Threads, *, token: str | None, check_host: bool) -> FastAPI:
+def create_app(
+    engine: Engine,
+    workers: Threads,
+    *,
+    check_host: bool,
+    token: str | None = None,
+    tokens: Sequence[Token] = (),
+    read_only: bool = False,
+) -> FastAPI:
+    """`check_host` is for a service on loopback. `token` is a bare secret, as from the environment."""
+    tokens = tokens_in_force(token, tokens)
     metrics = Metrics(workers)
     app = FastAPI(
         title="legalretrieve",
         version=version("legalretrieve"),
         responses=FAILURES,
+        openapi_url=SCHEMA_PATH,
         generate_unique_id_function=lambda route: route.name,
         # The stock documentation pages load scripts from other sites.
         docs_url=None,
@@ -47,26 +59,29 @@ def create_app(engine: Engine, workers: Threads, *, token: str | None, check_hos
         # Its log records hold exception messages, which may quote a case.
         telemetry={"logs": False},
     )
+    has_index = engine.index is not None
+    # No router is given the engine: a route gets its caller's own, by declaring the right that it needs.
+    routers = [
+        rerank_routes(workers, metrics),
+        *(make(workers) for make in (search_routes, case_routes, file_routes, triplet_routes, change_routes)),
+        health_routes(has_index, Readiness(engine), metrics),
+    ]
+    page = page_routes(workers, has_index=has_index, has_details=isinstance(engine.index, CaseIndex))
+    routes = [route for router in (*routers, page) for route in router.routes if isinstance(route, APIRoute)]
+    public = [route for route in routes if right_of(route) is None]
+    for route in public:
+        route.openapi_extra = {"security": [{}]}
     # This only puts the token into the OpenAPI file. The guard checks it, before the body is read.
-    secured = [Depends(HTTPBearer(auto_error=False))] if token else []
-    app.include_router(rerank_routes(engine, workers, metrics), dependencies=secured)
-    for routes in search_routes, case_routes, file_routes, triplet_routes:
-        app.include_router(routes(engine, workers), dependencies=secured)
-    app.include_router(page_routes(engine, workers), include_in_schema=False)
-
-    @app.get("/health")
-    async def health() -> Health:
-        """Answers once the model is warm, however busy the service is. It does not ask the cluster."""
-        return Health(status="ok", has_index=engine.index is not None)
-
-    @app.get("/metrics", response_class=PlainTextResponse, dependencies=secured)
-    async def prometheus_metrics() -> Response:
-        """Metrics in Prometheus's text format."""
-        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+    secured = [Depends(HTTPBearer(auto_error=False))] if tokens else []
+    for router in routers:
+        app.include_router(router, dependencies=secured)
+    app.include_router(page, include_in_schema=False)
 
     add_error_handlers(app)
     # The last to be added is the first to see a request.
     app.add_middleware(Admission, workers)
-    app.add_middleware(Guard, token, check_host)
-    app.add_middleware(Monitor, metrics, {*app.openapi()["paths"], *PAGE_PATHS, "/openapi.json"})
+    callers = Callers(engine, tokens, loopback=check_host, read_only=read_only)
+    open_paths = [re.compile(f"{re.escape(SCHEMA_PATH)}$"), *(route.path_regex for route in public)]
+    app.add_middleware(Guard, callers, open_paths, check_host)
+    app.add_middleware(Monitor, metrics, {SCHEMA_PATH, *(route.path for route in routes)})
     return app

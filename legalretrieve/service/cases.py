@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fastapi import APIRouter, Request, Response
 
 from legalretrieve.payloads import CitingPayload
+from legalretrieve.service.access import Searching
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.requests import Id, OwnRequest
 from legalretrieve.service.responses import Answer
@@ -17,10 +18,12 @@ class CaseRequest(OwnRequest):
     id: Id
 
 
-def case_routes(engine: Engine, workers: Threads) -> APIRouter:
+def case_routes(workers: Threads) -> APIRouter:
     router = APIRouter()
 
-    async def answer(request: Request, read: Callable[[CaseIndex], object], *ids: str) -> Response:
+    async def answer(
+        request: Request, engine: Engine, read: Callable[[CaseIndex], object], *ids: str
+    ) -> Response:
         def job() -> Answer:
             with engine.own_index(*ids) as index:
                 return Answer(read(index))
@@ -28,18 +31,18 @@ def case_routes(engine: Engine, workers: Threads) -> APIRouter:
         return await workers.run(request, job)
 
     @router.post("/v1/case", response_model=Case)
-    async def case(body: CaseRequest, request: Request) -> Response:
+    async def case(body: CaseRequest, request: Request, engine: Searching) -> Response:
         """A stored case, with the text to which offsets refer."""
-        return await answer(request, lambda index: index.get(body.id), body.id)
+        return await answer(request, engine, lambda index: index.get(body.id), body.id)
 
     @router.post("/v1/citing", response_model=CitingPayload)
-    async def citing(body: CaseRequest, request: Request) -> Response:
+    async def citing(body: CaseRequest, request: Request, engine: Searching) -> Response:
         """The stored cases that cite this one by its number or citation, and how they treat it."""
-        return await answer(request, lambda index: CitingPayload(index.citing(body.id)), body.id)
+        return await answer(request, engine, lambda index: CitingPayload(index.citing(body.id)), body.id)
 
     @router.get("/v1/coverage", response_model=Coverage)
-    async def coverage(request: Request) -> Response:
+    async def coverage(request: Request, engine: Searching) -> Response:
         """How many cases have each value of the fields that filters take."""
-        return await answer(request, CaseIndex.coverage)
+        return await answer(request, engine, CaseIndex.coverage)
 
     return router

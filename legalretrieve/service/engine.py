@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 from threading import Lock, Thread
-from typing import Any
+from typing import Any, Self
 
 from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload, to_json
 from legalretrieve.question import Index, Question
@@ -47,36 +48,62 @@ def _blaming_the_backend() -> Iterator[None]:
         raise BackendError(str(cause)) from cause
 
 
+class _Scoring:
+    """The reranker, which follows the index's model. All callers share it."""
+
+    def __init__(self, source: Model | Index) -> None:
+        self._index = source if isinstance(source, CaseIndex) else None
+        self.latest = Reranker(source if isinstance(source, Model) else source.model)
+        self._checking = Lock()
+
+    def without_waiting(self) -> Reranker:
+        if self._index is not None and self._checking.acquire(blocking=False):
+            check = Thread(target=self._check_model, daemon=True)
+            check.start()
+            check.join(MODEL_CHECK_SECONDS)
+        return self.latest
+
+    def present(self) -> Reranker:
+        if self._index is not None:
+            with _blaming_the_backend():
+                model = self._index.model
+            if model is not self.latest.model:
+                earlier, self.latest = self.latest, Reranker(model)
+                if earlier.workers.ready:
+                    self.latest.workers.start()
+        return self.latest
+
+    def _check_model(self) -> None:
+        try:
+            with suppress(BackendError):
+                self.present()
+        finally:
+            self._checking.release()
+
+
 class Engine:
     """`query` is the DSL that nominates candidates in an existing index. No request can change it."""
 
     def __init__(self, source: Model | Index, query: dict[str, Any] | None = None) -> None:
         self.index = None if isinstance(source, Model) else source
-        self._query = query
-        self._reranker = Reranker(source if isinstance(source, Model) else source.model)
-        self._checking = Lock()
+        self._query, self._scoring = query, _Scoring(source)
         info = source.info() if isinstance(source, CaseIndex) else None
-        self._folder = info.where if info and info.backend == "embedded" else None
+        self.folder = info.where if info and info.backend == "embedded" else None
+
+    def without_index(self) -> Self:
+        """This engine's model alone."""
+        bare = copy(self)
+        bare.index = bare.folder = None
+        return bare
 
     @property
     def reranker(self) -> Reranker:
         """With the index's present model. While a cluster is slow or down, with the last that it gave."""
-        if isinstance(self.index, CaseIndex) and self._checking.acquire(blocking=False):
-            check = Thread(target=self._check_model, daemon=True)
-            check.start()
-            check.join(MODEL_CHECK_SECONDS)
-        return self._reranker
+        return self._scoring.without_waiting()
 
     def present_reranker(self) -> Reranker:
         """With the index's present model, so that a score is the one that a search gives."""
-        if self.index is not None:
-            with _blaming_the_backend():
-                model = self.index.model
-            if model is not self._reranker.model:
-                earlier, self._reranker = self._reranker, Reranker(model)
-                if earlier.workers.ready:
-                    self._reranker.workers.start()
-        return self._reranker
+        return self._scoring.present()
 
     def compare(self, a: Text, b: Text) -> ComparisonPayload:
         return ComparisonPayload.of(self.present_reranker().compare(a, b), Case("B", joined(b)))
@@ -114,10 +141,10 @@ class Engine:
 
     def search_json(self, question: Question, explain: bool, crowded: bool = False) -> str:
         """Threads share one core, so when it is `crowded` a folder is searched in a worker process."""
-        reranker = self._reranker
-        if crowded and self._folder:
+        reranker = self._scoring.latest
+        if crowded and self.folder:
             here = partial(self.search_json, question, explain)
-            return reranker.workers.offer(_search_in_worker, (self._folder, question, explain), here)()
+            return reranker.workers.offer(_search_in_worker, (self.folder, question, explain), here)()
         return to_json(self.search(question, explain))
 
     def opened(self, question: Question, id: str, matched_by: MatchedBy) -> tuple[str, Hit]:
@@ -136,23 +163,22 @@ class Engine:
 
     def warm_up(self) -> None:
         """Load what the first caller would otherwise wait for. A faulty DSL shows itself here too."""
-        for language in self._reranker.model.bundle.languages:
+        for language in self._scoring.latest.model.bundle.languages:
             text = WARM_UP_TEXTS[language]
             self.compare(text, text)
             if self.index is not None:
                 self.search(Question(text, k=1, depth=1), explain=False)
 
+    def check_index(self) -> None:
+        """Put a small search to the index, if there is one. Raises `BackendError` if that fails."""
+        if self.index is not None:
+            text = WARM_UP_TEXTS[self._scoring.latest.model.bundle.languages[0]]
+            self.search(Question(text, k=1, depth=1), explain=False)
+
     def _required_index(self) -> Index:
         if self.index is None:
             raise AbsentError("this service has no index: start it with --index")
         return self.index
-
-    def _check_model(self) -> None:
-        try:
-            with suppress(BackendError):
-                self.present_reranker()
-        finally:
-            self._checking.release()
 
 
 def _search_in_worker(_: Model, asked: tuple[str, Question, bool]) -> str:

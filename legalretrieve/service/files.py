@@ -1,6 +1,5 @@
 """Files in and out. They travel in bodies, and none is opened or kept on the server."""
 
-import base64
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -8,18 +7,12 @@ from pydantic import BaseModel, Field
 
 from legalretrieve.presentation.wording import Language
 from legalretrieve.report import FORMATS, Report
-from legalretrieve.service.engine import Engine
+from legalretrieve.service.access import Searching
 from legalretrieve.service.limits import MAX_HITS, MAX_ISSUES
-from legalretrieve.service.requests import Id, Name, OwnRequest, QuestionRequest
+from legalretrieve.service.requests import FileRequest, Id, Name, QuestionRequest
 from legalretrieve.service.responses import Answer
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import read_upload
-from legalretrieve_reranker.errors import Error
-
-
-class ReadRequest(OwnRequest):
-    name: Name = Field(description="Its suffix gives the format.")
-    data: str = Field(description="The file, in Base64.")
 
 
 class FileText(BaseModel):
@@ -35,20 +28,17 @@ class ReportRequest(QuestionRequest):
     language: Language | None = Field(None, description="Of the headings. By default the query's.")
 
 
-def file_routes(engine: Engine, workers: Threads) -> APIRouter:
+def file_routes(workers: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/read", response_model=FileText)
-    async def read(body: ReadRequest, request: Request) -> Response:
+    async def read(body: FileRequest, request: Request, _: Searching) -> Response:
         """The text of a file that holds one case or query."""
 
         def job() -> Answer:
-            try:
-                data = base64.b64decode(body.data, validate=True)
-            except ValueError:
-                raise Error("data: must be Base64") from None
             notices: list[str] = []
-            return Answer({"text": read_upload(body.name, data, notices.append), "notices": notices})
+            text = read_upload(body.name, body.content(), notices.append)
+            return Answer({"text": text, "notices": notices})
 
         return await workers.run(request, job)
 
@@ -57,7 +47,7 @@ def file_routes(engine: Engine, workers: Threads) -> APIRouter:
     }
 
     @router.post("/v1/report", response_class=Response, responses={200: {"content": files}})
-    async def report(body: ReportRequest, request: Request) -> Response:
+    async def report(body: ReportRequest, request: Request, engine: Searching) -> Response:
         """Search, and give a report on the hits as DOCX or HTML, or the hits as CSV."""
 
         def job() -> Response:

@@ -12,3 +12,5 @@ MAX_ISSUES = 50
 # In Base64, which is a third longer, a file must still fit in a body.
 MAX_UPLOAD_BYTES = 20 << 20
 UPLOAD_SECONDS = 60
+MAX_SKIPPED = 10_000  # in one call of /v1/add, whose answer gives a reason for each
+READY_SECONDS = 5

@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from legalretrieve.service.access import CALLER
 from legalretrieve.service.responses import failure
 from legalretrieve.service.workload import Threads
+
+POLLED = ("/health", "/ready", "/metrics")
 
 log = logging.getLogger("legalretrieve.service")
 
@@ -50,8 +53,9 @@ class Monitor:
                 status, seconds = message["status"], time.perf_counter() - started
                 self.metrics.requests.labels(route, status).inc()
                 self.metrics.seconds.labels(route).observe(seconds)
-                if scope["method"] == "POST" or status >= 400:
-                    log.info("%s %d %.0f ms", route, status, seconds * 1000)
+                if route not in POLLED or status >= 400:
+                    name = (caller := scope.get(CALLER)) and caller.name
+                    log.info("%s %d %.0f ms token=%s", route, status, seconds * 1000, name or "-")
             await send(message)
 
         try:

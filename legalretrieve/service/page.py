@@ -12,26 +12,16 @@ from legalretrieve.presentation.markup import render
 from legalretrieve.presentation.outline import grouped, outline
 from legalretrieve.presentation.side_by_side import heat_map, marked_texts
 from legalretrieve.presentation.wording import Language, Wording, excerpt
-from legalretrieve.service.engine import Engine
+from legalretrieve.service.access import PUBLIC, Searching
 from legalretrieve.service.limits import MAX_HITS, MAX_UPLOAD_BYTES
 from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest
 from legalretrieve.service.workload import Threads
-from legalretrieve_indexer import CaseIndex
 from legalretrieve_indexer.authority.standing import standing_notice
 from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.errors import TooLongError
 
 STATIC = Path(__file__).with_name("static")
-PAGE_PATHS = (
-    "/",
-    "/page.css",
-    "/page.js",
-    "/page/collection",
-    "/page/results",
-    "/page/outcomes",
-    "/page/case",
-)
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -71,17 +61,16 @@ def part(template: str, words: Wording, **values: Any) -> Response:
     return HTMLResponse(render(template, w=words, **helpers, **values), headers=HEADERS)
 
 
-def page_routes(engine: Engine, workers: Threads) -> APIRouter:
+def page_routes(workers: Threads, *, has_index: bool, has_details: bool) -> APIRouter:
     router = APIRouter()
-    has_details = isinstance(engine.index, CaseIndex)
 
-    @router.get("/")
+    @router.get("/", dependencies=[PUBLIC])
     async def page(request: Request, lang: Language | None = None) -> Response:
         preferred = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
         return part(
             "page.html",
             Wording(lang or preferred),
-            has_index=engine.index is not None,
+            has_index=has_index,
             has_details=has_details,
             choices=CHOICES,
             ranges=RANGE_HINTS,
@@ -89,16 +78,16 @@ def page_routes(engine: Engine, workers: Threads) -> APIRouter:
             max_upload=MAX_UPLOAD_BYTES,
         )
 
-    @router.get("/page.css")
+    @router.get("/page.css", dependencies=[PUBLIC])
     async def styles() -> Response:
         return FileResponse(STATIC / "page.css", headers=HEADERS, media_type="text/css")
 
-    @router.get("/page.js")
+    @router.get("/page.js", dependencies=[PUBLIC])
     async def script() -> Response:
         return FileResponse(STATIC / "page.js", headers=HEADERS, media_type="text/javascript")
 
     @router.post("/page/collection")
-    async def collection(body: PartRequest, request: Request) -> Response:
+    async def collection(body: PartRequest, request: Request, engine: Searching) -> Response:
         def job() -> Response:
             if not has_details:
                 return HTMLResponse(headers=HEADERS)
@@ -108,7 +97,7 @@ def page_routes(engine: Engine, workers: Threads) -> APIRouter:
         return await workers.run(request, job)
 
     @router.post("/page/results")
-    async def results(body: ResultsRequest, request: Request) -> Response:
+    async def results(body: ResultsRequest, request: Request, engine: Searching) -> Response:
         def job() -> Response:
             found, like = engine.search(body.question()), None
             if body.like is not None:
@@ -126,7 +115,7 @@ def page_routes(engine: Engine, workers: Threads) -> APIRouter:
         return await workers.run(request, job)
 
     @router.post("/page/outcomes")
-    async def outcomes(body: ResultsRequest, request: Request) -> Response:
+    async def outcomes(body: ResultsRequest, request: Request, engine: Searching) -> Response:
         def job() -> Response:
             found = engine.outcomes(body.question())
             return part("outcomes.html", Wording(body.language), found=found, summary=summary)
@@ -134,7 +123,7 @@ def page_routes(engine: Engine, workers: Threads) -> APIRouter:
         return await workers.run(request, job)
 
     @router.post("/page/case")
-    async def case(body: OpenRequest, request: Request) -> Response:
+    async def case(body: OpenRequest, request: Request, engine: Searching) -> Response:
         def job() -> Response:
             query, opened = engine.opened(body.question(), body.id, body.matched_by)
             hit = HitPayload.of(opened)

@@ -1,5 +1,6 @@
 """What our own routes take. Nothing here can name a file, an index or a server."""
 
+import base64
 from itertools import islice
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,7 @@ from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_SENTENCES
 from legalretrieve_indexer import OPTIONAL_RANKERS, RANKERS, Filters
 from legalretrieve_indexer.filters import MAX_CHARACTERS, MAX_VALUES
 from legalretrieve_indexer.ingest.records import MAX_ID_BYTES
+from legalretrieve_reranker.errors import Error
 
 TextOrSentences = str | Annotated[list[str], Field(max_length=MAX_SENTENCES)]
 Values = str | Annotated[list[str], Field(max_length=MAX_VALUES)] | None
@@ -28,6 +30,17 @@ class OwnRequest(BaseModel, strict=True, extra="forbid"):
     def _keep_first_keys(cls, body: Any) -> Any:
         # Enough to hold an unknown key if there is one, without building an error for each of thousands.
         return dict(islice(body.items(), len(cls.model_fields) + 1)) if isinstance(body, dict) else body
+
+
+class FileRequest(OwnRequest):
+    name: Name = Field(description="Its suffix gives the format.")
+    data: str = Field(description="The file, in Base64.")
+
+    def content(self, place: str = "") -> bytes:
+        try:
+            return base64.b64decode(self.data, validate=True)
+        except ValueError:
+            raise Error(f"{place}data: must be Base64") from None
 
 
 class FiltersRequest(OwnRequest):

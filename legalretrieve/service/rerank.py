@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
 
+from legalretrieve.service.access import Reranking
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.limits import MAX_DOCUMENTS
 from legalretrieve.service.monitoring import Metrics
@@ -65,10 +66,10 @@ class TeiResult(BaseModel):
     text: str | None = None
 
 
-def rerank_routes(engine: Engine, workers: Threads, metrics: Metrics) -> APIRouter:
+def rerank_routes(workers: Threads, metrics: Metrics) -> APIRouter:
     router = APIRouter()
 
-    def rank(body: RerankRequest, texts: list[str]) -> tuple[list[Ranked], dict[str, str]]:
+    def rank(engine: Engine, body: RerankRequest, texts: list[str]) -> tuple[list[Ranked], dict[str, str]]:
         """The best documents, and a header that says why any scored 0."""
         try:
             ranking = engine.reranker.rerank(body.query, texts)
@@ -86,7 +87,7 @@ def rerank_routes(engine: Engine, workers: Threads, metrics: Metrics) -> APIRout
         return ranking[: body.top_n], {NOTICE_HEADER: notice} if unscored else {}
 
     @router.post("/v1/rerank", response_model=CohereResponse)
-    async def rerank_cohere(body: CohereRequest, request: Request) -> Response:
+    async def rerank_cohere(body: CohereRequest, request: Request, engine: Reranking) -> Response:
         """Score every document, best first, in Cohere's shape."""
 
         def result(ranked: Ranked) -> dict[str, Any]:
@@ -94,13 +95,13 @@ def rerank_routes(engine: Engine, workers: Threads, metrics: Metrics) -> APIRout
             return {"index": ranked.index, "relevance_score": float(ranked.score), **document}
 
         def job() -> Answer:
-            ranking, headers = rank(body, body.documents)
+            ranking, headers = rank(engine, body, body.documents)
             return Answer({"results": [result(ranked) for ranked in ranking]}, headers=headers)
 
         return await workers.run(request, job)
 
     @router.post("/rerank", response_model=list[TeiResult])
-    async def rerank_tei(body: TeiRequest, request: Request) -> Response:
+    async def rerank_tei(body: TeiRequest, request: Request, engine: Reranking) -> Response:
         """Score every text, best first, in the shape of Hugging Face's Text Embeddings Inference."""
 
         def result(ranked: Ranked) -> dict[str, Any]:
@@ -108,7 +109,7 @@ def rerank_routes(engine: Engine, workers: Threads, metrics: Metrics) -> APIRout
             return {"index": ranked.index, "score": float(ranked.score), **text}
 
         def job() -> Answer:
-            ranking, headers = rank(body, body.texts)
+            ranking, headers = rank(engine, body, body.texts)
             return Answer([result(ranked) for ranked in ranking], headers=headers)
 
         return await workers.run(request, job)

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload
 from legalretrieve.presentation.trec import run_lines
 from legalretrieve.question import Question
-from legalretrieve.service.engine import Engine
+from legalretrieve.service.access import Reranking, Searching
 from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_QUERIES
 from legalretrieve.service.requests import (
     FiltersRequest,
@@ -51,11 +51,11 @@ class CompareRequest(OwnRequest):
     b: TextOrSentences
 
 
-def search_routes(engine: Engine, workers: Threads) -> APIRouter:
+def search_routes(workers: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/search", response_model=ResultsPayload)
-    async def search(body: SearchRequest, request: Request) -> Response:
+    async def search(body: SearchRequest, request: Request, engine: Searching) -> Response:
         """Find the cases most like the query. Offsets in an explanation count Unicode code points."""
 
         def job() -> Response:
@@ -64,7 +64,7 @@ def search_routes(engine: Engine, workers: Threads) -> APIRouter:
         return await workers.run(request, job)
 
     @router.post("/v1/outcomes", response_model=OutcomesPayload)
-    async def outcomes(body: OutcomesRequest, request: Request) -> Response:
+    async def outcomes(body: OutcomesRequest, request: Request, engine: Searching) -> Response:
         """Summarise what became of the similar cases. It describes the collection, and predicts nothing."""
 
         def job() -> Answer:
@@ -75,7 +75,7 @@ def search_routes(engine: Engine, workers: Threads) -> APIRouter:
         return await workers.run(request, job)
 
     @router.post("/v1/run", response_model=TrecRun)
-    async def run(body: RunRequest, request: Request) -> Response:
+    async def run(body: RunRequest, request: Request, engine: Searching) -> Response:
         """Search with each of several queries, and give the hits as a TREC run."""
 
         def job() -> Answer:
@@ -95,12 +95,12 @@ def search_routes(engine: Engine, workers: Threads) -> APIRouter:
         return await workers.run(request, job)
 
     @router.post("/v1/compare", response_model=ComparisonPayload)
-    async def compare(body: CompareRequest, request: Request) -> Response:
+    async def compare(body: CompareRequest, request: Request, engine: Reranking) -> Response:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
         return await workers.run(request, lambda: Answer(engine.compare(body.a, body.b)))
 
     @router.post("/v1/plan", response_model=Plan)
-    async def plan(body: CompareRequest, request: Request) -> Response:
+    async def plan(body: CompareRequest, request: Request, engine: Reranking) -> Response:
         """The whole transport plan behind that comparison."""
         return await workers.run(request, lambda: Answer(engine.present_reranker().plan(body.a, body.b)))
 

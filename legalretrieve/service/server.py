@@ -3,6 +3,7 @@
 import gc
 import logging
 import signal
+from collections.abc import Sequence
 from contextlib import suppress
 
 import uvicorn
@@ -11,6 +12,7 @@ from legalretrieve.service.address import is_loopback, listen, url_of
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.monitoring import log
+from legalretrieve.service.tokens import Token
 from legalretrieve.service.workload import Threads
 
 SHUTDOWN_SECONDS = 30
@@ -20,13 +22,15 @@ KEEP_ALIVE_SECONDS = 75
 YOUNG_OBJECTS = 2000
 
 
-def run(engine: Engine, workers: Threads, host: str, port: int, token: str | None) -> None:
+def run(
+    engine: Engine, workers: Threads, host: str, port: int, tokens: Sequence[Token], *, read_only: bool
+) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     engine.reranker.workers.start()
     engine.warm_up()
     config = uvicorn.Config(
-        create_app(engine, workers, token=token, check_host=is_loopback(host)),
+        create_app(engine, workers, tokens=tokens, check_host=is_loopback(host), read_only=read_only),
         ws="none",
         log_config=None,
         access_log=False,

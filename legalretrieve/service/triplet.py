@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from legalretrieve.service.engine import Engine
+from legalretrieve.service.access import Reranking
 from legalretrieve.service.requests import OwnRequest, TextOrSentences
 from legalretrieve.service.responses import Answer
 from legalretrieve.service.workload import Threads
@@ -15,11 +15,11 @@ class TripletRequest(OwnRequest):
     c: TextOrSentences
 
 
-def triplet_routes(engine: Engine, workers: Threads) -> APIRouter:
+def triplet_routes(workers: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/triplet", response_model=Triplet)
-    async def triplet(body: TripletRequest, request: Request) -> Response:
+    async def triplet(body: TripletRequest, request: Request, engine: Reranking) -> Response:
         """Say by IACN whether B or C is closer to A. Offsets in a passage count Unicode code points."""
         return await workers.run(request, lambda: Answer(engine.reranker.triplet(body.a, body.b, body.c)))
 

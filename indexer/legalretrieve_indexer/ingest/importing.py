@@ -10,7 +10,8 @@ from legalretrieve_indexer.ingest.batches import OnError, Progress, analysis_of,
 from legalretrieve_indexer.ingest.matching import Matcher
 from legalretrieve_indexer.ingest.origins import full_name
 from legalretrieve_indexer.ingest.records import Record, in_shard, record_of
-from legalretrieve_indexer.readers.files import OnNotice, checked_paths, id_taken, located_cases
+from legalretrieve_indexer.readers.files import OnNotice, checked_paths, id_taken, located_cases, sources_in
+from legalretrieve_indexer.readers.source import Located
 from legalretrieve_indexer.readers.tables.columns import Fields
 from legalretrieve_indexer.results import Added, Change, Imported
 from legalretrieve_reranker.errors import Error
@@ -34,6 +35,7 @@ class Import:
         self._on_error, self._on_notice = on_error, on_notice
         self._skipped = 0
         self._changes: list[Change] = []
+        self._places: dict[tuple[str, str, str], str] = {}  # of the cases found, by id, digest and title
         # A path that is not there may be a drive that is not mounted, so nothing under it counts as gone.
         roots = [full_name(path) for path in self._paths if os.access(path, os.F_OK)]
         self._matcher = Matcher(view, roots, overwrite=replace)
@@ -82,10 +84,13 @@ class Import:
         counts = added.added, added.replaced, added.unchanged, added.skipped + self._skipped
         return Imported(*counts, gone=dict(sorted(gone.items())), changes=self._changes)
 
+    def _located(self) -> Iterator[tuple[str, Located]]:
+        sources, read = sources_in(self._paths, self._skip, self._on_notice), self._matcher.read.__setitem__
+        return located_cases(sources, self._fields, self._skip, self._on_notice, read)
+
     def _found(self) -> Iterator[Record]:
-        seen: dict[tuple[str, str, str], str] = {}
-        read = self._matcher.read.__setitem__
-        for file, found in located_cases(self._paths, self._fields, self._skip, self._on_notice, read):
+        seen = self._places
+        for file, found in self._located():
             try:
                 record = record_of(found.case)._replace(file=file)
                 if (key := (found.case.id, record.digest, found.case.title)) in seen:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from legalretrieve_indexer.backends.base import View, origins_within
 from legalretrieve_indexer.ingest import batches as ingest
-from legalretrieve_indexer.ingest.origins import Origin, file_named_in, is_missing
+from legalretrieve_indexer.ingest.origins import Origin, file_named_in, is_missing, is_upload
 from legalretrieve_indexer.ingest.records import Record, digest_of
 from legalretrieve_indexer.ingest.revisions import Lookalikes, is_revision
 from legalretrieve_reranker.records import Case
@@ -35,7 +35,7 @@ class Matcher:
         self.read: dict[str, bool] = {}  # the files that are done, and whether all of each could be read
         self.clashes: defaultdict[str, list[str]] = defaultdict(list)  # the ids that we made, by file
         self.revised: list[tuple[Origin, str]] = []  # replaced by another text, and from which other file
-        self.is_missing = cache(is_missing)
+        self.is_missing: Callable[[str], bool] = cache(is_missing)
         self._view, self._roots, self._overwrite = view, set(roots), overwrite
         self._taken: set[str] = set()
         self._lookalikes = Lookalikes()
@@ -115,6 +115,8 @@ class Matcher:
 
         def linked(record: Record, old: Origin) -> bool:
             same_file = old.file == record.file or self._is_vacated(old)
+            # Any number of people upload a judgment.docx.
+            same_file &= not is_upload(record.file)
             return is_revision(self._cases[old.id], record.case, linked=same_file)
 
         def unlinked(record: Record, old: Origin) -> bool:

@@ -11,13 +11,14 @@ from legalretrieve_indexer.ingest.records import Record
 from legalretrieve_indexer.readers.formats import SUFFIXES
 from legalretrieve_indexer.readers.source import printable_name
 
+UPLOADS = "upload"  # stands for the folder of what was sent. A real one has a full name.
 # A sheet, a row or the member of an archive may follow the file.
 _FILE = re.compile(rf"(?is).*?\.(?:zip(?=/)|(?:{'|'.join(SUFFIXES)})(?=, |$))")
 
 
 class Origin(NamedTuple):
     id: str
-    file: str  # as `full_name` gives it, or blank
+    file: str  # as `full_name` gives it, or under `UPLOADS`, or blank
     digest: str  # of the text
 
 
@@ -43,8 +44,14 @@ def is_within(file: str, root: str) -> bool:
     return file.startswith(root) and (root == "/" or file[len(root) :][:1] in ("", "/", "\\"))
 
 
+def is_upload(file: str) -> bool:
+    return is_within(file, UPLOADS)
+
+
 def is_missing(file: str) -> bool:
     """A file that we may not look at is not. One that is now reached through a link has moved."""
+    if is_upload(file):
+        return False
     try:
         Path(file).lstat()
     except (FileNotFoundError, NotADirectoryError):

@@ -1,10 +1,11 @@
 """Files, folders and uploads to cases and queries."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
+from typing import NamedTuple
 
 from legalretrieve_indexer.backends.embedded.store import DATABASE
 from legalretrieve_indexer.ingest.batches import OnError, report
@@ -20,6 +21,17 @@ OnNotice = Callable[[str], object]
 log_notice = logging.getLogger(__name__).warning
 
 
+class Upload(NamedTuple):
+    """A file's bytes. The name gives the format, and is never opened."""
+
+    name: str
+    data: bytes
+
+    def source(self, folder: str = "") -> Source:
+        name = printable_name(self.name)[-200:] or "the file"
+        return Source.of_bytes(name, folder, name, self.data)
+
+
 def read_cases(
     *paths: str | PathLike[str],
     fields: Fields | None = None,
@@ -32,7 +44,8 @@ def read_cases(
     `on_notice`, or else the log, is told what was left out of a case, such as a scanned page.
     """
     seen: dict[str, str] = {}
-    for _, found in located_cases(checked_paths(paths), fields, on_error, on_notice):
+    sources = sources_in(checked_paths(paths), on_error, on_notice)
+    for _, found in located_cases(sources, fields, on_error, on_notice):
         if found.case.id in seen:
             report(id_taken(found, seen[found.case.id]), on_error)
         else:
@@ -41,7 +54,7 @@ def read_cases(
 
 
 def located_cases(
-    paths: Sequence[Path],
+    sources: Iterable[Source],
     fields: Fields | None,
     on_error: OnError,
     on_notice: OnNotice,
@@ -49,8 +62,7 @@ def located_cases(
 ) -> Iterator[tuple[str, Located]]:
     """Each case with its file's full name. `on_read` hears of a file's end, and if it was read whole."""
     columns = Columns(fields)
-    for path in _files(paths, on_error, on_notice):
-        source = _source(path)
+    for source in sources:
         file, whole = source.path, True
         for found in cases_in(source, columns):
             if isinstance(found, Error):
@@ -86,8 +98,7 @@ def read_text(path: str | PathLike[str], on_notice: OnNotice = log_notice) -> st
 
 def read_upload(name: str, data: bytes, on_notice: OnNotice = log_notice) -> str:
     """As `read_text`, for a file's bytes. The name gives the format, and is never opened."""
-    name = printable_name(name)[-200:] or "the file"
-    return _only_text(Source.of_bytes(name, "", name, data), on_notice)
+    return _only_text(Upload(name, data).source(), on_notice)
 
 
 def _only_text(source: Source, on_notice: OnNotice) -> str:
@@ -108,7 +119,7 @@ def _source(path: Path) -> Source:
     return Source(path.name, realpath(path.parent), printable_name(str(path)), lambda: path.open("rb"))
 
 
-def _files(paths: Sequence[Path], on_error: OnError, on_notice: OnNotice) -> Iterator[Path]:
+def sources_in(paths: Sequence[Path], on_error: OnError, on_notice: OnNotice) -> Iterator[Source]:
     for path in paths:
         found = None
         for found in _walk(path, path, set()):
@@ -117,7 +128,7 @@ def _files(paths: Sequence[Path], on_error: OnError, on_notice: OnNotice) -> Ite
             elif isinstance(found, FileNotice):
                 on_notice(found.message)
             else:
-                yield found
+                yield _source(found)
         if found is None:
             report(Error(f"{path} holds no files to read"), on_error)
 

@@ -1,0 +1,52 @@
+"""Cases and files that were sent, rather than read from this machine's disk."""
+
+from collections.abc import Iterable, Iterator
+
+from legalretrieve_indexer.backends.base import View
+from legalretrieve_indexer.ingest.batches import OnError
+from legalretrieve_indexer.ingest.importing import Import
+from legalretrieve_indexer.ingest.origins import UPLOADS
+from legalretrieve_indexer.ingest.records import Record
+from legalretrieve_indexer.readers.files import OnNotice, Upload, located_cases
+from legalretrieve_indexer.readers.source import Located
+from legalretrieve_indexer.readers.tables.columns import Fields
+from legalretrieve_indexer.results import Added, Received, Uploaded
+from legalretrieve_reranker.records import Case
+
+
+class UploadImport(Import):
+    """One run: hand `records` to the index, and then ask for the `receipt`."""
+
+    def __init__(
+        self,
+        view: View,
+        items: Iterable[Case | Upload],
+        fields: Fields | None,
+        replace: bool,
+        on_error: OnError,
+        on_notice: OnNotice,
+    ) -> None:
+        super().__init__(view, [], fields, None, replace, on_error, on_notice)
+        # An upload cannot be a stored case's file in a new place.
+        self._matcher.is_missing = lambda file: False
+        self._items = list(items)
+        self._handed: list[tuple[str, str]] = []  # each record's id and fingerprint
+
+    def records(self) -> Iterator[Record]:
+        for record in super().records():
+            self._handed.append((record.case.id, record.fingerprint))
+            yield record
+
+    def receipt(self, added: Added) -> Uploaded:
+        counts = self.result(added)
+        stored = self._view.fingerprints([id for id, _ in self._handed])
+        # With no folder to compare, the matcher keeps the order in which the cases were found.
+        places = zip(self._handed, self._places.values(), strict=True)
+        cases = [Received(id, place) for (id, fingerprint), place in places if stored.get(id) == fingerprint]
+        return Uploaded(counts.added, counts.replaced, counts.unchanged, counts.skipped, cases)
+
+    def _located(self) -> Iterator[tuple[str, Located]]:
+        cases = (item for item in self._items if not isinstance(item, Upload))
+        yield from ((UPLOADS, Located(case, f"cases[{at}]")) for at, case in enumerate(cases))
+        files = (item.source(UPLOADS) for item in self._items if isinstance(item, Upload))
+        yield from located_cases(files, self._fields, self._skip, self._on_notice)

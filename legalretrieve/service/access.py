@@ -1,0 +1,113 @@
+"""What each caller may do, and the dependencies through which alone a route gets an engine.
+
+A route takes a parameter such as `engine: Searching`, or has `dependencies=[PUBLIC]`. With neither, the
+service does not start.
+"""
+
+import hmac
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.dependencies.models import Dependant
+from fastapi.routing import APIRoute
+from starlette.datastructures import Headers
+from starlette.types import Scope
+
+from legalretrieve.service.engine import Engine
+from legalretrieve.service.tokens import READING, Right, Token
+
+CALLER = "legalretrieve.caller"  # the key in a request's scope
+PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
+
+
+@dataclass(frozen=True)
+class Caller:
+    """`name` is that of the token, if the service has any."""
+
+    name: str | None
+    rights: frozenset[Right]
+    engine: Engine
+
+
+class Callers:
+    """With no tokens anyone may read, and on `loopback` this machine's own users may write to a folder."""
+
+    def __init__(self, engine: Engine, tokens: Sequence[Token], *, loopback: bool, read_only: bool) -> None:
+        self._named = [
+            (
+                token.secret.encode(),
+                Caller(token.name, token.rights & READING if read_only else token.rights, engine),
+            )
+            for token in tokens
+        ]
+        self._anyone = Caller(None, READING, engine)
+        self._local_writes = loopback and not read_only and engine.folder is not None
+
+    def of(self, scope: Scope) -> Caller | None:
+        """The caller behind a request, or None if it lacks a token that the service knows."""
+        headers = Headers(scope=scope)
+        if not self._named:
+            may_write = self._local_writes and _is_direct(headers, scope["http_version"])
+            return replace(self._anyone, rights=READING | {"write"}) if may_write else self._anyone
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        sent = given.strip().encode() if scheme.lower() == "bearer" else b""
+        return next((caller for secret, caller in self._named if hmac.compare_digest(sent, secret)), None)
+
+
+def _is_direct(headers: Headers, http_version: str) -> bool:
+    """Whether a request to loopback shows no sign of a proxy, or of another site's page."""
+    # A bare `proxy_pass` in nginx adds no header, but speaks HTTP/1.0.
+    if http_version == "1.0" or any(name.startswith(PROXY_HEADERS) for name in headers):
+        return False
+    # Under the page's referrer policy some browsers hide its origin, but they still say that it is ours.
+    if headers.get("origin") == "null":
+        return headers.get("sec-fetch-site") == "same-origin"
+    return headers.get("origin") in (None, f"http://{headers.get('host')}")
+
+
+@dataclass(frozen=True)
+class Needs:
+    """A dependency that refuses a caller without the right, and gives the others their own engine."""
+
+    right: Right
+
+    async def __call__(self, request: Request) -> Engine:
+        caller: Caller = request.scope[CALLER]
+        if self.right in caller.rights:
+            return caller.engine if self.right in ("search", "write") else caller.engine.without_index()
+        if caller.name is None:
+            raise HTTPException(403, "this change needs a token with the right 'write'; see `serve --tokens`")
+        raise HTTPException(403, f"the token {caller.name!r} lacks the right {self.right!r}")
+
+
+async def _anyone() -> None:
+    """Marks a route that holds nothing of the collection, and so needs no token."""
+
+
+async def _rights(request: Request) -> frozenset[Right]:
+    caller: Caller | None = request.scope[CALLER]
+    return caller.rights if caller else frozenset()
+
+
+Reranking = Annotated[Engine, Depends(Needs("rerank"))]
+Searching = Annotated[Engine, Depends(Needs("search"))]
+Writing = Annotated[Engine, Depends(Needs("write"))]
+Rights = Annotated[frozenset[Right], Depends(_rights)]
+PUBLIC = Depends(_anyone)
+
+
+def right_of(route: APIRoute) -> Right | None:
+    """The right that a route declares, or None if it is public. Raises TypeError unless it does just one."""
+    calls = {call for call in _calls(route.dependant) if isinstance(call, Needs) or call is _anyone}
+    if len(calls) != 1:
+        raise TypeError(f"the route {route.path} must declare one right, or that it is public")
+    [call] = calls
+    return call.right if isinstance(call, Needs) else None
+
+
+def _calls(dependant: Dependant) -> Iterator[object]:
+    for dependency in dependant.dependencies:
+        yield dependency.call
+        yield from _calls(dependency)
