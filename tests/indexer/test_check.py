@@ -41,7 +41,11 @@ def ship(monkeypatch):
     """Makes a folder the model that ships."""
 
     def ship(folder):
-        for module in ("indexer.backends.checking", "indexer.cluster.backend", "reranker.model.bundle"):
+        for module in (
+            "indexer.backends.checking",
+            "indexer.backends.cluster.backend",
+            "reranker.model.bundle",
+        ):
             monkeypatch.setattr(f"legalretrieve_{module}.SHIPPED", folder)
 
     return ship
@@ -280,7 +284,7 @@ def test_quotations_stay_exact_under_an_analyser_that_splits_otherwise(filled, s
         return len(sentences), any("analyser" in notice for notice in results.notices)
 
     monkeypatch.setattr("legalretrieve_reranker.text.english.sentences", lambda text: [(0, len(text))])
-    for module in ("search.pipeline", "backend"):
+    for module in ("search.pipeline", "backends.base"):
         monkeypatch.setattr(f"legalretrieve_indexer.{module}.ANALYSER_VERSION", 1000)
     assert (quoted(), filled.check()) == ((2, True), SOUND)
     filled.reindex(small_model)

@@ -205,7 +205,7 @@ def test_an_interrupted_reindex_changes_nothing(index, small_models):
 
 def test_another_analyser_version_is_noticed_until_reindex(index, small_model, monkeypatch):
     index.add([BICYCLE])
-    for module in ("search.pipeline", "backend"):
+    for module in ("search.pipeline", "backends.base"):
         monkeypatch.setattr(f"legalretrieve_indexer.{module}.ANALYSER_VERSION", ANALYSER_VERSION + 1)
     results = index.search("bicycle")
     assert ids(results) == ["bicycle"]
