@@ -23,6 +23,8 @@ CHOICES = {
     "document_type": get_args(records.DocumentType),
     "publication": get_args(records.Publication),
     "outcome": (*get_args(records.Outcome), "convicted", "acquitted", "probation"),
+    "penalty": get_args(records.Penalty),
+    "disposition": get_args(records.Disposition),
 }
 
 Values = str | Sequence[str] | None
@@ -54,6 +56,8 @@ class Filters:
     required: Values = ()
     excluded: Values = ()
     outcome: Values = ()
+    penalty: Values = ()
+    disposition: Values = ()
     award: Range = None
     months: Range = None
     fine: Range = None

@@ -10,6 +10,7 @@ from threading import Lock
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 from legalretrieve_indexer.authority.citator import citing_cases
+from legalretrieve_indexer.authority.links import Links
 from legalretrieve_indexer.backends.base import (
     Backend,
     DamagedError,
@@ -23,6 +24,7 @@ from legalretrieve_indexer.backends.base import (
 )
 from legalretrieve_indexer.backends.checking import LOST_MODEL, damaged_case, examine, own_model
 from legalretrieve_indexer.filtering.coverage import coverage_of
+from legalretrieve_indexer.filtering.values import values_of
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest.batches import (
     OnError,
@@ -39,7 +41,18 @@ from legalretrieve_indexer.ingest.uploads import UploadImport
 from legalretrieve_indexer.outcomes import OUTCOME_CASES, Outcomes
 from legalretrieve_indexer.readers.files import OnNotice, Upload, checked_paths, log_notice
 from legalretrieve_indexer.readers.tables.columns import Fields
-from legalretrieve_indexer.results import Added, Checked, Citing, Coverage, Imported, Info, Results, Uploaded
+from legalretrieve_indexer.results import (
+    Added,
+    Checked,
+    Citing,
+    Coverage,
+    Imported,
+    Info,
+    Listing,
+    Results,
+    Uploaded,
+    Values,
+)
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import disputes, pipeline
 from legalretrieve_indexer.search.listing import listing
@@ -288,6 +301,18 @@ class CaseIndex:
         if limit is not None and (not isinstance(limit, int) or limit < 1):
             raise Error(f"limit must be a whole number from 1, not {limit!r}")
         return self._read(lambda view: citing_cases(view, _one(view, id).card, limit))
+
+    def cited(self, id: str) -> list[Listing]:
+        """The stored cases that this one cites by a number or citation. An unknown id raises `Error`."""
+        cards = self._read(lambda view: Links(view).cited(_one(view, id).card))
+        return [Listing(card.id, card.title, card.details) for card in cards]
+
+    def values(self, field: str, typed: str = "", limit: int = 20) -> Values:
+        """What the filter `field` can be set to: the commonest `limit` values that fit `typed`, with counts.
+
+        A field that takes no names or choices, such as a date, raises `Error`.
+        """
+        return self._read(lambda view: values_of(view, field, typed, limit))
 
     def coverage(self) -> Coverage:
         return self._read(coverage_of)

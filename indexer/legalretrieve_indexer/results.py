@@ -173,6 +173,23 @@ class Coverage:
 
 
 @dataclass(frozen=True, slots=True)
+class Value:
+    """A filter by `name` keeps so many `cases`. It is a kind or provision of the last of lesser `depth`."""
+
+    name: str
+    cases: int
+    depth: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Values:
+    """Values for a filter, and how many `more` fit what was typed."""
+
+    values: list[Value]
+    more: int
+
+
+@dataclass(frozen=True, slots=True)
 class Info:
     """`languages` counts cases by language code; `model` is the digest of the index's own bundle."""
 

@@ -74,7 +74,7 @@ class Wording:
         return self("remark", cause.name, f"{cause.share:.0%}")
 
     def value(self, field: str, value: str) -> str:
-        if field in (*CHOICES, "disposition"):
+        if field in CHOICES:
             return label(field, value, self.language)
         return self(f"value.{value}") if value in WORDS["value"] else value
 

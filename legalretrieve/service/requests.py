@@ -67,6 +67,8 @@ class FiltersRequest(OwnRequest):
     required: Values = None
     excluded: Values = None
     outcome: Values = None
+    penalty: Values = None
+    disposition: Values = None
     award: Range = None
     months: Range = None
     fine: Range = None

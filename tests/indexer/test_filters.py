@@ -303,3 +303,59 @@ def test_the_united_states_is_said_to_leave_out_the_states(index):
     index.add([Case("a", "The rent was unpaid.", metadata={"jurisdiction": "United States"})])
     results = index.search("unpaid rent", filters=Filters(jurisdiction="US"))
     assert any("federal courts only" in notice for notice in results.notices)
+
+
+def test_each_value_offered_keeps_as_many_cases_as_it_says(courts):
+    for field in "court", "cause", "statute", "jurisdiction", "case_type":
+        offered = courts.values(field).values
+        assert offered
+        for value in offered:
+            assert len(all_ids(courts.browse(Filters(**{field: value.name})))) == value.cases, value
+    assert [(one.name, one.cases) for one in courts.values("court", "南京玄武").values] == [
+        ("江苏省南京市玄武区人民法院", 2)
+    ]
+    assert [(one.cases, one.depth) for one in courts.values("statute", "刑法第").values] == [
+        (2, 0),
+        (1, 1),
+        (1, 1),
+    ]
+    assert courts.values("court", limit=1).more == 2
+    assert not courts.values("court", "(.*").more
+    with pytest.raises(Error, match="cannot list"):
+        courts.values("date_from")
+
+
+def test_causes_nest_and_each_has_one_spelling(where, small_model):
+    causes = [
+        "合同纠纷",
+        "民事>合同纠纷>买卖合同纠纷",
+        "房屋买卖合同纠纷",
+        "合同诈骗罪",
+        "盗窃",
+        "盗窃",
+        "盗窃罪",
+    ]
+    with CaseIndex.open(where, create=True, model=small_model) as index:
+        index.add(
+            Case(str(n), f"本院认为，事实清楚{n}。", "", {"cause": one}) for n, one in enumerate(causes)
+        )
+
+        def offered(typed):
+            return [(one.name, one.cases, one.depth) for one in index.values("cause", typed).values]
+
+        assert offered("盗") == [("盗窃罪", 3, 0)]
+        contracts = [("合同纠纷", 3, 0), ("买卖合同纠纷", 2, 1), ("房屋买卖合同纠纷", 1, 2)]
+        assert offered("合同纠") == contracts
+        assert offered("合同") == [*contracts, ("合同诈骗罪", 1, 0)]
+        assert all_ids(index.browse(Filters(cause="合同纠纷"))) == {"0", "1", "2"}
+
+
+def test_penalty_and_disposition_are_filters(where, small_model):
+    texts = {
+        "detained": "本院认为，被告人甲构成盗窃罪。判决如下：\n被告人甲犯盗窃罪，判处拘役三个月。",
+        "upheld": "上诉人乙不服一审判决，提起上诉。本院认为，原判正确。判决如下：\n驳回上诉，维持原判。",
+    }
+    with CaseIndex.open(where, create=True, model=small_model) as index:
+        index.add(Case(id, text) for id, text in texts.items())
+        assert all_ids(index.browse(Filters(penalty="拘役"))) == {"detained"}
+        assert all_ids(index.browse(Filters(disposition="affirmed"))) == {"upheld"}

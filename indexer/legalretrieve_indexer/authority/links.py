@@ -74,6 +74,11 @@ class Links:
         own, wanted = self._versions(card), links("cites", self.keys(card))
         return list({other.id: other for other in self._fetch(wanted) if other not in own}.values())
 
+    def cited(self, card: Card) -> list[Card]:
+        self.load([card])
+        own, wanted = self._versions(card), links("is", _unique(card.details.cited_keys))
+        return list({other.id: other for other in self._fetch(wanted) if other not in own}.values())
+
     def keys(self, card: Card) -> list[str]:
         """Those by which others cite it, or a copy."""
         return sorted({key for copy in self._versions(card) for key in _unique(copy.details.keys)})

@@ -160,8 +160,8 @@ class View(Protocol):
     def newest(self, selection: Selection, limit: int) -> Newest:
         """The first `limit` selected cases, in any language."""
 
-    def linked_counts(self, asked: Sequence[list[str]]) -> list[int]:
-        """For each list of links, the number of cases that have any of them."""
+    def linked_counts(self, asked: Sequence[list[str]], field: str = "link") -> list[int]:
+        """For each list of links, or of another facet's values, the number of cases that have any of them."""
 
     def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
         """For each facet field and run of letters or digits, the cases by each value that contains it."""

@@ -19,7 +19,7 @@ FACET_FIELDS = (
     *CLOSED_FIELDS,
     *("language", "year", "jurisdiction_name", "court_name", "cause_name"),  # as they are shown
     *("date", "jurisdiction", "court", "cause", "statute", "metadata", "link"),
-    *("outcome", "figure", "part"),
+    *("outcome", "penalty", "disposition", "figure", "part"),
 )
 UNKNOWN = ""
 _SUFFIX = re.compile("之[一二三四五六七八九十]+")
@@ -94,6 +94,8 @@ def facets_of(card: Card, metadata: Mapping[str, Any]) -> Facets:
             *("convicted" if one.convicted else "acquitted" for one in details.defendants),
             *("probation" for one in details.defendants if one.probation_months),
         ],
+        "penalty": [one.penalty for one in details.defendants],
+        "disposition": [details.disposition],
         "figure": list(figure_keys(details)),
         "part": [part for part, spans in parts_of(details).items() if spans],
     }

@@ -1,6 +1,6 @@
 """Filters in the terms of stored facets, which is all that a backend sees of them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -17,9 +17,14 @@ from legalretrieve_reranker.notices import Notice
 if TYPE_CHECKING:
     from legalretrieve_indexer.backends.base import View
 
-_KEYS = {"court": spelling.court_key, "cause": spelling.cause_key, "jurisdiction": spelling.jurisdiction_key}
+NAME_KEYS = {
+    "court": spelling.court_key,
+    "cause": spelling.cause_key,
+    "jurisdiction": spelling.jurisdiction_key,
+}
+_CHARGES = ("cause_name", "罪")
 _AFTER_ALL = "~"
-_SINCE_FORMAT_2 = ("outcome", "figure", "part")
+_SINCE_FORMAT_2 = ("outcome", "penalty", "disposition", "figure", "part")
 
 
 class Condition(NamedTuple):
@@ -112,31 +117,43 @@ def statute_values(typed: str) -> tuple[list[str], list[Notice]]:
     return keys, notices
 
 
-def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice]]:
+def charge_keys(causes: Iterable[str]) -> set[str]:
+    return {key for name in causes if name.endswith("罪") for key in spelling.cause_keys(name)}
+
+
+def name_values(
+    field: str, typed: str, stored: Collection[str], charges: Collection[str]
+) -> tuple[list[str], list[Notice]]:
     """A cause, or a court that no case has, is read as part of a name. Virginia is never West Virginia."""
+    key, ending = NAME_KEYS[field](typed), typed.strip()
+    if field == "jurisdiction":
+        if key not in stored:
+            return [key], [Notice("unknown_name", field=field, value=typed)]
+        return [key], [Notice("federal_only")] if key == spelling.jurisdiction_key("United States") else []
+    # 买卖合同纠纷 is a kind of 合同纠纷, but 合同诈骗罪 is a kind neither of that nor of 诈骗罪.
+    barred = charges if ending.endswith("纠纷") else ()
+    containing = [one for one in stored if key and key in one and (one == key or one not in barred)]
+    has_kinds = field == "cause" and len(containing) > 1 and not ending.endswith("罪")
+    if has_kinds or key not in containing:
+        return containing, [
+            Notice("partial_name" if containing else "unknown_name", field=field, value=typed)
+        ]
+    return [key], []
+
+
+def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice]]:
     typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
-    partial = {(name, value): _KEYS[name](value) for name, value in typed if name in _KEYS}
-    asked = [(name, key) for (name, _), key in partial.items() if key]
+    partial = {(name, value): NAME_KEYS[name](value) for name, value in typed if name in NAME_KEYS}
+    asked = [(name, key) for (name, _), key in partial.items() if key] + [_CHARGES] * bool(filters.cause)
     stored = dict(zip(asked, view.counts(asked), strict=True))
+    charges = charge_keys(stored.get(_CHARGES, ()))
     values: dict[str, list[str]] = {}
     said = []
     for name, value in typed:
         if name == "statute":
             keys, notices = statute_values(value)
-            said += notices
-        elif name == "jurisdiction":
-            keys = [partial[name, value]]
-            if keys[0] not in stored.get((name, keys[0]), {}):
-                said.append(Notice("unknown_name", field=name, value=value))
-            elif keys[0] == spelling.jurisdiction_key("United States"):
-                said.append(Notice("federal_only"))
         else:
-            keys = [partial[name, value]]
-            containing = stored.get((name, keys[0]), {})
-            # 买卖合同纠纷 is a kind of 合同纠纷, but 合同诈骗罪 is another crime than 诈骗罪.
-            has_kinds = name == "cause" and len(containing) > 1 and not value.strip().endswith("罪")
-            if has_kinds or keys[0] not in containing:
-                keys = list(containing)
-                said.append(Notice("partial_name" if keys else "unknown_name", field=name, value=value))
+            keys, notices = name_values(name, value, stored.get((name, partial[name, value]), ()), charges)
+        said += notices
         values.setdefault(name, []).extend(filter(None, keys))
     return [Condition(name, keys) for name, keys in values.items()], said

@@ -70,7 +70,11 @@ def cause_keys(name: str) -> list[str]:
 
 def statute_keys(name: str) -> list[str]:
     """The provision, and the statute that it is part of."""
-    return [_statute_key(name), _statute_key(_PROVISION.sub("", name))]
+    return [_statute_key(name), _statute_key(statute_of(name))]
+
+
+def statute_of(provision: str) -> str:
+    return _PROVISION.sub("", provision)
 
 
 def typed_statute_keys(typed: str) -> list[str]:

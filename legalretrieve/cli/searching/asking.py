@@ -35,6 +35,8 @@ _FILTERS = {
     "cause": ("--cause", "A cause of action or a charge."),
     "statute": ("--statute", "A statute, or one provision."),
     "outcome": ("--outcome", "granted, partly, denied; convicted, acquitted, probation."),
+    "penalty": ("--penalty", "death, reprieve, life, imprisonment, detention, surveillance, fine, exempt."),
+    "disposition": ("--disposition", "On appeal: affirmed, reversed, varied, dismissed, withdrawn."),
     "required": ("--require", "A phrase that the case must contain: a | b, a /10 b, a /s b, ruling: a."),
     "excluded": ("--exclude", "A phrase that it must not contain."),
 }

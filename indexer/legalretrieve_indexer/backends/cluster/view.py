@@ -32,7 +32,7 @@ from legalretrieve_indexer.backends.cluster.layout import Layout
 from legalretrieve_indexer.backends.cluster.reading import PhraseChecker
 from legalretrieve_indexer.backends.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.filtering.phrases import Phrase
-from legalretrieve_indexer.filtering.selection import EVERYTHING, Selection
+from legalretrieve_indexer.filtering.selection import EVERYTHING, Condition, Selection
 from legalretrieve_indexer.ingest.origins import Origin
 from legalretrieve_indexer.ingest.records import MAX_ID_BYTES
 from legalretrieve_indexer.search.titles import Name
@@ -191,8 +191,9 @@ class ClusterView:
         bodies = [_summary({"terms": _values(field, part)}) for field, part in asked]
         return [_counts(answer) for answer in self._search(bodies, "aggregations")] if asked else []
 
-    def linked_counts(self, asked: Sequence[list[str]]) -> list[int]:
-        bodies = [_summary(_LANGUAGES) | _filtered(clauses_of(EVERYTHING.linked(links))) for links in asked]
+    def linked_counts(self, asked: Sequence[list[str]], field: str = "link") -> list[int]:
+        selections = (Selection((Condition(field, values),)) for values in asked)
+        bodies = [_summary(_LANGUAGES) | _filtered(clauses_of(selection)) for selection in selections]
         answers = self._search(bodies, "aggregations") if asked else []
         return [sum(_counts(answer).values()) for answer in answers]
 

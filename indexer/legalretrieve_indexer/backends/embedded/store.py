@@ -249,8 +249,8 @@ class Store:
         rows = self._among(f"SELECT id, card FROM {self.catalogue.cards} WHERE entry", entries)
         return [Card.from_bytes(card) for _, card in sorted(rows)]
 
-    def linked_counts(self, asked: Sequence[list[str]]) -> list[int]:
-        return [len(self.catalogue.meeting(Condition("link", links))) for links in asked]
+    def linked_counts(self, asked: Sequence[list[str]], field: str = "link") -> list[int]:
+        return [len(self.catalogue.meeting(Condition(field, values))) for values in asked]
 
     def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
         return [self.catalogue.counts(field, part) for field, part in asked]
