@@ -15,3 +15,18 @@ def public_data():
     if not folder:
         pytest.skip("LEGALRETRIEVE_DATA does not name a folder of public data sets")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    url = os.environ.get("LEGALRETRIEVE_TEST_CLUSTER", "").rstrip("/")
+    if not url:
+        pytest.skip("LEGALRETRIEVE_TEST_CLUSTER does not name a cluster; `.ci/opensearch start` runs one")
+    return url
+
+
+@pytest.fixture(scope="session")
+def specification(public_data):
+    from .indexer.elastic import Specification
+
+    return Specification(public_data / "elasticsearch" / "elasticsearch-serverless-openapi.json")

@@ -1,6 +1,5 @@
 """Readers, precomputation, and the embedded and cluster backends."""
 
-from legalretrieve_indexer.backends.cluster.inference import install_inference_endpoint
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.index import CaseIndex
 from legalretrieve_indexer.ingest.records import shard_of
@@ -53,7 +52,6 @@ __all__ = [
     "Tally",
     "Upload",
     "Uploaded",
-    "install_inference_endpoint",
     "read_cases",
     "read_text",
     "read_upload",

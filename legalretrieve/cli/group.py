@@ -34,7 +34,7 @@ COMMANDS = {
     "check": ("manage", "Verify an index, and repair what is derived."),
     "export": ("manage", "Write every case out as JSON Lines."),
     "serve": ("serve", "Serve the web page, search and reranking."),
-    "endpoint": ("serve", "Make the service a reranker for Elasticsearch."),
+    "endpoint": ("endpoint", "Make the service a reranker for a cluster."),
     "evaluate": ("evaluation.evaluate", "Measure the rankers beside BM25 on a benchmark."),
     "train": ("training.train", "Train the models."),
 }

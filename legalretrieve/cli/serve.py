@@ -1,6 +1,5 @@
-"""`serve` and `endpoint`."""
+"""`serve`."""
 
-import json
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,9 +14,7 @@ from legalretrieve.cli.options import (
     model_option,
     query_dsl_option,
 )
-from legalretrieve.cli.output import note, print_lines
 from legalretrieve.service.address import check_access
-from legalretrieve.service.inference import endpoint_definition
 from legalretrieve.service.tokens import TOKEN_VARIABLE, tokens_in_force
 
 
@@ -86,25 +83,3 @@ def serve(
             index = CaseIndex.open(where, create=create, model=model, encoder=encoder, device=device)
             engine = Engine(opened.enter_context(index))
         run(engine, Threads(threads, queue), host, port, tokens, read_only=read_only)
-
-
-@click.command()
-@click.argument("service_url")
-@click.option("--name", default="legalretrieve", help="The inference id that queries will use.")
-@click.option("--install", "cluster", metavar="CLUSTER_URL", help="Create it there instead of printing it.")
-def endpoint(service_url: str, name: str, cluster: str | None) -> None:
-    """Make the service a reranker for Elasticsearch, which needs Elastic's paid licence.
-
-    SERVICE_URL is the address of `legalretrieve serve` as the cluster sees it.
-    """
-    # Elasticsearch insists on a key, even for a service that asks for none.
-    key = _token() or "unused"
-    if cluster is None:
-        print_lines([json.dumps(endpoint_definition(service_url, f"<{TOKEN_VARIABLE}>"), indent=2)])
-        note(f"Fill in the token, and send this to Elasticsearch with PUT _inference/rerank/{name}")
-        return
-
-    from legalretrieve_indexer import install_inference_endpoint
-
-    install_inference_endpoint(cluster, name, endpoint_definition(service_url, key))
-    note(f"Created the inference endpoint {name}.")

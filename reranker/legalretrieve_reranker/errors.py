@@ -1,5 +1,7 @@
 """Errors that a user can cause. Messages are one line, name the cause and never quote case text."""
 
+from importlib.util import find_spec
+
 from legalretrieve_reranker.notices import Notice
 
 
@@ -21,4 +23,11 @@ class TextError(Error):
 
 
 class TooLongError(TextError):
-    """A text past a stated limit. Unlike other unusable documents, it is never just scored 0."""
+    """A text past a stated limit. Unlike other unusable documents, it is never silently scored 0."""
+
+
+def require_extra(extra: str, needed_by: str, *modules: str) -> None:
+    """Raise an `Error` that names the extra of this package to install, unless all `modules` are there."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise Error(f"{needed_by} needs {module}: run pip install 'legalretrieve[{extra}]'")

@@ -1,6 +1,6 @@
 """Compare and rerank texts without an index."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
@@ -16,7 +16,7 @@ from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.records import Triplet
 from legalretrieve_reranker.model.model import Model, check_languages
 from legalretrieve_reranker.records import Comparison, Plan, Ranked
-from legalretrieve_reranker.scoring.alignment import solve
+from legalretrieve_reranker.scoring.alignment import check_alignable, solve
 from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
 from legalretrieve_reranker.workers import Workers
@@ -25,6 +25,8 @@ CACHE_BYTES = 256 << 20
 FEATURES_OVERHEAD_BYTES = 2048
 BATCH_SIZE = 8
 MAX_PLAN_CELLS = 2_000_000
+
+OnTooLong = Callable[[TooLongError], object] | None
 
 
 class Reranker:
@@ -74,18 +76,24 @@ class Reranker:
         iacn = Iacn.of(self.model.bundle, self.model.device)
         return iacn.triplet(*((joined(named[name]), analysis) for name, analysis in analyses.items()))
 
-    def rerank(self, query: Text, documents: Sequence[str]) -> list[Ranked]:
-        """Score every document, best first. One that is blank or in another language scores 0."""
+    def rerank(self, query: Text, documents: Sequence[str], on_too_long: OnTooLong = None) -> list[Ranked]:
+        """Score every document, best first. One that is blank or in another language scores 0.
+
+        A document past a limit raises `TooLongError`. If `on_too_long` is given, it is called with that
+        error instead, and the document scores 0. A query that cannot be read raises `TextError`.
+        """
         if isinstance(documents, str):
             raise Error("documents must be a list of texts, not one text")
         if not isinstance(documents, Sized):
             raise Error(f"documents must be a list of texts, not {type(documents).__name__}")
         [features] = self.model.feature_sets([analyse(query, "the query")])
-        scores = {at: found.score for at, found in self.match(features, documents).items()}
+        scores = {at: found.score for at, found in self.match(features, documents, on_too_long).items()}
         ranking = [Ranked(at, scores.get(at, 0.0)) for at in range(len(documents))]
         return sorted(ranking, key=lambda ranked: -ranked.score)
 
-    def match(self, query: CaseFeatures, documents: Sequence[str]) -> dict[int, Match]:
+    def match(
+        self, query: CaseFeatures, documents: Sequence[str], on_too_long: OnTooLong = None
+    ) -> dict[int, Match]:
         """The match of each document that is in the query's language, by position."""
         keys = [_key(document, at) for at, document in enumerate(documents)]
         with self._cache_lock:
@@ -97,16 +105,26 @@ class Reranker:
             jobs.append(
                 self.workers.submit(_feature_sets, (query.language, batch), sum(map(len, batch.values())))
             )
+        too_long: dict[bytes, TooLongError] = {}
         for job in jobs:
-            built = {keys[at]: features for at, features in job().items()}
+            read, refused = job()
+            too_long |= {keys[at]: error for at, error in refused.items()}
+            built = {keys[at]: features for at, features in read.items()}
             feature_sets |= built
             with self._cache_lock:
                 self._cache.update(built)
-        comparable = {
-            at: features
-            for at, key in enumerate(keys)
-            if (features := feature_sets.get(key)) and features.language == query.language
-        }
+        comparable = {}
+        for at, key in enumerate(keys):
+            try:
+                if key in too_long:
+                    raise too_long[key]
+                if (features := feature_sets.get(key)) and features.language == query.language:
+                    check_alignable(query, features)
+                    comparable[at] = features
+            except TooLongError as error:
+                if on_too_long is None:
+                    raise
+                on_too_long(error)
         return dict(zip(comparable, self.model.match(query, list(comparable.values())), strict=True))
 
 
@@ -116,18 +134,24 @@ def _key(document: str, at: int) -> bytes:
     return sha256(document.encode(errors="surrogatepass")).digest()
 
 
-def _feature_sets(model: Model, batch: tuple[str, dict[int, str]]) -> dict[int, CaseFeatures]:
-    """The features of those documents, by position, that are in the language."""
+def _feature_sets(
+    model: Model, batch: tuple[str, dict[int, str]]
+) -> tuple[dict[int, CaseFeatures], dict[int, TooLongError]]:
+    """By position, the features of the documents in the language, and the errors of those too long."""
     language, documents = batch
     analyses: dict[int, Analysis] = {}
+    too_long = {}
     for at, document in documents.items():
         try:
             analysis = analyse(document, f"document {at}")
-        except TooLongError:
-            raise
+        except TooLongError as error:
+            too_long[at] = error
         except TextError:
-            continue
-        if analysis.language == language:
-            analyses[at] = analysis
+            pass
+        else:
+            if analysis.language == language:
+                analyses[at] = analysis
     built = model.feature_sets(list(analyses.values()))
-    return {at: replace(features, running=None) for at, features in zip(analyses, built, strict=True)}
+    return {
+        at: replace(features, running=None) for at, features in zip(analyses, built, strict=True)
+    }, too_long

@@ -1,4 +1,3 @@
-import os
 import secrets
 from contextlib import closing
 from importlib.resources import files
@@ -8,7 +7,7 @@ import pytest
 from legalretrieve_indexer import CaseIndex, read_cases
 from legalretrieve_indexer.backends.cluster.connection import Connection
 
-from .elastic import Specification, pose_as_elasticsearch
+from .elastic import pose_as_elasticsearch
 from .proxy import Proxy
 from .toy import save_toy_model
 
@@ -39,14 +38,6 @@ def small_model(small_models):
 
 
 @pytest.fixture(scope="session")
-def cluster():
-    url = os.environ.get("LEGALRETRIEVE_TEST_CLUSTER", "").rstrip("/")
-    if not url:
-        pytest.skip("LEGALRETRIEVE_TEST_CLUSTER does not name a cluster; `.ci/opensearch start` runs one")
-    return url
-
-
-@pytest.fixture(scope="session")
 def admin(cluster):
     with closing(Connection(cluster, with_index=False)) as connection:
         yield connection
@@ -66,11 +57,6 @@ def new_name(admin):
 def proxy(cluster):
     with Proxy(cluster) as running:
         yield running
-
-
-@pytest.fixture(scope="session")
-def specification(public_data):
-    return Specification(public_data / "elasticsearch" / "elasticsearch-serverless-openapi.json")
 
 
 @pytest.fixture(scope="module")

@@ -29,11 +29,14 @@ class Request:
 
 
 class Proxy(ThreadingHTTPServer):
-    """Answers with `self.answer(request)`, a status and a body. By default it forwards."""
+    """Answers with `self.answer(request)`, a status and a body. By default it forwards to `cluster`.
 
-    def __init__(self, cluster, certificate=None, port=0):
+    With `clients`, an authority, it admits only those who show a certificate from it.
+    """
+
+    def __init__(self, cluster, certificate=None, port=0, clients=None):
         super().__init__(("127.0.0.1", port), _Handler)
-        self.upstream = Urllib3HttpNode(parse_address(cluster, with_index=False).nodes[0])
+        self.upstream = cluster and Urllib3HttpNode(parse_address(cluster, with_index=False).nodes[0])
         self.requests = []
         self.answer = self.forward
         self.extra_headers = {}
@@ -41,6 +44,9 @@ class Proxy(ThreadingHTTPServer):
         if certificate:
             context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
             certificate.configure_cert(context)
+            if clients:
+                clients.configure_trust(context)
+                context.verify_mode = ssl.CERT_REQUIRED
             self.socket = context.wrap_socket(self.socket, server_side=True)
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -57,7 +63,8 @@ class Proxy(ThreadingHTTPServer):
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
-        self.upstream.close()
+        if self.upstream:
+            self.upstream.close()
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -7,7 +7,7 @@ import traceback
 import pytest
 import trustme
 
-from legalretrieve_indexer import CaseIndex, install_inference_endpoint
+from legalretrieve_indexer import CaseIndex
 from legalretrieve_indexer.backends.cluster import failures
 from legalretrieve_indexer.backends.cluster.address import parse_address
 from legalretrieve_reranker.errors import Error
@@ -15,10 +15,6 @@ from legalretrieve_reranker.errors import Error
 from .proxy import Proxy, failure
 
 SECRET = "s3cr/et#"
-DEFINITION = {
-    "service": "hugging_face",
-    "service_settings": {"url": "http://127.0.0.1/rerank", "api_key": SECRET},
-}
 
 
 def encoded(text):
@@ -149,29 +145,3 @@ def test_an_address_may_have_several_hosts_and_a_prefix(environment):
 def test_a_bad_address_is_refused(environment, dead_host, url, variables, message):
     environment(**variables)
     refused(message, CaseIndex.open, url.replace("HOST", dead_host))
-
-
-def test_an_inference_endpoint_is_put_as_given(proxy, specification):
-    proxy.answer = lambda _: (200, {"inference_id": "legal"})
-    install_inference_endpoint(proxy.url, "legal", DEFINITION)
-    [request] = proxy.requests
-    assert (request.method, request.path, request.body) == ("PUT", "/_inference/rerank/legal", DEFINITION)
-    specification.check(request)
-
-
-@pytest.mark.parametrize(
-    ("answer", "message"),
-    [
-        (failure(403, "security_exception", "current license is non-compliant for [inference]"), "licence"),
-        (
-            failure(403, "security_exception", "action [cluster:admin/put] is not for s3cr"),
-            "cluster:admin/put",
-        ),
-        (failure(401, "security_exception"), "did not accept the credentials"),
-        (failure(400, "status_exception", f"bad key {SECRET}"), r"bad key \*\*\*"),
-        ((400, {"error": "no handler found for uri"}), "has no inference API"),
-    ],
-)
-def test_a_refused_inference_endpoint_has_its_cause(proxy, answer, message):
-    proxy.answer = lambda _: answer
-    refused(message, install_inference_endpoint, proxy.url, "legal", DEFINITION)

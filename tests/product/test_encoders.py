@@ -17,7 +17,6 @@ import legalretrieve
 from legalretrieve import CaseIndex, Error, Reranker, read_cases
 from legalretrieve.cli import main
 from legalretrieve_reranker.encoders.transformer.pin import Pin
-from legalretrieve_reranker.model import runtime
 from legalretrieve_reranker.model.bundle import SHIPPED_HEADS, Bundle
 from legalretrieve_training.encoder_adapters import calibration, maps
 from legalretrieve_training.stages import extraction
@@ -253,7 +252,7 @@ def test_heads_belong_to_their_encoder(trained, tiny, copy, tmp_path):
 
 
 def test_the_missing_extra_is_named(trained, monkeypatch):
-    monkeypatch.setattr(runtime, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(Error, match=r"legalretrieve\[transformers\]"):
         Reranker(trained).compare(CHINESE[0].text, CHINESE[1].text)
 

@@ -160,6 +160,10 @@ class TestRerank:
         expected = [[ranked.index, ranked.score] for ranked in reranker.rerank(query, texts)]
         assert [[result.index, result.relevance_score] for result in results] == close_to(expected)
 
+        second = cohere.ClientV2(TOKEN, base_url=str(service.http.base_url), httpx_client=service.http)
+        results = second.rerank(model="any", query=query, documents=texts).results
+        assert [[result.index, result.relevance_score] for result in results] == close_to(expected)
+
         objects = [{"text": text, "court": "ignored"} for text in texts]
         best = client.rerank(query=query, documents=objects, top_n=2, return_documents=True).results
         assert [result.document.text for result in best] == [texts[at] for at, _ in expected[:2]]
@@ -198,6 +202,43 @@ class TestRerank:
         response = bare.post("/rerank", {"query": query, "texts": TEXTS["en"][:3]})
         assert response.text == '[{"index":0,"score":0.0},{"index":1,"score":0.0},{"index":2,"score":0.0}]'
         assert cause in response.headers["Legalretrieve-Notice"]
+
+    def test_an_overlong_document_scores_zero_and_is_named(self, bare):
+        documents = ["", "a" * (MAX_CHARACTERS + 1), TEXTS["en"][0]]
+        response = bare.post("/v2/rerank", SMALL | {"documents": documents})
+        results, [warning] = response.json()["results"], response.json()["meta"]["warnings"]
+        assert [(one["index"], one["relevance_score"] > 0) for one in results] == [(2, 1), (0, 0), (1, 0)]
+        assert warning == response.headers["Legalretrieve-Notice"]
+        assert warning.startswith("2 of 3 documents scored 0: 1 too long (document 1 has 2,000,001 char")
+
+    @pytest.mark.parametrize("path", ["/rerank", "/v1/rerank", "/v2/rerank"])
+    def test_loose_types_mean_what_strict_ones_do(self, bare, path):
+        a, b = TEXTS["en"][:2]
+        strict = SMALL | {"documents": [a, b, ""], "return_documents": True}
+        expected = bare.answer("/v1/rerank", strict)["results"]
+        for loose in (
+            *({"top_n": every} for every in (None, 0, -1, "3", 3.0, 99)),
+            {"return_documents": "true", "model": None, "max_tokens_per_doc": 1},
+            {"documents": [{"text": a, "year": 2020}, b, None]},
+            {"documents": [{"body": a, "text": "x"}, {"body": b}, {"body": None}], "rank_fields": ["body"]},
+        ):
+            assert bare.answer(path, strict | loose)["results"] == close_to(expected)
+
+    def test_frameworks_get_the_sdks_ranking(self, service, reranker):
+        python = os.environ.get("LEGALRETRIEVE_TEST_CLIENTS")
+        if not python:
+            pytest.skip("LEGALRETRIEVE_TEST_CLIENTS does not name the Python that `.ci/clients` installs")
+        query, texts = QUERIES["zh"], TEXTS["zh"]
+        asked = {"url": str(service.http.base_url), "token": TOKEN, "query": query, "texts": texts, "top": 3}
+        script = Path(__file__).parents[1] / "clients" / "rerank.py"
+        done = subprocess.run([python, "-I", script], input=json.dumps(asked), capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        ranking = reranker.rerank(query, texts)
+        expected = [[texts[ranked.index], ranked.score] for ranked in ranking[:3]]
+        answers = json.loads(done.stdout)
+        # Dify stretches the scores that it gets to fill 0 to 1.
+        assert [text for text, _ in answers.pop("dify")] == [text for text, _ in expected]
+        assert list(answers.values()) == [close_to(expected)] * 6
 
     def test_trivial_calls_succeed(self, bare):
         response = bare.post("/rerank", {"query": "test query", "texts": ["how big"]})
@@ -263,10 +304,13 @@ MALFORMED = [
     ("/v1/rerank", {"query": [PRIVATE], "documents": []}, "query: "),
     ("/v1/rerank", {"query": "a", "documents": PRIVATE}, "documents: "),
     ("/v1/rerank", {"query": "a", "documents": ["a", {"body": PRIVATE}]}, "documents[1]: "),
-    ("/v1/rerank", {"query": "a", "documents": [], "rank_fields": [PRIVATE]}, "rank_fields[0]: "),
+    ("/v1/rerank", {"query": "a", "documents": [{"text": "a"}], "rank_fields": [PRIVATE]}, "documents[0]: "),
+    ("/v2/rerank", {"query": "a", "documents": [{"text": [PRIVATE]}]}, "documents[0]: "),
     ("/v1/rerank", {"query": "a", "documents": ["a"] * (limits.MAX_DOCUMENTS + 1)}, "documents: "),
-    ("/rerank", {"query": "a", "texts": [PRIVATE, None]}, "texts[1]: "),
-    ("/rerank", {"query": "a", "texts": [], "top_n": 0}, "top_n: "),
+    ("/rerank", {"query": "a", "texts": [PRIVATE, 3]}, "texts[1]: "),
+    ("/rerank", {"query": "a", "texts": [], "top_n": -2}, "top_n: "),
+    ("/rerank", {"query": "a", "documents": PRIVATE}, "documents: "),
+    ("/rerank", {"query": PRIVATE}, "texts: Field required"),
     ("/rerank", [PRIVATE], "body: "),
     ("/v1/search", {"query": PRIVATE, "k": limits.MAX_HITS + 1}, "k: "),
     ("/v1/search", {"query": PRIVATE, "k": True}, "k: "),
@@ -312,11 +356,9 @@ class TestRefusals:
         assert "body" in response.json()["error"]
         assert "Quillfeather" not in response.text
 
-    def test_an_overlong_text_is_never_just_scored_zero(self, bare):
-        long = "a" * (MAX_CHARACTERS + 1)
-        for query, texts, name in (("rent", ["rent", long], "document 1"), (long, ["rent"], "the query")):
-            response = bare.post("/rerank", {"query": query, "texts": texts})
-            assert (response.status_code, response.json()["error"].startswith(name)) == (413, True)
+    def test_an_overlong_query_is_refused(self, bare):
+        response = bare.post("/rerank", {"query": "a" * (MAX_CHARACTERS + 1), "texts": ["rent"]})
+        assert (response.status_code, response.json()["error"].startswith("the query")) == (413, True)
 
     def test_a_flood_of_values_is_refused_unparsed(self, bare):
         response = bare.post("/rerank", {"query": "a", "texts": [[]] * limits.MAX_BODY_SEPARATORS})

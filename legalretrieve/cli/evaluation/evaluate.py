@@ -15,7 +15,7 @@ from legalretrieve.cli.options import EXISTING, device_option, encoder_option, j
 from legalretrieve.cli.output import note, print_json, print_lines, printable, progress_bar
 from legalretrieve.presentation.wrapping import terminal_width, wrapped
 from legalretrieve_indexer import MAX_DEPTH, RANKERS, CaseIndex
-from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.errors import require_extra
 from legalretrieve_training.evaluation.benchmark import Benchmark
 from legalretrieve_training.evaluation.loaders import load_aila, load_c3rd, load_irled, load_lecard, load_trec
 from legalretrieve_training.evaluation.report import Evaluation, Figure, ScoreTable
@@ -76,10 +76,9 @@ def _rankers(
 
     PATH is the data set's folder, in its publisher's layout; for trec, it is the corpus.
     """
-    try:
-        from legalretrieve_training.evaluation import experiment
-    except ModuleNotFoundError as cause:
-        raise Error(f"evaluate needs {cause.name}: run pip install 'legalretrieve[evaluate]'") from None
+    require_extra("evaluate", "evaluate", "bm25s", "ir_measures")
+    from legalretrieve_training.evaluation import experiment
+
     benchmark = _load(str(context.info_name), path, queries, qrels)
     with (
         TemporaryDirectory() if where is None else nullcontext(where) as place,

@@ -1,9 +1,8 @@
 """What a model runs on: the device, and the optional transformers package."""
 
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.errors import Error, require_extra
 
 if TYPE_CHECKING:
     import torch
@@ -22,6 +21,4 @@ def choose_device(name: str) -> "torch.device":
 
 
 def require_transformers() -> None:
-    if find_spec("transformers") is None:
-        remedy = "run pip install 'legalretrieve[transformers]'"
-        raise Error(f"--encoder and train judge need transformers: {remedy}")
+    require_extra("transformers", "a Hugging Face model", "transformers")

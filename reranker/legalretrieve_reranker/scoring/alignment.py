@@ -95,12 +95,18 @@ def _solve(ours: _Padded, theirs: _Padded) -> tuple[torch.Tensor, torch.Tensor]:
     return cost, transport_plan(cost + theirs.voice_costs.unsqueeze(1), masses, theirs.masses)
 
 
+def check_alignable(query: CaseFeatures, candidate: CaseFeatures) -> None:
+    """Raise `TooLongError` if the plan between the two would have more than `MAX_CELLS`."""
+    rows, columns = len(query.masses), len(candidate.masses)
+    if rows * columns > MAX_CELLS:
+        raise TooLongError(Notice("too_long_to_align", ours=rows, theirs=columns, limit=MAX_CELLS))
+
+
 def _batches(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> Iterator[list[int]]:
     """Candidates of like length together, so that little is padding and a batch stays in the cache."""
     rows = len(query.masses)
     sizes = [len(candidate.masses) for candidate in candidates]
-    if rows * max(sizes) > MAX_CELLS:
-        raise TooLongError(Notice("too_long_to_align", ours=rows, theirs=max(sizes), limit=MAX_CELLS))
+    check_alignable(query, candidates[sizes.index(max(sizes))])
     batch: list[int] = []
     for at in np.argsort(sizes).tolist():
         # A candidate's vectors cost as much to pad as a few dozen rows of the plan.

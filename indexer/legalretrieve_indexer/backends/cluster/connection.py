@@ -18,6 +18,7 @@ from legalretrieve_indexer.backends.cluster.address import parse_address
 from legalretrieve_indexer.backends.cluster.failures import (
     READ_RETRIES,
     WRITE_RETRIES,
+    RefusedError,
     UnavailableError,
     refusal,
     retrying,
@@ -52,6 +53,15 @@ class Connection:
         """For requests that can safely be repeated."""
         timeout = None if method == "GET" else WRITE_TIMEOUT_SECONDS
         return retrying(lambda: self._send(method, path, body, params, timeout), READ_RETRIES)
+
+    def get_if_there(self, *path: str) -> Any:
+        """What a GET answers, or None for 404."""
+        try:
+            return self.request("GET", *path)
+        except RefusedError as error:
+            if error.status != 404:
+                raise
+            return None
 
     def search(self, index: str, bodies: Sequence[Json], keep: Sequence[str] = ()) -> list[Json]:
         """Several searches in one round trip. With `keep`, only the parts that it names come back."""

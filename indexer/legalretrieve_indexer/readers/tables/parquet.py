@@ -6,13 +6,14 @@ from itertools import chain
 from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, Row, Source
 from legalretrieve_indexer.readers.tables.cells import plain
 from legalretrieve_indexer.readers.tables.columns import Columns, no_text_column
-from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.errors import Error, require_extra
 from legalretrieve_reranker.notices import Notice
 
 MAX_ROW_GROUP_BYTES = 8 * MAX_FILE_BYTES
 
 
 def read_parquet(source: Source, columns: Columns) -> Iterator[Row]:
+    require_extra("parquet", "reading Parquet", "pyarrow")
     from pyarrow.parquet import ParquetFile
 
     with source.open() as file, ParquetFile(file) as table:

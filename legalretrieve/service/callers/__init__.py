@@ -1,0 +1,1 @@
+"""Setting a search engine up to call the service as its reranker."""
