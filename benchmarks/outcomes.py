@@ -15,7 +15,6 @@ from pathlib import Path
 import click
 
 from legalretrieve import Case, CaseIndex, Details
-from legalretrieve.payloads import OutcomesPayload, ResultsPayload
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.text.analysis import analyse
 
@@ -50,9 +49,9 @@ def time_summaries(where: str, data: Path) -> None:
             searching = summarising = 0.0
             for query in queries:
                 start = time.process_time()
-                OutcomesPayload.of(index.outcomes(query))
+                index.outcomes(query)
                 middle = time.process_time()
-                ResultsPayload.of(index.search(query))
+                index.search(query)
                 summarising, searching = (
                     summarising + middle - start,
                     searching + time.process_time() - middle,

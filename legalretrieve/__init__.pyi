@@ -11,6 +11,7 @@ from legalretrieve_indexer import Citing as Citing
 from legalretrieve_indexer import Coverage as Coverage
 from legalretrieve_indexer import ExistingIndex as ExistingIndex
 from legalretrieve_indexer import Filters as Filters
+from legalretrieve_indexer import Finding as Finding
 from legalretrieve_indexer import Hit as Hit
 from legalretrieve_indexer import Imported as Imported
 from legalretrieve_indexer import Info as Info
@@ -36,8 +37,11 @@ from legalretrieve_reranker.records import Case as Case
 from legalretrieve_reranker.records import Comparison as Comparison
 from legalretrieve_reranker.records import Generated as Generated
 from legalretrieve_reranker.records import Plan as Plan
+from legalretrieve_reranker.records import Quantities as Quantities
+from legalretrieve_reranker.records import Quotation as Quotation
 from legalretrieve_reranker.records import Ranked as Ranked
 from legalretrieve_reranker.records import Sentence as Sentence
 from legalretrieve_reranker.records import SharedBasis as SharedBasis
 from legalretrieve_reranker.records import Statement as Statement
 from legalretrieve_reranker.reranker import Reranker as Reranker
+from legalretrieve_reranker.serialisation import to_json as to_json

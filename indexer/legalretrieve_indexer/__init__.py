@@ -1,6 +1,7 @@
 """Readers, precomputation, and the embedded and cluster backends."""
 
 from legalretrieve_indexer.filters import Filters
+from legalretrieve_indexer.findings import Finding
 from legalretrieve_indexer.index import CaseIndex
 from legalretrieve_indexer.ingest.records import shard_of
 from legalretrieve_indexer.outcomes import Outcomes, Spread, Tally
@@ -40,6 +41,7 @@ __all__ = [
     "Coverage",
     "ExistingIndex",
     "Filters",
+    "Finding",
     "Hit",
     "Imported",
     "Info",

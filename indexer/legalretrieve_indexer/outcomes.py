@@ -12,6 +12,8 @@ from typing import Literal, get_args
 from legalretrieve_indexer.results import Hit
 from legalretrieve_reranker.details import Defendant, Details, Measure, records
 from legalretrieve_reranker.notices import Notice
+from legalretrieve_reranker.serialisation import Derives, derived
+from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 OUTCOME_CASES = 50  # looked at, unless the user says otherwise
 MIN_CASES = 5
@@ -67,8 +69,8 @@ class Tally:
     best_against: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Outcomes:
+@dataclass(frozen=True)
+class Outcomes(Derives):
     """A description of the similar cases in one collection, and no prediction.
 
     `cases` has a hit for each dispute, most similar first; `unreadable` of them have no known outcome, and
@@ -83,7 +85,15 @@ class Outcomes:
     folded: int = 0
     measures: tuple[Measure, ...] = ()
     tally: Tally | None = None
-    caveat: Notice = field(default_factory=lambda: Notice("describes_only"))
+
+    @derived
+    def notice_codes(self) -> list[str]:
+        return [notice.code for notice in self.notices]
+
+    @derived
+    def caveat(self) -> dict[str, str]:
+        """What to show with the figures, by language code."""
+        return {language: Notice("describes_only").in_language(language) for language in LANGUAGE_NAMES}
 
 
 def is_readable(details: Details | None) -> bool:
@@ -98,6 +108,7 @@ def first_defendant(details: Details) -> Defendant | None:
 def summary_of(
     language: str, cases: list[Hit], folded: int, measures: tuple[Measure, ...], notices: list[Notice]
 ) -> Outcomes:
+    cases = [replace(hit, asked=measures) for hit in cases]
     readable = sum(is_readable(hit.details) for hit in cases)
     found = Outcomes(language, notices, cases, len(cases) - readable, folded, measures)
     if readable < MIN_CASES:

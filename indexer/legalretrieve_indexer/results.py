@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
-from legalretrieve_indexer.authority.citation import citation
+from legalretrieve_indexer.authority.citation import CitedCase
+from legalretrieve_indexer.authority.standing import standing_notice
+from legalretrieve_indexer.findings import Finding, findings_in
 from legalretrieve_reranker.details.records import Details, Extent, Flag, Measure
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.records import Case, Comparison, Sentence
+from legalretrieve_reranker.records import Case, Comparison, Quotation, Voice
+from legalretrieve_reranker.serialisation import NOT_IN_JSON, Derives, derived
+from legalretrieve_reranker.text.location import Location
 
 MatchedBy = Literal["number", "title", "phrase", "statute", "similarity", "filter"]
 Relation = Literal["earlier", "later"]
@@ -87,22 +92,24 @@ class Related(Listing):
 class Citing(Listing):
     """A case that cites another in `sentence`, to which `citation` pins. Only English has a `treatment`."""
 
-    sentence: Sentence | None = None
+    sentence: Quotation | None = None
     treatment: Treatment | None = None
     citation: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    """`duplicates` names other copies of the judgment. `series` has near-identical ones, unexplained.
+@dataclass(frozen=True)
+class Hit(Derives):
+    """A case that was found. In its explanation, A is the query and B the case.
 
+    `duplicates` names other copies of the judgment. `series` has near-identical ones, unexplained.
+    `holding`, `ruling` and `upheld` quote the spans that have those names in `details`.
     Only a hit in an `ExistingIndex` that was not explained lacks `details`.
     One that was matched by number, title or filter was not compared: it scores 1, with no explanation.
     """
 
     id: str
     score: float
-    case: Case
+    case: Case = field(metadata=NOT_IN_JSON)
     duplicates: list[str]
     explanation: Comparison | None
     details: Details | None = None
@@ -111,15 +118,56 @@ class Hit:
     series: list["Hit"] = field(default_factory=list)
     matched_by: MatchedBy = "similarity"
     cited_by: int | None = None  # stored cases; None if it has no citation by which they could be counted
+    asked: tuple[Measure, ...] = field(default=(), repr=False, metadata=NOT_IN_JSON)  # the query's measures
 
-    def citation(self, quoted: Sentence | None = None) -> str | None:
-        """Ready to copy, with the pin cite of one of its sentences. None without a number or citation."""
-        return citation(self.case, self.details, quoted)
+    @derived
+    def title(self) -> str:
+        return self.case.title
 
-    @property
-    def passage(self) -> Sentence | None:
+    @derived
+    def metadata(self) -> dict[str, Any]:
+        return dict(self.case.metadata)
+
+    @derived
+    def citation(self) -> str | None:
+        """The citation, ready to copy. None if the case has neither a number nor a citation."""
+        return self._source.cite(Location())
+
+    @derived
+    def passage(self) -> Quotation | None:
         """The deciding court's answer to the query. None if it gives none, or the hit is not explained."""
         return self.explanation.passage if self.explanation else None
+
+    @derived
+    def holding(self) -> Quotation | None:
+        return self._quoted("holding", "court")
+
+    @derived
+    def ruling(self) -> Quotation | None:
+        return self._quoted("ruling", "court")
+
+    @derived
+    def upheld(self) -> Quotation | None:
+        return self._quoted("upheld", "lower_court")
+
+    @derived
+    def findings(self) -> list[Finding]:
+        """The outcome and the figures, and the case's own figure for each of the query's."""
+        return list(findings_in(self._source, self.details, self.asked)) if self.details else []
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether to show its verdict. A case that has the very words asked for is not "not similar"."""
+        found = self.explanation
+        return found is not None and (self.matched_by == "similarity" or found.verdict != "mismatch")
+
+    @cached_property
+    def _source(self) -> CitedCase:
+        return CitedCase(self.case, self.details)
+
+    def _quoted(self, name: str, voice: Voice) -> Quotation | None:
+        span = self.details and getattr(self.details, name)
+        return Quotation.of(self._source, span, voice) if span else None
 
 
 def unfolded(hits: Iterable[Hit]) -> dict[str, float]:
@@ -147,11 +195,12 @@ class Cause:
     share: float
 
 
-@dataclass(frozen=True, slots=True)
-class Results:
+@dataclass(frozen=True)
+class Results(Derives):
     """Hits, best first; what the user should know about them, a line each; and the hits by authority.
 
     `measures` are the query's quantities that matter. A hit's own are in its details, under the same names.
+    `notice_codes` has a code for each notice. Each of `causes` has a name that the filter `cause` takes.
     """
 
     hits: list[Hit]
@@ -159,6 +208,20 @@ class Results:
     groups: list[AuthorityGroup] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
     measures: tuple[Measure, ...] = ()
+
+    @derived
+    def notice_codes(self) -> list[str]:
+        return [notice.code for notice in self.notices]
+
+    @derived
+    def standing_notice(self) -> dict[str, str]:
+        """What to show wherever flags are shown, by language code."""
+        return standing_notice()
+
+    @property
+    def language(self) -> str:
+        """The language of the hits, in which they are best described."""
+        return next((hit.details.language for hit in self.hits if hit.details), "en")
 
 
 @dataclass(frozen=True, slots=True)

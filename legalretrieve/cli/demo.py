@@ -9,7 +9,6 @@ import click
 
 from legalretrieve.cli.options import all_option
 from legalretrieve.cli.output import note, print_lines
-from legalretrieve.payloads import ResultsPayload
 from legalretrieve.presentation.terminal import Terminal, print_hits
 from legalretrieve_indexer import CaseIndex, read_cases
 
@@ -29,7 +28,7 @@ def demo(whole: bool) -> None:
         note(f"Indexed {index.add(read_cases(*files)).added} fictional judgments.")
         for language, text in queries.items():
             print_lines(["", *Terminal(language).query(text), ""])
-            print_hits(ResultsPayload.of(index.search(text, k=HITS)), whole)
+            print_hits(index.search(text, k=HITS), whole)
     print_lines([""])
     note(f"To search them yourself: legalretrieve index {shlex.join(map(str, files))}")
     note('and then: legalretrieve search "the facts of your case"')

@@ -35,7 +35,7 @@ def print_lines(lines: Iterable[str]) -> None:
 
 def print_json(payload: object) -> None:
     """UTF-8 in any locale. Unsafe characters become JSON escapes, so nothing is lost."""
-    from legalretrieve.payloads import to_json
+    from legalretrieve_reranker.serialisation import to_json
 
     text = to_json(payload)
     click.echo(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())

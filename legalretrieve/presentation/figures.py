@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from legalretrieve.payloads import Finding, HitPayload
+from legalretrieve_indexer import Finding, Hit
 from legalretrieve_indexer.filtering.ranges import Bounds
 from legalretrieve_reranker.details import Defendant, label
 
@@ -46,7 +46,7 @@ def finding(words: "Wording", found: Finding) -> str:
     return figure(words, found.value, found.unit)
 
 
-def beside_the_query(words: "Wording", hit: HitPayload) -> list[tuple[str, str]]:
+def beside_the_query(words: "Wording", hit: Hit) -> list[tuple[str, str]]:
     """For each quantity of the query that matters, the hit's own, with its words and their speaker."""
     rows = []
     for found in hit.findings:

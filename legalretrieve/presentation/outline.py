@@ -3,9 +3,17 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
-from legalretrieve.payloads import ComparisonPayload, HitPayload, Pair, Quantities, Quotation, ResultsPayload
 from legalretrieve.presentation.wording import Wording
-from legalretrieve_reranker.records import Rationale, Sentence, starts_in
+from legalretrieve_indexer import Hit, Results
+from legalretrieve_reranker.records import (
+    Alignment,
+    Comparison,
+    Quantities,
+    Quotation,
+    Rationale,
+    Sentence,
+    starts_in,
+)
 
 # What a court disputed or held sets a case apart more than a circumstance does.
 MOST_TELLING = ("dispute", "element", "circumstance")
@@ -29,7 +37,7 @@ class OutlineSection(NamedTuple):
 
 
 def outline(
-    found: ComparisonPayload,
+    found: Comparison,
     words: Wording,
     pairs: int | None = None,
     unpaired: int | None = None,
@@ -64,14 +72,14 @@ def outline(
     return sections
 
 
-def _repeats_passage(found: ComparisonPayload, pair: Pair) -> bool:
+def _repeats_passage(found: Comparison, pair: Alignment) -> bool:
     """A question beside its answer, which is shown already."""
     return len(found.a) == 1 and starts_in(found.b[pair.b], found.passage)
 
 
-def _points(found: ComparisonPayload, pairs: list[Pair]) -> list[Point]:
+def _points(found: Comparison, pairs: list[Alignment]) -> list[Point]:
     """A sentence of B is quoted once, however many of A rest on it."""
-    resting: dict[int, list[Pair]] = {pair.b: [] for pair in pairs}
+    resting: dict[int, list[Alignment]] = {pair.b: [] for pair in pairs}
     for pair in sorted(pairs, key=lambda pair: pair.a):
         resting[pair.b].append(pair)
     return [
@@ -94,8 +102,8 @@ def _telling_first(point: Point) -> tuple[bool, bool, int, int]:
 
 
 def grouped(
-    results: ResultsPayload, language: str, by_authority: bool = True
-) -> list[tuple[str, list[tuple[int, HitPayload]]]]:
+    results: Results, language: str, by_authority: bool = True
+) -> list[tuple[str, list[tuple[int, Hit]]]]:
     """Hits under their headings, each with its rank by similarity. Ungrouped, the heading is empty."""
     ranked = list(enumerate(results.hits, 1))
     if not by_authority:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from heapq import nlargest
 from typing import NamedTuple
 
-from legalretrieve.payloads import ComparisonPayload
-from legalretrieve_reranker.records import Plan, Sentence
+from legalretrieve_reranker.records import Comparison, Plan, Sentence
 
 # A cell with less than this share of its row would be too pale to see.
 FAINTEST = 0.01
@@ -43,7 +42,7 @@ class HeatMap(NamedTuple):
     cells: list[Cell]
 
 
-def marked_texts(found: ComparisonPayload, a: str, b: str) -> tuple[list[Stretch], list[Stretch]]:
+def marked_texts(found: Comparison, a: str, b: str) -> tuple[list[Stretch], list[Stretch]]:
     tags_a, tags_b = _tags("A", found.a), _tags("B", found.b)
     links: defaultdict[str, list[Link]] = defaultdict(list)
     for (at_a, at_b), kind in _kinds(found).items():
@@ -66,7 +65,7 @@ def marked_texts(found: ComparisonPayload, a: str, b: str) -> tuple[list[Stretch
     return stretches(a, found.a, tags_a, found.only_a), stretches(b, found.b, tags_b, found.only_b)
 
 
-def heat_map(found: ComparisonPayload, plan: Plan) -> HeatMap:
+def heat_map(found: Comparison, plan: Plan) -> HeatMap:
     """Its columns are all of B's key sentences, some of which only a pair made key, and have no mass."""
     kinds, columns = _kinds(found), list(_tags("B", found.b))
     cells = []
@@ -87,6 +86,6 @@ def _tags(side: str, sentences: Sequence[Sentence]) -> dict[int, str]:
     return {at: f"{side}{number}" for number, at in enumerate(key, 1)}
 
 
-def _kinds(found: ComparisonPayload) -> dict[tuple[int, int], str]:
+def _kinds(found: Comparison) -> dict[tuple[int, int], str]:
     kinds = {True: "aligned", None: "undecided", False: "conflict"}
     return {(pair.a, pair.b): kinds[pair.agrees] for pair in (*found.conflicts, *found.alignments)}

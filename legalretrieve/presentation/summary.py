@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from legalretrieve.payloads import HitPayload, OutcomesPayload, Quotation
 from legalretrieve.presentation.figures import figure, finding, number
 from legalretrieve.presentation.wording import Wording
+from legalretrieve_indexer import Hit, Outcomes
 from legalretrieve_indexer.outcomes import Band, Spread, Tally
 from legalretrieve_reranker.details import label
+from legalretrieve_reranker.records import Quotation
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
@@ -35,7 +36,7 @@ class Chart:
     bars: list[Bar]
 
 
-def basis(found: OutcomesPayload, words: Wording) -> str:
+def basis(found: Outcomes, words: Wording) -> str:
     """What the figures rest on, which is always said."""
     total = len(found.cases)
     folded = [words("outcomes.folded", found.folded)] if found.folded else []
@@ -44,7 +45,7 @@ def basis(found: OutcomesPayload, words: Wording) -> str:
     )
 
 
-def charts(found: OutcomesPayload, words: Wording) -> Iterator[Chart]:
+def charts(found: Outcomes, words: Wording) -> Iterator[Chart]:
     if (tally := found.tally) is None:
         return
 
@@ -65,7 +66,7 @@ def charts(found: OutcomesPayload, words: Wording) -> Iterator[Chart]:
     yield from spreads(*(measure.name for measure in found.measures))
 
 
-def best(found: OutcomesPayload, words: Wording) -> list[tuple[str, HitPayload | None]]:
+def best(found: Outcomes, words: Wording) -> list[tuple[str, Hit | None]]:
     """The most similar case that went each way, or None, under its heading."""
     if (tally := found.tally) is None:
         return []
@@ -74,7 +75,7 @@ def best(found: OutcomesPayload, words: Wording) -> list[tuple[str, HitPayload |
     return [(words(f"outcomes.{way}_{tally.side}"), cases.get(id or "")) for way, id in ids.items()]
 
 
-def evidence(hit: HitPayload, words: Wording) -> list[tuple[str, list[Quotation]]]:
+def evidence(hit: Hit, words: Wording) -> list[tuple[str, list[Quotation]]]:
     """Each figure of a case, with the words that it was read from."""
     return [
         (
@@ -101,7 +102,7 @@ def _probation(tally: Tally, words: Wording) -> str:
     return words("outcomes.probation", tally.probation, tally.sentenced, tally.probation_rate)
 
 
-def _spread(found: OutcomesPayload, spread: Spread, words: Wording) -> Chart:
+def _spread(found: Outcomes, spread: Spread, words: Wording) -> Chart:
     name = words("outcomes.months" if spread.name == "months" else f"field.{spread.name}")
     title = words("outcomes.of_cases", name, spread.count)
     figures = (spread.median, spread.lower_quartile, spread.upper_quartile)

@@ -9,12 +9,11 @@ from typing import Any
 import click
 
 from legalretrieve.cli.output import print_lines, printable
-from legalretrieve.payloads import ComparisonPayload, HitPayload, ResultsPayload
 from legalretrieve.presentation.outline import Point, grouped, outline
 from legalretrieve.presentation.wording import OUTCOME, Wording
 from legalretrieve.presentation.wrapping import columns, shortened, terminal_width, wrapped
-from legalretrieve_indexer import Cause
-from legalretrieve_reranker.records import Generated, Sentence
+from legalretrieve_indexer import Cause, Hit, Results
+from legalretrieve_reranker.records import Comparison, Generated, Sentence
 
 INDENT = "   "
 PAIRS, UNPAIRED, NAMES, QUOTATION_LINES = 3, 1, 3, 3
@@ -47,7 +46,7 @@ class Terminal:
         listed = words("separator").join(map(words.cause, causes))
         return self.styled(words("terminal.causes", listed, name if name.isalnum() else shlex.quote(name)))
 
-    def hit(self, rank: int, hit: HitPayload) -> Iterator[str]:
+    def hit(self, rank: int, hit: Hit) -> Iterator[str]:
         words = self.words
         yield from self.styled(hit.title or hit.id, f"{rank}. ", bold=True)
         yield from self.styled(" | ".join(words.identity(hit.details)), INDENT)
@@ -74,7 +73,7 @@ class Terminal:
         yield from self._labelled([*words.relatives(hit), *words.series(hit), *words.references(hit)], INDENT)
         yield from self._labelled(words.facts(hit.details, ["source"]), INDENT, dim=True)
 
-    def comparison(self, found: ComparisonPayload) -> Iterator[str]:
+    def comparison(self, found: Comparison) -> Iterator[str]:
         headline = self.words(f"verdict.{found.verdict}"), self.words("terminal.score", found.score)
         yield from self.styled(" | ".join(headline), fg=VERDICT_COLOURS[found.verdict])
         yield from self.styled(found.summary)
@@ -83,14 +82,14 @@ class Terminal:
         yield from self._passage(found, "")
         yield from self._reasons(found, "")
 
-    def _passage(self, found: ComparisonPayload, indent: str) -> Iterator[str]:
+    def _passage(self, found: Comparison, indent: str) -> Iterator[str]:
         """Never shortened, since a court gives its answer last."""
         if passage := found.passage:
             yield from self.styled(self.words("field.passage"), indent, fg="cyan")
             yield from self.styled(f"[{self.words.attribution(passage)}] {passage.text}", indent + "> ")
             yield from self.styled(self.words.pin_cite(passage), indent + "  ", dim=True)
 
-    def _reasons(self, found: ComparisonPayload, indent: str) -> Iterator[str]:
+    def _reasons(self, found: Comparison, indent: str) -> Iterator[str]:
         words = self.words
         yield from self._labelled(words.basis(found), indent)
         pairs, unpaired = (None, None) if self.whole else (PAIRS, UNPAIRED)
@@ -101,7 +100,7 @@ class Terminal:
             for point in section.points:
                 yield from self._point(point, indent)
 
-    def _generated(self, reason: Generated, found: ComparisonPayload) -> Iterator[str]:
+    def _generated(self, reason: Generated, found: Comparison) -> Iterator[str]:
         """In full, each statement is followed by the sentences that it rests on."""
         yield from self.styled(self.words("comparison.generated"), fg="yellow")
         yield from self.styled(reason.text, "~ ")
@@ -150,7 +149,7 @@ class Terminal:
             yield from self.styled(self.words("labelled", *row), indent, **style)
 
 
-def print_hits(results: ResultsPayload, whole: bool, by_authority: bool = False) -> None:
+def print_hits(results: Results, whole: bool, by_authority: bool = False) -> None:
     view = Terminal(results.language, whole)
     if results.causes:
         print_lines([*view.causes(results.causes), ""])
@@ -163,6 +162,6 @@ def print_hits(results: ResultsPayload, whole: bool, by_authority: bool = False)
         print_lines(view.footer(results.standing_notice[view.language]))
 
 
-def print_comparison(found: ComparisonPayload, whole: bool) -> None:
+def print_comparison(found: Comparison, whole: bool) -> None:
     view = Terminal(found.language, whole, sides=("a", "b"))
     print_lines([*view.comparison(found), "", *view.footer()])

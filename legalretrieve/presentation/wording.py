@@ -6,15 +6,14 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Literal, get_args
 
-from legalretrieve.payloads import ComparisonPayload, HitPayload, Quantities, Quotation, ResultsPayload
 from legalretrieve.presentation import figures
-from legalretrieve_indexer import Cause, Citing, Coverage, Filters, Listing
+from legalretrieve_indexer import Cause, Citing, Coverage, Filters, Hit, Listing, Results
 from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS
 from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_reranker.details import Defendant, Details, label
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.records import Sentence
+from legalretrieve_reranker.records import Comparison, Quantities, Quotation, Sentence
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.normalise import fold
 
@@ -27,7 +26,7 @@ DESCRIPTORS = ("level", "jurisdiction", "case_type", "document_type", "procedure
 OUTCOME = ("disposition", "outcome", "award", "defendants")
 
 
-def language_of(query: str, results: ResultsPayload) -> str:
+def language_of(query: str, results: Results) -> str:
     """That in which to address whoever asked."""
     try:
         return detect_language(fold(query))
@@ -63,7 +62,7 @@ class Wording:
     def notice(self, notice: Notice) -> str:
         return notice.in_language(self.language)
 
-    def verdict(self, hit: HitPayload) -> str:
+    def verdict(self, hit: Hit) -> str:
         """How a hit was looked up, and how similar it is. Empty if neither is known."""
         found = [] if hit.matched_by == "similarity" else [self(f"matched_by.{hit.matched_by}")]
         if hit.explanation and hit.is_judged:
@@ -90,7 +89,7 @@ class Wording:
         a, b = (self("separator").join(side) for side in (found.a, found.b))
         return self("comparison.differs", self(f"quantity.{found.kind}"), a, b)
 
-    def basis(self, found: ComparisonPayload) -> list[tuple[str, str]]:
+    def basis(self, found: Comparison) -> list[tuple[str, str]]:
         return [
             (self(key), self.listed(names))
             for predicted, key in ((False, "comparison.basis"), (True, "comparison.predicted"))
@@ -122,7 +121,7 @@ class Wording:
         verdict = self("details.convicted", charges) if charges else self.value("outcome", "convicted")
         return self("comma").join([verdict, *figures.sentence(self, defendant)])
 
-    def measures(self, hit: HitPayload) -> list[tuple[str, str]]:
+    def measures(self, hit: Hit) -> list[tuple[str, str]]:
         return figures.beside_the_query(self, hit)
 
     def facts(self, details: Details | None, names: Sequence[str]) -> list[tuple[str, str]]:
@@ -131,24 +130,24 @@ class Wording:
     def identity(self, details: Details | None) -> list[str]:
         return [value for _, value in self.facts(details, IDENTIFIERS)]
 
-    def cited(self, case: HitPayload | Listing) -> str:
+    def cited(self, case: Hit | Listing) -> str:
         known = [value for _, value in self.facts(case.details, ("number", "citations", "court", "date"))]
         name = case.title or case.id
         return self("remark", name, self("comma").join(known)) if known else name
 
-    def passages(self, hit: HitPayload, brief: bool = False) -> list[tuple[str, Quotation]]:
+    def passages(self, hit: Hit, brief: bool = False) -> list[tuple[str, Quotation]]:
         """What the court decided, by field name. If `brief`, its answer to the query replaces the holding."""
         holding = None if brief and hit.passage else hit.holding
         named = {"holding": holding, "ruling": hit.ruling, "upheld": hit.upheld}
         return [(name, quotation) for name, quotation in named.items() if quotation]
 
-    def warnings(self, hit: HitPayload) -> list[str]:
+    def warnings(self, hit: Hit) -> list[str]:
         return [flag.message[self.language] for flag in hit.flags if not flag.is_note]
 
-    def notes(self, hit: HitPayload) -> list[str]:
+    def notes(self, hit: Hit) -> list[str]:
         return [flag.message[self.language] for flag in hit.flags if flag.is_note]
 
-    def references(self, hit: HitPayload) -> list[tuple[str, str]]:
+    def references(self, hit: Hit) -> list[tuple[str, str]]:
         """How to cite it, and how often it is cited."""
         rows = {"citation": hit.citation, "cited_by": hit.cited_by and f"{hit.cited_by:,}"}
         return [(self(f"field.{name}"), value) for name, value in rows.items() if value]
@@ -162,11 +161,11 @@ class Wording:
     def treatment(self, case: Citing) -> str:
         return self(f"treatment.{case.treatment}") if case.treatment else ""
 
-    def member(self, hit: HitPayload) -> str:
+    def member(self, hit: Hit) -> str:
         """One of a series, whose flags folding must not hide."""
         return " ".join([self.cited(hit), *self.warnings(hit)])
 
-    def relatives(self, hit: HitPayload) -> list[tuple[str, str]]:
+    def relatives(self, hit: Hit) -> list[tuple[str, str]]:
         """Other instances of the dispute, and other copies of the judgment."""
         rows = []
         for other in hit.related:
@@ -175,7 +174,7 @@ class Wording:
             rows.append((self(f"field.{other.relation}"), self("comma").join([self.cited(other), *effect])))
         return rows + ([(self("field.duplicates"), self.listed(hit.duplicates))] if hit.duplicates else [])
 
-    def series(self, hit: HitPayload) -> list[tuple[str, str]]:
+    def series(self, hit: Hit) -> list[tuple[str, str]]:
         members = [self.member(member) for member in hit.series]
         return [(self("field.series"), self.listed(members))] if members else []
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from legalretrieve.payloads import ComparisonPayload, HitPayload
 from legalretrieve.presentation.outline import grouped, outline
 from legalretrieve.presentation.wording import DESCRIPTORS, IDENTIFIERS, OUTCOME, Wording, excerpt
 from legalretrieve.report.blocks import Block, Cell, Line, Style, Table
 from legalretrieve.report.outcomes import outcome_blocks
-from legalretrieve_reranker.records import Sentence
+from legalretrieve_indexer import Hit
+from legalretrieve_reranker.records import Comparison, Sentence
 
 if TYPE_CHECKING:
     from legalretrieve.report.report import Report
@@ -98,7 +98,7 @@ class Contents:
                 rows.append([[Line(str(number))], case, [Line(self._similarity(hit))]])
         return Table((9, 66, 25), rows)
 
-    def _case(self, number: int, authority: str, hit: HitPayload) -> Iterator[Block]:
+    def _case(self, number: int, authority: str, hit: Hit) -> Iterator[Block]:
         words = self._words
         yield Line(f"{number}. {hit.title or hit.id}", "h2")
         facts = [
@@ -128,7 +128,7 @@ class Contents:
             yield self._comparison(hit.explanation)
         yield self._room("report.assessment")
 
-    def _comparison(self, found: ComparisonPayload) -> Table:
+    def _comparison(self, found: Comparison) -> Table:
         words = self._words
         rows = [[[Line(words(f"report.{side}_side"), "label")] for side in ("pending", "case")]]
         for section in outline(found, words, self._limit(PAIRS), self._limit(UNPAIRED)):
@@ -147,7 +147,7 @@ class Contents:
             lines += _lines(filter(None, [self._words.pin_cite(one)]), "note")
         return lines
 
-    def _similarity(self, hit: HitPayload) -> str:
+    def _similarity(self, hit: Hit) -> str:
         score = f"{hit.score:.3f}"
         verdict = self._words.verdict(hit)
         if hit.matched_by == "filter":

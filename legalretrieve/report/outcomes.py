@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-from legalretrieve.payloads import HitPayload, OutcomesPayload
 from legalretrieve.presentation import summary
 from legalretrieve.presentation.wording import Wording
 from legalretrieve.report.blocks import Block, Cell, Line, Table
+from legalretrieve_indexer import Hit, Outcomes
 
 
-def outcome_blocks(
-    found: OutcomesPayload, words: Wording, whole: bool, said: Collection[str]
-) -> Iterator[Block]:
+def outcome_blocks(found: Outcomes, words: Wording, whole: bool, said: Collection[str]) -> Iterator[Block]:
     """`said` are the notices that the report has already."""
     yield Line(words("outcomes.title"), "h2")
     yield Line(summary.basis(found, words))
@@ -29,7 +27,7 @@ def outcome_blocks(
     yield Line(found.caveat[words.language], "note")
 
 
-def _case(hit: HitPayload, words: Wording) -> Cell:
+def _case(hit: Hit, words: Wording) -> Cell:
     cell = [Line(words.cited(hit)), *(Line(warning, "warning") for warning in words.warnings(hit))]
     for heading, quotations in summary.evidence(hit, words) or [(words("outcomes.unreadable"), [])]:
         cell.append(Line(heading, "note"))

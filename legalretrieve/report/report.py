@@ -7,13 +7,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from legalretrieve.payloads import OutcomesPayload, ResultsPayload
 from legalretrieve.presentation.markup import render
 from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.question import Index, Question
 from legalretrieve.report.contents import Contents
 from legalretrieve.report.spreadsheet import csv_of
-from legalretrieve_indexer import CaseIndex, Coverage
+from legalretrieve_indexer import CaseIndex, Coverage, Outcomes, Results
 from legalretrieve_indexer.saving import saving
 from legalretrieve_reranker.errors import Error
 
@@ -34,7 +33,7 @@ class Report:
 
     question: Question
     text: str = field(repr=False)
-    results: ResultsPayload = field(repr=False)
+    results: Results = field(repr=False)
     ids: frozenset[str]
     searcher: str
     issues: Sequence[str] = field(repr=False)
@@ -44,7 +43,7 @@ class Report:
     collection: str | None
     coverage: Coverage | None
     model: str
-    outcomes: OutcomesPayload | None = field(default=None, repr=False)
+    outcomes: Outcomes | None = field(default=None, repr=False)
 
     @classmethod
     def of(
@@ -63,7 +62,7 @@ class Report:
         `language` is by default the query's. With `whole`, no list or quotation is shortened.
         """
         question = question if isinstance(question, Question) else Question(question)
-        results, text = ResultsPayload.of(question.ask(index)), question.text_in(index)
+        results, text = question.ask(index), question.text_in(index)
         ids = [ids] if isinstance(ids, str) else ids
         found = frozenset(hit.id for hit in results.hits)
         if missing := [id for id in ids or () if id not in found]:
@@ -83,7 +82,7 @@ class Report:
             collection=None if own is None else Path(own.info().where).name,
             coverage=None if own is None else own.coverage(),
             model=index.model.bundle.digest,
-            outcomes=OutcomesPayload.of(question.outcomes(own)) if own is not None and is_compared else None,
+            outcomes=question.outcomes(own) if own is not None and is_compared else None,
         )
 
     def render(self, format: str) -> bytes:

@@ -5,10 +5,10 @@ import io
 import re
 from collections.abc import Collection
 
-from legalretrieve.payloads import HitPayload, ResultsPayload
 from legalretrieve.presentation.markup import displayable
 from legalretrieve.presentation.outline import grouped
 from legalretrieve.presentation.wording import DESCRIPTORS, IDENTIFIERS, OUTCOME, Wording, excerpt
+from legalretrieve_indexer import Hit, Results
 
 DETAILS = (*IDENTIFIERS, *DESCRIPTORS, *OUTCOME, "source")
 COLUMNS = (
@@ -21,7 +21,7 @@ MAX_CELL_CHARACTERS = 30_000  # Excel breaks a row at a longer cell
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
 
 
-def csv_of(results: ResultsPayload, language: str, ids: Collection[str] | None = None) -> bytes:
+def csv_of(results: Results, language: str, ids: Collection[str] | None = None) -> bytes:
     """One row for each hit, or for each in `ids`. The byte order mark tells Excel that it is UTF-8."""
     words = Wording(language)
     authority = {rank: heading for heading, hits in grouped(results, language) for rank, _ in hits}
@@ -35,7 +35,7 @@ def csv_of(results: ResultsPayload, language: str, ids: Collection[str] | None =
     return file.getvalue().encode("utf-8-sig")
 
 
-def _row(hit: HitPayload, words: Wording) -> dict[str, str]:
+def _row(hit: Hit, words: Wording) -> dict[str, str]:
     return {
         "id": hit.id,
         "title": hit.title,

@@ -3,19 +3,25 @@
 from collections.abc import Callable
 
 from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
 
-from legalretrieve.payloads import CitingPayload
 from legalretrieve.service.access import Searching
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.requests import Id, OwnRequest
 from legalretrieve.service.responses import Answer
 from legalretrieve.service.workload import Threads
-from legalretrieve_indexer import CaseIndex, Coverage
+from legalretrieve_indexer import CaseIndex, Citing, Coverage
 from legalretrieve_reranker.records import Case
 
 
 class CaseRequest(OwnRequest):
     id: Id
+
+
+class CitingCases(BaseModel):
+    """The stored cases that cite one, newest first."""
+
+    cases: list[Citing]
 
 
 def case_routes(workers: Threads) -> APIRouter:
@@ -35,10 +41,10 @@ def case_routes(workers: Threads) -> APIRouter:
         """A stored case, with the text to which offsets refer."""
         return await answer(request, engine, lambda index: index.get(body.id), body.id)
 
-    @router.post("/v1/citing", response_model=CitingPayload)
+    @router.post("/v1/citing", response_model=CitingCases)
     async def citing(body: CaseRequest, request: Request, engine: Searching) -> Response:
         """The stored cases that cite this one by its number or citation, and how they treat it."""
-        return await answer(request, engine, lambda index: CitingPayload(index.citing(body.id)), body.id)
+        return await answer(request, engine, lambda index: {"cases": index.citing(body.id)}, body.id)
 
     @router.get("/v1/coverage", response_model=Coverage)
     async def coverage(request: Request, engine: Searching) -> Response:

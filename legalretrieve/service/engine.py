@@ -8,19 +8,19 @@ from functools import cache, partial
 from threading import Lock, Thread
 from typing import Any, Self
 
-from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload, to_json
 from legalretrieve.question import Index, Question
 from legalretrieve.report.report import NotAHitError
-from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit
+from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit, Outcomes, Results
 from legalretrieve_indexer.authority.grouping import checked_court
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details import reference_keys
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.model.model import Model
-from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.reranker import Reranker
-from legalretrieve_reranker.text.analysis import Text, joined
+from legalretrieve_reranker.serialisation import to_json
+from legalretrieve_reranker.text.analysis import Text
 
 WARM_UP_TEXTS = {
     "en": "The tenant paid no rent. The court held that the lease had ended.",
@@ -105,8 +105,8 @@ class Engine:
         """With the index's present model, so that a score is the one that a search gives."""
         return self._scoring.present()
 
-    def compare(self, a: Text, b: Text) -> ComparisonPayload:
-        return ComparisonPayload.of(self.present_reranker().compare(a, b), Case("B", joined(b)))
+    def compare(self, a: Text, b: Text) -> Comparison:
+        return self.present_reranker().compare(a, b)
 
     @contextmanager
     def asking(self, question: Question) -> Iterator[tuple[Index, Question]]:
@@ -129,15 +129,15 @@ class Engine:
                 raise AbsentError("there is no case with that id in the index")
             yield index
 
-    def search(self, question: Question, explain: bool = True) -> ResultsPayload:
+    def search(self, question: Question, explain: bool = True) -> Results:
         with self.asking(question) as (index, put):
-            return ResultsPayload.of(put.ask(index, explain))
+            return put.ask(index, explain)
 
-    def outcomes(self, question: Question, k: int = OUTCOME_CASES) -> OutcomesPayload:
+    def outcomes(self, question: Question, k: int = OUTCOME_CASES) -> Outcomes:
         if question.is_listing:
             raise Error("give one query: a text, or in `like` the id of a stored case")
         with self.own_index(*filter(None, [question.like])) as index:
-            return OutcomesPayload.of(question.outcomes(index, k))
+            return question.outcomes(index, k)
 
     def search_json(self, question: Question, explain: bool, crowded: bool = False) -> str:
         """Threads share one core, so when it is `crowded` a folder is searched in a worker process."""

@@ -6,7 +6,6 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from starlette.responses import FileResponse, HTMLResponse
 
-from legalretrieve.payloads import HitPayload
 from legalretrieve.presentation import summary, wording
 from legalretrieve.presentation.markup import render
 from legalretrieve.presentation.outline import grouped, outline
@@ -125,16 +124,15 @@ def page_routes(workers: Threads, *, has_index: bool, has_details: bool) -> APIR
     @router.post("/page/case")
     async def case(body: OpenRequest, request: Request, engine: Searching) -> Response:
         def job() -> Response:
-            query, opened = engine.opened(body.question(), body.id, body.matched_by)
-            hit = HitPayload.of(opened)
-            values: dict[str, Any] = {"citing": [], "text": opened.case.text, "heat": None, "no_heat": ""}
+            query, hit = engine.opened(body.question(), body.id, body.matched_by)
+            values: dict[str, Any] = {"citing": [], "text": hit.case.text, "heat": None, "no_heat": ""}
             if has_details:
                 with engine.own_index(hit.id) as index:
                     values["citing"] = index.citing(hit.id, CITING_CASES)
             if found := hit.explanation:
-                values["texts"] = marked_texts(found, query, opened.case.text)
+                values["texts"] = marked_texts(found, query, hit.case.text)
                 try:
-                    values["heat"] = heat_map(found, engine.present_reranker().plan(query, opened.case.text))
+                    values["heat"] = heat_map(found, engine.present_reranker().plan(query, hit.case.text))
                 except TooLongError as cause:
                     values["no_heat"] = str(cause)
             notice = standing_notice()[body.language]

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 from starlette.responses import JSONResponse
 
-from legalretrieve.payloads import to_json
+from legalretrieve_reranker.serialisation import to_json
 
 
 class RawJson(JSONResponse):

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from legalretrieve.payloads import ComparisonPayload, OutcomesPayload, ResultsPayload
 from legalretrieve.presentation.trec import run_lines
 from legalretrieve.question import Question
 from legalretrieve.service.access import Reranking, Searching
@@ -18,10 +17,10 @@ from legalretrieve.service.requests import (
 )
 from legalretrieve.service.responses import Answer, RawJson
 from legalretrieve.service.workload import Threads
-from legalretrieve_indexer import Filters
+from legalretrieve_indexer import Filters, Outcomes, Results
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_reranker.errors import TextError
-from legalretrieve_reranker.records import Plan
+from legalretrieve_reranker.records import Comparison, Plan
 
 
 class SearchRequest(QuestionRequest):
@@ -54,7 +53,7 @@ class CompareRequest(OwnRequest):
 def search_routes(workers: Threads) -> APIRouter:
     router = APIRouter()
 
-    @router.post("/v1/search", response_model=ResultsPayload)
+    @router.post("/v1/search", response_model=Results)
     async def search(body: SearchRequest, request: Request, engine: Searching) -> Response:
         """Find the cases most like the query. Offsets in an explanation count Unicode code points."""
 
@@ -63,7 +62,7 @@ def search_routes(workers: Threads) -> APIRouter:
 
         return await workers.run(request, job)
 
-    @router.post("/v1/outcomes", response_model=OutcomesPayload)
+    @router.post("/v1/outcomes", response_model=Outcomes)
     async def outcomes(body: OutcomesRequest, request: Request, engine: Searching) -> Response:
         """Summarise what became of the similar cases. It describes the collection, and predicts nothing."""
 
@@ -94,7 +93,7 @@ def search_routes(workers: Threads) -> APIRouter:
 
         return await workers.run(request, job)
 
-    @router.post("/v1/compare", response_model=ComparisonPayload)
+    @router.post("/v1/compare", response_model=Comparison)
     async def compare(body: CompareRequest, request: Request, engine: Reranking) -> Response:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
         return await workers.run(request, lambda: Answer(engine.compare(body.a, body.b)))

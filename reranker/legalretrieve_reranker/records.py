@@ -1,13 +1,18 @@
 """The records that cross the public interface."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import InitVar, dataclass, field
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from legalretrieve_reranker.serialisation import Derives, derived
+from legalretrieve_reranker.text.location import Location, Source
 
 Rationale = Literal["circumstance", "element", "dispute"]
 Verdict = Literal["match", "partial", "mismatch"]
 Voice = Literal["court", "party", "evidence", "lower_court", "separate_opinion"]
 BasisKind = Literal["charge", "cause", "statute", "case"]
+_NO_SOURCE = Source("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +44,51 @@ class Sentence:
     voice: Voice | None = None  # who says it; None if the text does not tell
 
 
+@dataclass(frozen=True)
+class Quotation(Sentence, Derives):
+    """Words of a case, with the paragraph and page on which they start, if the source numbers them.
+
+    `citation` is the case's, with that pin cite. It is None if the case has no number or citation.
+    """
+
+    source: InitVar[Source] = _NO_SOURCE
+
+    def __post_init__(self, source: Source) -> None:
+        # As a field, the whole case would be copied and compared with each of its sentences.
+        vars(self)["source"] = source
+
+    @classmethod
+    def of(cls, source: Source, span: tuple[int, int], voice: Voice | None) -> Self:
+        return cls(*span, source.text[slice(*span)], None, voice, source)
+
+    @derived
+    def paragraph(self) -> str | None:
+        return self._place.paragraph
+
+    @derived
+    def page(self) -> str | None:
+        return self._place.page
+
+    @derived
+    def citation(self) -> str | None:
+        return self.source.cite(self._place)
+
+    @cached_property
+    def _place(self) -> Location:
+        return self.source.locate(self.start)
+
+
 def starts_in(sentence: Sentence, passage: Sentence | None) -> bool:
     return passage is not None and passage.start <= sentence.start < passage.end
+
+
+@dataclass(frozen=True, slots=True)
+class Quantities:
+    """Amounts of one kind, each of which only sentence `a`, or only sentence `b`, states."""
+
+    kind: str  # money, weight, length, area, duration, age, percentage, concentration or count
+    a: tuple[str, ...]
+    b: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +103,7 @@ class Alignment:
     weight: float
     agrees: bool | None = None
     confidence: float = 1.0  # that they are on one point
+    quantities: list[Quantities] = field(default_factory=list, hash=False)  # those in which they differ
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,13 +154,13 @@ class Comparison:
     summary: str
     shared_basis: list[SharedBasis]
     a: list[Sentence]
-    b: list[Sentence]
+    b: list[Quotation]
     alignments: list[Alignment]
     conflicts: list[Alignment] = field(default_factory=list)  # one point, opposite answers
     # Positions of the rationales for which a search of the whole other text found no counterpart.
     only_a: list[int] = field(default_factory=list)
     only_b: list[int] = field(default_factory=list)
-    passage: Sentence | None = None  # the sentence or few of B in which its court answers A
+    passage: Quotation | None = None  # the sentence or few of B in which its court answers A
     generated: Generated | None = None  # only `compare` gives it
 
 

@@ -19,6 +19,7 @@ from legalretrieve_reranker.records import Comparison, Plan, Ranked
 from legalretrieve_reranker.scoring.alignment import check_alignable, solve
 from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
+from legalretrieve_reranker.text.location import Source
 from legalretrieve_reranker.workers import Workers
 
 CACHE_BYTES = 256 << 20
@@ -51,7 +52,7 @@ class Reranker:
         """Explain how far B supports A. Each is a text, or a list of sentences."""
         analyses = analyse(a, "text A"), analyse(b, "text B")
         query, candidate = self.model.feature_sets(analyses)
-        [found] = self.model.explain(self.model.match(query, [candidate]), joined(a), [joined(b)])
+        [found] = self.model.explain(self.model.match(query, [candidate]), joined(a), [Source(joined(b))])
         return replace(found, generated=self._generator.write(*analyses, found.verdict))
 
     @cached_property

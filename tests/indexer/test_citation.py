@@ -2,10 +2,11 @@
 
 import pytest
 
-from legalretrieve_indexer.authority.citation import citation
+from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_reranker.details import describe
-from legalretrieve_reranker.records import Case, Sentence
+from legalretrieve_reranker.records import Case, Quotation
 from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_reranker.text.location import Location
 
 NUMBERED = "\n".join(f"{number}. The kite was flown over the roof." for number in range(1, 6))
 STARRED = " ".join(f"*{page} The kite was flown over the roof." for page in range(101, 106))
@@ -15,8 +16,10 @@ SIXTH = {"court": "United States Court of Appeals for the Sixth Circuit", "date"
 
 def cited(text, title, metadata, pinned=False):
     case = Case("id", text, title, metadata)
-    last = Sentence(len(text) - 5, len(text), text[-5:], None, None)
-    return citation(case, describe(case, analyse(text)), last if pinned else None)
+    source = CitedCase(case, describe(case, analyse(text)))
+    return (
+        Quotation.of(source, (len(text) - 5, len(text)), None).citation if pinned else source.cite(Location())
+    )
 
 
 @pytest.mark.parametrize(

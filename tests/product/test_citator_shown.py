@@ -8,7 +8,6 @@ from click.testing import CliRunner
 
 from legalretrieve import Case, CaseIndex, Question, Report
 from legalretrieve.cli import main
-from legalretrieve.payloads import HitPayload
 
 SIXTH = "United States Court of Appeals for the Sixth Circuit"
 PAGES = " ".join(f"*{page} We hold that a tenant may fly a kite from the roof." for page in (101, 102, 103))
@@ -49,7 +48,7 @@ def test_a_quotation_has_its_pin_cite(folder):
         [hit] = index.search("951 F.3d 100").hits
         report = Report.of(index, Question("951 F.3d 100")).render("html").decode()
     pinned = "Wexley v. Tarrow, 951 F.3d 100, 103 (6th Cir. 2031)"
-    assert HitPayload.of(hit).ruling.citation == pinned
+    assert hit.ruling.citation == pinned
     assert pinned in report
 
 

@@ -18,16 +18,18 @@ from legalretrieve import (
     Details,
     Flag,
     Hit,
+    Quantities,
+    Quotation,
     Report,
-    Sentence,
+    Results,
     SharedBasis,
 )
 from legalretrieve.cli.output import printable, without_credentials
-from legalretrieve.payloads import HitPayload, ResultsPayload
 from legalretrieve.presentation.terminal import Terminal
 from legalretrieve.presentation.wording import CUT, WORDS, Wording
 from legalretrieve.presentation.wrapping import shortened, wrapped
 from legalretrieve.service.page import part
+from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_reranker.records import Voice
 
 from .conftest import docx_text, html_text
@@ -43,11 +45,22 @@ B = Case(
     "Ash v. [bold]Birch",
     {"pages": [[0, 11], [20, 12]]},
 )
+DETAILS = Details(
+    "en",
+    number="No. 7",
+    date="2020",
+    ruling=(len(B.text) - 9, len(B.text)),
+    disposition="affirmed",
+    source="a.pdf",
+)
 
 
 def sentences(case, *kinds):
     found = re.finditer("[^|]+", case.text)
-    return [Sentence(*one.span(), one[0], *kind) for one, kind in zip(found, kinds, strict=True)]
+    return [
+        Quotation(*one.span(), one[0], *kind, CitedCase(case, DETAILS))
+        for one, kind in zip(found, kinds, strict=True)
+    ]
 
 
 FACT, ELEMENT, DISPUTE = ("circumstance", None), ("element", "court"), ("dispute", "court")
@@ -73,7 +86,7 @@ COMPARISON = Comparison(
     ),
     alignments=[
         Alignment(1, 2, 0.9, None),
-        Alignment(0, 1, 0.5, True),
+        Alignment(0, 1, 0.5, True, quantities=[Quantities("money", ("$5",), ("$7",))]),
         Alignment(2, 1, 0.4, True),
         Alignment(3, 3, 0.1, True),
     ],
@@ -82,19 +95,11 @@ COMPARISON = Comparison(
     only_b=[4, 5, 7],
     passage=sentences(B, *[ELEMENT] * 9)[3],
 )
-DETAILS = Details(
-    "en",
-    number="No. 7",
-    date="2020",
-    ruling=(len(B.text) - 9, len(B.text)),
-    disposition="affirmed",
-    source="a.pdf",
-)
 HIT = Hit("c1", 0.5, B, ["c2"], COMPARISON, DETAILS, [Flag("set_aside", {"en": "Set aside by X.", "zh": ""})])
 
 
 def shown(hit=HIT, **options):
-    return click.unstyle("\n".join(Terminal("en", width=80, **options).hit(1, HitPayload.of(hit))))
+    return click.unstyle("\n".join(Terminal("en", width=80, **options).hit(1, hit)))
 
 
 def test_a_hit_shows_flags_then_the_passage_then_opposites_then_the_surest_pairs_each_with_its_speaker():
@@ -154,8 +159,8 @@ def test_a_hit_with_no_explanation_or_title_is_still_listed():
 
 
 def test_the_report_and_the_page_show_opposites_first_and_name_every_speaker(loans):
-    hit = HitPayload.of(HIT)
-    results = ResultsPayload([hit], [], [], [], [AuthorityGroup("g", {"en": "G"}, [0])], {"en": ""})
+    hit = HIT
+    results = Results([hit], [], [AuthorityGroup("g", {"en": "G"}, [0])])
     with CaseIndex.open(loans) as index:
         report = replace(Report.of(index, "unpaid rent"), results=results, ids={"c1"})
     page = part(
@@ -180,9 +185,8 @@ def test_all_words_have_both_languages_and_the_same_blanks():
 @pytest.mark.parametrize("matched_by", ["number", "title", "phrase"])
 def test_a_case_that_was_looked_up_is_not_called_dissimilar(matched_by):
     unlike = Comparison("en", "mismatch", 0.01, {}, "The cases are not similar.", [], [], [], [], [])
-    found = Hit("c1", 0.01, B, [], unlike if matched_by == "phrase" else None, matched_by=matched_by)
-    hit = HitPayload.of(found)
-    results = ResultsPayload([hit], [], [], [], [], {"en": ""})
+    hit = Hit("c1", 0.01, B, [], unlike if matched_by == "phrase" else None, matched_by=matched_by)
+    results = Results([hit], [])
     values = {"results": results, "groups": [("", [(1, hit)])], "like": None, "has_details": True}
     page = part("results.html", Wording("en"), **values).body.decode()
     for shown in "\n".join(Terminal("en").hit(1, hit)), page:

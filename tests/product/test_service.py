@@ -26,11 +26,11 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from legalretrieve import Case, CaseIndex, Reranker
-from legalretrieve.payloads import ComparisonPayload, ResultsPayload, to_json
 from legalretrieve.service import limits
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.workload import Threads
+from legalretrieve_reranker.serialisation import to_json
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
 
 TOKEN = "a-token-for-these-tests"
@@ -260,7 +260,7 @@ class TestSearchAndCompare:
     @pytest.mark.parametrize("options", [{}, {"k": 2, "depth": 3, "explain": False}, {"ranker": "bm25"}])
     def test_search_equals_the_sdk(self, service, folder, options):
         with CaseIndex.open(folder) as index:
-            expected = json.loads(to_json(ResultsPayload.of(index.search(QUERIES["zh"], **options))))
+            expected = json.loads(to_json(index.search(QUERIES["zh"], **options)))
         assert expected["hits"]
         assert service.answer("/v1/search", {"query": QUERIES["zh"], **options}) == close_to(expected)
 
@@ -281,7 +281,7 @@ class TestSearchAndCompare:
 
     def test_compare_takes_sentences(self, bare, reranker):
         a, b = ["The tenant paid no rent. He left", "The lease \ud800 ended."], TEXTS["en"][0]
-        expected = json.loads(to_json(ComparisonPayload.of(reranker.compare(a, b), Case("b", b))))
+        expected = json.loads(to_json(reranker.compare(a, b)))
         assert bare.answer("/v1/compare", {"a": a, "b": b}) == close_to(expected)
 
     def test_cases_added_by_another_process_are_found(self, tmp_path):
@@ -495,9 +495,7 @@ class TestOperation:
         schema = service.http.get("/openapi.json").json()
         search = schema["paths"]["/v1/search"]["post"]
         assert search["security"] == [{"HTTPBearer": []}]
-        assert search["responses"]["200"]["content"]["application/json"]["schema"]["$ref"].endswith(
-            "ResultsPayload"
-        )
+        assert search["responses"]["200"]["content"]["application/json"]["schema"]["$ref"].endswith("Results")
         assert "start" in schema["components"]["schemas"]["Sentence"]["required"]
         assert service.http.get("/docs").status_code == service.http.get("/redoc").status_code == 404
 

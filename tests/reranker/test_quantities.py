@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legalretrieve_reranker.text.quantities import Difference, differing_quantities
+from legalretrieve_reranker.records import Quantities
+from legalretrieve_reranker.text.quantities import differing_quantities
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ from legalretrieve_reranker.text.quantities import Difference, differing_quantit
     ],
 )
 def test_differences_are_quoted(language, a, b, kind, only_a, only_b):
-    assert differing_quantities(language, a, b) == [Difference(kind, (only_a,), (only_b,))]
+    assert differing_quantities(language, a, b) == [Quantities(kind, (only_a,), (only_b,))]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +127,7 @@ def test_amounts_of_different_things_are_not_compared(language, a, b):
 
 def test_each_amount_meets_only_its_own_kind():
     found = differing_quantities("zh", "借款5万元,律师费2000元。", "8万元借款已交付,利息900元。")
-    assert found == [Difference("money", ("5万元",), ("8万元",))]
+    assert found == [Quantities("money", ("5万元",), ("8万元",))]
 
 
 PIECES = st.sampled_from(
@@ -138,5 +139,5 @@ PIECES = st.sampled_from(
 def test_quotations_are_exact_and_symmetric(language, a, b):
     found = differing_quantities(language, a, b)
     assert all(quotation in a for difference in found for quotation in difference.a)
-    assert {(kind, y, x) for kind, x, y in found} == set(differing_quantities(language, b, a))
+    assert {Quantities(one.kind, one.b, one.a) for one in found} == set(differing_quantities(language, b, a))
     assert differing_quantities(language, a, a) == []

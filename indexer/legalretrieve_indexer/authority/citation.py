@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
-from legalretrieve_indexer.authority.location import first_page, locate
 from legalretrieve_indexer.authority.parties import short_name
-from legalretrieve_reranker.details import Details, Location, label
+from legalretrieve_reranker.details import Details, label
 from legalretrieve_reranker.details.english.courts import court_abbreviation, is_neutral
 from legalretrieve_reranker.jurisdictions import UNITED_STATES, country_of
-from legalretrieve_reranker.records import Case, Sentence
+from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.text.location import Location, Source
 
 HEAD_PAGES = 20  # that a report's headnotes may take before the first page mark of the text
 _MONTHS = ("Jan.", "Feb.", "Mar.", "Apr.", "May", "June", "July", "Aug.", "Sept.", "Oct.", "Nov.", "Dec.")
@@ -35,16 +36,14 @@ class Citation:
     page: str = ""
 
     @classmethod
-    def of(cls, case: Case, details: Details | None) -> Self | None:
+    def of(cls, case: Case, details: Details, first_page: int | None) -> Self | None:
         """None if the case has neither a number nor a citation."""
-        if details is None:
-            return None
         if details.language == "zh":
             head = _chinese(case, details)
-            return cls(head, page="，第{}页" * (first_page(case) == 1)) if head else None
+            return cls(head, page="，第{}页" * (first_page == 1)) if head else None
         form = _form_of(details)
         name = short_name(case, form["versus"])
-        paged = _paged(case, details.citations)
+        paged = _paged(first_page, details.citations)
         neutral = next(filter(is_neutral, details.citations), None)
         # US paragraph numbers are official only under a neutral citation.
         paragraph = "" if form is UNITED_STATES["citation"] else form["paragraph"]
@@ -56,7 +55,7 @@ class Citation:
             return cls(head, _court_and_year(details, form, cited), paragraph, page)
         if details.number:
             head = ", ".join(filter(None, [name, details.number]))
-            page = form["slip_page"] if first_page(case) in (1, 2) else ""
+            page = form["slip_page"] if first_page in (1, 2) else ""
             return cls(head, _court_and_day(details, form), paragraph, page)
         return None
 
@@ -69,9 +68,19 @@ class Citation:
         )
 
 
-def citation(case: Case, details: Details | None, quoted: Sentence | None = None) -> str | None:
-    found = Citation.of(case, details)
-    return found.at(locate(case, quoted.start) if quoted else Location()) if found else None
+class CitedCase(Source):
+    """A case as the source of quotations, each of which it gives a pin cite."""
+
+    def __init__(self, case: Case, details: Details | None) -> None:
+        super().__init__(case.text, case.metadata.get("pages"))
+        self._case, self._details = case, details
+
+    def cite(self, place: Location) -> str | None:
+        return self._citation and self._citation.at(place)
+
+    @cached_property
+    def _citation(self) -> Citation | None:
+        return self._details and Citation.of(self._case, self._details, self.first_page)
 
 
 def _chinese(case: Case, details: Details) -> str:
@@ -94,9 +103,8 @@ def _form_of(details: Details) -> Mapping[str, str]:
     return form
 
 
-def _paged(case: Case, citations: tuple[str, ...]) -> str | None:
+def _paged(first: int | None, citations: tuple[str, ...]) -> str | None:
     """Of parallel citations, the one whose pages the text marks."""
-    first = first_page(case)
     starts = {one: int(page[0]) for one in citations if (page := re.search(r"\d+$", one))}
     fitting = [one for one, start in starts.items() if first and 0 <= first - start <= HEAD_PAGES]
     return max(fitting, key=starts.__getitem__, default=None)

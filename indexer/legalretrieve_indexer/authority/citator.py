@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legalretrieve_indexer.authority.citation import citation
+from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.hierarchy import may_overrule
 from legalretrieve_indexer.authority.links import Links
 from legalretrieve_indexer.backends.base import Stored, View
@@ -14,7 +14,7 @@ from legalretrieve_indexer.results import Citing, Treatment
 from legalretrieve_reranker.citator.treatment import LABELS, Label, treatments
 from legalretrieve_reranker.details.references import cited_key
 from legalretrieve_reranker.features.case_features import CaseFeatures
-from legalretrieve_reranker.records import Sentence
+from legalretrieve_reranker.records import Quotation
 from legalretrieve_reranker.text.chinese.citations import cases
 from legalretrieve_reranker.text.language import VOICES, Span, Voice
 from legalretrieve_reranker.text.normalise import fold
@@ -64,11 +64,9 @@ def _citing(stored: Stored, features: CaseFeatures, cited: Card, keys: set[str])
 
     best = max(said, key=weight)
     voice = VOICES[shown_voices(features, case.text)[position(best)]]
-    sentence = Sentence(*best.sentence, case.text[slice(*best.sentence)], None, voice)
+    sentence = Quotation.of(CitedCase(case, card.details), best.sentence, voice)
     treatment = _treatment(best.label, voice, may_overrule(card.details, cited.details))
-    return Citing(
-        card.id, card.title, card.details, sentence, treatment, citation(case, card.details, sentence)
-    )
+    return Citing(card.id, card.title, card.details, sentence, treatment, sentence.citation)
 
 
 def _treatment(label: Label | None, voice: Voice | None, has_power: bool) -> Treatment | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
+from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.grouping import groups_of
 from legalretrieve_indexer.authority.standing import standing_flags
 from legalretrieve_indexer.backends.base import best_first
@@ -20,7 +21,7 @@ from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import MAX_QUERY_TERMS
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.records import Case, Comparison
+from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
 
 if TYPE_CHECKING:
@@ -101,9 +102,10 @@ class ExistingIndex:
             case, *others = copies[digest]
             hits.append(Hit(case.id, score, case, [other.id for other in others], None))
         if explain:
-            texts = [hit.case.text for hit in hits]
-            explanations = self.model.explain([matches[digest] for digest, _ in best], text, texts)
-            hits = list(map(_explained, hits, explanations))
+            hits = list(map(_described, hits))
+            sources = [CitedCase(hit.case, hit.details) for hit in hits]
+            explanations = self.model.explain([matches[digest] for digest, _ in best], text, sources)
+            hits = [replace(hit, explanation=one) for hit, one in zip(hits, explanations, strict=True)]
 
         if blank := sum(not case.text.strip() for case in cases):
             said.append(Notice("without_text", count=blank, field=self._field))
@@ -177,6 +179,6 @@ class ExistingIndex:
         return cases
 
 
-def _explained(hit: Hit, explanation: Comparison) -> Hit:
+def _described(hit: Hit) -> Hit:
     details = describe(hit.case, analyse(hit.case.text))
-    return replace(hit, explanation=explanation, details=details, flags=standing_flags(details))
+    return replace(hit, details=details, flags=standing_flags(details))

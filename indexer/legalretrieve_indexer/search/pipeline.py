@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.grouping import checked_court, groups_of
 from legalretrieve_indexer.backends.base import FORMAT, Stored, View
 from legalretrieve_indexer.filtering.selection import selection_of
@@ -20,6 +21,7 @@ from legalretrieve_indexer.search.ranking import MAX_DEPTH, RankedGroups, ranked
 from legalretrieve_indexer.search.references import reference_in
 from legalretrieve_indexer.search.rerankers import NO_SCORES, Matches, ranker_named, score
 from legalretrieve_indexer.search.retrieve import retrieve
+from legalretrieve_reranker.details import Measure
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.model.bundle import EARLIER_RELEASES
 from legalretrieve_reranker.notices import Notice
@@ -138,19 +140,22 @@ def _hits(scope: Scope, query: Query, groups: list[Copies], matches: Matches) ->
         for at, group in enumerate(groups)
         if scope.explain and group.matched_by != "title" and (match := matches.get(group.shown.card.digest))
     }
-    texts = [groups[at].shown.case.text for at in explained]
-    found = dict(
-        zip(explained, scope.model.explain(list(explained.values()), query.text, texts), strict=True)
-    )
-    return hits_of(scope, groups, found)
+    sources = [CitedCase(groups[at].shown.case, groups[at].shown.card.details) for at in explained]
+    found = scope.model.explain(list(explained.values()), query.text, sources)
+    return hits_of(scope, groups, dict(zip(explained, found, strict=True)), query.measures)
 
 
-def hits_of(scope: Scope, groups: list[Copies], explained: Mapping[int, Comparison] = {}) -> list[Hit]:
-    """With how often each is cited. `explained` is by position."""
+def hits_of(
+    scope: Scope,
+    groups: list[Copies],
+    explained: Mapping[int, Comparison] = {},
+    asked: tuple[Measure, ...] = (),
+) -> list[Hit]:
+    """With how often each is cited. `explained` is by position, and `asked` has the query's measures."""
     counts = scope.cases.links.cited_by(one.shown.card for group in groups for one in (group, *group.series))
 
     def counted(hit: Hit) -> Hit:
-        return replace(hit, cited_by=counts.get(hit.id), series=list(map(counted, hit.series)))
+        return replace(hit, cited_by=counts.get(hit.id), asked=asked, series=list(map(counted, hit.series)))
 
     return [counted(hit_of(scope, group, explained.get(at))) for at, group in enumerate(groups)]
 

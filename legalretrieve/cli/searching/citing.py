@@ -4,7 +4,6 @@ import click
 
 from legalretrieve.cli.options import index_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
-from legalretrieve.payloads import CitingPayload
 from legalretrieve.presentation.wording import Wording
 from legalretrieve_indexer import CaseIndex, Citing
 
@@ -25,7 +24,7 @@ def citing(id: str, where: str, as_json: bool) -> None:
         elif not cases:
             note("No stored case cites it.")
     if as_json:
-        print_json(CitingPayload(cases))
+        print_json({"cases": cases})
     elif cases:
         print_lines(map(_line, cases))
         if any(case.treatment for case in cases):

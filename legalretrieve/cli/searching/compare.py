@@ -7,9 +7,7 @@ import click
 from legalretrieve.cli.options import all_option, device_option, encoder_option, json_option, model_option
 from legalretrieve.cli.output import print_json
 from legalretrieve.cli.texts import STANDARD_INPUT, case_text
-from legalretrieve.payloads import ComparisonPayload
 from legalretrieve.presentation.terminal import print_comparison
-from legalretrieve_reranker.records import Case
 
 
 @click.command()
@@ -30,8 +28,7 @@ def compare(
     from legalretrieve_reranker.reranker import Reranker
 
     reranker = Reranker(model, device, encoder)
-    found = reranker.compare(*texts)
-    comparison = ComparisonPayload.of(found, Case("B", texts[1]))
+    comparison = reranker.compare(*texts)
     if as_json:
         print_json(comparison)
     else:

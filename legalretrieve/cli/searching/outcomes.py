@@ -8,11 +8,10 @@ import click
 from legalretrieve.cli.options import json_option
 from legalretrieve.cli.output import note, print_json, print_lines
 from legalretrieve.cli.searching.asking import COUNT, question_of, question_options
-from legalretrieve.payloads import HitPayload, OutcomesPayload
 from legalretrieve.presentation import summary
 from legalretrieve.presentation.terminal import INDENT, Terminal
 from legalretrieve.presentation.wrapping import columns
-from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer import CaseIndex, Hit, Outcomes
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 
 BAR_WIDTH = 40
@@ -30,7 +29,7 @@ def outcomes(whole: bool, as_json: bool, **options: Any) -> None:
     """
     question = question_of(options, may_list=False)
     with CaseIndex.open(options["where"], model=options["model"], device=options["device"]) as index:
-        found = OutcomesPayload.of(question.outcomes(index, question.k))
+        found = question.outcomes(index, question.k)
     view = Terminal(found.language, whole)
     for notice in found.notices:
         note(notice if as_json else view.words.notice(notice))
@@ -40,7 +39,7 @@ def outcomes(whole: bool, as_json: bool, **options: Any) -> None:
         print_lines(outcome_lines(view, found))
 
 
-def outcome_lines(view: Terminal, found: OutcomesPayload) -> Iterator[str]:
+def outcome_lines(view: Terminal, found: Outcomes) -> Iterator[str]:
     words = view.words
     yield from view.styled(summary.basis(found, words))
     for chart in summary.charts(found, words):
@@ -74,7 +73,7 @@ def _chart(view: Terminal, chart: summary.Chart) -> Iterator[str]:
         yield f"{INDENT}{name}  {bar.amount:>{amounts}}  {drawn}"
 
 
-def _case(view: Terminal, hit: HitPayload, lead: str) -> Iterator[str]:
+def _case(view: Terminal, hit: Hit, lead: str) -> Iterator[str]:
     words = view.words
     facts = words.cited(hit), words("terminal.score", hit.score), words("terminal.id", hit.id)
     yield from view.styled(" | ".join(facts), lead, fg="cyan")

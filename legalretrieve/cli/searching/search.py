@@ -9,7 +9,6 @@ import click
 from legalretrieve.cli.options import all_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
 from legalretrieve.cli.searching.asking import Options, asking_options, open_index, question_of
-from legalretrieve.payloads import ResultsPayload
 from legalretrieve.presentation.terminal import print_hits
 from legalretrieve.presentation.trec import run_lines
 from legalretrieve.presentation.wording import Wording, language_of
@@ -40,7 +39,7 @@ def search(
         return _print_run(queries, options)
     question = question_of(options)
     with open_index(options) as index:
-        results = ResultsPayload.of(question.ask(index))
+        results = question.ask(index)
     for notice in results.notices:
         note(notice if as_json else Wording(language_of(question.text or "", results)).notice(notice))
     if as_json:

@@ -2,7 +2,7 @@
 
 from legalretrieve_reranker.details.courts import is_reviewed_court
 from legalretrieve_reranker.details.description import describe
-from legalretrieve_reranker.details.records import Defendant, Details, Flag, Group, Location, Measure, Review
+from legalretrieve_reranker.details.records import Defendant, Details, Flag, Group, Measure, Review
 from legalretrieve_reranker.details.references import number_keys, reference_keys
 from legalretrieve_reranker.details.vocabulary import label, term
 
@@ -11,7 +11,6 @@ __all__ = [
     "Details",
     "Flag",
     "Group",
-    "Location",
     "Measure",
     "Review",
     "describe",

@@ -168,11 +168,3 @@ class Flag:
     def is_note(self) -> bool:
         """A case on a replaced statute mostly still stands, so that is no warning."""
         return self.kind == "replaced_statute"
-
-
-@dataclass(frozen=True, slots=True)
-class Location:
-    """Where a quotation stands in its source, by the source's own numbers."""
-
-    paragraph: str | None = None
-    page: str | None = None

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from legalretrieve_reranker.judge.similarities import Bags, clauses
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.records import Sentence
+from legalretrieve_reranker.records import Quotation, Sentence
 from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.language import VOICES, Section
 from legalretrieve_reranker.text.normalise import fold
@@ -22,7 +22,7 @@ MAX_SENTENCES, MAX_CLAUSES, MAX_QUESTION_CHARACTERS = 200, 16, 20_000
 
 class CaseSide:
     def __init__(
-        self, parameters: LanguageParameters, language: str, text: str, sentences: Sequence[Sentence]
+        self, parameters: LanguageParameters, language: str, text: str, sentences: Sequence[Quotation]
     ) -> None:
         folded, spans = fold(text), [(one.start, one.end) for one in sentences]
         self.language, self.sentences = language, sentences

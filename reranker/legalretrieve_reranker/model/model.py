@@ -16,6 +16,7 @@ from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.scoring.lexical import engine_terms
 from legalretrieve_reranker.scoring.scorer import Match, match
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, MAX_SENTENCES, Analysis
+from legalretrieve_reranker.text.location import Source
 
 
 def check_languages(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> None:
@@ -76,10 +77,14 @@ class Model:
         check_languages(query, candidates)
         return match(self.parameters(query.language), query, candidates) if candidates else []
 
-    def explain(self, matches: Sequence[Match], query_text: str, texts: Sequence[str]) -> list[Comparison]:
+    def explain(
+        self, matches: Sequence[Match], query_text: str, sources: Sequence[Source]
+    ) -> list[Comparison]:
         """Quote one query's matches from the texts that their features were made of."""
         from legalretrieve_reranker.scoring.explanation import explain
 
         return (
-            explain(self.parameters(matches[0].query.language), matches, query_text, texts) if matches else []
+            explain(self.parameters(matches[0].query.language), matches, query_text, sources)
+            if matches
+            else []
         )

@@ -1,6 +1,6 @@
 """Turn matches into quotations and a short summary. Nothing is generated, so nothing can be invented."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,12 +14,23 @@ from legalretrieve_reranker.judge.judge import Judge, shipped_judge
 from legalretrieve_reranker.judge.pairing import Pairing, pair_up
 from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.records import Alignment, Comparison, Sentence, SharedBasis, starts_in
+from legalretrieve_reranker.records import (
+    Alignment,
+    Comparison,
+    Quotation,
+    Rationale,
+    Sentence,
+    SharedBasis,
+    Voice,
+    starts_in,
+)
 from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.scoring.signals import SIGNALS
 from legalretrieve_reranker.scoring.summary import summarise
 from legalretrieve_reranker.text.language import VOICES
+from legalretrieve_reranker.text.location import Source
+from legalretrieve_reranker.text.quantities import differing_quantities
 from legalretrieve_reranker.voices.tagging import shown_voices
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
@@ -28,33 +39,34 @@ MIN_PROBABILITY = 0.08
 
 
 def explain(
-    parameters: LanguageParameters, matches: Sequence[Match], query_text: str, texts: Sequence[str]
+    parameters: LanguageParameters, matches: Sequence[Match], query_text: str, sources: Sequence[Source]
 ) -> list[Comparison]:
     """The matches are of one query. Their pairs are read in one batch."""
     judge = shipped_judge(matches[0].query.language, parameters.device)
     query = query_side(parameters, matches[0].query, query_text)
-    cases = [case_side(parameters, found.candidate, text) for found, text in zip(matches, texts, strict=True)]
+    cases = [case_side(parameters, found.candidate, one) for found, one in zip(matches, sources, strict=True)]
     pairings = pair_up(judge, parameters, query, cases, [found.score for found in matches])
     return [
-        _comparison(parameters, judge, found, query, case, pairing, text)
-        for found, case, pairing, text in zip(matches, cases, pairings, texts, strict=True)
+        _comparison(parameters, judge, found, query, case, pairing)
+        for found, case, pairing in zip(matches, cases, pairings, strict=True)
     ]
 
 
 def query_side(parameters: LanguageParameters, query: CaseFeatures, text: str) -> QuerySide:
     heaviest = query.labels.nonzero()[0][np.argsort(-query.masses, kind="stable")]
-    return QuerySide(parameters, query.language, text, _sentences(query, text), heaviest.tolist())
+    sentences = [Sentence(*one) for one in _sentences(query, text)]
+    return QuerySide(parameters, query.language, text, sentences, heaviest.tolist())
 
 
-def case_side(parameters: LanguageParameters, case: CaseFeatures, text: str) -> CaseSide:
-    return CaseSide(parameters, case.language, text, _sentences(case, text))
+def case_side(parameters: LanguageParameters, case: CaseFeatures, source: Source) -> CaseSide:
+    return CaseSide(parameters, case.language, source.text, quotations(case, source))
 
 
-def _passage(ends: tuple[int, int] | None, case: CaseSide, text: str) -> Sentence | None:
+def _passage(ends: tuple[int, int] | None, case: CaseSide) -> Quotation | None:
     if ends is None:
         return None
     first, last = (case.sentences[at] for at in ends)
-    return replace(first, end=last.end, text=text[first.start : last.end])
+    return replace(first, end=last.end, text=first.source.text[first.start : last.end])
 
 
 def _comparison(
@@ -64,9 +76,9 @@ def _comparison(
     query: QuerySide,
     case: CaseSide,
     pairing: Pairing,
-    text: str,
 ) -> Comparison:
-    passage = _passage(answering(judge, parameters, query, case, found), case, text)
+    passage = _passage(answering(judge, parameters, query, case, found), case)
+    language = found.query.language
     head, limits = parameters.head_for(found.query), judge.calibration
     weights = _weights(parameters, found, head.weights.get("alignment", 0))
     a, b = list(query.sentences), list(case.sentences)
@@ -75,7 +87,8 @@ def _comparison(
     for (at_a, at_b), finding in pairing.pairs.items():
         opposed = finding.opposite >= limits.opposite_from
         agrees = False if opposed else finding.agrees >= limits.agrees_from or None
-        pair = Alignment(at_a, at_b, weights.pop((at_a, at_b), 0.0), agrees, finding.point)
+        differing = differing_quantities(language, a[at_a].text, b[at_b].text)
+        pair = Alignment(at_a, at_b, weights.pop((at_a, at_b), 0.0), agrees, finding.point, differing)
         (conflicts if opposed else alignments).append(pair)
         # A counterpart is a key sentence, though the tagger passed it over.
         b[at_b] = replace(b[at_b], rationale=b[at_b].rationale or a[at_a].rationale)
@@ -88,7 +101,7 @@ def _comparison(
     for name, pairs in ("alignments", alignments), ("conflicts", conflicts):
         parts[name] = sum((pair.weight for pair in pairs), 0.0)
     parts["loose_matches"] = sum(weights.values(), 0.0)
-    language, shared = found.query.language, _shared_basis(found.query, found.candidate)
+    shared = _shared_basis(found.query, found.candidate)
     aligned, total = len({pair.a for pair in alignments}), len(found.query.masses)
     return Comparison(
         language=language,
@@ -122,13 +135,18 @@ def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dic
     )
 
 
-def _sentences(features: CaseFeatures, text: str) -> list[Sentence]:
+def quotations(features: CaseFeatures, source: Source) -> list[Quotation]:
+    """Every sentence of the case that `features` were made of."""
+    return [Quotation(*one, source) for one in _sentences(features, source.text)]
+
+
+def _sentences(
+    features: CaseFeatures, text: str
+) -> Iterator[tuple[int, int, str, Rationale | None, Voice | None]]:
     starts, ends = features.spans.T.tolist()
     labels, voices = features.labels.tobytes(), shown_voices(features, text).tobytes()
-    return [
-        Sentence(start, end, text[start:end], RATIONALES[label], VOICES[voice])
-        for start, end, label, voice in zip(starts, ends, labels, voices, strict=True)
-    ]
+    for start, end, label, voice in zip(starts, ends, labels, voices, strict=True):
+        yield start, end, text[start:end], RATIONALES[label], VOICES[voice]
 
 
 def _shared_basis(query: CaseFeatures, candidate: CaseFeatures) -> list[SharedBasis]:

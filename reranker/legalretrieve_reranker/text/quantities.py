@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
+from legalretrieve_reranker.records import Quantities
 from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.normalise import fold
 
@@ -38,14 +39,6 @@ _FILLERS = {
 }
 
 
-class Difference(NamedTuple):
-    """Quantities of one kind, each of which only sentence `a`, or only sentence `b`, states."""
-
-    kind: str  # money, weight, length, area, duration, age, percentage, concentration or count
-    a: tuple[str, ...]
-    b: tuple[str, ...]
-
-
 class _Stated(NamedTuple):
     """A quantity, with the words next to it in its clause, which say what it is of."""
 
@@ -56,9 +49,11 @@ class _Stated(NamedTuple):
     after: str
 
 
-def differing_quantities(language: str, a: str, b: str) -> list[Difference]:
+def differing_quantities(language: str, a: str, b: str) -> list[Quantities]:
     """Values that one sentence gives and the other lacks, where the other has its own for the same thing."""
-    ours, theirs = _stated(language, a), _stated(language, b)
+    if a == b or not (ours := _stated(language, a)):
+        return []
+    theirs = _stated(language, b)
     only_ours, only_theirs = (
         [one for one in own if all((one.kind, one.value) != (other.kind, other.value) for other in others)]
         for own, others in ((ours, theirs), (theirs, ours))
@@ -68,7 +63,7 @@ def differing_quantities(language: str, a: str, b: str) -> list[Difference]:
         if _of_one_thing(one, other):
             sides = differences.setdefault(one.kind, ({}, {}))
             sides[0][one.quotation] = sides[1][other.quotation] = None
-    return [Difference(kind, tuple(own), tuple(others)) for kind, (own, others) in differences.items()]
+    return [Quantities(kind, tuple(own), tuple(others)) for kind, (own, others) in differences.items()]
 
 
 def _of_one_thing(a: _Stated, b: _Stated) -> bool:

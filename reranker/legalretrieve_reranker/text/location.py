@@ -2,10 +2,8 @@
 
 import re
 from bisect import bisect_right
-from functools import lru_cache
-
-from legalretrieve_reranker.details.records import Location
-from legalretrieve_reranker.records import Case
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 _PARAGRAPH = re.compile(
     r"^[ \t]{0,8}(?:(?P<plain>\d{1,4})\.(?=\s)|\[(\d{1,3})\]|[{\[]?¶ ?(\d{1,4})|(?P<opinion>\[Opinion: ))",
@@ -20,18 +18,36 @@ _LEAST_COVER = 0.5
 Marks = list[tuple[int, str | None]]
 
 
-def locate(case: Case, offset: int) -> Location:
-    """Where `case.text[offset]` stands. Nothing is counted: both numbers are the source's own."""
-    return Location(_label(_paragraphs(case.text), offset), _label(_pages(case), offset))
+@dataclass(frozen=True, slots=True)
+class Location:
+    """Where a quotation stands in its source, by the source's own numbers."""
+
+    paragraph: str | None = None
+    page: str | None = None
 
 
-def first_page(case: Case) -> int | None:
-    numbers = (re.match(r"\d{1,6}", name or "") for _, name in _pages(case))
-    return next((int(number[0]) for number in numbers if number), None)
+class Source:
+    """A text that is quoted. `pages` is a case's metadata of that name: pairs of an offset and a number."""
 
+    def __init__(self, text: str, pages: object = None) -> None:
+        self.text, self._given = text, pages
 
-def _pages(case: Case) -> Marks:
-    return _given_pages(case.metadata.get("pages")) or _star_pages(case.text)
+    def locate(self, offset: int) -> Location:
+        """Where `text[offset]` stands. Nothing is counted: both numbers are the source's own."""
+        return Location(_label(_paragraphs(self.text), offset), _label(self._pages, offset))
+
+    def cite(self, place: Location) -> str | None:
+        """The citation with a pin cite. A bare text has none."""
+        return None
+
+    @property
+    def first_page(self) -> int | None:
+        numbers = (re.match(r"\d{1,6}", name or "") for _, name in self._pages)
+        return next((int(number[0]) for number in numbers if number), None)
+
+    @cached_property
+    def _pages(self) -> Marks:
+        return _given_pages(self._given) or _star_pages(self.text)
 
 
 def _label(marks: Marks, offset: int) -> str | None:

@@ -1,39 +1,46 @@
-"""The figures in a case's details, each with the places of the words that it was read from."""
+"""The figures in a case's details, each with the words that it was read from."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from legalretrieve_reranker.details import Details, Measure
-from legalretrieve_reranker.records import Voice
+from legalretrieve_reranker.records import Quotation, Voice
 from legalretrieve_reranker.text.language import Span
+from legalretrieve_reranker.text.location import Source
 
 
-class Figure(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """An outcome or a figure of a case's details, with the words that it was read from.
+
+    `asked` is the query's own figure, for a measure. `value` is None if the case states none.
+    """
+
     name: str
     value: str | float | None
     unit: str
-    places: list[tuple[Span, Voice | None]]
+    quotations: list[Quotation]
     defendant: str | None = None
     asked: Measure | None = None
 
 
-def readings(details: Details, asked: Sequence[Measure]) -> Iterator[Figure]:
+def findings_in(source: Source, details: Details, asked: Sequence[Measure]) -> Iterator[Finding]:
     """Of the case's measures, only those that the query has too."""
 
-    def places(*spans: Span | None) -> list[tuple[Span, Voice | None]]:
-        return [(span, _speaker(details, span)) for span in spans if span]
+    def quoted(*spans: Span | None) -> list[Quotation]:
+        return [Quotation.of(source, span, _speaker(details, span)) for span in spans if span]
 
     if details.outcome:
-        told = places(*details.outcome_spans)
+        told = quoted(*details.outcome_spans)
         if details.demand_span:
-            told.append((details.demand_span, "party"))
-        yield Figure("outcome", details.outcome, "", told)
+            told.append(Quotation.of(source, details.demand_span, "party"))
+        yield Finding("outcome", details.outcome, "", told)
     if details.award is not None:
-        yield Figure("award", details.award, details.currency or "", places(*details.award_spans))
+        yield Finding("award", details.award, details.currency or "", quoted(*details.award_spans))
     for one in details.defendants:
         if not one.penalty:
             verdict = "convicted" if one.convicted else "acquitted"
-            yield Figure("convicted", verdict, "", places(one.sentence), one.name)
+            yield Finding("convicted", verdict, "", quoted(one.sentence), one.name)
         figures = (
             ("months", one.months, "months", one.penalty_span),
             ("penalty", None if one.months or one.penalty == "fine" else one.penalty, "", one.penalty_span),
@@ -41,14 +48,15 @@ def readings(details: Details, asked: Sequence[Measure]) -> Iterator[Figure]:
             ("fine", one.fine, "CNY", one.fine_span),
         )
         yield from (
-            Figure(name, value, unit, places(span), one.name) for name, value, unit, span in figures if value
+            Finding(name, value, unit, quoted(span), one.name) for name, value, unit, span in figures if value
         )
     own = {measure.name: measure for measure in details.measures}
     for wanted in asked:
         if found := own.get(wanted.name):
-            yield Figure(wanted.name, found.value, found.unit, [(found.span, found.voice)], asked=wanted)
+            words = Quotation.of(source, found.span, found.voice)
+            yield Finding(wanted.name, found.value, found.unit, [words], asked=wanted)
         else:
-            yield Figure(wanted.name, None, "", [], asked=wanted)
+            yield Finding(wanted.name, None, "", [], asked=wanted)
 
 
 def _speaker(details: Details, span: Span) -> Voice | None:
