@@ -45,18 +45,21 @@ class Question:
             given = {
                 "like": self.like is not None,
                 "ranker": self.ranker != "iot",
-                "filters": self.filters != Filters(),
+                "filters without a query": self.is_listing,
                 "court": bool(self.court),
             }
             if names := [name for name, used in given.items() if used]:
                 raise Error(f"{names[0]}: does not apply to a cluster index of your own")
+            index.check_filters(self.filters)
         elif self.query_dsl is not None:
             raise Error("query_dsl: applies only to a cluster index of your own")
 
     def ask(self, index: Index, explain: bool = True) -> Results:
         self.check(index)
         if isinstance(index, ExistingIndex):
-            return index.search(self.text_in(index), self.k, self.depth, self.query_dsl, explain)
+            return index.search(
+                self.text_in(index), self.k, self.depth, self.query_dsl, explain, self.filters
+            )
         if self.is_listing:
             return index.browse(self.filters, self.k, self.court)
         options = self.k, self.depth, self.ranker, explain, self.filters, self.court

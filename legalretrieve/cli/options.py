@@ -24,6 +24,13 @@ def _json_object(context: click.Context, option: click.Parameter, path: Path | N
     return found
 
 
+def _field_names(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    names = {name.strip(): field.strip() for name, _, field in (pair.partition("=") for pair in pairs)}
+    if len(names) < len(pairs) or not all([*names, *names.values()]):
+        raise click.BadParameter("expected NAME=FIELD, with each NAME once")
+    return names
+
+
 index_option = click.option(
     "--index",
     "where",
@@ -47,6 +54,14 @@ query_dsl_option = click.option(
     type=click.Path(dir_okay=False, path_type=Path),
     callback=_json_object,
     help="With --field: a JSON file with the query that finds the candidates.",
+)
+map_option = click.option(
+    "--map",
+    "fields",
+    metavar="NAME=FIELD",
+    multiple=True,
+    callback=_field_names,
+    help="With --field: your field for the title or a filter, as in date=decided. May be repeated.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the whole answer as JSON.")
 all_option = click.option(

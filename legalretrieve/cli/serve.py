@@ -11,6 +11,7 @@ from legalretrieve.cli.options import (
     INDEX_VARIABLE,
     device_option,
     encoder_option,
+    map_option,
     model_option,
     query_dsl_option,
 )
@@ -35,6 +36,7 @@ def _token() -> str | None:
 @click.option("--create", is_flag=True, help="Make an empty index if there is none.")
 @click.option("--field", help="Search a cluster index of your own, which has its text in this field.")
 @query_dsl_option
+@map_option
 @click.option("--host", default="127.0.0.1", help=f"Any address but loopback needs {TOKEN_VARIABLE}.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="With 0, any free port.")
 @click.option("--read-only", is_flag=True, help="Let nobody add or remove cases.")
@@ -48,6 +50,7 @@ def serve(
     create: bool,
     field: str | None,
     query_dsl: dict[str, Any] | None,
+    fields: dict[str, str],
     host: str,
     port: int,
     read_only: bool,
@@ -64,8 +67,8 @@ def serve(
         raise click.UsageError("--field and --create need --index")
     if field and create:
         raise click.UsageError("--create cannot go with --field: an index of your own is never written to")
-    if query_dsl is not None and not field:
-        raise click.UsageError("--query-dsl needs --field")
+    if (query_dsl is not None or fields) and not field:
+        raise click.UsageError("--query-dsl and --map need --field")
 
     from legalretrieve.service.engine import Engine
     from legalretrieve.service.server import run
@@ -77,8 +80,10 @@ def serve(
         if where is None:
             engine = Engine(Model(model, device, encoder))
         elif field:
-            existing = ExistingIndex.open(where, field=field, model=Model(model, device, encoder))
-            engine = Engine(opened.enter_context(existing), query_dsl)
+            existing = ExistingIndex.open(
+                where, field=field, fields=fields, query=query_dsl, model=Model(model, device, encoder)
+            )
+            engine = Engine(opened.enter_context(existing))
         else:
             index = CaseIndex.open(where, create=create, model=model, encoder=encoder, device=device)
             engine = Engine(opened.enter_context(index))

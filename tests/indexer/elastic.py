@@ -120,7 +120,7 @@ def _badness(problem):
 
 
 def pose_as_elasticsearch(proxy):
-    """Make an OpenSearch behind the proxy take the three things that only Elasticsearch has."""
+    """Make an OpenSearch behind the proxy take the things that only Elasticsearch has."""
     proxy.extra_headers["x-elastic-product"] = "Elasticsearch"
     if proxy.forward(Request("GET", "/", {}, None))[1]["version"].get("distribution") != "opensearch":
         return
@@ -147,7 +147,24 @@ def _translate(line):
         if key.startswith("vector_"):
             line[key] = SCRIPT.value(np.array(line[key]))
     if knn := line.pop("knn", None):
-        assert knn["k"] <= knn["num_candidates"] <= 10_000
-        language = knn["field"].removeprefix("vector_")
-        among = [knn["filter"]] if "filter" in knn else []
-        line |= SCRIPT.search(knn["field"], language, np.array(knn["query_vector"]), knn["k"], among)
+        searches = [_nearest(one) for one in (knn if isinstance(knn, list) else [knn])]
+        line["query"] = {"bool": {"should": searches + [line.get("query")] * ("query" in line)}}
+    if retriever := line.pop("retriever", None):
+        line["query"] = _retrieved(retriever)
+
+
+def _nearest(knn):
+    assert knn["k"] <= knn["num_candidates"] <= 10_000
+    among = [knn["filter"]] if "filter" in knn else []
+    return SCRIPT.search(knn["field"], np.array(knn["query_vector"]), knn["k"], among)["query"]
+
+
+def _retrieved(retriever):
+    """A query for the same documents, though not in the same order."""
+    [(kind, options)] = retriever.items()
+    if kind == "knn":
+        return _nearest(options)
+    inner = [options["retriever"]] if kind == "pinned" else options.get("retrievers", ())
+    found = {"should": [*map(_retrieved, inner)] or [options["query"]], "minimum_should_match": 1}
+    query = {"bool": found | {"filter": options.get("filter", [])}}
+    return {"bool": {"should": [query, {"ids": {"values": options["ids"]}}]}} if kind == "pinned" else query

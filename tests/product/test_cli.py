@@ -394,12 +394,14 @@ def test_a_users_own_cluster_index_is_reranked():
     name = f"legalretrieve-test-{secrets.token_hex(4)}"
     own = CHEQUE, "--index", f"{url.rstrip('/')}/{name}", "--field", "body"
     Path("query.json").write_text('{"ids": {"values": ["rent"]}}')
+    Path("all.json").write_text('{"match_all": {}}')
     with closing(Connection(url, with_index=False)) as cluster:
         try:
             for id, text in {"cheque": CHEQUE, "rent": QUERIES["tenancy"]}.items():
-                cluster.request("PUT", name, "_doc", id, body={"body": text}, refresh="true")
+                cluster.request("PUT", name, "_doc", id, body={"body": text, "n": len(id)}, refresh="true")
             assert found(*own)[0] == "cheque"
-            assert "filters: does not apply" in refusal("search", *own, "--from", 2020)
+            assert "the filter date cannot be applied" in refusal("search", *own, "--from", 2020)
+            assert found(*own, "--map", "award=n", "--award", "..5", "--query-dsl", "all.json") == ["rent"]
             assert run("report", *own, "-o", "own.html").stdout.startswith("Wrote own.html")
             assert found(*own, "--query-dsl", "query.json") == ["rent"]
         finally:

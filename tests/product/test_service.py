@@ -584,8 +584,10 @@ class TestCluster:
         dsl.write_text(json.dumps({"range": {"year": {"lt": 2003}}}))
         with serving(tmp_path, *arguments) as service:
             hits = service.answer("/v1/search", {"query": QUERIES["en"]})["hits"]
-            for option in {"ranker": "bm25"}, {"filters": {"required": "rent"}}:
+            for option in {"ranker": "bm25"}, {"filters": {"court": "High Court"}}:
                 assert service.post("/v1/search", {"query": "rent", **option}).status_code == 422
+            dated = service.answer("/v1/search", {"query": QUERIES["en"], "filters": {"date_from": "2002"}})
+            assert [hit["id"] for hit in dated["hits"]] == [CASES["en"][2].id]
             opened = {"query": QUERIES["en"], "id": hits[0]["id"], "language": "en"}
             assert "Transport plan" in service.post("/page/case", opened).text
         expected = [

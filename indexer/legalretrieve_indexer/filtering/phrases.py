@@ -70,13 +70,13 @@ def grams(normalised: str) -> Hashes:
 
 class Phrase:
     def __init__(self, typed: str) -> None:
-        self.normalised = phrase_form(typed)
+        self.typed, self.normalised = typed, phrase_form(typed)
         # "self-defense" loses its hyphen where a line breaks at it. And until it is reindexed, an index
         # of format 1 holds its texts only normalised.
         self.forms = tuple(
             dict.fromkeys((self.normalised, _HYPHEN.sub("", self.normalised), normalise(typed)))
         )
-        self._typed = typed.encode(errors="surrogatepass")
+        self._bytes = typed.encode(errors="surrogatepass")
 
     def grams(self) -> Hashes:
         """Those that every text with the phrase has."""
@@ -95,8 +95,8 @@ class Phrase:
     def occurs_in(self, text: bytes) -> bool:
         """`text` is UTF-8. Most texts spell a phrase as it was typed, which spares normalising them."""
         return (
-            self._typed in text
-            or self._typed.lower() in text.lower()
+            self._bytes in text
+            or self._bytes.lower() in text.lower()
             or any(map(phrase_form(text.decode()).__contains__, self.forms))
         )
 

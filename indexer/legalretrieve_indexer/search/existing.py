@@ -1,6 +1,5 @@
 """Rerank and explain the hits of an index that someone else built. Nothing is written to it."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
@@ -10,34 +9,30 @@ from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.grouping import groups_of
 from legalretrieve_indexer.authority.standing import standing_flags
 from legalretrieve_indexer.backends.base import best_first
-from legalretrieve_indexer.backends.cluster.failures import RefusedError
-from legalretrieve_indexer.backends.cluster.user_query import clause_of, filled
+from legalretrieve_indexer.backends.existing.candidates import Candidates
+from legalretrieve_indexer.backends.existing.query import UserQuery
+from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search.notices import nothing_similar
 from legalretrieve_indexer.search.pipeline import checked_depth
 from legalretrieve_reranker.details import describe
-from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.features.case_features import CaseFeatures
-from legalretrieve_reranker.features.terms import MAX_QUERY_TERMS
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
 
 if TYPE_CHECKING:
-    from legalretrieve_indexer.backends.cluster.connection import Connection, Json
     from legalretrieve_reranker.model.model import Model
     from legalretrieve_reranker.reranker import Reranker
-
-MIN_FILLED_CHARACTERS = 50
-_TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")
 
 
 class ExistingIndex:
     """Safe across threads. Get one from `ExistingIndex.open`."""
 
-    def __init__(self, connection: "Connection", field: str, reranker: "Reranker") -> None:
-        self._connection, self._field, self._reranker = connection, field, reranker
+    def __init__(
+        self, candidates: Candidates, query: UserQuery, reranker: "Reranker", forced: tuple[Filters, ...] = ()
+    ) -> None:
+        self._candidates, self._query, self._reranker, self._forced = candidates, query, reranker, forced
 
     @classmethod
     def open(
@@ -45,20 +40,26 @@ class ExistingIndex:
         url: str,
         *,
         field: str,
+        fields: Mapping[str, str] | None = None,
+        query: Mapping[str, Any] | None = None,
         client: Any = None,
         model: "str | PathLike[str] | Model | None" = None,
         device: str = "auto",
     ) -> Self:
-        """`field` holds the judgments' text. With `client`, `url` is the index's name."""
+        """Open the index, alias or pattern at `url`, whose `field` holds the judgments' text.
+
+        `fields` names the field for `title` or for a filter, where that is not its namesake. `query` serves
+        the searches that give none. With `client`, `url` is the index's name.
+        A field that cannot work raises `Error`.
+        """
         from legalretrieve_indexer.backends.cluster.connection import Connection
         from legalretrieve_reranker.reranker import Reranker
 
-        connection = Connection(url, client)
+        usual, connection = UserQuery.of(query), Connection(url, client)
         try:
-            found = connection.request("GET", connection.index, "_field_caps", fields=field)
-            if not found["fields"].get(field, {}).keys() - {"object", "nested"}:
-                raise Error(f"the index at {connection.where} has no text field {field!r}")
-            return cls(connection, field, Reranker(model, device))
+            candidates = Candidates(connection, field, fields or {})
+            candidates.check(usual, Filters())
+            return cls(candidates, usual, Reranker(model, device))
         except BaseException:
             connection.close()
             raise
@@ -67,6 +68,15 @@ class ExistingIndex:
     def model(self) -> "Model":
         return self._reranker.model
 
+    def check_filters(self, filters: Filters) -> None:
+        """Raise `Error` for a filter that this index's fields cannot answer."""
+        self._candidates.check(self._query, filters)
+
+    def within(self, filters: Filters) -> Self:
+        """The same index, where every search must pass `filters` too. They are checked at once."""
+        self.check_filters(filters)
+        return type(self)(self._candidates, self._query, self._reranker, (*self._forced, filters))
+
     def search(
         self,
         text: str,
@@ -74,20 +84,20 @@ class ExistingIndex:
         depth: int = 100,
         query: Mapping[str, Any] | None = None,
         explain: bool = True,
+        filters: Filters | None = None,
     ) -> Results:
-        """The `k` best of `depth` candidates, which the cluster picks by the weightiest words of `text`.
+        """The `k` best of `depth` candidates that pass `filters`, picked by the cluster by `text`'s words.
 
-        `query`, in the cluster's own query language, narrows that search. If it has the placeholder
-        `{{query}}`, which stands for `text`, it replaces that search.
+        `query`, in the cluster's own query language, narrows that search. It replaces that search if it has
+        `knn`, a `retriever`, or the placeholder `{{query}}`, which stands for `text`.
+        A filter that cannot be applied raises `Error`.
         """
-        depth = checked_depth(k, depth)
-        clause = None if query is None else clause_of(query)
+        depth, filters = checked_depth(k, depth), Filters() if filters is None else filters
+        asked = self._query if query is None else UserQuery.of(query, self._query.source)
+        self._candidates.check(asked, filters)
         [features] = self.model.feature_sets([analyse(text, Notice("the_query"))])
         text = joined(text)
-        if clause is None or filled(clause, "") == clause:
-            cases, said = self._by_words(text, features, clause, depth)
-        else:
-            cases, said = self._by_template(text, features, clause, depth)
+        cases, said = self._candidates.find(text, features, asked, depth, filters, self._forced)
 
         copies: dict[str, list[Case]] = {}
         for case in sorted(cases, key=lambda case: case.id):
@@ -108,7 +118,7 @@ class ExistingIndex:
             hits = [replace(hit, explanation=one) for hit, one in zip(hits, explanations, strict=True)]
 
         if blank := sum(not case.text.strip() for case in cases):
-            said.append(Notice("without_text", count=blank, field=self._field))
+            said.append(Notice("without_text", count=blank, field=self._candidates.fields.text))
         if foreign := len(cases) - blank - sum(len(copies[digest]) for digest in matches):
             said.append(Notice("not_comparable", count=foreign, language=features.language))
         reason = "weak" if matches else "none_in_language" if cases else "no_candidate"
@@ -118,7 +128,7 @@ class ExistingIndex:
         return Results(hits, verdict + said, groups_of(hits, None))
 
     def close(self) -> None:
-        self._connection.close()
+        self._candidates.connection.close()
 
     def __enter__(self) -> Self:
         return self
@@ -127,56 +137,7 @@ class ExistingIndex:
         self.close()
 
     def __repr__(self) -> str:
-        return f"ExistingIndex({self._connection.where!r}, field={self._field!r})"
-
-    def _by_words(
-        self, text: str, features: "CaseFeatures", clause: "Json | None", depth: int
-    ) -> tuple[list[Case], list[Notice]]:
-        """Unlike `match`, `more_like_this` takes a whole judgment within the clause limit."""
-        any_word = {"min_term_freq": 1, "min_doc_freq": 1, "minimum_should_match": 1}
-        options = {"fields": [self._field], "like": text, "max_query_terms": MAX_QUERY_TERMS}
-        like = {"more_like_this": options | any_word}
-        cases = self._fetch({"bool": {"must": [clause], "should": [like]}} if clause else like, depth)
-        terms = len(features.terms)
-        return cases, [
-            Notice("long_query", chosen=MAX_QUERY_TERMS, total=terms)
-        ] if terms > MAX_QUERY_TERMS else []
-
-    def _by_template(
-        self, text: str, features: "CaseFeatures", clause: "Json", depth: int
-    ) -> tuple[list[Case], list[Notice]]:
-        """Only the cluster knows how many clauses a text makes, so shorten it until it is taken."""
-        key_sentences = "\n".join(text[start:end] for start, end in features.spans[features.labels > 0])
-        sent = text
-        while True:
-            try:
-                cases = self._fetch(filled(clause, sent), depth)
-            except RefusedError as error:
-                if len(sent) <= MIN_FILLED_CHARACTERS or not _TOO_MANY_CLAUSES.search(str(error)):
-                    raise
-                sent = key_sentences[: len(sent) // 2]
-            else:
-                return cases, [] if sent == text else [
-                    Notice("query_shortened", sent=len(sent), total=len(text))
-                ]
-
-    def _fetch(self, query: "Json", depth: int) -> list[Case]:
-        body = {
-            "query": query,
-            "size": depth,
-            "track_total_hits": False,
-            "fields": [{"field": self._field}],
-            "_source": {"excludes": [self._field]},
-        }
-        [answer] = self._connection.search(self._connection.index, [body])
-        cases = []
-        for hit in answer["hits"]["hits"]:
-            values = hit.get("fields", {}).get(self._field, ())
-            text = "\n".join(value for value in values if isinstance(value, str))
-            source = hit.get("_source", {})
-            title = source["title"] if isinstance(source.get("title"), str) else ""
-            cases.append(Case(hit["_id"], text, title, source | {"_index": hit["_index"]}))
-        return cases
+        return f"ExistingIndex({self._candidates.connection.where!r}, field={self._candidates.fields.text!r})"
 
 
 def _described(hit: Hit) -> Hit:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from legalretrieve.cli.options import device_option, index_option, model_option, query_dsl_option
+from legalretrieve.cli.options import device_option, index_option, map_option, model_option, query_dsl_option
 from legalretrieve.cli.output import note
 from legalretrieve.cli.texts import STANDARD_INPUT, looks_like_a_file, read_standard_input
 from legalretrieve.question import Index, Question
@@ -94,6 +94,7 @@ _SEARCH_OPTIONS = [
     ),
     click.option("--field", help="Search a cluster index of your own, which has its text in this field."),
     query_dsl_option,
+    map_option,
 ]
 
 
@@ -117,8 +118,8 @@ def question_of(options: Options, may_list: bool = True) -> Question:
     queries = sum(query is not None for query in (text, file, like))
     if queries > 1 or not (queries or (may_list and filters != Filters())):
         raise click.UsageError("give one query: text in quotes, --file, --like, or - for standard input")
-    if options["query_dsl"] is not None and options["field"] is None:
-        raise click.UsageError("--query-dsl needs --field")
+    if (options["query_dsl"] is not None or options.get("fields")) and options["field"] is None:
+        raise click.UsageError("--query-dsl and --map need --field")
     if options["field"] is not None and options["ranker"] != "iot":
         raise click.UsageError("--ranker does not apply with --field: your own query finds the candidates")
     if file is not None:
@@ -132,7 +133,7 @@ def question_of(options: Options, may_list: bool = True) -> Question:
         like=like,
         filters=filters,
         court=options["own_court"],
-        **{name: options[name] for name in ("k", "depth", "ranker", "query_dsl")},
+        **{name: options[name] for name in ("k", "depth", "ranker")},
     )
 
 
@@ -140,4 +141,5 @@ def open_index(options: Options) -> Index:
     where, model, device = options["where"], options["model"], options["device"]
     if options["field"] is None:
         return CaseIndex.open(where, model=model, device=device)
-    return ExistingIndex.open(where, field=options["field"], model=model, device=device)
+    field, names, query = options["field"], options["fields"], options["query_dsl"]
+    return ExistingIndex.open(where, field=field, fields=names, query=query, model=model, device=device)

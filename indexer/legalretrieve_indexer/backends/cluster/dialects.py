@@ -39,7 +39,7 @@ class Dialect:
     def value(self, vector: Floats) -> object:
         return vector.tolist()
 
-    def search(self, field: str, language: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
+    def search(self, field: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
         """Only a filter inside the vector search applies before its cut."""
         raise NotImplementedError
 
@@ -53,7 +53,7 @@ class Elasticsearch(Dialect):
         options = {"index": True, "similarity": "max_inner_product", "index_options": {"type": "hnsw"}}
         return {"type": "dense_vector", "dims": dimensions} | options
 
-    def search(self, field: str, language: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
+    def search(self, field: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
         sizes = {"k": neighbours, "num_candidates": min(2 * neighbours, MAX_NEIGHBOURS)}
         return {"knn": {"field": field, "query_vector": vector.tolist()} | sizes | _filter(among)}
 
@@ -66,7 +66,7 @@ class OpenSearchKnn(Dialect):
         method = {"name": "hnsw", "engine": "faiss", "space_type": "innerproduct"}
         return {"type": "knn_vector", "dimension": dimensions, "method": method}
 
-    def search(self, field: str, language: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
+    def search(self, field: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
         return {"query": {"knn": {field: {"vector": vector.tolist(), "k": neighbours} | _filter(among)}}}
 
 
@@ -82,9 +82,9 @@ class OpenSearchScript(Dialect):
     def value(self, vector: Floats) -> object:
         return base64.b64encode(vector.astype("<f4").tobytes()).decode()
 
-    def search(self, field: str, language: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
+    def search(self, field: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
         script = {"source": _INNER_PRODUCT, "params": {"field": field, "query": vector.tolist()}}
-        cases = {"bool": {"filter": [{"term": {"language": language}}, *among]}}
+        cases = {"bool": {"filter": [{"exists": {"field": field}}, *among]}}
         return {"query": {"script_score": {"query": cases, "script": script}}}
 
 

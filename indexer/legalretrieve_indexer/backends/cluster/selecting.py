@@ -3,6 +3,7 @@
 from legalretrieve_indexer.backends.cards import UNKNOWN
 from legalretrieve_indexer.backends.cluster.dialects import Json
 from legalretrieve_indexer.backends.cluster.documents import GRAM_LENGTHS
+from legalretrieve_indexer.backends.cluster.requests import any_of, none_of
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import Condition, Selection
 
@@ -14,8 +15,8 @@ def clauses_of(selection: Selection) -> list[Json]:
 def unknown_clauses(selection: Selection) -> list[Json]:
     """The cases that fail some conditions, and only those whose field they lack."""
     conditions = selection.conditions
-    possible = [_any([_meeting(condition), _lacking(condition)]) for condition in conditions]
-    return [*possible, _any([_lacking(condition) for condition in conditions]), *_phrases(selection)]
+    possible = [any_of([_meeting(condition), _lacking(condition)]) for condition in conditions]
+    return [*possible, any_of([_lacking(condition) for condition in conditions]), *_phrases(selection)]
 
 
 def _meeting(condition: Condition) -> Json:
@@ -23,12 +24,12 @@ def _meeting(condition: Condition) -> Json:
     listed = {"terms": {field: condition.values}}
     if condition.span is None:
         return listed
-    return _any([listed, {"range": {field: {"gte": condition.span[0], "lte": condition.span[1]}}}])
+    return any_of([listed, {"range": {field: {"gte": condition.span[0], "lte": condition.span[1]}}}])
 
 
 def _lacking(condition: Condition) -> Json:
     if condition.known:
-        return _not(_meeting(Condition(condition.field, [condition.known])))
+        return none_of(_meeting(Condition(condition.field, [condition.known])))
     return _meeting(Condition(condition.field, [UNKNOWN]))
 
 
@@ -36,12 +37,12 @@ def _phrases(selection: Selection) -> list[Json]:
     """Where a clause's phrases stand is left to `Reader`."""
     wanted = (group for clause in selection.required for group in clause.groups)
     barred = (clause.groups[0] for clause in selection.excluded if not clause.is_placed)
-    return [*map(_having, wanted), *(_not(_having(group)) for group in barred)]
+    return [*map(_having, wanted), *(none_of(_having(group)) for group in barred)]
 
 
 def _having(phrases: tuple[Phrase, ...]) -> Json:
     """Grams at consecutive positions spell the phrase exactly. A shorter phrase begins a gram."""
-    return _any(
+    return any_of(
         [
             {"match_phrase": {f"phrases_{language}": {"query": text}}}
             if len(text) >= length
@@ -51,11 +52,3 @@ def _having(phrases: tuple[Phrase, ...]) -> Json:
             for text in phrase.forms
         ]
     )
-
-
-def _any(clauses: list[Json]) -> Json:
-    return {"bool": {"should": clauses, "minimum_should_match": 1}}
-
-
-def _not(clause: Json) -> Json:
-    return {"bool": {"must_not": [clause]}}

@@ -30,6 +30,14 @@ from legalretrieve_indexer.backends.cluster.documents import (
 )
 from legalretrieve_indexer.backends.cluster.layout import Layout
 from legalretrieve_indexer.backends.cluster.reading import PhraseChecker
+from legalretrieve_indexer.backends.cluster.requests import (
+    MAX_VALUES,
+    buckets_in,
+    counts_in,
+    filtered,
+    hits_in,
+    summary,
+)
 from legalretrieve_indexer.backends.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import EVERYTHING, Condition, Selection
@@ -41,7 +49,6 @@ from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_to
 
 DOCUMENTS_AT_ONCE = 250
 CARDS_AT_ONCE = 2000
-MAX_VALUES = 20_000
 
 _NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_", "track_total_hits": False}
 _ONE_A_TEXT: Json = {"collapse": {"field": "digest"}}
@@ -66,10 +73,10 @@ class ClusterView:
 
     def totals(self) -> dict[str, Totals]:
         sums = {name: {"sum": {"field": name}} for name in ("sentence_count", "rationale_count")}
-        [answer] = self._search([_summary(_LANGUAGES | {"aggregations": sums})], "aggregations")
+        [answer] = self._search([summary(_LANGUAGES | {"aggregations": sums})], "aggregations")
         return {
             bucket["key"]: Totals(bucket["doc_count"], *(round(bucket[name]["value"]) for name in sums))
-            for bucket in _buckets(answer)
+            for bucket in buckets_in(answer)
         }
 
     def cases(self, ids: Sequence[str]) -> dict[str, Stored]:
@@ -78,7 +85,7 @@ class ClusterView:
 
     def page(self, after: str) -> Page:
         body = {"query": {"range": {"id": {"gt": after}}}, "size": DOCUMENTS_AT_ONCE} | _BY_ID
-        return {hit["_id"]: intact_case(hit["_source"]) for hit in _hits(*self._search([body]))}
+        return {hit["_id"]: intact_case(hit["_source"]) for hit in hits_in(*self._search([body]))}
 
     def retrieve(
         self,
@@ -100,18 +107,18 @@ class ClusterView:
         selection: Selection,
         limit: int,
     ) -> Candidates:
-        bodies = {"languages": _summary(_LANGUAGES)}
+        bodies = {"languages": summary(_LANGUAGES)}
         among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
         if selection.conditions:
-            bodies["unknown"] = _summary(_LANGUAGES) | _filtered(unknown_clauses(selection))
+            bodies["unknown"] = summary(_LANGUAGES) | filtered(unknown_clauses(selection))
         if terms is not None:
             bodies["words"] = _ranking(_words_query(language, terms, among), limit)
-        dense_query = partial(self._dialect.search, f"vector_{language}", language, among=among)
+        dense_query = partial(self._dialect.search, f"vector_{language}", among=among)
         if vector is not None:
             bodies["dense"] = _ranking(dense_query(vector, neighbours), limit)
         found = self._search(list(bodies.values()), "hits.hits.sort", "aggregations")
         answers = dict(zip(bodies, found, strict=True))
-        languages, unknown = _counts(answers["languages"]), _counts(answers.get("unknown", {}))
+        languages, unknown = counts_in(answers["languages"]), counts_in(answers.get("unknown", {}))
         words, dense = _scored(answers.get("words", {})), _scored(answers.get("dense", {}))
         # Native kNN counts copies of a text among its neighbours, so they may have crowded others out.
         crowded = len(dense) < limit and languages.get(language, 0) > neighbours
@@ -143,27 +150,27 @@ class ClusterView:
         selection: Selection,
         limit: int,
     ) -> Mentions:
-        bodies, having = {"languages": _summary(_LANGUAGES)}, selection.having(phrases)
+        bodies, having = {"languages": summary(_LANGUAGES)}, selection.having(phrases)
         if phrases:
             among = [{"terms": {"language": [language]}}, *clauses_of(having)]
-            query = _filtered(among) if terms is None else _words_query(language, terms, among, 0)
+            query = filtered(among) if terms is None else _words_query(language, terms, among, 0)
             bodies["words"] = _ranking(query, limit)
             if selection.conditions:
-                bodies["unknown"] = _summary(_LANGUAGES) | _filtered(unknown_clauses(having))
+                bodies["unknown"] = summary(_LANGUAGES) | filtered(unknown_clauses(having))
         if name and (clues := name.title_clues):
             order = {"sort": ["_score", "id"], "size": MAX_TITLES}
             bodies["titled"] = _title_query(clues, clauses_of(selection)) | _NO_SOURCE | _CARD | order
         found = self._search(list(bodies.values()), "hits.hits.sort", "hits.hits.fields", "aggregations")
         answers = dict(zip(bodies, found, strict=True))
-        unknown = _counts(answers.get("unknown", {})).get(language, 0)
-        texts = Candidates(_scored(answers.get("words", {})), [], _counts(answers["languages"]), unknown)
-        return Mentions([card_from(hit) for hit in _hits(answers.get("titled", {}))], texts)
+        unknown = counts_in(answers.get("unknown", {})).get(language, 0)
+        texts = Candidates(_scored(answers.get("words", {})), [], counts_in(answers["languages"]), unknown)
+        return Mentions([card_from(hit) for hit in hits_in(answers.get("titled", {}))], texts)
 
     def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]:
         feature_sets = {}
         for some in _chunks(digests):
             body = _texts(some, []) | _NO_SOURCE | {"docvalue_fields": [{"field": "profile"}]}
-            for hit in _hits(*self._search([body], "hits.hits.fields")):
+            for hit in hits_in(*self._search([body], "hits.hits.fields")):
                 feature_sets[hit["fields"]["digest"][0]] = features_from(hit)
         return feature_sets
 
@@ -175,27 +182,27 @@ class ClusterView:
         return {stored.card.digest: stored for some in found for stored in some}
 
     def cards(self, selection: Selection) -> list[Card]:
-        found = self._all_hits(_filtered(clauses_of(selection)) | _CARD)
+        found = self._all_hits(filtered(clauses_of(selection)) | _CARD)
         return self._reader.cards(list(map(card_from, found)), selection)
 
     def newest(self, selection: Selection, limit: int) -> Newest:
-        found = map(card_from, self._all_hits(_filtered(clauses_of(selection)) | _CARD, _NEWEST_FIRST))
+        found = map(card_from, self._all_hits(filtered(clauses_of(selection)) | _CARD, _NEWEST_FIRST))
         cards: list[Card] = []
         while len(cards) < limit and (some := list(islice(found, DOCUMENTS_AT_ONCE))):
             cards += self._reader.cards(some, selection)
-        lacking = [_summary(_LANGUAGES) | _filtered(unknown_clauses(selection))]
+        lacking = [summary(_LANGUAGES) | filtered(unknown_clauses(selection))]
         answers = self._search(lacking, "aggregations") if selection.conditions else []
-        return Newest(cards[:limit], sum(sum(_counts(answer).values()) for answer in answers))
+        return Newest(cards[:limit], sum(sum(counts_in(answer).values()) for answer in answers))
 
     def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
-        bodies = [_summary({"terms": _values(field, part)}) for field, part in asked]
-        return [_counts(answer) for answer in self._search(bodies, "aggregations")] if asked else []
+        bodies = [summary({"terms": _values(field, part)}) for field, part in asked]
+        return [counts_in(answer) for answer in self._search(bodies, "aggregations")] if asked else []
 
     def linked_counts(self, asked: Sequence[list[str]], field: str = "link") -> list[int]:
         selections = (Selection((Condition(field, values),)) for values in asked)
-        bodies = [_summary(_LANGUAGES) | _filtered(clauses_of(selection)) for selection in selections]
+        bodies = [summary(_LANGUAGES) | filtered(clauses_of(selection)) for selection in selections]
         answers = self._search(bodies, "aggregations") if asked else []
-        return [sum(_counts(answer).values()) for answer in answers]
+        return [sum(counts_in(answer).values()) for answer in answers]
 
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
         found = self._connection.documents(self._alias, ids, "fingerprint")
@@ -240,14 +247,14 @@ class ClusterView:
     def _all_hits(self, body: Json, order: Json = _BY_ID) -> Iterator[Json]:
         body = body | _NO_SOURCE | order | {"size": CARDS_AT_ONCE}
         while True:
-            page = _hits(*self._search([body], "hits.hits.fields", "hits.hits.sort"))
+            page = hits_in(*self._search([body], "hits.hits.fields", "hits.hits.sort"))
             yield from page
             if len(page) < CARDS_AT_ONCE:
                 return
             body["search_after"] = page[-1]["sort"]
 
     def _origins(self, clause: Json) -> list[Origin]:
-        body = _filtered([clause]) | {"docvalue_fields": [{"field": name} for name in ORIGIN_FIELDS]}
+        body = filtered([clause]) | {"docvalue_fields": [{"field": name} for name in ORIGIN_FIELDS]}
         return [
             origin_from(hit["sort"][0], *(hit["fields"].get(name, [None])[0] for name in ORIGIN_FIELDS))
             for hit in self._all_hits(body)
@@ -256,7 +263,7 @@ class ClusterView:
     def _stored(self, body: Json) -> list[Stored]:
         # Unfiltered, the source is copied; filtered, the server must parse it, which takes longer.
         body = {"size": DOCUMENTS_AT_ONCE, "track_total_hits": False} | _CARD | body
-        return [Stored(case_from(hit["_source"]), card_from(hit)) for hit in _hits(*self._search([body]))]
+        return [Stored(case_from(hit["_source"]), card_from(hit)) for hit in hits_in(*self._search([body]))]
 
 
 def _words_query(language: str, terms: WeightedTerms, among: list[Json], least: int = 1) -> Json:
@@ -288,36 +295,16 @@ def _ranking(search: Json, limit: int) -> Json:
     return search | _NO_SOURCE | _ONE_A_TEXT | _BY_SCORE | {"size": limit}
 
 
-def _filtered(clauses: list[Json]) -> Json:
-    return {"query": {"bool": {"filter": clauses}}}
-
-
 def _texts(digests: list[str], among: list[Json]) -> Json:
-    return _filtered([{"terms": {"digest": digests}}, *among]) | _ONE_A_TEXT | {"size": len(digests)}
+    return filtered([{"terms": {"digest": digests}}, *among]) | _ONE_A_TEXT | {"size": len(digests)}
 
 
 def _values(field: str, part: str) -> Json:
     return {"field": f"facets.{field}", "size": MAX_VALUES} | ({"include": f".*{part}.*"} if part else {})
 
 
-def _summary(aggregation: Json) -> Json:
-    return {"size": 0, "track_total_hits": False, "aggregations": {"summary": aggregation}}
-
-
-def _buckets(answer: Json) -> list[Json]:
-    return list(answer.get("aggregations", {}).get("summary", {}).get("buckets", ()))
-
-
-def _counts(answer: Json) -> dict[str, int]:
-    return {bucket["key"]: bucket["doc_count"] for bucket in _buckets(answer)}
-
-
-def _hits(answer: Json) -> list[Json]:
-    return list(answer.get("hits", {}).get("hits", ()))
-
-
 def _scored(answer: Json) -> Scored:
-    return [(hit["sort"][1], hit["sort"][0]) for hit in _hits(answer)]
+    return [(hit["sort"][1], hit["sort"][0]) for hit in hits_in(answer)]
 
 
 def _chunks(items: Sequence[str]) -> Iterator[list[str]]:

@@ -1,0 +1,1 @@
+"""Candidates from a cluster index that someone else built."""
