@@ -24,6 +24,7 @@ class Question:
     like: str | None = None
     k: int = 10
     depth: int = 100
+    offset: int = 0
     ranker: str = "iot"
     filters: Filters = field(default_factory=Filters)
     court: str | None = None
@@ -58,11 +59,11 @@ class Question:
         self.check(index)
         if isinstance(index, ExistingIndex):
             return index.search(
-                self.text_in(index), self.k, self.depth, self.query_dsl, explain, self.filters
+                self.text_in(index), self.k, self.depth, self.query_dsl, explain, self.filters, self.offset
             )
         if self.is_listing:
-            return index.browse(self.filters, self.k, self.court)
-        options = self.k, self.depth, self.ranker, explain, self.filters, self.court
+            return index.browse(self.filters, self.k, self.court, self.offset)
+        options = self.k, self.depth, self.ranker, explain, self.filters, self.court, self.offset
         if self.like is not None:
             return index.like(self.like, *options)
         return index.search(self.text_in(index), *options)

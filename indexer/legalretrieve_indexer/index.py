@@ -56,10 +56,10 @@ from legalretrieve_indexer.results import (
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import disputes, pipeline
 from legalretrieve_indexer.search.listing import listing
-from legalretrieve_indexer.search.pipeline import checked_depth
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
 from legalretrieve_indexer.search.rerankers import RERANKERS
+from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
@@ -228,15 +228,16 @@ class CaseIndex:
         explain: bool = True,
         filters: Filters | None = None,
         court: str | None = None,
+        offset: int = 0,
     ) -> Results:
         """The `k` cases most like `text`, out of `depth` candidates in its language that pass `filters`.
 
         A text that names a stored case, by number, citation, title or party, returns that case first.
         `court` is the user's own, for which the hits are grouped by authority.
         """
-        depth = checked_depth(k, depth)
+        window = Window.checked(k, depth, offset)
         return self._read(
-            lambda view: pipeline.search(self._scope(view, ranker, explain, filters, court), text, k, depth)
+            lambda view: pipeline.search(self._scope(view, ranker, explain, filters, court), text, window)
         )
 
     def like(
@@ -248,19 +249,20 @@ class CaseIndex:
         explain: bool = True,
         filters: Filters | None = None,
         court: str | None = None,
+        offset: int = 0,
     ) -> Results:
         """As `search` with a stored case's text, but without that case and its copies."""
-        depth = checked_depth(k, depth)
+        window = Window.checked(k, depth, offset)
         return self._read(
             lambda view: pipeline.like(
-                self._scope(view, ranker, explain, filters, court), _one(view, id), k, depth
+                self._scope(view, ranker, explain, filters, court), _one(view, id), window
             )
         )
 
-    def browse(self, filters: Filters, k: int = 10, court: str | None = None) -> Results:
+    def browse(self, filters: Filters, k: int = 10, court: str | None = None, offset: int = 0) -> Results:
         """The `k` newest cases that pass `filters`, in any language. A notice says how many pass."""
-        checked_depth(k, k)
-        return self._read(lambda view: listing(self._scope(view, "iot", False, filters, court), k))
+        window = Window.checked(k, MAX_DEPTH, offset)
+        return self._read(lambda view: listing(self._scope(view, "iot", False, filters, court), window))
 
     def outcomes(
         self,
@@ -274,7 +276,7 @@ class CaseIndex:
         """What became of those of the `k` cases most like `text`, or like a stored case, that are similar."""
         if (text is None) == (like is None):
             raise Error("give one query: a text, or in `like` the id of a stored case")
-        depth = checked_depth(k, depth)
+        depth = Window.checked(k, depth).depth
 
         def summarise(view: View) -> Outcomes:
             scope = self._scope(view, "iot", False, filters)

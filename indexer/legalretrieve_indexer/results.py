@@ -201,6 +201,7 @@ class Results(Derives):
 
     `measures` are the query's quantities that matter. A hit's own are in its details, under the same names.
     `notice_codes` has a code for each notice. Each of `causes` has a name that the filter `cause` takes.
+    `offset` hits come before these, and `next_offset` is that of the next page, if there is one.
     """
 
     hits: list[Hit]
@@ -208,6 +209,8 @@ class Results(Derives):
     groups: list[AuthorityGroup] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
     measures: tuple[Measure, ...] = ()
+    offset: int = 0
+    next_offset: int | None = None
 
     @derived
     def notice_codes(self) -> list[str]:

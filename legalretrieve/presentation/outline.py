@@ -105,7 +105,7 @@ def grouped(
     results: Results, language: str, by_authority: bool = True
 ) -> list[tuple[str, list[tuple[int, Hit]]]]:
     """Hits under their headings, each with its rank by similarity. Ungrouped, the heading is empty."""
-    ranked = list(enumerate(results.hits, 1))
+    ranked = list(enumerate(results.hits, results.offset + 1))
     if not by_authority:
         return [("", ranked)]
     return [(group.label[language], [ranked[at] for at in group.hits]) for group in results.groups]

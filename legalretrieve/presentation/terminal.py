@@ -158,6 +158,8 @@ def print_hits(results: Results, whole: bool, by_authority: bool = False) -> Non
             print_lines([*view.styled(heading, "== ", bold=True, fg="blue"), ""])
         for rank, hit in hits:
             print_lines([*view.hit(rank, hit), ""])
+    if results.next_offset:
+        print_lines(view.styled(view.words("terminal.more", results.next_offset)))
     if results.hits:
         print_lines(view.footer(results.standing_notice[view.language]))
 

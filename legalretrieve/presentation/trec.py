@@ -7,6 +7,7 @@ from urllib.parse import quote
 from legalretrieve.question import Question
 from legalretrieve_indexer import Results
 from legalretrieve_indexer.results import unfolded
+from legalretrieve_reranker.notices import Notice
 
 _STEP = 2e-7  # enough to survive trec_eval's single precision
 _SEPARATOR = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
@@ -21,6 +22,11 @@ def run_lines(query_id: str, question: Question, results: Results) -> list[str]:
         f"{_column(query_id)} Q0 {_column(id)} {rank} {score:.8f} legalretrieve-{question.ranker}"
         for rank, (id, score) in enumerate(scored, 1)
     ]
+
+
+def run_notices(results: Results) -> list[Notice]:
+    """A run is cut at `k` by design, so it need not be told that more cases follow."""
+    return [notice for notice in results.notices if notice.code != "depth_reached"]
 
 
 def _descending(scores: list[float]) -> list[float]:

@@ -7,6 +7,7 @@ MAX_DOCUMENTS = 1000
 MAX_SENTENCES = 20_000
 MAX_HITS = 100
 MAX_DEPTH = 1000
+MAX_OFFSET = 10_000
 MAX_QUERIES = 100
 MAX_ISSUES = 50
 # In Base64, which is a third longer, a file must still fit in a body.

@@ -1,12 +1,14 @@
 """Search and comparison, with explanations."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from legalretrieve.presentation.trec import run_lines
+from legalretrieve.presentation.trec import run_lines, run_notices
 from legalretrieve.question import Question
 from legalretrieve.service.access import Reranking, Searching
-from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_QUERIES
+from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_OFFSET, MAX_QUERIES
 from legalretrieve.service.requests import (
     FiltersRequest,
     Id,
@@ -24,7 +26,11 @@ from legalretrieve_reranker.records import Comparison, Plan
 
 
 class SearchRequest(QuestionRequest):
+    offset: int = Field(0, ge=0, le=MAX_OFFSET, description="Hits to pass over: an answer's `next_offset`.")
     explain: bool = True
+
+    def question(self) -> Question:
+        return replace(super().question(), offset=self.offset)
 
 
 class OutcomesRequest(OwnRequest):
@@ -86,7 +92,7 @@ def search_routes(workers: Threads) -> APIRouter:
                 except TextError as cause:
                     raise type(cause)(f"query {number}: {cause}") from None
                 lines += run_lines(id, question, results)
-                notices[id] = results.notices
+                notices[id] = run_notices(results)
             codes = {id: [notice.code for notice in own] for id, own in notices.items()}
             run = "".join(f"{line}\n" for line in lines)
             return Answer({"run": run, "notices": notices, "notice_codes": codes})

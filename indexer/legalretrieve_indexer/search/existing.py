@@ -15,7 +15,7 @@ from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search.notices import nothing_similar
-from legalretrieve_indexer.search.pipeline import checked_depth
+from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
@@ -85,6 +85,7 @@ class ExistingIndex:
         query: Mapping[str, Any] | None = None,
         explain: bool = True,
         filters: Filters | None = None,
+        offset: int = 0,
     ) -> Results:
         """The `k` best of `depth` candidates that pass `filters`, picked by the cluster by `text`'s words.
 
@@ -92,12 +93,12 @@ class ExistingIndex:
         `knn`, a `retriever`, or the placeholder `{{query}}`, which stands for `text`.
         A filter that cannot be applied raises `Error`.
         """
-        depth, filters = checked_depth(k, depth), Filters() if filters is None else filters
+        window, filters = Window.checked(k, depth, offset), Filters() if filters is None else filters
         asked = self._query if query is None else UserQuery.of(query, self._query.source)
         self._candidates.check(asked, filters)
         [features] = self.model.feature_sets([analyse(text, Notice("the_query"))])
         text = joined(text)
-        cases, said = self._candidates.find(text, features, asked, depth, filters, self._forced)
+        cases, said = self._candidates.find(text, features, asked, window.depth, filters, self._forced)
 
         copies: dict[str, list[Case]] = {}
         for case in sorted(cases, key=lambda case: case.id):
@@ -106,7 +107,8 @@ class ExistingIndex:
         digests = list(copies)
         found = self._reranker.match(features, [copies[digest][0].text for digest in digests])
         matches = {digests[at]: match for at, match in found.items()}
-        best = best_first((digest, match.score) for digest, match in matches.items())[:k]
+        ranking = best_first((digest, match.score) for digest, match in matches.items())
+        best = window.page(ranking)
         hits = []
         for digest, score in best:
             case, *others = copies[digest]
@@ -122,10 +124,9 @@ class ExistingIndex:
         if foreign := len(cases) - blank - sum(len(copies[digest]) for digest in matches):
             said.append(Notice("not_comparable", count=foreign, language=features.language))
         reason = "weak" if matches else "none_in_language" if cases else "no_candidate"
-        verdict = nothing_similar(
-            hits, (matches[digest] for digest, _ in best), reason, language=features.language
-        )
-        return Results(hits, verdict + said, groups_of(hits, None))
+        verdict = nothing_similar(hits, matches.values(), reason, language=features.language)
+        results = Results(hits, verdict + said, groups_of(hits, None))
+        return window.placed(results, len(ranking), unread=len(cases) >= window.depth)
 
     def close(self) -> None:
         self._candidates.connection.close()

@@ -15,10 +15,12 @@ from legalretrieve_indexer.search.ranking import RankedGroups, ranked_groups
 from legalretrieve_indexer.search.references import Reference
 from legalretrieve_indexer.search.retrieve import Retrieved, having_phrase, retrieve_phrase
 from legalretrieve_indexer.search.titles import Fit, Name, name_in
+from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.notices import Notice
 
 NAMED_SCORE = 1.0
 HEADINGS_READ = 50  # of the texts that have a caption's words, best first by BM25
+MENTIONS_READ = 10  # of the best texts that have a name, whose headings may show it to be a party's
 
 
 class LookedUp(NamedTuple):
@@ -26,6 +28,11 @@ class LookedUp(NamedTuple):
 
     groups: list[Copies]
     ranked: RankedGroups | None = None
+
+    @property
+    def has_unread(self) -> bool:
+        """Whether more cases may have the words than the depth let in."""
+        return bool(self.groups and self.ranked and self.ranked.retrieved.more)
 
 
 def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[Copies], Notice]:
@@ -42,7 +49,7 @@ def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[Copies],
     return named_groups(scope, distinct[:k], "number"), Notice("found_by_number", count=len(distinct))
 
 
-def by_words(scope: Scope, query: Query, named: str, k: int, depth: int) -> LookedUp:
+def by_words(scope: Scope, query: Query, named: str, window: Window) -> LookedUp:
     """The cases whose title or party is `named`, and then those that have a short query word for word.
 
     Similarity alone would pass over a name.
@@ -52,12 +59,12 @@ def by_words(scope: Scope, query: Query, named: str, k: int, depth: int) -> Look
         name = None
     if not scope.ranker.reranker or not (name or phrase):
         return LookedUp([])
-    phrases = [phrase] if phrase else []
+    phrases, depth = [phrase] if phrase else [], window.depth
     found = scope.view.look_up(query.language, query.terms, phrases, name, depth, scope.selection)
     if name and name.is_cause_of(found.titled) and not any(name.is_title(card) for card in found.titled):
         name = None
-    titled = _by_title(scope, query, name, found.titled, k) if name else []
-    if phrase is None or len(titled) == k:
+    titled = _by_title(scope, query, name, found.titled, window.wanted) if name else []
+    if phrase is None or len(titled) == window.wanted:
         return LookedUp(titled)
 
     def candidates(size: int) -> Retrieved:
@@ -65,12 +72,13 @@ def by_words(scope: Scope, query: Query, named: str, k: int, depth: int) -> Look
             return having_phrase(found.having, phrase, size)
         return retrieve_phrase(scope, query, phrase, size)
 
+    k, limit = window.k - len(titled), max(window.wanted - len(titled), MENTIONS_READ)
     ranked = ranked_groups(
-        scope, query, candidates, k - len(titled), depth, ids_of(titled), accepts=phrase.stands_in
+        scope, query, candidates, k, depth, ids_of(titled), accepts=phrase.stands_in, limit=limit
     )
     mentions = []
-    for group in ranked.groups:
-        if name and name.fit(group.shown.card, group.shown.case.text) >= Fit.PART:
+    for at, group in enumerate(ranked.groups):
+        if name and at < MENTIONS_READ and name.fit(group.shown.card, group.shown.case.text) >= Fit.PART:
             titled.append(replace(group, score=NAMED_SCORE, matched_by="title"))
         else:
             mentions.append(replace(group, matched_by="phrase"))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def nothing_similar(
-    hits: Sequence[Hit], matches: Iterable["Match | None"], reason: str, **values: str
+    hits: Sequence[Hit | Copies], matches: Iterable["Match | None"], reason: str, **values: str
 ) -> list[Notice]:
     """The one rule: no hit was looked up, and every verdict is a mismatch. `matches` are the hits' own."""
     if any(hit.matched_by != "similarity" for hit in hits) or any(one and one.similar for one in matches):

@@ -17,12 +17,13 @@ from legalretrieve_indexer.search.dedupe import CaseReader, Copies, ids_of
 from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
 from legalretrieve_indexer.search.notices import about_look_up, about_ranking, nothing_similar, why_nothing
 from legalretrieve_indexer.search.query import Query, Scope
-from legalretrieve_indexer.search.ranking import MAX_DEPTH, RankedGroups, ranked_groups
+from legalretrieve_indexer.search.ranking import ranked_groups
 from legalretrieve_indexer.search.references import reference_in
 from legalretrieve_indexer.search.rerankers import NO_SCORES, Matches, ranker_named, score
 from legalretrieve_indexer.search.retrieve import retrieve
+from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import Measure
-from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.model.bundle import EARLIER_RELEASES
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Comparison
@@ -30,13 +31,6 @@ from legalretrieve_reranker.text.analysis import ANALYSER_VERSION
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model.model import Model
-
-
-def checked_depth(k: int, depth: int) -> int:
-    for name, value in (("k", k), ("depth", depth)):
-        if isinstance(value, bool) or not isinstance(value, int) or not 1 <= value <= MAX_DEPTH:
-            raise Error(f"{name} must be a whole number from 1 to {MAX_DEPTH:,}, not {value!r}")
-    return max(k, depth)
 
 
 def scope_of(
@@ -51,36 +45,31 @@ def scope_of(
     return Scope(view, model, stages, selection, CaseReader(view, selection), explain, court, tuple(notices))
 
 
-def search(scope: Scope, text: str, k: int, depth: int) -> Results:
+def search(scope: Scope, text: str, window: Window) -> Results:
     if isinstance(text, str) and (reference := reference_in(text)):
-        groups, notice = by_number(scope, reference, k)
+        groups, notice = by_number(scope, reference, window.wanted)
         if groups:
-            return results_of(scope, hits_of(scope, groups), [notice])
+            return window.placed(
+                results_of(scope, hits_of(scope, window.page(groups)), [notice]), len(groups)
+            )
         if reference.certain or (notice.code == "number_filtered_out" and not reference.is_mere_figure):
-            return _without_its_case(scope, text, reference.rest, notice, k, depth)
+            return _without_its_case(scope, text, reference.rest, notice, window)
 
     query = Query.of(scope.model, text)
-    citing, said = by_article(scope, query, k, depth)
+    citing, said = by_article(scope, query, window)
     if citing.groups:
-        return _looked_up(scope, query, citing, said)
-    exact = by_words(scope, query, query.text, k, depth)
-    if len(exact.groups) == k or any(group.matched_by == "title" for group in exact.groups):
-        return _looked_up(scope, query, exact, [])
-    known = exact.ranked.scores if exact.ranked else NO_SCORES
-    candidates = partial(retrieve, scope, query, depth)
-    taken, voting = ids_of(exact.groups), not (exact.groups or query.features.form == "judgment")
-    ranked = ranked_groups(
-        scope, query, candidates, k - len(exact.groups), depth, taken, known, voting=voting
-    )
-    return _answer(scope, query, exact.groups, ranked)
+        return _looked_up(scope, query, window, citing, said)
+    exact = by_words(scope, query, query.text, window)
+    is_named = any(group.matched_by == "title" for group in exact.groups)
+    if is_named or exact.has_unread or len(exact.groups) >= window.wanted:
+        return _looked_up(scope, query, window, exact, [])
+    voting = not (exact.groups or query.features.form == "judgment")
+    return _similar(scope, query, window, exact, ids_of(exact.groups), voting)
 
 
-def like(scope: Scope, stored: Stored, k: int, depth: int) -> Results:
+def like(scope: Scope, stored: Stored, window: Window) -> Results:
     query = Query.of(scope.model, stored.case.text)
-    ranked = ranked_groups(
-        scope, query, partial(retrieve, scope, query, depth), k, depth, own_ids(scope, stored)
-    )
-    return _answer(scope, query, [], ranked)
+    return _similar(scope, query, window, LookedUp([]), own_ids(scope, stored))
 
 
 def own_ids(scope: Scope, stored: Stored) -> set[str]:
@@ -105,33 +94,46 @@ def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:
     return replace(results_of(scope, hits, verdict, notices), measures=query.measures)
 
 
-def _without_its_case(scope: Scope, text: str, named: str, notice: Notice, k: int, depth: int) -> Results:
+def _without_its_case(scope: Scope, text: str, named: str, notice: Notice, window: Window) -> Results:
     """A number that no case has. One may still have the name beside it, or quote the number."""
     try:
         query = Query.of(scope.model, text)
     except TextError:  # a number need have no word of any language
         pass
     else:
-        if (exact := by_words(scope, query, named, k, depth)).groups:
-            return _looked_up(scope, query, exact, [notice])
-    return results_of(scope, [], [*nothing_similar([], [], "only_a_number"), notice])
+        if (exact := by_words(scope, query, named, window)).groups:
+            return _looked_up(scope, query, window, exact, [notice])
+    return window.placed(results_of(scope, [], [*nothing_similar([], [], "only_a_number"), notice]), 0)
 
 
-def _looked_up(scope: Scope, query: Query, exact: LookedUp, first: list[Notice]) -> Results:
-    groups, ranked = exact
-    hits = _hits(scope, query, groups, ranked.scores.matches if ranked else {})
+def _looked_up(scope: Scope, query: Query, window: Window, exact: LookedUp, first: list[Notice]) -> Results:
+    page, ranked = window.page(exact.groups), exact.ranked
+    hits = _hits(scope, query, page, ranked.scores.matches if ranked else {})
     notices = about_ranking(scope, query, ranked) if ranked and ranked.groups else []
-    return results_of(scope, hits, first + about_look_up(groups), notices)
+    found = results_of(scope, hits, first + about_look_up(page), notices)
+    return window.placed(replace(found, measures=query.measures), len(exact.groups), exact.has_unread)
 
 
-def _answer(scope: Scope, query: Query, exact: list[Copies], ranked: RankedGroups) -> Results:
-    groups, matches = exact + ranked.groups, ranked.scores.matches
-    hits = _hits(scope, query, groups, matches)
-    shown = (matches.get(group.shown.card.digest) for group in groups)
-    verdict = nothing_similar(hits, shown, why_nothing(scope, query, ranked), language=query.language)
+def _similar(
+    scope: Scope, query: Query, window: Window, exact: LookedUp, taken: set[str], voting: bool = False
+) -> Results:
+    """The cases that were looked up, and after them the most similar that have no id in `taken`."""
+    k, limit = window.k - len(exact.groups), window.wanted - len(exact.groups)
+    candidates = partial(retrieve, scope, query, window.depth)
+    known = exact.ranked.scores if exact.ranked else NO_SCORES
+    ranked = ranked_groups(
+        scope, query, candidates, k, window.depth, taken, known, voting=voting, limit=limit
+    )
+    groups, matches = exact.groups + ranked.groups, ranked.scores.matches
+    # A page of weak hits must not deny the similar ones of earlier pages.
+    so_far, page = groups[: window.end], window.page(groups)
+    shown = (matches.get(group.shown.card.digest) for group in so_far)
+    verdict = nothing_similar(so_far, shown, why_nothing(scope, query, ranked), language=query.language)
     causes = [] if verdict else likely_causes(ranked.votes, scope.cases)
-    found = results_of(scope, hits, verdict + about_look_up(exact), about_ranking(scope, query, ranked))
-    return replace(found, causes=causes, measures=query.measures)
+    hits = _hits(scope, query, page, matches)
+    found = results_of(scope, hits, verdict + about_look_up(page), about_ranking(scope, query, ranked))
+    found = replace(found, causes=causes, measures=query.measures)
+    return window.placed(found, len(groups), ranked.retrieved.more)
 
 
 def _hits(scope: Scope, query: Query, groups: list[Copies], matches: Matches) -> list[Hit]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from legalretrieve_indexer.backends.base import Scored, best_first
@@ -32,39 +33,63 @@ def ranked_groups(
     scores: Scores = NO_SCORES,
     accepts: Callable[[str], bool] = lambda text: True,
     voting: bool = False,
+    limit: int | None = None,
 ) -> RankedGroups:
-    """The best `k` judgments that have no id in `taken`. `candidates` gives as many as it is asked for.
+    """The best `limit` judgments, or `k`, that have no id in `taken`. `candidates` gives as many as asked.
 
-    `scores` are those known already. With `voting`, the candidates also vote for the likely causes.
+    Only `k` makes it go deeper, so a higher `limit` gives the same list, continued. `scores` are those known
+    already. With `voting`, the candidates also vote for the likely causes.
     """
-    size = depth if scope.ranker.reranker else k
+    size, limit = depth, limit or k
     while True:
         retrieved = candidates(size)
-        scores = score(scope, query, (digest for digest, _ in retrieved.ranking), scores)
-        ranking = _ordered(scope, retrieved.ranking, scores)
+        digests = [digest for digest, _ in retrieved.ranking]
+        scores = score(scope, query, digests if scope.ranker.reranker else digests[:k], scores)
+        feature_sets = {digest: match.candidate for digest, match in scores.matches.items()}
+        # A series must be whole on the page that shows it, so it takes in candidates that are not scored.
+        if unscored := [digest for digest in digests if digest not in feature_sets]:
+            feature_sets |= scope.view.feature_sets(unscored)
+        ranking = _ordered(scope, [item for item in retrieved.ranking if item[0] in feature_sets], scores)
         votes = vote(scores.matches) if voting else []
         # The cases that vouch for the likely causes come with the first hits, to spare a round trip.
-        scope.cases.load([*(digest for digest, _ in ranking[:k]), *(one.witness for one in votes)])
-        feature_sets = {digest: match.candidate for digest, match in scores.matches.items()}
-        groups = deduplicate(scope.cases, ranking, feature_sets, k, taken, accepts)
+        scope.cases.load([*(digest for digest, _ in ranking[:limit]), *(one.witness for one in votes)])
+        distinct = partial(
+            deduplicate, scope.cases, feature_sets=feature_sets, k=limit, taken=taken, accepts=accepts
+        )
+        groups, scores = _as_shown(scope, query, ranking, scores, distinct)
         short = len(groups) < k and retrieved.more
         if not short or size == MAX_DEPTH:
-            break
+            return RankedGroups(groups, scores, retrieved, votes, short)
         size = min(2 * size, MAX_DEPTH)
-
-    # A copy that is shown for its authority is scored, and quoted, from its own text.
-    shown = [member.shown.card.digest for group in groups for member in (group, *group.series)]
-    scores = score(scope, query, shown, scores)
-    if scope.ranker.reranker:
-        groups = sorted((_rescored(group, scores) for group in groups), key=lambda group: -group.score)
-    return RankedGroups(groups, scores, retrieved, votes, short)
 
 
 def _ordered(scope: Scope, candidates: Scored, scores: Scores) -> Scored:
     if scope.ranker.reranker:
         reranked = scores.reranked
         return best_first((digest, reranked[digest]) for digest, _ in candidates if digest in reranked)
-    return [(digest, max(value, 0.0)) for digest, value in candidates if digest in scores.matches]
+    return [(digest, max(value, 0.0)) for digest, value in candidates]
+
+
+def _as_shown(
+    scope: Scope, query: Query, ranking: Scored, scores: Scores, distinct: Callable[[Scored], list[Copies]]
+) -> tuple[list[Copies], Scores]:
+    """A copy that is shown for its authority is scored from its own text, and may so fall in the ranking.
+
+    It never rises, or it might pass hits of an earlier page.
+    """
+    while True:
+        groups = distinct(ranking)
+        members = [member for group in groups for member in (group, *group.series)]
+        scores = score(scope, query, (member.shown.card.digest for member in members), scores)
+        fallen = {
+            digest: own
+            for member in members
+            if (own := _rescored(member, scores).score) < member.score
+            for digest in (member.candidate, *(copy.digest for copy in member.copies))
+        }
+        if not fallen:
+            return [_rescored(group, scores) for group in groups], scores
+        ranking = best_first((digest, min(value, fallen.get(digest, value))) for digest, value in ranking)
 
 
 def _rescored(group: Copies, scores: Scores) -> Copies:

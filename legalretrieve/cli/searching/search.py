@@ -10,9 +10,9 @@ from legalretrieve.cli.options import all_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
 from legalretrieve.cli.searching.asking import Options, asking_options, open_index, question_of
 from legalretrieve.presentation.terminal import print_hits
-from legalretrieve.presentation.trec import run_lines
+from legalretrieve.presentation.trec import run_lines, run_notices
 from legalretrieve.presentation.wording import Wording, language_of
-from legalretrieve_indexer import read_cases
+from legalretrieve_indexer import MAX_DEPTH, read_cases
 from legalretrieve_reranker.errors import Error, TextError
 
 
@@ -22,11 +22,18 @@ from legalretrieve_reranker.errors import Error, TextError
 @click.option(
     "--queries", type=click.Path(path_type=Path), help="Print a TREC run for the queries in a file or folder."
 )
+@click.option("--offset", type=click.IntRange(0, MAX_DEPTH), default=0, help="Pass over this many hits.")
 @all_option
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the hits as CSV.")
 def search(
-    by_authority: bool, queries: Path | None, whole: bool, as_json: bool, as_csv: bool, **options: Any
+    by_authority: bool,
+    offset: int,
+    queries: Path | None,
+    whole: bool,
+    as_json: bool,
+    as_csv: bool,
+    **options: Any,
 ) -> None:
     """Find the cases most like TEXT: facts, a whole judgment, or a case number. `-` reads standard input.
 
@@ -36,8 +43,10 @@ def search(
     if as_json + as_csv + (queries is not None) > 1:
         raise click.UsageError("choose one of --json, --csv and --queries")
     if queries is not None:
+        if offset:
+            raise click.UsageError("--offset does not apply to --queries: raise -k")
         return _print_run(queries, options)
-    question = question_of(options)
+    question = replace(question_of(options), offset=offset)
     with open_index(options) as index:
         results = question.ask(index)
     for notice in results.notices:
@@ -70,7 +79,7 @@ def _print_run(queries: Path, options: Options) -> None:
             except TextError as cause:
                 skip(Error(f"{query.id}: {cause}"))
                 continue
-            for notice in results.notices:
+            for notice in run_notices(results):
                 note(f"{query.id}: {notice}")
             if results.hits:
                 print_lines(map(printable, run_lines(query.id, shared, results)))
