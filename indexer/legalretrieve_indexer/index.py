@@ -98,7 +98,7 @@ class CaseIndex:
 
         With `create`, a missing index is made, and keeps a copy of `model` or of the shipped one.
         `encoder` is a Hugging Face encoder for which that model has heads; the index remembers it.
-        With `client`, an `elasticsearch.Elasticsearch`, `where` is the index's name.
+        With `client`, an `Elasticsearch` or an `OpenSearch`, `where` is the index's name.
         """
         where = fspath(where)
         given = None if model is None else Bundle(model, encoder)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 from dataclasses import asdict
 from datetime import datetime
 
@@ -558,3 +559,9 @@ def test_a_scraped_field_keeps_its_court_and_date(read, line):
     [case], _, _ = read("a.csv", [{"全文": "文书内容" + "".join(map(line.format, lines))}])
     found = describe(case, analyse(case.text))
     assert (found.court, found.date) == ("澜溪区人民法院", "2022-06-04")
+
+
+def test_parquet_names_its_extra(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    cases, [error], _ = read("cases.parquet", "PAR1")
+    assert (cases, error.endswith("needs pyarrow: run pip install 'legalretrieve[parquet]'")) == ([], True)

@@ -1,14 +1,13 @@
 """A cluster's URL and the credentials that go with it. No message here may repeat the URL as given."""
 
 import base64
-import os
-import ssl
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from elastic_transport import NodeConfig
 from elastic_transport.client_utils import parse_cloud_id, url_to_node_config
 
+from legalretrieve_indexer.backends.cluster.tls import setting, tls_options
 from legalretrieve_reranker.errors import Error
 
 _FORM = "a cluster's URL looks like https://host:9200/index-name, or cloud://index-name"
@@ -42,18 +41,14 @@ def parse_address(url: str, *, with_index: bool) -> Address:
         nodes = [url_to_node_config(f"{scheme}://{host}{slash}{prefix}", True) for host in hosts.split(",")]
     except ValueError:
         raise Error(_FORM) from None
-    tls = {"ssl_context": _trust()} if scheme == "https" else {}
+    tls = tls_options() if scheme == "https" else {}
     headers = _authorization(login)
     return Address(shown, [node.replace(headers=headers, **tls) for node in nodes], unquote(index))
 
 
-def _setting(name: str) -> str:
-    return os.environ.get(f"LEGALRETRIEVE_{name}", "")
-
-
 def _cloud_host() -> str:
     try:
-        address = parse_cloud_id(_setting("CLOUD_ID").strip()).es_address
+        address = parse_cloud_id(setting("CLOUD_ID").strip()).es_address
     except ValueError:
         address = None
     if address is None:
@@ -61,23 +56,15 @@ def _cloud_host() -> str:
     return "{}:{}".format(*address)
 
 
-def _trust() -> ssl.SSLContext:
-    path = _setting("CA_CERT")
-    try:
-        return ssl.create_default_context(cafile=path or None)
-    except OSError:
-        raise Error(f"LEGALRETRIEVE_CA_CERT names {path}, which is not a readable PEM certificate") from None
-
-
 def _authorization(login: str) -> dict[str, str]:
     if login:
         user, _, password = login.partition(":")
         return {"authorization": f"Basic {_encoded(f'{unquote(user)}:{unquote(password)}')}"}
-    if key := _setting("API_KEY").strip():
+    if key := setting("API_KEY").strip():
         if not (key.isascii() and key.isprintable()):
             raise Error("LEGALRETRIEVE_API_KEY has characters that no API key has")
         return {"authorization": f"ApiKey {_encoded(key) if ':' in key else key}"}
-    user, password = _setting("USERNAME"), _setting("PASSWORD")
+    user, password = setting("USERNAME"), setting("PASSWORD")
     if bool(user) != bool(password):
         raise Error("set both LEGALRETRIEVE_USERNAME and LEGALRETRIEVE_PASSWORD, or neither")
     return {"authorization": f"Basic {_encoded(f'{user}:{password}')}"} if user else {}

@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from elastic_transport import (
-    ApiError,
     ConnectionTimeout,
     SerializationError,
     TlsError,
@@ -23,6 +23,8 @@ from legalretrieve_indexer.backends.cluster.failures import (
     refusal,
     retrying,
 )
+from legalretrieve_indexer.backends.cluster.senders import Request, sender_for, through_transport
+from legalretrieve_indexer.backends.cluster.tls import tls_failure
 from legalretrieve_reranker.errors import Error
 
 Json = dict[str, Any]
@@ -37,17 +39,16 @@ logging.getLogger("elastic_transport").addHandler(logging.NullHandler())
 
 
 class Connection:
-    """Through our own transport, or through the user's `elasticsearch.Elasticsearch` client."""
+    """Through our own transport, or the user's Elasticsearch or OpenSearch `client`, which stays open."""
 
     def __init__(self, url: str, client: Any = None, *, with_index: bool = True) -> None:
-        self._client, self._transport = client, None
+        self._transport = None
         if client is None:
             self.where, nodes, self.index = parse_address(url, with_index=with_index)
             self._transport = Transport(nodes, max_retries=len(nodes) - 1, retry_on_status=())
-        elif not hasattr(client, "perform_request"):
-            raise Error(f"client must be an elasticsearch.Elasticsearch, not {type(client).__name__}")
         else:
             self.where = self.index = url.rpartition("@")[2].rstrip("/").rpartition("/")[2]
+        self._sender = partial(through_transport, self._transport) if self._transport else sender_for(client)
 
     def request(self, method: str, *path: str, body: Json | None = None, **params: str) -> Any:
         """For requests that can safely be repeated."""
@@ -147,25 +148,13 @@ class Connection:
         if body is not None:
             headers["content-type"] = "application/x-ndjson" if isinstance(body, list) else "application/json"
         try:
-            if self._transport:
-                meta, answer = self._transport.perform_request(
-                    method,
-                    target,
-                    body=body,
-                    headers=headers,
-                    request_timeout=timeout or READ_TIMEOUT_SECONDS,
-                )
-            else:
-                response = self._client.perform_request(method, target, headers=headers, body=body)
-                meta, answer = response.meta, response.body
-        except ApiError as cause:
-            meta, answer = cause.meta, cause.body
-            if meta.status < 300:
-                raise Error("that client only works with Elasticsearch; give a URL in its place") from None
+            status, answer = self._sender(
+                Request(method, target, headers, body, timeout or READ_TIMEOUT_SECONDS)
+            )
         except TransportError as cause:
             raise self._unreachable(cause) from None
-        if meta.status >= 300:
-            raise refusal(self.where, meta.status, answer)
+        if status >= 300:
+            raise refusal(self.where, status, answer)
         if not isinstance(answer, dict):
             raise self._unreachable(SerializationError("not a JSON object"))
         return answer
@@ -176,10 +165,5 @@ class Connection:
         if isinstance(cause, ConnectionTimeout):
             return Error(f"the cluster at {self.where} did not answer in time")
         if isinstance(cause, TlsError):
-            if "CERTIFICATE_VERIFY_FAILED" in str(cause.message):
-                return Error(
-                    f"cannot verify the certificate of {self.where}; "
-                    "check the host name, and name a private CA in LEGALRETRIEVE_CA_CERT"
-                )
-            return UnavailableError(f"cannot set up TLS with {self.where}; does it serve plain http?")
+            return tls_failure(self.where, cause, own=self._transport is not None)
         return UnavailableError(f"cannot connect to the cluster at {self.where}")
