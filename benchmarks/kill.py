@@ -106,7 +106,7 @@ def main() -> None:
     # Started in the background, a process ignores Ctrl-C, and so would every command under trial.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Small steps, so that a few cases pass through every stage of a long write.
-    ingest.BATCH_CASES, view.MAX_LAG, view.SNAPSHOT_AFTER = 2, 3, 4
+    ingest.BATCH_CASES, ingest.UPKEEP_CASES, view.SNAPSHOT_AFTER = 2, 3, 4
     index_command.progress_bar = counting_progress
     # Threads do not survive a fork.
     torch.set_num_threads(1)

@@ -3,7 +3,8 @@
 import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
+from functools import cache, partial
 from os import PathLike, fspath
 from pathlib import Path
 from threading import Lock
@@ -63,7 +64,9 @@ from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.model.runtime import check_device, choose_device
 from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.workers import Workers
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model.model import Model
@@ -79,7 +82,7 @@ class CaseIndex:
 
     def __init__(self, backend: Backend, device: str) -> None:
         self._backend, self._device = backend, device
-        self._loaded: tuple[tuple[int, str], Model] | None = None
+        self._models: dict[tuple[int, str, str], Model] = {}  # by generation, digest and device
         self._loading = Lock()
         self._closed = False
 
@@ -136,8 +139,8 @@ class CaseIndex:
         """
         if isinstance(cases, str | bytes) or not isinstance(cases, Iterable):
             raise Error(f"cases must be an iterable of Case, not {type(cases).__name__}")
-        with self._adding(log_notice) as writer:
-            return add_cases(writer, self._model_of(writer), cases, on_error, progress)
+        with self._adding(log_notice) as writer, self._workers(writer) as workers:
+            return add_cases(writer, workers, cases, on_error, progress)
 
     def add_files(
         self,
@@ -166,11 +169,9 @@ class CaseIndex:
 
         if dry_run:
             return self._read(lambda view: (run := start(view)).result(run.rehearse(progress)))
-        with self._adding(on_notice, alone=shard is None) as writer:
+        with self._adding(on_notice, alone=shard is None) as writer, self._workers(writer) as workers:
             run = start(writer)
-            imported = run.result(
-                add_cases(writer, self._model_of(writer), run.records(), on_error, progress)
-            )
+            imported = run.result(add_cases(writer, workers, run.records(workers), on_error, progress))
             if prune:
                 writer.delete([id for ids in imported.gone.values() for id in ids])
         # An old version may hold what was redacted.
@@ -194,9 +195,9 @@ class CaseIndex:
         another id unless `replace` is given. What cannot be added raises `Error`, or goes to `on_error`.
         After a replacement, `wipe` is as in `remove`.
         """
-        with self._adding(on_notice) as writer:
+        with self._adding(on_notice) as writer, self._workers(writer) as workers:
             run = UploadImport(writer, items, fields, replace, on_error, on_notice)
-            uploaded = run.receipt(add_cases(writer, self._model_of(writer), run.records(), on_error, None))
+            uploaded = run.receipt(add_cases(writer, workers, run.records(), on_error, None))
         if wipe and uploaded.replaced:
             self._backend.compact()
         return uploaded
@@ -391,8 +392,6 @@ class CaseIndex:
         Without `model`, one that shipped gives way to this release's, and one that was trained or adapted is
         kept. So is the encoder. `reset` drops both.
         """
-        from legalretrieve_reranker.model.model import Model
-
         if model is None and not reset and (folder := self._read(own_model)):
             own = Bundle(folder)
             if own.is_released:
@@ -403,9 +402,10 @@ class CaseIndex:
                 raise Error(
                     f"the index's own model has no heads for {encoder}: drop it with --reset, or give --model"
                 )
-        new = Model(model, self._device, encoder)
-        with self._open().rebuilding(new.bundle) as put:
-            rebuild(put, new, self.cases(), progress)
+        bundle = Bundle(model, encoder)
+        new = cache(partial(_new_model, model, self._indexing_device(bundle), encoder))
+        with self._open().rebuilding(bundle) as put, closing(Workers(bundle, new, patient=True)) as workers:
+            rebuild(put, workers, self.cases(), progress)
 
     def close(self) -> None:
         self._closed = True
@@ -467,19 +467,37 @@ class CaseIndex:
     def _page(self, after: str) -> Page:
         return self._read(lambda view: view.page(after))
 
-    def _model_of(self, view: View) -> "Model":
-        from legalretrieve_reranker.model.model import Model
+    def _workers(self, view: View) -> closing[Workers]:
+        bundle = self._bundle_of(view)
+        model = partial(self._model_of, view, self._indexing_device(bundle))
+        return closing(Workers(bundle, model, patient=True))
 
-        wanted = view.generation.number, view.generation.model
+    def _indexing_device(self, bundle: Bundle) -> str:
+        """Without a transformer the work is text analysis, and starting a card only adds to it."""
+        check_device(self._device)
+        return self._device if bundle.encoder else "cpu"
+
+    def _bundle_of(self, view: View) -> Bundle:
+        folder = view.model_folder()
+        try:
+            return Bundle(folder)
+        except Error as cause:
+            raise DamagedError(f"the model of the index at {self._backend.where}") from cause
+
+    def _model_of(self, view: View, device: str | None = None) -> "Model":
+        device = choose_device(device or self._device).type
+        wanted = view.generation.number, view.generation.model, device
         with self._loading:
-            if self._loaded is None or self._loaded[0] != wanted:
-                folder = view.model_folder()
-                try:
-                    Bundle(folder)
-                except Error as cause:
-                    raise DamagedError(f"the model of the index at {self._backend.where}") from cause
-                self._loaded = wanted, Model(folder, self._device)
-            return self._loaded[1]
+            if wanted not in self._models:
+                self._models = {key: own for key, own in self._models.items() if key[:2] == wanted[:2]}
+                self._models[wanted] = _new_model(self._bundle_of(view).folder, device)
+            return self._models[wanted]
+
+
+def _new_model(folder: Folder | None, device: str, encoder: Folder | None = None) -> "Model":
+    from legalretrieve_reranker.model.model import Model
+
+    return Model(folder, device, encoder)
 
 
 def _one(view: View, id: str) -> Stored:

@@ -46,7 +46,8 @@ class Reranker:
             CACHE_BYTES, lambda features: features.nbytes + FEATURES_OVERHEAD_BYTES
         )
         self._cache_lock = Lock()
-        self.workers = Workers(self.model)
+        loaded = self.model  # a closure over `self` would keep the workers until the next collection
+        self.workers = Workers(loaded.bundle, lambda: loaded)
 
     def compare(self, a: Text, b: Text) -> Comparison:
         """Explain how far B supports A. Each is a text, or a list of sentences."""

@@ -1,140 +1,136 @@
-"""Processes that share work which in one interpreter can use only one core, such as analysing many texts.
+"""Share work among processes, since one interpreter can give text analysis only one core."""
 
-`multiprocessing` would run the caller's script again, or fork a process that has threads. These workers
-start afresh, talk over their own pipes, and end when those close, even if their parent was killed.
-"""
-
-import gc
+import logging
 import os
-import pickle
-import subprocess
 import sys
 import weakref
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
-from queue import SimpleQueue
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.model.processes import Answer, Processes
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model.model import Model
 
 A = TypeVar("A")
 T = TypeVar("T")
-Process = subprocess.Popen[bytes]
 
-# Less text than this is analysed in the time that workers take to start.
-START_AFTER_CHARACTERS = 3_000_000
-MOST_WORKERS = 3  # storing their results takes a third of the time, in one process
+# This much text is analysed in the time that a worker takes to start.
+CHARACTERS_A_WORKER = 1_500_000
+BACKLOG_A_WORKER = 2_000_000
+BYTES_A_WORKER = 1 << 30  # about twice what one takes, which leaves room for the main process
+FIRST_WORKERS = 3
+_CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
+
+log = logging.getLogger(__name__)
+
+
+def most_workers() -> int:
+    """One for each core that this process may use, within `OMP_NUM_THREADS` and the memory; or none."""
+    import psutil
+    from loky import cpu_count
+
+    limits = [cpu_count(), psutil.virtual_memory().available // BYTES_A_WORKER]
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        limits.append(int(threads))
+    if _CONTAINER_MEMORY.exists() and (memory := _CONTAINER_MEMORY.read_text("ascii").strip()).isdecimal():
+        limits.append(int(memory) // BYTES_A_WORKER)
+    return int(min(limits)) if min(limits) > 1 else 0
+
+
+@dataclass
+class Job(Generic[T]):
+    """Work that has been handed out. Calling it waits for the result, or does the work if no worker has."""
+
+    here: Callable[[], T]
+    processes: Processes
+    future: Future[Answer] | None
+
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self.future and self.processes.alive and not self.future.done())
+
+    def __call__(self) -> T:
+        if self.future is None:
+            return self.here()
+        while self.processes.alive or not self.future.cancel():
+            if wait([self.future], timeout=1).done:
+                answer = self.future.result()
+                if not answer.failure:
+                    result: T = answer.result
+                    return result
+                # A fault of the input shows here too, as itself. Any other is the worker's.
+                result = self.here()
+                log.warning("a worker failed (%s), so the main process did its work", answer.failure)
+                return result
+        return self.here()
 
 
 class Workers:
-    """As many as torch has threads, so `OMP_NUM_THREADS=1` means none. Safe across threads."""
+    """Workers start as the work grows, each with its own copy of the model on the CPU. Safe across threads.
 
-    def __init__(self, model: "Model") -> None:
-        self.ready = 0
-        self._model, self._owner, self._characters = model, os.getpid(), 0
-        self._processes: list[Process] = []
-        self._idle: SimpleQueue[Process] = SimpleQueue()
-        self._threads = ThreadPoolExecutor(MOST_WORKERS, "analysis")
+    `model` gives this process's model, and is called only if a job has to run here. If `patient`, a job
+    waits for workers that are still starting, which suits a long task and not a caller who waits for one.
+    """
+
+    def __init__(self, bundle: Bundle, model: Callable[[], "Model"], *, patient: bool = False) -> None:
+        self._bundle, self._model, self._patient = bundle, model, patient
+        self._processes = Processes(bundle)
+        self._characters = 0
         self._lock = Lock()
-        self.close = weakref.finalize(self, _stop, self._owner, self._processes, self._threads)
+        self.close = weakref.finalize(self, self._processes.stop)
 
-    def start(self) -> None:
-        """Returns at once. Until a worker is ready, jobs run in this process."""
-        import torch
+    @property
+    def ready(self) -> int:
+        """The number of workers that can take a job now."""
+        return self._processes.ready
 
-        model, threads = self._model, torch.get_num_threads()
+    @property
+    def backlog(self) -> int:
+        """The characters to hand out ahead of the results, so that no worker waits."""
+        return BACKLOG_A_WORKER * max(2, self._processes.alive)
+
+    def start(self, count: int = FIRST_WORKERS) -> None:
+        """Start workers until there are `count`, or all that fit. Returns at once."""
+        self._processes.grow(min(count, self._most))
+
+    def submit(self, job: Callable[["Model", A], T], argument: A, characters: int) -> Job[T]:
+        """Hand out `job(model, argument)`, which takes as long as analysing so many characters.
+
+        `job` must be a function at the top of a module.
+        """
+        self._grow(characters)
+        return self.offer(job, argument, lambda: job(self._model(), argument))
+
+    def run(self, work: Callable[[], T], characters: int = 0) -> Job[T]:
+        """As `submit`, for work that needs no model and can be pickled."""
+        self._grow(characters)
+        return self.offer(_without_model, work, work)
+
+    def offer(self, job: Callable[["Model", A], T], argument: A, here: Callable[[], T]) -> Job[T]:
+        """As `submit`, but it starts no worker. `here` does the same in this process."""
+        processes = self._processes
+        may_start = not processes.started and self._characters < 2 * CHARACTERS_A_WORKER
+        shared = processes.ready or (self._patient and (processes.alive or may_start))
+        return Job(here, processes, processes.put(job, argument) if shared else None)
+
+    def _grow(self, characters: int) -> None:
+        with self._lock:
+            self._characters += characters
+        if (wanted := self._characters // CHARACTERS_A_WORKER) > 1:
+            self.start(wanted)
+
+    @cached_property
+    def _most(self) -> int:
         # A transformer keeps every core busy by itself, and a frozen program is no interpreter.
-        if threads == 1 or model.device.type != "cpu" or model.bundle.encoder or hasattr(sys, "frozen"):
-            return
-        command = [sys.executable, "-P", "-m", __name__, str(model.bundle.folder), model.bundle.digest]
-        environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
-        pipes: dict[str, Any] = {
-            "stdin": subprocess.PIPE,
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.DEVNULL,
-        }
-        with self._lock, suppress(OSError):
-            while len(self._processes) < min(threads, MOST_WORKERS):
-                self._processes.append(subprocess.Popen(command, env=environment, **pipes))
-                self._threads.submit(self._welcome, self._processes[-1])
-
-    def submit(self, job: Callable[["Model", A], T], argument: A, characters: int) -> Callable[[], T]:
-        """What gives `job(model, argument)` when it is called. `job` is a function at the top of a module."""
-        self._characters += characters
-        if self._characters >= START_AFTER_CHARACTERS and not self._processes:
-            self.start()
-        return self.offer(job, argument, partial(job, self._model, argument))
-
-    def offer(self, job: Callable[["Model", A], T], argument: A, here: Callable[[], T]) -> Callable[[], T]:
-        """As `submit`. `here` does the same in this process, if there is no worker or it fails."""
-        if not self.ready or os.getpid() != self._owner:
-            return here
-        asked = self._threads.submit(self._ask, job, argument)
-        return lambda: answer[0] if (answer := asked.result()) else here()
-
-    def _welcome(self, process: Process) -> None:
-        if _answer(process):
-            self._idle.put(process)
-            with self._lock:
-                self.ready += 1
-
-    def _ask(self, job: Callable[["Model", A], T], argument: A) -> list[T]:
-        process = self._idle.get()
-        try:
-            assert process.stdin
-            process.stdin.write(pickle.dumps((job, argument)))
-            process.stdin.flush()
-            return _answer(process)
-        except (OSError, TypeError, AttributeError, pickle.PicklingError):
-            return []
-        finally:
-            self._idle.put(process)
+        return 0 if self._bundle.encoder or hasattr(sys, "frozen") else most_workers()
 
 
-def _answer(process: Process) -> list[Any]:
-    """One result, or none if the job failed or the worker is gone."""
-    assert process.stdout
-    try:
-        return list(pickle.load(process.stdout))
-    except (EOFError, pickle.UnpicklingError):
-        process.kill()
-        return []
-
-
-def _stop(owner: int, processes: list[Process], threads: ThreadPoolExecutor) -> None:
-    if os.getpid() == owner:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for process in processes:
-            with suppress(OSError), process:
-                process.kill()
-
-
-def _work(folder: str, digest: str) -> None:
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's chatter must not reach the pipe
-    gc.disable()
-    from legalretrieve_reranker.model.model import Model
-
-    model = Model(folder, "cpu")
-    if model.bundle.digest != digest:
-        return
-    for language in model.bundle.languages:
-        model.parameters(language)
-    gc.freeze()
-    gc.enable()
-    answer: list[object] = ["ready"]
-    while True:
-        answers.write(pickle.dumps(answer))
-        answers.flush()
-        job, argument = pickle.load(sys.stdin.buffer)
-        answer = []
-        with suppress(Exception):
-            answer = [job(model, argument)]
-
-
-if __name__ == "__main__":
-    _work(*sys.argv[1:])
+def _without_model(_: "Model", work: Callable[[], T]) -> T:
+    return work()

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from legalretrieve_indexer.backends.cards import Card
+from legalretrieve_indexer.authority.ranks import authority_rank
+from legalretrieve_indexer.backends.cards import Card, Facets, facets_of
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import Selection
 from legalretrieve_indexer.ingest.origins import Origin, is_within
@@ -28,10 +29,38 @@ Scored = list[tuple[str, float]]  # digests of texts, each with a score
 Page = dict[str, Case | None]  # by id, with None for a case that is no longer as it was added
 
 
+# Derived work that a write has left over, which any process may do. Else it falls to the end of the write.
+Upkeep = Callable[[], None]
+
+
+class Packed(NamedTuple):
+    """All that is derived from a case, as it is stored. Workers make it, to spare the process that stores."""
+
+    features: bytes
+    card: bytes
+    facets: Facets
+    authority: int
+
+    @classmethod
+    def of(cls, record: Record, features: CaseFeatures, card: Card) -> Self:
+        facets = facets_of(card, record.case.metadata)
+        return cls(features.to_bytes(), card.to_bytes(), facets, authority_rank(card.details))
+
+
 class Entry(NamedTuple):
     record: Record
-    features: CaseFeatures
-    card: Card
+    packed: Packed
+
+    @property
+    def features(self) -> CaseFeatures:
+        return CaseFeatures.from_bytes(self.packed.features)
+
+    @property
+    def card(self) -> Card:
+        return Card.from_bytes(self.packed.card)
+
+
+Put = Callable[[Sequence[Entry]], Upkeep | None]
 
 
 class Stored(NamedTuple):
@@ -168,7 +197,7 @@ class View(Protocol):
 
 
 class Writer(View, Protocol):
-    def put(self, entries: Sequence[Entry]) -> None:
+    def put(self, entries: Sequence[Entry]) -> Upkeep | None:
         """Add or replace cases with distinct ids, durably. What a record `replaces` never goes first."""
 
     def delete(self, ids: Sequence[str]) -> int: ...
@@ -183,7 +212,7 @@ class Backend(Protocol):
     def writing(self) -> AbstractContextManager[Writer]:
         """Changes are searchable once the block is left, however it is left."""
 
-    def rebuilding(self, bundle: Bundle) -> AbstractContextManager[Callable[[Sequence[Entry]], None]]:
+    def rebuilding(self, bundle: Bundle) -> AbstractContextManager[Put]:
         """Shut writers out, take every case's new features, and switch atomically if the block succeeds."""
 
     def faults(self) -> list[str]:

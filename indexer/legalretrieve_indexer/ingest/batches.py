@@ -2,13 +2,11 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from legalretrieve_indexer.authority.overruling import overrulings_in
 from legalretrieve_indexer.authority.parties import party_keys
-from legalretrieve_indexer.backends.base import Entry, Writer
+from legalretrieve_indexer.backends.base import Entry, Packed, Put, Upkeep, Writer
 from legalretrieve_indexer.backends.cards import Card, card_of
 from legalretrieve_indexer.ingest.records import Record, record_of
 from legalretrieve_indexer.results import Added
@@ -17,7 +15,7 @@ from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import Analysis, analyse
-from legalretrieve_reranker.workers import Workers
+from legalretrieve_reranker.workers import Job, Workers
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model.model import Model
@@ -25,7 +23,7 @@ if TYPE_CHECKING:
 BATCH_CHARACTERS = 500_000
 BATCH_CASES = 500
 CASE_OVERHEAD = 700  # the characters that take as long to analyse as any case takes apart from its text
-BATCHES_AHEAD = 4  # for each worker, so that it goes on while the word index is written
+UPKEEP_CASES = 1000  # which bounds what a crash leaves to catch up on
 
 OnError = Callable[[Error], object] | None
 Progress = Callable[[int], object] | None
@@ -35,7 +33,35 @@ class _Batch(NamedTuple):
     ids: set[str]
     known: dict[str, str]  # the fingerprints stored under them
     changed: list[Record]
-    outcomes: Callable[[], list[Entry | TextError]]  # of the changed records
+    outcomes: Job[list[Packed | TextError]]  # of the changed records
+
+
+class _Storing:
+    """Puts entries, and has the workers do the backend's upkeep, one round at a time."""
+
+    def __init__(self, put: Put, workers: Workers) -> None:
+        self._put, self._workers = put, workers
+        self._upkeep: Upkeep | None = None
+        self._round: Job[None] | None = None
+        self._lag = 0
+
+    def put(self, entries: Sequence[Entry]) -> None:
+        self._upkeep = self._put(entries)
+        self._lag += len(entries)
+        if self._round and not self._round.is_under_way:
+            self._join()
+        if self._upkeep and self._lag >= UPKEEP_CASES and not self._round:
+            self._round, self._lag = self._workers.run(self._upkeep), 0
+
+    def finish(self) -> None:
+        self._join()
+        if self._upkeep and self._workers.ready:
+            self._workers.run(self._upkeep)()
+
+    def _join(self) -> None:
+        if self._round:
+            self._round()
+        self._round = None
 
 
 def report(error: Error, on_error: OnError) -> None:
@@ -45,7 +71,7 @@ def report(error: Error, on_error: OnError) -> None:
 
 
 def add_cases(
-    writer: Writer, model: "Model", cases: Iterable[Case | Record], on_error: OnError, progress: Progress
+    writer: Writer, workers: Workers, cases: Iterable[Case | Record], on_error: OnError, progress: Progress
 ) -> Added:
     counts: Counter[str] = Counter()
 
@@ -64,42 +90,42 @@ def add_cases(
             else:
                 yield record
 
-    with closing(Workers(model)) as workers:
-        for batch in _under_way(workers, records(), writer.fingerprints):
-            counts["unchanged"] += len(batch.ids) - len(batch.changed)
-            entries = []
-            try:
-                for outcome in batch.outcomes():
-                    if isinstance(outcome, TextError):
-                        skip(outcome)
-                    else:
-                        entries.append(outcome)
-                        counts["replaced" if outcome.record.old_id(batch.known) else "added"] += 1
-            finally:
-                if entries:
-                    writer.put(entries)
-            if progress:
-                progress(len(batch.ids))
+    storing = _Storing(writer.put, workers)
+    for batch in _prefetched(workers, records(), writer.fingerprints):
+        counts["unchanged"] += len(batch.ids) - len(batch.changed)
+        entries = []
+        try:
+            for record, outcome in zip(batch.changed, batch.outcomes() if batch.changed else (), strict=True):
+                if isinstance(outcome, TextError):
+                    skip(outcome)
+                else:
+                    entries.append(Entry(record, outcome))
+                    counts["replaced" if record.old_id(batch.known) else "added"] += 1
+        finally:
+            if entries:
+                storing.put(entries)
+        if progress:
+            progress(len(batch.ids))
+    storing.finish()
     return Added(**counts)
 
 
-def rebuild(
-    put: Callable[[Sequence[Entry]], None], model: "Model", cases: Iterable[Case], progress: Progress
-) -> None:
+def rebuild(put: Put, workers: Workers, cases: Iterable[Case], progress: Progress) -> None:
     """Hand every case to `put`, or raise."""
-    with closing(Workers(model)) as workers:
-        for batch in _under_way(workers, map(record_of, cases), lambda ids: {}):
-            entries = []
-            for outcome in batch.outcomes():
-                if isinstance(outcome, TextError):
-                    raise outcome
-                entries.append(outcome)
-            put(entries)
-            if progress:
-                progress(len(entries))
+    storing = _Storing(put, workers)
+    for batch in _prefetched(workers, map(record_of, cases), lambda ids: {}):
+        entries = []
+        for record, outcome in zip(batch.changed, batch.outcomes(), strict=True):
+            if isinstance(outcome, TextError):
+                raise outcome
+            entries.append(Entry(record, outcome))
+        storing.put(entries)
+        if progress:
+            progress(len(entries))
+    storing.finish()
 
 
-def _under_way(
+def _prefetched(
     workers: Workers, records: Iterable[Record], fingerprints: Callable[[Sequence[str]], dict[str, str]]
 ) -> Iterator[_Batch]:
     """Batches in order, while the workers are busy with the next few."""
@@ -114,7 +140,7 @@ def _under_way(
             changed = [record for record in batch if record.changes(known)]
             characters = sum(CASE_OVERHEAD + len(record.case.text) for record in changed)
             waiting.append(_Batch(ids, known, changed, workers.submit(_outcomes, changed, characters)))
-            while len(waiting) > BATCHES_AHEAD * workers.ready:
+            while len(waiting) * BATCH_CHARACTERS > workers.backlog:
                 yield waiting.popleft()
     except Exception:
         yield from waiting
@@ -149,13 +175,11 @@ def _card(record: Record, analysis: Analysis) -> Card:
     return card._replace(parties=parties, overrulings=overrulings_in(analysis))
 
 
-def _outcomes(model: "Model", records: list[Record]) -> list[Entry | TextError]:
+def _outcomes(model: "Model", records: list[Record]) -> list[Packed | TextError]:
     analyses = [_analysis(record.case, model) for record in records]
     feature_sets = iter(model.feature_sets([found for found in analyses if isinstance(found, Analysis)]))
     return [
-        Entry(record, replace(next(feature_sets), running=None), _card(record, found))
-        if isinstance(found, Analysis)
-        else found
+        Packed.of(record, next(feature_sets), _card(record, found)) if isinstance(found, Analysis) else found
         for record, found in zip(records, analyses, strict=True)
     ]
 

@@ -16,6 +16,7 @@ from legalretrieve_indexer.readers.tables.columns import Fields
 from legalretrieve_indexer.results import Added, Change, Imported
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
+from legalretrieve_reranker.workers import Workers
 
 
 class Import:
@@ -40,9 +41,9 @@ class Import:
         roots = [full_name(path) for path in self._paths if os.access(path, os.F_OK)]
         self._matcher = Matcher(view, roots, overwrite=replace)
 
-    def records(self) -> Iterator[Record]:
+    def records(self, workers: Workers | None = None) -> Iterator[Record]:
         shard = self._shard
-        return self._matcher.records(self._found(), lambda id: shard is None or in_shard(id, *shard))
+        return self._matcher.records(self._found(workers), lambda id: shard is None or in_shard(id, *shard))
 
     def rehearse(self, progress: Progress) -> Added:
         """What storing `records` would do."""
@@ -84,13 +85,13 @@ class Import:
         counts = added.added, added.replaced, added.unchanged, added.skipped + self._skipped
         return Imported(*counts, gone=dict(sorted(gone.items())), changes=self._changes)
 
-    def _located(self) -> Iterator[tuple[str, Located]]:
-        sources, read = sources_in(self._paths, self._skip, self._on_notice), self._matcher.read.__setitem__
-        return located_cases(sources, self._fields, self._skip, self._on_notice, read)
+    def _located(self, workers: Workers | None) -> Iterator[tuple[str, Located]]:
+        sources, read = sources_in(self._paths), self._matcher.read.__setitem__
+        return located_cases(sources, self._fields, self._skip, self._on_notice, read, workers)
 
-    def _found(self) -> Iterator[Record]:
+    def _found(self, workers: Workers | None) -> Iterator[Record]:
         seen = self._places
-        for file, found in self._located():
+        for file, found in self._located(workers):
             try:
                 record = record_of(found.case)._replace(file=file)
                 if (key := (found.case.id, record.digest, found.case.title)) in seen:

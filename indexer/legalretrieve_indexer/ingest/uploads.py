@@ -12,6 +12,7 @@ from legalretrieve_indexer.readers.source import Located
 from legalretrieve_indexer.readers.tables.columns import Fields
 from legalretrieve_indexer.results import Added, Received, Uploaded
 from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.workers import Workers
 
 
 class UploadImport(Import):
@@ -32,8 +33,8 @@ class UploadImport(Import):
         self._items = list(items)
         self._handed: list[tuple[str, str]] = []  # each record's id and fingerprint
 
-    def records(self) -> Iterator[Record]:
-        for record in super().records():
+    def records(self, workers: Workers | None = None) -> Iterator[Record]:
+        for record in super().records(workers):
             self._handed.append((record.case.id, record.fingerprint))
             yield record
 
@@ -45,7 +46,7 @@ class UploadImport(Import):
         cases = [Received(id, place) for (id, fingerprint), place in places if stored.get(id) == fingerprint]
         return Uploaded(counts.added, counts.replaced, counts.unchanged, counts.skipped, cases)
 
-    def _located(self) -> Iterator[tuple[str, Located]]:
+    def _located(self, workers: Workers | None) -> Iterator[tuple[str, Located]]:
         cases = (item for item in self._items if not isinstance(item, Upload))
         yield from ((UPLOADS, Located(case, f"cases[{at}]")) for at, case in enumerate(cases))
         files = (item.source(UPLOADS) for item in self._items if isinstance(item, Upload))

@@ -1,22 +1,35 @@
 """Files, folders and uploads to cases and queries."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from legalretrieve_indexer.backends.embedded.store import DATABASE
 from legalretrieve_indexer.ingest.batches import OnError, report
-from legalretrieve_indexer.readers.formats import cases_in, is_clutter
+from legalretrieve_indexer.readers.formats import cases_in, is_clutter, is_slow_to_parse
 from legalretrieve_indexer.readers.own_outputs import own_output
-from legalretrieve_indexer.readers.source import MAX_FILE_BYTES, FileNotice, Located, Source, printable_name
+from legalretrieve_indexer.readers.source import (
+    MAX_FILE_BYTES,
+    FileNotice,
+    Found,
+    Located,
+    Source,
+    printable_name,
+)
 from legalretrieve_indexer.readers.tables.columns import Columns, Fields
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.workers import Workers
 
+FILE_CHARACTERS = 20_000  # which take as long to analyse as a usual document takes to parse
+
+Walked = Source | FileNotice | Error
 OnNotice = Callable[[str], object]
 log_notice = logging.getLogger(__name__).warning
 
@@ -44,7 +57,7 @@ def read_cases(
     `on_notice`, or else the log, is told what was left out of a case, such as a scanned page.
     """
     seen: dict[str, str] = {}
-    sources = sources_in(checked_paths(paths), on_error, on_notice)
+    sources = sources_in(checked_paths(paths))
     for _, found in located_cases(sources, fields, on_error, on_notice):
         if found.case.id in seen:
             report(id_taken(found, seen[found.case.id]), on_error)
@@ -54,17 +67,19 @@ def read_cases(
 
 
 def located_cases(
-    sources: Iterable[Source],
+    sources: Iterable[Walked],
     fields: Fields | None,
     on_error: OnError,
     on_notice: OnNotice,
     on_read: Callable[[str, bool], object] = lambda file, whole: None,
+    workers: Workers | None = None,
 ) -> Iterator[tuple[str, Located]]:
     """Each case with its file's full name. `on_read` hears of a file's end, and if it was read whole."""
     columns = Columns(fields)
-    for source in sources:
-        file, whole = source.path, True
-        for found in cases_in(source, columns):
+    # A worker could not tell us which of the named columns it has met.
+    for file, contents in _contents(sources, columns, None if fields else workers):
+        whole = True
+        for found in contents():
             if isinstance(found, Error):
                 whole = False
                 report(found, on_error)
@@ -72,9 +87,36 @@ def located_cases(
                 on_notice(found.message)
             else:
                 yield file, found
-        on_read(file, whole)
+        if file:
+            on_read(file, whole)
     for name in columns.unmet():
         report(Error(f"no file has the column {name!r}"), on_error)
+
+
+def _contents(
+    sources: Iterable[Walked], columns: Columns, workers: Workers | None
+) -> Iterator[tuple[str, Callable[[], Iterable[Found]]]]:
+    """Each file's full name and what gives its cases, in order. Workers parse documents ahead."""
+    waiting: deque[tuple[str, Callable[[], Iterable[Found]], int]] = deque()
+    ahead = 0
+    for source in sources:
+        if not isinstance(source, Source):
+            waiting.append(("", partial(list, [source]), 0))
+        elif workers and is_slow_to_parse(source.name):
+            job = workers.run(partial(_parsed, source), FILE_CHARACTERS)
+            waiting.append((source.path, job, FILE_CHARACTERS))
+        else:
+            waiting.append((source.path, partial(cases_in, source, columns), FILE_CHARACTERS))
+        ahead += waiting[-1][2]
+        while waiting and not (workers and ahead <= workers.backlog):
+            file, contents, characters = waiting.popleft()
+            ahead -= characters
+            yield file, contents
+    yield from ((file, contents) for file, contents, _ in waiting)
+
+
+def _parsed(source: Source) -> list[Found]:
+    return list(cases_in(source, Columns()))
 
 
 def checked_paths(paths: Sequence[str | PathLike[str]]) -> list[Path]:
@@ -116,21 +158,20 @@ def _only_text(source: Source, on_notice: OnNotice) -> str:
 
 
 def _source(path: Path) -> Source:
-    return Source(path.name, realpath(path.parent), printable_name(str(path)), lambda: path.open("rb"))
+    return Source(path.name, realpath(path.parent), printable_name(str(path)), partial(_opened, path))
 
 
-def sources_in(paths: Sequence[Path], on_error: OnError, on_notice: OnNotice) -> Iterator[Source]:
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def sources_in(paths: Sequence[Path]) -> Iterator[Walked]:
     for path in paths:
         found = None
         for found in _walk(path, path, set()):
-            if isinstance(found, Error):
-                report(found, on_error)
-            elif isinstance(found, FileNotice):
-                on_notice(found.message)
-            else:
-                yield _source(found)
+            yield _source(found) if isinstance(found, Path) else found
         if found is None:
-            report(Error(f"{path} holds no files to read"), on_error)
+            yield Error(f"{path} holds no files to read")
 
 
 def _walk(path: Path, root: Path, visited: set[Path]) -> Iterator[Path | FileNotice | Error]:

@@ -56,6 +56,11 @@ def is_clutter(name: str) -> bool:
     return bool(_CLUTTER.fullmatch(name))
 
 
+def is_slow_to_parse(name: str) -> bool:
+    """Whether it names one document in a format other than plain text."""
+    return _ALSO.get(_suffix(name), _suffix(name)) in DOCUMENTS.keys() - {"txt", "md"}
+
+
 def cases_in(source: Source, columns: Columns, unnamed: str = "") -> Iterator[Found]:
     """At least one case or error. `unnamed` is the format of a file with no suffix."""
     return _guarded(source.place, _read(source, columns, ExpansionLimit(), 0, unnamed))

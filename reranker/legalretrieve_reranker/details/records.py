@@ -128,7 +128,11 @@ class Details:
 
     def to_dict(self) -> dict[str, Any]:
         """Values that JSON can hold."""
-        return asdict(self)
+        # `asdict` would copy every string and number, which takes ten times as long.
+        values = {name: getattr(self, name) for name in self.__slots__}
+        return values | {
+            name: tuple(map(asdict, values[name])) for name in ("defendants", "reviews", "measures")
+        }
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Self:

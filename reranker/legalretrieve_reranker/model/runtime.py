@@ -8,16 +8,25 @@ if TYPE_CHECKING:
     import torch
 
 
+def check_device(name: str) -> None:
+    """Raise `Error` for a device that is unknown or absent. Only `cuda` makes it import torch."""
+    if name not in ("auto", "cpu", "cuda"):
+        raise Error(f"unknown device {name!r}: choose auto, cpu or cuda")
+    if name == "cuda" and not _has_cuda():
+        raise Error("device 'cuda' was asked for, but torch finds no CUDA device")
+
+
 def choose_device(name: str) -> "torch.device":
     import torch
 
-    if name not in ("auto", "cpu", "cuda"):
-        raise Error(f"unknown device {name!r}: choose auto, cpu or cuda")
-    if name != "cpu" and torch.cuda.is_available():
-        return torch.device("cuda")
-    if name == "cuda":
-        raise Error("device 'cuda' was asked for, but torch finds no CUDA device")
-    return torch.device("cpu")
+    check_device(name)
+    return torch.device("cuda" if name != "cpu" and _has_cuda() else "cpu")
+
+
+def _has_cuda() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
 
 
 def require_transformers() -> None:

@@ -9,7 +9,7 @@ import pybase64
 
 from legalretrieve_indexer.authority.ranks import authority_rank
 from legalretrieve_indexer.backends.base import DamagedError, Entry, decoding, document_tokens
-from legalretrieve_indexer.backends.cards import FACET_FIELDS, Card, facets_of
+from legalretrieve_indexer.backends.cards import FACET_FIELDS, Card
 from legalretrieve_indexer.backends.cluster.dialects import Dialect, Json
 from legalretrieve_indexer.filtering.phrases import phrase_form
 from legalretrieve_indexer.ingest.origins import Origin, file_named_in, file_of
@@ -77,7 +77,7 @@ def case_mapping(dialect: Dialect, bundle: Bundle) -> Json:
 def document_of(entry: Entry, dialect: Dialect) -> Json:
     from legalretrieve_reranker.features.tagger import RATIONALES
 
-    record, features, card = entry
+    record, features, card = entry.record, entry.features, entry.card
     case = record.case
     rationales: dict[str, list[str]] = {}
     for (start, end), label in zip(features.spans.tolist(), features.labels.tolist(), strict=True):
@@ -98,10 +98,10 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
         "rationales": rationales,
         "sentence_count": len(features.spans),
         "rationale_count": sum(map(len, rationales.values())),
-        "profile": pybase64.b64encode_as_string(features.to_bytes()),
-        "card": pybase64.b64encode_as_string(card.to_bytes()),
+        "profile": pybase64.b64encode_as_string(entry.packed.features),
+        "card": pybase64.b64encode_as_string(entry.packed.card),
         "precedence": -authority_rank(card.details),
-        "facets": facets_of(card, case.metadata),
+        "facets": entry.packed.facets,
         # The spaces let the last characters begin a gram too. No phrase ends in one.
         f"phrases_{features.language}": phrase_form(case.text) + " " * (GRAM_LENGTHS[features.language] - 1),
         f"terms_{features.language}": document_tokens(features),

@@ -224,16 +224,19 @@ class ClusterView:
 
     def with_origins(self, entries: Sequence[Entry]) -> list[Entry]:
         """Stored cases that were analysed again, each with the file that this generation has for it."""
-        files = {origin.id: origin.file for origin in self.origins([entry.card.id for entry in entries], [])}
+        files = {
+            origin.id: origin.file for origin in self.origins([entry.record.case.id for entry in entries], [])
+        }
         return [
-            each._replace(record=each.record._replace(file=files.get(each.card.id, ""))) for each in entries
+            each._replace(record=each.record._replace(file=files.get(each.record.case.id, "")))
+            for each in entries
         ]
 
     def put(self, entries: Sequence[Entry]) -> None:
-        operations = [("index", entry.card.id, document_of(entry, self._dialect)) for entry in entries]
+        operations = [("index", entry.record.case.id, document_of(entry, self._dialect)) for entry in entries]
         self._connection.bulk(self._alias, operations)
         # A request's items fail one by one, so the old selves go only once the new ones are in.
-        self.delete([record.replaces for record, _, _ in entries if record.replaces != record.case.id])
+        self.delete([record.replaces for record, _ in entries if record.replaces != record.case.id])
 
     def delete(self, ids: Sequence[str]) -> int:
         # An id that no document can have would fail the whole request.

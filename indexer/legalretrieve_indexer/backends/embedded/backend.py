@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock, RLock
@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 
 from legalretrieve_indexer.backends.base import (
     UNSOUND_MODEL,
-    Entry,
     NoIndexError,
+    Put,
     SupersededError,
     check_format,
     generation_of,
@@ -82,7 +82,7 @@ class EmbeddedBackend:
             view.catch_up()
 
     @contextmanager
-    def rebuilding(self, bundle: Bundle) -> Iterator[Callable[[Sequence[Entry]], None]]:
+    def rebuilding(self, bundle: Bundle) -> Iterator[Put]:
         with self._sole_writer(), self._connection() as database:
             old = self._view(database)
             new = EmbeddedView(database, self._prepare(old.generation.number + 1, bundle))

@@ -8,9 +8,8 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_indexer.authority.ranks import authority_rank
-from legalretrieve_indexer.backends.base import decoding
-from legalretrieve_indexer.backends.cards import UNKNOWN, Card, Facets
+from legalretrieve_indexer.backends.base import Packed, decoding
+from legalretrieve_indexer.backends.cards import UNKNOWN, Card
 from legalretrieve_indexer.filtering.selection import Condition
 from legalretrieve_reranker.details import Details
 
@@ -31,13 +30,13 @@ class Catalogue:
         self._database, self._run = database, database.execute
         self.cards, self._facets, self._postings = (f"{name}_{number:d}" for name in TABLES)
 
-    def put(self, key: int, card: Card, facets: Facets) -> None:
+    def put(self, key: int, id: str, packed: Packed) -> None:
         first = key << KEY_SHIFT
         last = f"SELECT ifnull(max(entry) + 1, ?1) FROM {self.cards} WHERE entry >= ?1 AND entry < ?2"
         [entry] = self._run(last, (first, (key + 1) << KEY_SHIFT)).fetchone()
-        row = entry, card.id, authority_rank(card.details), card.to_bytes()
+        row = entry, id, packed.authority, packed.card
         self._run(f"INSERT INTO {self.cards} VALUES (?, ?, ?, ?)", row)
-        pairs = [(field, value) for field, values in facets.items() for value in values]
+        pairs = [(field, value) for field, values in packed.facets.items() for value in values]
         self._database.executemany(f"INSERT OR IGNORE INTO {self._facets} VALUES (NULL, ?, ?)", pairs)
         facet = f"SELECT facet, {entry:d} FROM {self._facets} WHERE field = ? AND value = ?"
         self._database.executemany(f"INSERT INTO {self._postings} {facet}", pairs)

@@ -26,7 +26,7 @@ from legalretrieve_indexer.backends.base import (
     Totals,
     decoding,
 )
-from legalretrieve_indexer.backends.cards import Card, facets_of
+from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_indexer.backends.embedded import catalogue
 from legalretrieve_indexer.backends.embedded.catalogue import KEY_SHIFT, Catalogue
 from legalretrieve_indexer.filtering.selection import Condition, Selection
@@ -287,7 +287,7 @@ class Store:
         query += " LEFT JOIN texts USING (key) WHERE sequence > ? AND language = ? ORDER BY sequence"
         return self._run(query, (after, language))
 
-    def put(self, entries: Sequence[Entry]) -> None:
+    def insert(self, entries: Sequence[Entry]) -> None:
         with transaction(self._database):
             for entry in entries:
                 record, case = entry.record, entry.record.case
@@ -304,7 +304,7 @@ class Store:
                 self._run("INSERT INTO origins VALUES (?, ?)", (case.id, file_of(record)))
                 self._put_derived(key, entry)
 
-    def put_derived(self, entries: Sequence[Entry]) -> None:
+    def insert_derived(self, entries: Sequence[Entry]) -> None:
         """Fill a new generation with cases that are stored already."""
         with transaction(self._database):
             for entry in entries:
@@ -340,10 +340,10 @@ class Store:
         return met and self.admits(entry >> KEY_SHIFT, selection)
 
     def _put_derived(self, key: int, entry: Entry) -> None:
-        record, features, card = entry
-        self.catalogue.put(key, card, facets_of(card, record.case.metadata))
+        features = entry.features
+        self.catalogue.put(key, entry.record.case.id, entry.packed)
         if self._run(
-            f"INSERT OR IGNORE INTO {self._feature_sets} VALUES (?, ?)", (key, features.to_bytes())
+            f"INSERT OR IGNORE INTO {self._feature_sets} VALUES (?, ?)", (key, entry.packed.features)
         ).rowcount:
             sizes = len(features.spans), int((features.labels > 0).sum())
             row = key, features.language, *sizes, features.vector.astype("<f4").tobytes()

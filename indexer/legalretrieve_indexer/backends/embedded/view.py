@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -17,11 +17,12 @@ from legalretrieve_indexer.backends.base import (
     Mentions,
     Newest,
     Scored,
+    Upkeep,
     best_first,
 )
 from legalretrieve_indexer.backends.embedded.catalogue import KEY_SHIFT, common
 from legalretrieve_indexer.backends.embedded.sieve import FilterMask, Readings
-from legalretrieve_indexer.backends.embedded.store import Store
+from legalretrieve_indexer.backends.embedded.store import Store, connect, read_transaction
 from legalretrieve_indexer.backends.embedded.words import WordIndex
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import Condition, Selection
@@ -32,8 +33,6 @@ from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 if TYPE_CHECKING:
     from legalretrieve_indexer.backends.embedded.vectors import VectorIndex
 
-# A long write commits to tantivy this often, which bounds what a crash leaves to catch up on.
-MAX_LAG = 2000
 # A write ends with a snapshot of the vectors after this many changes, which bounds what opening reads.
 SNAPSHOT_AFTER = 4000
 SPARE_CANDIDATES = 16
@@ -139,21 +138,22 @@ class EmbeddedView(Store):
         passing = (entry for entry in islice(dated, len(masks)) if masks[entry].passes(entry >> KEY_SHIFT))
         return Newest([self.catalogue.card(entry) for entry in islice(passing, limit)], unknown)
 
-    def put(self, entries: Sequence[Entry]) -> None:
-        super().put(entries)
-        self.catch_up(MAX_LAG)
+    def put(self, entries: Sequence[Entry]) -> Upkeep:
+        self.insert(entries)
+        return self._upkeep()
 
-    def put_derived(self, entries: Sequence[Entry]) -> None:
-        super().put_derived(entries)
-        self.catch_up(MAX_LAG)
+    def put_derived(self, entries: Sequence[Entry]) -> Upkeep:
+        self.insert_derived(entries)
+        return self._upkeep()
 
-    def catch_up(self, allowed_lag: int = 0) -> None:
-        for words in self._derived.words.values():
-            if self.sequence() - words.applied() > allowed_lag:
+    def catch_up(self) -> None:
+        for language, words in self._derived.words.items():
+            if words.applied() < self.sequence():
                 words.catch_up(self)
-        if not allowed_lag:
-            for language in self._derived.words:
-                self._renew_snapshot(language)
+            self._renew_snapshot(language)
+
+    def _upkeep(self) -> Upkeep:
+        return partial(_index_words, self._derived.folder.parent, self.generation)
 
     def _latest_snapshot(self, language: str) -> tuple[int, Path] | None:
         sequence = self.sequence()
@@ -189,3 +189,9 @@ class EmbeddedView(Store):
             if len(found) < asked or (len(best) == limit and found[-1][1] < best[-1][1]):
                 return best
             asked *= 4
+
+
+def _index_words(root: Path, generation: Generation) -> None:
+    with closing(connect(root, frozen=False)) as database, read_transaction(database):
+        for words in Derived(root, generation, lambda: True, may_use_gpu=False).words.values():
+            words.catch_up(Store(database, generation))
