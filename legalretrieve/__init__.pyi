@@ -1,4 +1,7 @@
 # The SDK's names. Type checkers read this list, and so does __init__.py.
+from legalretrieve.matter import ChosenCase as ChosenCase
+from legalretrieve.matter import Matter as Matter
+from legalretrieve.matter import Search as Search
 from legalretrieve.question import Question as Question
 from legalretrieve.report import Report as Report
 from legalretrieve_indexer import Added as Added
@@ -29,6 +32,8 @@ from legalretrieve_indexer.authority.standing import standing_notice as standing
 from legalretrieve_reranker.details import Details as Details
 from legalretrieve_reranker.details import Flag as Flag
 from legalretrieve_reranker.details import Measure as Measure
+from legalretrieve_reranker.details.courts import UnknownCourtError as UnknownCourtError
+from legalretrieve_reranker.details.records import Court as Court
 from legalretrieve_reranker.errors import Error as Error
 from legalretrieve_reranker.iacn.records import Triplet as Triplet
 from legalretrieve_reranker.notices import Notice as Notice

@@ -56,7 +56,7 @@ from legalretrieve_indexer.results import (
 )
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import disputes, pipeline
-from legalretrieve_indexer.search.listing import listing
+from legalretrieve_indexer.search.listing import by_id, listing
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
 from legalretrieve_indexer.search.rerankers import RERANKERS
@@ -297,6 +297,16 @@ class CaseIndex:
             raise Error(f"cannot rerank {len(listed):,} cases at once; the limit is {MAX_DEPTH:,}")
         return self._read(
             lambda view: pipeline.rerank(self._scope(view, ranker, explain), text, _required(view, listed))
+        )
+
+    def hits(self, ids: Iterable[str], court: str | None = None) -> Results:
+        """A hit for every id, in that order, with its flags and other instances but compared with nothing.
+
+        `court` is as in `search`. Raises `Error` if an id is not stored.
+        """
+        listed = id_list(ids)
+        return self._read(
+            lambda view: by_id(self._scope(view, "iot", False, None, court), _required(view, listed))
         )
 
     def citing(self, id: str, limit: int | None = None) -> list[Citing]:

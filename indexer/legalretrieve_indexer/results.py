@@ -8,13 +8,13 @@ from typing import Any, Literal
 from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.standing import standing_notice
 from legalretrieve_indexer.findings import Finding, findings_in
-from legalretrieve_reranker.details.records import Details, Extent, Flag, Measure
+from legalretrieve_reranker.details.records import Court, Details, Extent, Flag, Measure
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case, Comparison, Quotation, Voice
 from legalretrieve_reranker.serialisation import NOT_IN_JSON, Derives, derived
 from legalretrieve_reranker.text.location import Location
 
-MatchedBy = Literal["number", "title", "phrase", "statute", "similarity", "filter"]
+MatchedBy = Literal["number", "title", "phrase", "statute", "similarity", "filter", "id"]
 Relation = Literal["earlier", "later"]
 Treatment = Literal["cited", "followed", "distinguished", "criticised", "reported_overruled", "overruled"]
 
@@ -104,7 +104,7 @@ class Hit(Derives):
     `duplicates` names other copies of the judgment. `series` has near-identical ones, unexplained.
     `holding`, `ruling` and `upheld` quote the spans that have those names in `details`.
     Only a hit in an `ExistingIndex` that was not explained lacks `details`.
-    One that was matched by number, title or filter was not compared: it scores 1, with no explanation.
+    One that was matched by number, title, filter or id was not compared: it scores 1, with no explanation.
     """
 
     id: str
@@ -202,6 +202,7 @@ class Results(Derives):
     `measures` are the query's quantities that matter. A hit's own are in its details, under the same names.
     `notice_codes` has a code for each notice. Each of `causes` has a name that the filter `cause` takes.
     `offset` hits come before these, and `next_offset` is that of the next page, if there is one.
+    `court` is the user's own, as its name was understood.
     """
 
     hits: list[Hit]
@@ -211,6 +212,7 @@ class Results(Derives):
     measures: tuple[Measure, ...] = ()
     offset: int = 0
     next_offset: int | None = None
+    court: Court | None = None
 
     @derived
     def notice_codes(self) -> list[str]:

@@ -153,6 +153,8 @@ def print_hits(results: Results, whole: bool, by_authority: bool = False) -> Non
     view = Terminal(results.language, whole)
     if results.causes:
         print_lines([*view.causes(results.causes), ""])
+    if results.court:
+        print_lines([*view.styled(view.words("terminal.court", results.court.name)), ""])
     for heading, hits in grouped(results, view.language, by_authority):
         if heading:
             print_lines([*view.styled(heading, "== ", bold=True, fg="blue"), ""])

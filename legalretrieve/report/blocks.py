@@ -1,20 +1,47 @@
 """A document in terms that both DOCX and HTML can set."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from legalretrieve.presentation.summary import Chart
+from legalretrieve_reranker.text.language import Span
 
-Style = Literal["title", "h1", "h2", "text", "label", "note", "warning", "quotation", "room", "bar"]
+Style = Literal[
+    "title",
+    "subtitle",
+    "h1",
+    "h2",
+    "h3",
+    "annex",  # a heading that starts a page
+    "body",
+    "text",  # in a table
+    "label",
+    "note",
+    "warning",
+    "quotation",
+    "room",  # for the lawyer to write in
+    "signature",
+    "bar",
+]
+LABELLED_WIDTHS = (18, 82)
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A paragraph. `speaker` leads a quotation. The style `room` is for the lawyer to write in."""
+    """A paragraph. `speaker` leads a quotation. `marks` are spans of `text`, in order, that do not touch."""
 
     text: str
     style: Style = "text"
     speaker: str = ""
+    marks: tuple[Span, ...] = ()
+
+    def runs(self) -> Iterator[tuple[str, bool]]:
+        """Each stretch of the text, and whether it is marked."""
+        edges = [0, *(edge for span in self.marks for edge in span), len(self.text)]
+        for at in range(len(edges) - 1):
+            if run := self.text[edges[at] : edges[at + 1]]:
+                yield run, bool(at % 2)
 
 
 Cell = list[Line]
@@ -22,10 +49,28 @@ Cell = list[Line]
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """`widths` are percentages. A row with one cell spans the table, and a cell of labels is shaded."""
+    """`widths` are percentages. A row's last cell spans the columns left, and a cell of labels is shaded.
+
+    With `has_head`, the first row is repeated on each page.
+    """
 
     widths: tuple[int, ...]
     rows: list[list[Cell]]
+    has_head: bool = False
 
 
 Block = Line | Table | Chart
+
+
+def lines(texts: Iterable[str | None], style: Style = "text") -> Cell:
+    """Blank ones are left out."""
+    return [Line(text, style) for text in texts if text and text.strip()]
+
+
+def labels(*names: str) -> list[Cell]:
+    return [[Line(name, "label")] for name in names]
+
+
+def labelled(rows: Iterable[tuple[str, Cell]]) -> Table:
+    """A row for each cell that has anything in it."""
+    return Table(LABELLED_WIDTHS, [[*labels(name), cell] for name, cell in rows if cell])

@@ -3,33 +3,38 @@
 from collections.abc import Collection, Iterator
 
 from legalretrieve.presentation import summary
-from legalretrieve.presentation.wording import Wording
-from legalretrieve.report.blocks import Block, Cell, Line, Table
-from legalretrieve_indexer import Hit, Outcomes
+from legalretrieve.report.blocks import LABELLED_WIDTHS, Block, Cell, Line, Table, labels, lines
+from legalretrieve.report.research import Statistics
+from legalretrieve.report.wording import ReportWording
+from legalretrieve_indexer import Hit
+
+QUOTED_CHARACTERS = 400
 
 
-def outcome_blocks(found: Outcomes, words: Wording, whole: bool, said: Collection[str]) -> Iterator[Block]:
+def outcome_blocks(statistics: Statistics, words: ReportWording, said: Collection[str]) -> Iterator[Block]:
     """`said` are the notices that the report has already."""
-    yield Line(words("outcomes.title"), "h2")
-    yield Line(summary.basis(found, words))
-    yield from (Line(words.notice(notice), "note") for notice in found.notices if notice not in said)
+    found, search = statistics.outcomes, statistics.search
+    scope = [words("report.counted_on_facts") if search is None else words("report.counted_on", search + 1)]
+    if filters := words.filters(statistics.filters):
+        scope.append(words("report.counted_within", words("separator").join(filters)))
+    yield Line(words("space").join([*scope, summary.basis(found, words)]), "body")
+    yield from lines((words.notice(notice) for notice in found.notices if notice not in said), "note")
     if found.tally is None:
         return
     yield from summary.charts(found, words)
     rows = [
-        [[Line(heading, "label")], _case(hit, words) if hit else [Line(words("outcomes.none"))]]
+        [*labels(heading), _case(hit, words) if hit else [Line(words("outcomes.none"))]]
         for heading, hit in summary.best(found, words)
     ]
-    if whole:
-        rows.append([[Line(words("outcomes.every_case"), "label")]])
+    if words.whole:
+        rows.append(labels(words("outcomes.every_case")))
         rows += [[[Line(str(rank))], _case(hit, words)] for rank, hit in enumerate(found.cases, 1)]
-    yield Table((22, 78), rows)
+    yield Table(LABELLED_WIDTHS, rows)
     yield Line(found.caveat[words.language], "note")
 
 
-def _case(hit: Hit, words: Wording) -> Cell:
-    cell = [Line(words.cited(hit)), *(Line(warning, "warning") for warning in words.warnings(hit))]
+def _case(hit: Hit, words: ReportWording) -> Cell:
+    cell = [Line(words.cited(hit)), *lines(words.warnings(hit), "warning")]
     for heading, quotations in summary.evidence(hit, words) or [(words("outcomes.unreadable"), [])]:
-        cell.append(Line(heading, "note"))
-        cell += [Line(one.text, "quotation", f"[{words.attribution(one)}] ") for one in quotations]
+        cell += [Line(heading, "note"), *words.quotations(hit, quotations, QUOTED_CHARACTERS)]
     return cell

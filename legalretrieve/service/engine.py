@@ -8,13 +8,15 @@ from functools import cache, partial
 from threading import Lock, Thread
 from typing import Any, Self
 
+from legalretrieve.matter import Matter
 from legalretrieve.question import Index, Question
-from legalretrieve.report.report import NotAHitError
+from legalretrieve.report.report import Report, UnknownCaseError
 from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit, Outcomes, Results
 from legalretrieve_indexer.authority.grouping import checked_court
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details import reference_keys
+from legalretrieve_reranker.details.courts import UnknownCourtError
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.records import Comparison
@@ -42,7 +44,7 @@ def _blaming_the_backend() -> Iterator[None]:
     """A request's options are checked beforehand, so only its text, ids and ranker can still be at fault."""
     try:
         yield
-    except (TextError, MissingWeightsError, AbsentError, NotAHitError, BackendError):
+    except (TextError, MissingWeightsError, AbsentError, UnknownCaseError, UnknownCourtError, BackendError):
         raise
     except Error as cause:
         raise BackendError(str(cause)) from cause
@@ -138,6 +140,14 @@ class Engine:
             raise Error("give one query: a text, or in `like` the id of a stored case")
         with self.own_index(*filter(None, [question.like])) as index:
             return question.outcomes(index, k)
+
+    def report(self, subject: Matter | Question, **options: Any) -> Report:
+        """`options` are those of `Report.of`."""
+        if isinstance(subject, Question):
+            with self.asking(subject) as (index, question):
+                return Report.of(index, question, **options)
+        with _blaming_the_backend():
+            return Report.of(self._required_index(), subject, **options)
 
     def search_json(self, question: Question, explain: bool, crowded: bool = False) -> str:
         """Threads share one core, so when it is `crowded` a folder is searched in a worker process."""

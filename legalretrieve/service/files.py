@@ -1,18 +1,21 @@
 """Files in and out. They travel in bodies, and none is opened or kept on the server."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
+from legalretrieve.matter import MAX_ISSUE, MAX_ISSUES, Matter
 from legalretrieve.presentation.wording import Language
-from legalretrieve.report import FORMATS, Report
+from legalretrieve.question import Question
+from legalretrieve.report import FORMATS
 from legalretrieve.service.access import Searching
-from legalretrieve.service.limits import MAX_HITS, MAX_ISSUES
-from legalretrieve.service.requests import FileRequest, Id, Name, QuestionRequest
+from legalretrieve.service.limits import MAX_HITS
+from legalretrieve.service.requests import FileRequest, Id, Name, OwnRequest, QuestionRequest
 from legalretrieve.service.responses import Answer
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import read_upload
+from legalretrieve_reranker.errors import Error
 
 
 class FileText(BaseModel):
@@ -20,12 +23,29 @@ class FileText(BaseModel):
     notices: list[str] = Field(description="What could not be read, such as a scanned page.")
 
 
+class MatterRequest(OwnRequest):
+    matter: dict[str, Any] = Field(description="The JSON of a matter file.")
+
+
 class ReportRequest(QuestionRequest):
+    matter: dict[str, Any] | None = Field(
+        None, description="The JSON of a matter file, in place of a search."
+    )
+    annexes: bool = Field(False, description="Append each whole judgment, with the quoted passages marked.")
     format: Literal["docx", "html", "csv"] = "docx"
-    ids: list[Id] | None = Field(None, max_length=MAX_HITS, description="Report only these hits.")
+    ids: list[Id] | None = Field(None, max_length=MAX_HITS, description="Report these cases, not all hits.")
     searcher: Name = ""
-    issues: list[Annotated[str, Field(max_length=5000)]] = Field([], max_length=MAX_ISSUES)
+    issues: list[Annotated[str, Field(max_length=MAX_ISSUE)]] = Field([], max_length=MAX_ISSUES)
     language: Language | None = Field(None, description="Of the headings. By default the query's.")
+
+    def subject(self) -> Matter | Question:
+        if self.matter is None:
+            return self.question()
+        if beside := self.model_fields_set - {"matter", "format", "language", "annexes", "searcher"}:
+            raise Error(
+                f"{min(beside)}: cannot go with a matter, which has its own searches, cases and issues"
+            )
+        return Matter.from_dict(self.matter)
 
 
 def file_routes(workers: Threads) -> APIRouter:
@@ -42,18 +62,22 @@ def file_routes(workers: Threads) -> APIRouter:
 
         return await workers.run(request, job)
 
+    @router.post("/v1/matter", response_model=dict[str, Any])
+    async def matter(body: MatterRequest, request: Request, _: Searching) -> Response:
+        """Check a matter file, and give it back with every field, in its plainest form."""
+        return await workers.run(request, lambda: Answer(Matter.from_dict(body.matter).to_dict()))
+
     files = {
         media_type: {"schema": {"type": "string", "format": "binary"}} for media_type in FORMATS.values()
     }
 
     @router.post("/v1/report", response_class=Response, responses={200: {"content": files}})
     async def report(body: ReportRequest, request: Request, engine: Searching) -> Response:
-        """Search, and give a report on the hits as DOCX or HTML, or the hits as CSV."""
+        """A report on a matter, or on the hits of one search: DOCX, HTML, or the cases as CSV."""
 
         def job() -> Response:
-            options = body.model_dump(include={"ids", "searcher", "issues", "language"})
-            with engine.asking(body.question()) as (index, question):
-                made = Report.of(index, question, **options)
+            options = body.model_dump(include={"ids", "searcher", "issues", "language", "annexes"})
+            made = engine.report(body.subject(), **options)
             headers = {"Content-Disposition": f'attachment; filename="report.{body.format}"'}
             return Response(made.render(body.format), headers=headers, media_type=FORMATS[body.format])
 

@@ -9,7 +9,6 @@ MAX_HITS = 100
 MAX_DEPTH = 1000
 MAX_OFFSET = 10_000
 MAX_QUERIES = 100
-MAX_ISSUES = 50
 # In Base64, which is a third longer, a file must still fit in a body.
 MAX_UPLOAD_BYTES = 20 << 20
 UPLOAD_SECONDS = 60

@@ -14,10 +14,12 @@ from legalretrieve import (
     Case,
     CaseIndex,
     Cause,
+    ChosenCase,
     Comparison,
     Details,
     Flag,
     Hit,
+    Matter,
     Quantities,
     Quotation,
     Report,
@@ -162,13 +164,13 @@ def test_the_report_and_the_page_show_opposites_first_and_name_every_speaker(loa
     hit = HIT
     results = Results([hit], [], [AuthorityGroup("g", {"en": "G"}, [0])])
     with CaseIndex.open(loans) as index:
-        report = replace(Report.of(index, "unpaid rent"), results=results, ids={"c1"})
+        report = replace(Report.of(index, Matter(cases=[ChosenCase("c1")])), results=results, removed=[])
     page = part(
         "results.html", Wording("en"), results=results, groups=[("", [(1, hit)])], like=None, has_details=True
     )
     for text in docx_text(report.render("docx")), html_text(report.render("html")), html_text(page.body):
         assert text.index("Set aside by X.") < text.index("Possibly opposite") < text.index("Similar circ")
-        assert text.index("nearest answer") < text.index("Possibly opposite")
+        assert text.index(hit.passage.text) < text.index("Possibly opposite")
         assert text.index("Similar circ") < text.index("On the same point") < text.index("B2.")
         assert re.search(r"a party's claim, not a finding, p. 11]? The tenant paid", text)
         assert re.search(r"the court below, p. 12]? B2\.", text)

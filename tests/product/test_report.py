@@ -37,7 +37,13 @@ def test_a_report_records_the_search_and_each_case(index, format, read):
     report = Report.of(index, question, searcher="王书记员", issues=["借款是否归还"])
     text = read(report.render(format))
     for part in (
-        *("类案检索报告", "王书记员", f"{report.time:%Y-%m-%d %H:%M}", "loans.idx", report.model),
+        *(
+            "类案检索报告",
+            "王书记员",
+            f"{report.matter.searches[0].date:%Y-%m-%d %H:%M}",
+            "loans.idx",
+            report.model,
+        ),
         *(
             "共 6 件，裁判日期 2021-05-01 至 2023-02-01，其中 1 件日期不明",
             "IOT-Match",
@@ -45,7 +51,7 @@ def test_a_report_records_the_search_and_each_case(index, format, read):
         ),
         *("案件类型：民事", "裁判日期自：2020", "不得包含：房屋", LOAN_FACTS, "借款是否归还"),
         *("(2021)苏0102民初1234号", "first.docx", "[本案法院] 本院认为，被告应当归还借款。"),
-        *("撤销了该案裁判", "系列案件", "《合同法》已于", "没有标记不代表", "检索人结论"),
+        *("撤销了该案裁判", "系列案件", "《合同法》已于", "没有标记不代表", "检索结论"),
     ):
         assert part in text
     assert text.index("citing案") < text.index("appeal案") < text.index("已不再参照或已被撤销")
@@ -54,18 +60,17 @@ def test_a_report_records_the_search_and_each_case(index, format, read):
 def test_every_quotation_is_exact_and_has_a_speaker(index):
     data = Report.of(index, LOAN_FACTS, whole=True).render("docx")
     paragraphs = docx.Document(io.BytesIO(data)).element.body.xpath(".//w:p")
-    query, *quoted = (paragraph.r_lst for paragraph in paragraphs if paragraph.style == "ReportQuotation")
-    assert [run.text for run in query] == [LOAN_FACTS]
+    quoted = [paragraph.r_lst for paragraph in paragraphs if paragraph.style == "ReportQuotation"]
     assert len(quoted) > 10
-    for speaker, words in quoted:
-        assert speaker.text.startswith("[")
+    for *speaker, words in quoted:
+        assert words.text in LOAN_FACTS or speaker[0].text.startswith("[")
         assert any(words.text in text for text in (LOAN_FACTS, *(case.text for case in LOANS)))
 
 
 @each_format
 def test_only_chosen_cases_are_reported_in_the_chosen_language(index, format, read):
     text = read(Report.of(index, Question(like="first"), ids=["citing"], language="en").render(format))
-    assert all(part in text for part in ("The stored case first", "Reported here: 1.", "1. citing案"))
+    assert all(part in text for part in ("The stored case first案", "Cases chosen: 1,", "1. citing案"))
     assert "fees" not in text
 
 
@@ -95,7 +100,8 @@ def test_html_is_self_contained(hostile):
 
 @given(st.text("=+-@＝ \t\r\n\"',;a甲", max_size=6))
 def test_no_cell_is_a_formula_and_none_spills(hostile, title):
-    results = replace(hostile.results, hits=[replace(hostile.results.hits[0], title=title)])
+    [hit] = hostile.results.hits
+    results = replace(hostile.results, hits=[replace(hit, case=replace(hit.case, title=title))])
     [row] = rows_of(replace(hostile, results=results))
     assert row["Title"].endswith(title.replace("\r\n", "\n").replace("\r", "\n"))
     assert row["Court"] == "'@Court <u>"
@@ -113,7 +119,7 @@ def test_wrong_arguments_are_named(index, hostile, tmp_path):
     for call, cause in (
         (lambda: hostile.save(tmp_path / "report.pdf"), "docx, html, csv"),
         (lambda: Report.of(index, LOAN_FACTS, language="fr"), "unknown language"),
-        (lambda: Report.of(index, LOAN_FACTS, ids=[HOSTILE.id]), "not among the hits"),
+        (lambda: Report.of(index, LOAN_FACTS, ids=["absent"]), "there is no case"),
         (lambda: Report.of(index, Question(LOAN_FACTS, query_dsl={})), "query_dsl"),
         (Question, "give one query"),
     ):
@@ -124,7 +130,7 @@ def test_wrong_arguments_are_named(index, hostile, tmp_path):
 
 def test_one_id_needs_no_list_and_a_missing_folder_is_named(index, tmp_path):
     report = Report.of(index, LOAN_FACTS, ids="first")
-    assert report.ids == {"first"}
+    assert [hit.id for hit in report.results.hits] == ["first"]
     with pytest.raises(Error, match="cannot write"):
         report.save(tmp_path / "gone" / "report.docx")
 

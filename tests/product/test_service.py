@@ -328,7 +328,7 @@ MALFORMED = [
     ("/v1/search", {"query": PRIVATE, "query_dsl": {}}, "query_dsl: Extra"),
     ("/v1/run", {"queries": {"a": PRIVATE, "b": " "}}, "query 2: the query is blank"),
     ("/v1/report", {"query": PRIVATE, "output": "report.docx"}, "output: Extra"),
-    ("/v1/report", {"query": PRIVATE, "ids": ["absent"]}, "the case 'absent' is not among"),
+    ("/v1/report", {"query": PRIVATE, "ids": ["absent"]}, "there is no case 'absent'"),
     ("/v1/read", {"name": "a.txt", "data": PRIVATE}, "data: must be Base64"),
     ("/v1/read", {"name": "a.docx", "data": ""}, "a.docx"),
     ("/v1/case", {"id": "\ud800"}, "id: "),

@@ -22,7 +22,7 @@ from .conftest import BASIC, FIRST, LOAN_FACTS, docx_text
 
 
 def client_of(index):
-    return TestClient(create_app(Engine(index), Threads(1, 0), token=None, check_host=False))
+    return TestClient(create_app(Engine(index), Threads(1, 0), tokens=(), check_host=False))
 
 
 @pytest.fixture(scope="module")

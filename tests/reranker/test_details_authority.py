@@ -8,7 +8,7 @@ import pytest
 from legalretrieve_indexer.authority.ranks import authority, authority_rank
 from legalretrieve_indexer.authority.standing import standing_flags, standing_notice
 from legalretrieve_reranker.details import Details
-from legalretrieve_reranker.details.courts import find_court
+from legalretrieve_reranker.details.courts import find_court, typed_court
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.text.location import Location, Source
 
@@ -22,7 +22,7 @@ def decided_by(name, when="2024-01-01", **fields):
 
 
 def group(name, user):
-    return authority(decided_by(name), user, TODAY).name
+    return authority(decided_by(name), typed_court(user), TODAY).name
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_chinese_groups_follow_article_4():
         decided_by("江苏省沛县人民法院"),
         Details("zh"),
     ]
-    groups = [authority(details, "睢宁县人民法院", TODAY) for details in ordered]
+    groups = [authority(details, typed_court("睢宁县人民法院"), TODAY) for details in ordered]
     orders = [one.order for one in groups]
     assert orders == sorted(set(orders))
     assert not any("binding" in one.label["en"].lower() or "约束" in one.label["zh"] for one in groups)
@@ -117,11 +117,6 @@ def test_elsewhere_jurisdiction_comes_before_level():
         "own_appellate",
         "appellate",
     ]
-
-
-def test_a_users_court_that_cannot_be_placed_is_refused():
-    with pytest.raises(Error, match="full name"):
-        authority(GUIDING, "朝阳区人民法院", TODAY)
 
 
 def test_a_flagged_case_follows_every_other():

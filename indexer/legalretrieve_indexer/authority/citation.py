@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -17,6 +17,11 @@ HEAD_PAGES = 20  # that a report's headnotes may take before the first page mark
 _MONTHS = ("Jan.", "Feb.", "Mar.", "Apr.", "May", "June", "July", "Aug.", "Sept.", "Oct.", "Nov.", "Dec.")
 _DATED = re.compile(r"(?:AIR )?\W?(?:1[89]|20)\d\d\b")
 _DATABASE = re.compile(r" (?:WL|LEXIS) ")
+# A path starts at a root, or ends in a suffix. A caption's "d/b/a" and a docket's "12/2031" do neither.
+_FOLDER = re.compile(
+    r"(?s)(?:(?:file:|[a-zA-Z]:|~|\.\.?)?[\\/]"
+    r"|(?!https?:)(?=.*[\\/][^\\/]*\w\.[a-z]{2,7}(?:@\w+|, [^\\/]*)?$))(?:.*[\\/])?"
+)
 _KINDS = {
     "judgment": "判决书",
     "order": "裁定书",
@@ -38,6 +43,7 @@ class Citation:
     @classmethod
     def of(cls, case: Case, details: Details, first_page: int | None) -> Self | None:
         """None if the case has neither a number nor a citation."""
+        case = replace(case, title=without_folder(case.title))
         if details.language == "zh":
             head = _chinese(case, details)
             return cls(head, page="，第{}页" * (first_page == 1)) if head else None
@@ -81,6 +87,12 @@ class CitedCase(Source):
     @cached_property
     def _citation(self) -> Citation | None:
         return self._details and Citation.of(self._case, self._details, self.first_page)
+
+
+def without_folder(name: str) -> str:
+    """An id, a title or a source may be a file's path, which tells of the user's machine and clients."""
+    found = _FOLDER.match(name[:4096])
+    return name[found.end() :] if found else name
 
 
 def _chinese(case: Case, details: Details) -> str:

@@ -2,22 +2,21 @@
 
 from datetime import date
 
-from legalretrieve_indexer.authority.ranks import authority, users_court
+from legalretrieve_indexer.authority.ranks import authority
 from legalretrieve_indexer.results import AuthorityGroup, Hit
+from legalretrieve_reranker.details.courts import typed_court
+from legalretrieve_reranker.details.records import Court
 from legalretrieve_reranker.errors import Error
 
 
-def checked_court(court: str | None) -> str | None:
-    """A court that cannot be placed is refused even when there are no hits to group."""
+def checked_court(court: str | None) -> Court | None:
+    """The court meant. One that cannot be placed is refused even when there are no hits to group."""
     if court is not None and not isinstance(court, str):
         raise Error(f"court must be a court's name, not {type(court).__name__}")
-    if not court or not court.strip():
-        return None
-    users_court(court)
-    return court
+    return typed_court(court) if court and court.strip() else None
 
 
-def groups_of(hits: list[Hit], court: str | None) -> list[AuthorityGroup]:
+def groups_of(hits: list[Hit], court: Court | None) -> list[AuthorityGroup]:
     groups: dict[int, AuthorityGroup] = {}
     today = date.today()
     for at, hit in enumerate(hits):

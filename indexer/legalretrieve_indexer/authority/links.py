@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from legalretrieve_indexer.authority.citation import without_folder
 from legalretrieve_indexer.authority.copies import Version, days, details_agree
 from legalretrieve_indexer.authority.hierarchy import may_overrule
 from legalretrieve_indexer.authority.instances import follows, probable_extent
@@ -240,7 +241,9 @@ def _name(card: Card) -> str:
     """A docket number says little outside China."""
     details = card.details
     names = (*details.citations[:1], details.number)
-    return next(filter(None, names[:: -1 if details.language == "zh" else 1]), card.title or card.id)
+    return next(
+        filter(None, names[:: -1 if details.language == "zh" else 1]), without_folder(card.title or card.id)
+    )
 
 
 def _shown(card: Card) -> tuple[str, str, Details]:

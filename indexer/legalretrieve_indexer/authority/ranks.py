@@ -6,7 +6,6 @@ from legalretrieve_indexer.authority.standing import standing_flags
 from legalretrieve_reranker.details.chinese.courts import is_next_higher, is_same_court
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.records import Court, Details, Group, Publication
-from legalretrieve_reranker.errors import Error
 
 _RECENT_YEARS = 3
 # In order. The first four are those of Article 4 of the Supreme People's Court's 2020 guidance.
@@ -38,12 +37,11 @@ _PUBLICATIONS = ("unpublished", None, "published", "reference", "typical", "gaze
 _LEVELS = (None, "basic", "trial", "intermediate", "appellate", "high", "supreme")
 
 
-def authority(details: Details, user_court: str | None, today: date, *, set_aside: bool = False) -> Group:
-    """The group of a case for a user at `user_court`. `set_aside` says that a stored ruling flags it.
+def authority(details: Details, user: Court | None, today: date, *, set_aside: bool = False) -> Group:
+    """The group of a case for a `user` at that court. `set_aside` says that a stored ruling flags it.
 
     A flagged case follows all others, so that it never heads the list. A mere note moves none.
     """
-    user = users_court(user_court) if user_court else None
     # A file may give a wider or narrower jurisdiction than the tables do.
     placed = find_court(details.court or "")
     court = Court(placed.name, details.level, placed.jurisdiction or details.jurisdiction, details.region)
@@ -63,19 +61,6 @@ def authority(details: Details, user_court: str | None, today: date, *, set_asid
     if user is None:
         english, chinese = english.removeprefix("Other "), chinese.removeprefix("其他")
     return Group(order, name, {"en": english[0].upper() + english[1:] + suffix[0], "zh": chinese + suffix[1]})
-
-
-def users_court(name: str) -> Court:
-    """The court that a user names, or an `Error` if it cannot be placed."""
-    court = find_court(name)
-    if not court.jurisdiction or not (
-        court.region or court.jurisdiction != "China" or court.level == "supreme"
-    ):
-        raise Error(
-            f"cannot place the court {name[:80]!r}: give its full name, "
-            "such as 江苏省南京市玄武区人民法院 or Supreme Court of California"
-        )
-    return court
 
 
 def authority_rank(details: Details) -> int:
@@ -101,5 +86,8 @@ def _shares_jurisdiction(court: Court, user: Court) -> bool:
     # The Supreme Court of the United States hears appeals from the states too.
     if court.level == "supreme" and user.country and court.jurisdiction == user.country:
         return True
+    # No federal court of appeals sits above the courts of another circuit, or of none.
+    if user.country and user.level != "supreme":
+        return (court.jurisdiction, court.region) == (user.jurisdiction, user.region)
     same_region = not (court.region and user.region) or court.region == user.region
     return court.jurisdiction == user.jurisdiction and same_region

@@ -1,4 +1,4 @@
-"""Our own reports and exports, known by their contents, since they get renamed and edited."""
+"""Our own reports, matters and exports, known by their contents, since they get renamed and edited."""
 
 import re
 from contextlib import suppress
@@ -8,6 +8,7 @@ from legalretrieve_indexer.ingest.export import LINE_START
 from legalretrieve_indexer.readers.archive import member_bytes
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Source
 
+MATTER_KEY, MAX_MATTER_BYTES = "legalretrieve_matter", 30 << 20
 _STARTS = {
     "an export": re.compile(re.escape(LINE_START)),
     "a search's answer": re.compile(rb'\{"hits":\[(?:\],"notices"|\{"id":".*?","score":)'),
@@ -28,9 +29,17 @@ def own_output(source: Source) -> str | None:
     with suppress(Exception):
         head = source.head(1024)
         if not head.startswith(b"PK"):
-            return next((kind for kind, start in _STARTS.items() if start.match(head)), None)
+            kind = next((kind for kind, start in _STARTS.items() if start.match(head)), None)
+            return kind or ("a matter" if _is_matter(source, head) else None)
         with source.open() as file, ZipFile(file) as archive:
             styles = member_bytes(archive, archive.getinfo("word/styles.xml"), MAX_MARKUP_BYTES)
         if all(name in styles for name in _REPORT_STYLES):
             return "a report"
     return None
+
+
+def _is_matter(source: Source, head: bytes) -> bool:
+    """An editor may have sorted its keys, or saved it as UTF-16. In a case's text, the quotes are escaped."""
+    if not re.match(rb"[^\w{]*\{", head):
+        return False
+    return f'"{MATTER_KEY}"'.encode() in source.head(MAX_MATTER_BYTES).replace(b"\0", b"")

@@ -1,6 +1,6 @@
 """Rerank and explain the hits of an index that someone else built. Nothing is written to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
@@ -15,6 +15,7 @@ from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search.notices import nothing_similar
+from legalretrieve_indexer.search.ranking import MAX_DEPTH
 from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.notices import Notice
@@ -127,6 +128,12 @@ class ExistingIndex:
         verdict = nothing_similar(hits, matches.values(), reason, language=features.language)
         results = Results(hits, verdict + said, groups_of(hits, None))
         return window.placed(results, len(ranking), unread=len(cases) >= window.depth)
+
+    def rerank(self, text: str, ids: Sequence[str]) -> Results:
+        """As `search`, among the cases with these ids. One that the cluster does not find is left out."""
+        among = type(self)(self._candidates.among(ids), self._query, self._reranker, self._forced)
+        most = min(2 * len(ids) + 1, MAX_DEPTH)  # pooled indices may share an id
+        return among.search(text, most, most)
 
     def close(self) -> None:
         self._candidates.connection.close()

@@ -1,7 +1,9 @@
-"""The cases that pass some filters, with no query to compare them with."""
+"""The cases that pass some filters, or that are named by id, with no query to compare them with."""
 
+from legalretrieve_indexer.backends.base import Stored
 from legalretrieve_indexer.results import Results
-from legalretrieve_indexer.search.lookup import distinct_cards, named_groups
+from legalretrieve_indexer.search.dedupe import Copies
+from legalretrieve_indexer.search.lookup import NAMED_SCORE, distinct_cards, named_groups
 from legalretrieve_indexer.search.pipeline import hits_of, results_of
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.window import Window
@@ -25,3 +27,12 @@ def listing(scope: Scope, window: Window) -> Results:
     notices = [Notice("listed" if len(cards) < limit else "listed_many", count=len(cards))]
     last = [Notice("unknown_field", count=unknown)] if unknown else []
     return window.placed(results_of(scope, hits, notices, last), len(distinct))
+
+
+def by_id(scope: Scope, cases: list[Stored]) -> Results:
+    links = scope.cases.links
+    links.load([card for _, card in cases])
+    groups = [
+        Copies(one.card.digest, NAMED_SCORE, one, links.copies(one.card), matched_by="id") for one in cases
+    ]
+    return results_of(scope, hits_of(scope, groups), [])

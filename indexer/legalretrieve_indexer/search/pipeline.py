@@ -36,13 +36,13 @@ if TYPE_CHECKING:
 def scope_of(
     view: View, model: "Model", ranker: str, explain: bool, filters: Filters | None, court: str | None
 ) -> Scope:
-    stages, court = ranker_named(ranker), checked_court(court)
+    stages, own = ranker_named(ranker), checked_court(court)
     selection, notices = selection_of(filters, view)
     if view.format < FORMAT or view.generation.model in EARLIER_RELEASES:
         notices.append(Notice("earlier_format"))
     elif view.generation.analyser != ANALYSER_VERSION:
         notices.append(Notice("other_analyser"))
-    return Scope(view, model, stages, selection, CaseReader(view, selection), explain, court, tuple(notices))
+    return Scope(view, model, stages, selection, CaseReader(view, selection), explain, own, tuple(notices))
 
 
 def search(scope: Scope, text: str, window: Window) -> Results:
@@ -185,4 +185,4 @@ def results_of(
     first: list[Notice],
     last: Sequence[Notice] = (),
 ) -> Results:
-    return Results(hits, [*first, *scope.notices, *last], groups_of(hits, scope.court))
+    return Results(hits, [*first, *scope.notices, *last], groups_of(hits, scope.court), court=scope.court)

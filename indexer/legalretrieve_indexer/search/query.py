@@ -8,6 +8,7 @@ from legalretrieve_indexer.filtering.selection import Selection
 from legalretrieve_indexer.search.dedupe import CaseReader
 from legalretrieve_reranker.details import Measure
 from legalretrieve_reranker.details.measures import measures
+from legalretrieve_reranker.details.records import Court
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import WeightedTerms
 from legalretrieve_reranker.notices import Notice
@@ -48,5 +49,5 @@ class Scope:
     selection: Selection
     cases: CaseReader
     explain: bool
-    court: str | None
+    court: Court | None
     notices: tuple[Notice, ...]

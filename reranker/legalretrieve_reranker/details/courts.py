@@ -1,12 +1,27 @@
 """A court's place in its hierarchy, from its name in either language."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
 from legalretrieve_reranker.details.chinese.courts import chinese_court, prefecture
+from legalretrieve_reranker.details.chinese.typed_court import chinese_courts_meant
 from legalretrieve_reranker.details.english.courts import english_court
+from legalretrieve_reranker.details.english.typed_court import english_courts_meant
 from legalretrieve_reranker.details.records import Court, Details, Review
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice, in_series
 from legalretrieve_reranker.text.normalise import fold
+
+MAX_TYPED_CHARACTERS = 200
+
+
+class UnknownCourtError(Error):
+    """A typed name fits no court, or several. `choices` are the full names that are likeliest."""
+
+    def __init__(self, message: str, choices: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.choices = choices
 
 
 @lru_cache(maxsize=1024)
@@ -16,6 +31,22 @@ def find_court(name: str, case_number: str | None = None) -> Court:
     if "院" in plain or "最高法" in plain:
         return chinese_court(plain, fold(case_number or ""))
     return english_court(plain) if plain else Court(plain)
+
+
+@lru_cache(maxsize=256)
+def typed_court(name: str) -> Court:
+    """The court that a user means by a name, which may be short. Raises `UnknownCourtError` if in doubt."""
+    plain, court, choices = " ".join(fold(name).split()), None, list[str]()
+    if len(plain) <= MAX_TYPED_CHARACTERS:
+        court, choices = (chinese_courts_meant if re.search("[一-鿿]", plain) else english_courts_meant)(
+            plain
+        )
+    if court:
+        return court
+    advice = (
+        Notice("did_you_mean", choices=in_series(choices, "semicolon")) if choices else Notice("name_in_full")
+    )
+    raise UnknownCourtError(Notice("unplaced_court", name=name[:80], advice=advice), tuple(choices))
 
 
 def is_reviewed_court(later: Details, review: Review, earlier: Details) -> bool:

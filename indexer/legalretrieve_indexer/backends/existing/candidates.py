@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from legalretrieve_indexer.backends.cluster.dialects import Json
 from legalretrieve_indexer.backends.cluster.failures import RefusedError
@@ -49,6 +50,13 @@ class Candidates:
         capabilities = connection.request("GET", connection.index, "_field_caps", fields="*")
         self.fields = UserFields(connection.where, capabilities, text, names)
         self._takes_whole_texts = self._allows_more_like_this()
+        self._bounds: list[Json] = []
+
+    def among(self, ids: Sequence[str]) -> Self:
+        """The same, for the cases with these ids alone. An id may start with its index's name."""
+        narrowed = copy(self)
+        narrowed._bounds = [{"ids": {"values": [*ids, *(id.partition("/")[2] for id in ids if "/" in id)]}}]
+        return narrowed
 
     def check(self, query: UserQuery, filters: Filters) -> None:
         """Raise if the query or a filter cannot work on these fields. The cluster is not asked."""
@@ -70,7 +78,7 @@ class Candidates:
         """Up to `depth` documents that pass `filters` and all of `forced`, which no notice looks beyond."""
         on_fields = partial(restrictions, fields=self.fields, source=query.source, values_of=self._values)
         asked, bounds = list(on_fields(filters)), [met for own in forced for met, _ in on_fields(own)]
-        clauses = [*bounds, *(met for met, _ in asked)]
+        clauses = [*self._bounds, *bounds, *(met for met, _ in asked)]
         fetch = partial(self._fetch, source=query.source, clauses=clauses, depth=depth)
         said = []
         if query.finds_candidates or not self._takes_whole_texts:

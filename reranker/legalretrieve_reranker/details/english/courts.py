@@ -4,7 +4,7 @@ import json
 import re
 from functools import cache
 from importlib.resources import files
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from legalretrieve_reranker.details.dates import Order
 from legalretrieve_reranker.details.english import cues
@@ -20,21 +20,29 @@ _SHORT_CODE = 3  # letters, at which a neutral citation's code needs its year an
 Key = frozenset[str] | str
 
 
+class ListedCourt(NamedTuple):
+    """The patterns of a court's name and of its neutral citations, and their codes, all in lower case."""
+
+    court: Court
+    named: re.Pattern[str]
+    cited: re.Pattern[str]
+    codes: list[str]
+
+
 def english_court(name: str) -> Court:
-    return listed_court(name) or _us_court(name) or Court(name)
+    return listed_court(name) or us_court(name) or Court(name)
 
 
 def listed_court(name_or_citation: str) -> Court | None:
     """A court in a jurisdiction's file."""
     lower = name_or_citation.lower()
-    return next(
-        (court for named, cited, court in _listed() if named.search(lower) or cited.search(lower)), None
-    )
+    fitting = (one for one in listed_courts() if one.named.search(lower) or one.cited.search(lower))
+    return next((one.court for one in fitting), None)
 
 
 def is_neutral(citation: str) -> bool:
     """Whether a court in a jurisdiction's file gives such a citation itself."""
-    return any(cited.search(citation.lower()) for _, cited, _ in _listed())
+    return any(one.cited.search(citation.lower()) for one in listed_courts())
 
 
 def date_order(court: Court) -> Order | None:
@@ -62,32 +70,37 @@ def _rows() -> list[dict[str, Any]]:
 
 
 @cache
-def _listed() -> list[tuple[re.Pattern[str], re.Pattern[str], Court]]:
-    """Patterns for each court's name and for its neutral citations, in lower case."""
+def listed_courts() -> list[ListedCourt]:
     courts = []
     for data in JURISDICTIONS.values():
         for row in data.get("courts", ()):
             year = r"\] " if data["neutral_form"] == "square" else r"(?<![\w(\[])(?<!air )\d{4} "
+            codes = [code.lower() for code in row.get("neutral", ())]
             cited = [
                 rf"\b{code.replace(' ', '.')}\b" if len(code) > _SHORT_CODE else rf"{year}{code} \d"
-                for code in map(str.lower, row.get("neutral", ()))
+                for code in codes
             ]
             named = row.get("pattern", re.escape(row["name"].lower()))
             court = Court(row["name"], row["level"], row.get("jurisdiction", data["name"]), row.get("region"))
-            courts.append((re.compile(named), re.compile("|".join(cited) or "(?!)"), court))
+            courts.append(ListedCourt(court, re.compile(named), re.compile("|".join(cited) or "(?!)"), codes))
     return courts
 
 
-def _us_court(name: str) -> Court | None:
+def sitting_courts() -> list[Court]:
+    """The US courts that have not been abolished."""
+    return [court for row, court in _us_courts() if not row["dates"] or not row["dates"][-1].get("end")]
+
+
+def us_court(name: str) -> Court | None:
     table = _table()
     if re.match(_COURTS_DB["county_supreme_court"], name, re.IGNORECASE):
-        return table.get(_words("New York Supreme Court"))
+        return table.get(name_words("New York Supreme Court"))
     if court := table.get(_abbreviation(name)):
         return court
     # Divisions and seats follow a comma or a stop. An appellate division is not the court that it belongs to.
     parts = re.split(r",|(?<=[a-z]{4})\. ", name)[:6]
     for count in range(len(parts), 0, -1):
-        words = _words(" ".join(parts[:count]))
+        words = name_words(" ".join(parts[:count]))
         federal = words | {"us"} if words & {"circuit", *cues.DISTRICTS.values()} else words
         if court := table.get(words) or table.get(federal):
             dropped = " ".join(parts[count:]).lower()
@@ -95,7 +108,7 @@ def _us_court(name: str) -> Court | None:
     return None
 
 
-def _words(name: str) -> frozenset[str]:
+def name_words(name: str) -> frozenset[str]:
     """What the spellings of a name share: Ohio Supreme Court, Supreme Court of the State of Ohio."""
     plain = _FEDERAL.sub("us ", name.lower().replace("d.c.", "district columbia "))
     plain = _DISTRICT.sub(lambda match: f"{cues.DISTRICTS[match[1]]} district ", plain)
@@ -107,23 +120,25 @@ def _abbreviation(name: str) -> str:
 
 
 @cache
+def _us_courts() -> list[tuple[dict[str, Any], Court]]:
+    by_id = {row["id"]: row for row in _rows()}
+    rows = (row for row in _rows() if row["system"] in ("state", "federal"))
+    return [(row, _court({**by_id.get(row.get("parent"), {}), **row})) for row in rows]
+
+
+@cache
 def _table() -> dict[Key, Court | None]:
     """None marks a name that courts of different standing share."""
-    rows = _rows()
-    by_id = {row["id"]: row for row in rows}
     table: dict[Key, Court | None] = {}
     examples: dict[Key, Court | None] = {}
     aliases: dict[Key, Court | None] = {}
-    for row in rows:
-        if row["system"] not in ("state", "federal"):
-            continue
-        court = _court({**by_id.get(row.get("parent"), {}), **row})
-        system = {"us"} if row["system"] == "federal" else _words(row.get("location", ""))
-        _add(table, _words(row["name"]) | system, court)
+    for row, court in _us_courts():
+        system = {"us"} if row["system"] == "federal" else name_words(row.get("location", ""))
+        _add(table, name_words(row["name"]) | system, court)
         if alias := _COURTS_DB["aliases"].get(row["id"]):
-            aliases[_words(alias) | (system & {"us"})] = court
+            aliases[name_words(alias) | (system & {"us"})] = court
         for name in row["examples"]:
-            _add(examples, _words(name) | system, court)
+            _add(examples, name_words(name) | system, court)
         if row["citation_string"] and not (row["system"] == "state" and row.get("parent")):
             _add(table, _abbreviation(row["citation_string"]), court)
     return examples | table | aliases
@@ -140,7 +155,7 @@ def _court(row: dict[str, Any]) -> Court:
     if row["system"] == "state":
         jurisdiction = "District of Columbia" if _CIRCUITS.get(place) == "District of Columbia" else place
         return Court(row["name"], _level(row), jurisdiction, country=_US)
-    is_regional = re.search(r"District|(?<!Federal) Circuit", row["name"])
+    is_regional = re.search(r"District|Bankruptcy Court|(?<!Federal) Circuit", row["name"])
     circuit = _CIRCUITS.get(place) if is_regional else None
     return Court(row["name"], _level(row), _US, circuit and f"{circuit} Circuit", _US)
 

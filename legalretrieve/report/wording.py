@@ -1,0 +1,94 @@
+"""A report's words. It leaves the office, so it names no folder and no id, which may be made from a path."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from legalretrieve.presentation.wording import CUT, Wording, excerpt
+from legalretrieve.report.blocks import Cell, Line, lines
+from legalretrieve_indexer import Filters, Hit, Listing
+from legalretrieve_indexer.authority.citation import without_folder
+from legalretrieve_reranker.details import Details
+from legalretrieve_reranker.records import Sentence
+from legalretrieve_reranker.text.language import Span
+
+NAMES, PASSAGE_CHARACTERS = 8, 2000
+_FOLDER_MARK = re.compile(r"@[0-9a-f]{8,}$")
+
+
+@dataclass(frozen=True)
+class ReportWording(Wording):
+    """With `whole`, nothing is shortened. `quoted` collects, by id, the spans that have been quoted."""
+
+    whole: bool = False
+    quoted: defaultdict[str, list[Span]] = field(default_factory=lambda: defaultdict(list))
+
+    def limit(self, usual: int) -> int | None:
+        return None if self.whole else usual
+
+    def day(self, time: date) -> str:
+        if self.language == "zh":
+            return f"{time.year}年{time.month}月{time.day}日"
+        return f"{time.day} {time:%B} {time.year}"
+
+    def name(self, case: Hit | Listing) -> str:
+        details = case.details
+        known = [details.court, details.number or next(iter(details.citations), None)] if details else []
+        if title := without_folder(case.title).strip():
+            return title
+        return self("comma").join(filter(None, known)) if any(known[1:]) else plain_id(case.id)
+
+    def cited(self, case: Hit | Listing) -> str:
+        name = self.name(case)
+        known = [value for value in self.identity(case.details) if value not in name]
+        return self("remark", name, self("comma").join(known)) if known else name
+
+    def detail(self, details: Details | None, field: str) -> str:
+        value = super().detail(details, field)
+        return without_folder(value) if field == "source" else value
+
+    def relatives(self, hit: Hit) -> list[tuple[str, str]]:
+        return super().relatives(replace(hit, duplicates=[]))
+
+    def filters(self, filters: Filters) -> list[str]:
+        metadata = {
+            key: [without_folder(str(value)) for value in values]  # type: ignore[union-attr]
+            for key, values in filters.metadata.items()
+        }
+        return super().filters(replace(filters, metadata=metadata))
+
+    def quotations(
+        self,
+        hit: Hit,
+        sentences: Iterable[Sentence | None],
+        limit: int | None = PASSAGE_CHARACTERS,
+        pinned: bool = False,
+    ) -> Cell:
+        """Words of a judgment, each with its speaker, and if `pinned` with its pin cite."""
+        cell = []
+        for one in filter(None, sentences):
+            text = excerpt(one.text, limit and self.limit(limit))
+            shown = len(text) if text == one.text else len(text) - len(CUT)
+            self.quoted[hit.id].append((one.start, one.start + shown))
+            cell.append(Line(text, "quotation", f"[{self.attribution(one)}] "))
+            if pinned:
+                cell += lines([self.pin_cite(one)], "note")
+        return cell
+
+    def own_quotations(self, sentences: Iterable[Sentence]) -> Cell:
+        """Words of the pending case, which are mostly the lawyer's own and then have no speaker."""
+        return [
+            Line(
+                excerpt(one.text, self.limit(PASSAGE_CHARACTERS)),
+                "quotation",
+                f"[{self.attribution(one)}] " if one.voice else "",
+            )
+            for one in sentences
+        ]
+
+
+def plain_id(id: str) -> str:
+    """The last resort for naming a case."""
+    return _FOLDER_MARK.sub("", without_folder(id))
