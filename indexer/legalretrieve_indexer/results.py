@@ -1,9 +1,9 @@
 """What an index hands back."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.standing import standing_notice
@@ -119,6 +119,7 @@ class Hit(Derives):
     matched_by: MatchedBy = "similarity"
     cited_by: int | None = None  # stored cases; None if it has no citation by which they could be counted
     asked: tuple[Measure, ...] = field(default=(), repr=False, metadata=NOT_IN_JSON)  # the query's measures
+    is_brief: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
 
     @derived
     def title(self) -> str:
@@ -126,7 +127,9 @@ class Hit(Derives):
 
     @derived
     def metadata(self) -> dict[str, Any]:
-        return dict(self.case.metadata)
+        return {
+            key: value for key, value in self.case.metadata.items() if not self.is_brief or key != "pages"
+        }
 
     @derived
     def citation(self) -> str | None:
@@ -153,7 +156,9 @@ class Hit(Derives):
     @derived
     def findings(self) -> list[Finding]:
         """The outcome and the figures, and the case's own figure for each of the query's."""
-        return list(findings_in(self._source, self.details, self.asked)) if self.details else []
+        if self.details is None or self.is_brief:
+            return []
+        return list(findings_in(self._source, self.details, self.asked))
 
     @property
     def is_judged(self) -> bool:
@@ -161,13 +166,28 @@ class Hit(Derives):
         found = self.explanation
         return found is not None and (self.matched_by == "similarity" or found.verdict != "mismatch")
 
+    def brief(self) -> Self:
+        """The hit with no quotation but the passage and the pairs, and without its long lists. Flags stay."""
+        return replace(
+            self,
+            explanation=self.explanation and self.explanation.brief(),
+            details=self.details and _brief_details(self.details),
+            related=[replace(other, details=_brief_details(other.details)) for other in self.related],
+            series=[replace(member, details=None, related=[], is_brief=True) for member in self.series],
+            is_brief=True,
+        )
+
     @cached_property
     def _source(self) -> CitedCase:
         return CitedCase(self.case, self.details)
 
     def _quoted(self, name: str, voice: Voice) -> Quotation | None:
         span = self.details and getattr(self.details, name)
-        return Quotation.of(self._source, span, voice) if span else None
+        return Quotation.of(self._source, span, voice) if span and not self.is_brief else None
+
+
+def _brief_details(details: Details) -> Details:
+    return replace(details, cited_cases=(), cited_keys=(), reasoning=())
 
 
 def unfolded(hits: Iterable[Hit]) -> dict[str, float]:
@@ -227,6 +247,10 @@ class Results(Derives):
     def language(self) -> str:
         """The language of the hits, in which they are best described."""
         return next((hit.details.language for hit in self.hits if hit.details), "en")
+
+    def brief(self) -> Self:
+        """The same answer, small enough for a list of results: see `Hit.brief`."""
+        return replace(self, hits=[hit.brief() for hit in self.hits])
 
 
 @dataclass(frozen=True, slots=True)

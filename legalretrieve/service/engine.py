@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 from threading import Lock, Thread
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from legalretrieve.matter import Matter
 from legalretrieve.question import Index, Question
@@ -29,6 +29,7 @@ WARM_UP_TEXTS = {
     "zh": "被告未支付租金。本院认为，租赁合同应予解除。",
 }
 MODEL_CHECK_SECONDS = 0.25
+Explain = bool | Literal["brief"]
 
 
 class BackendError(Error):
@@ -149,13 +150,14 @@ class Engine:
         with _blaming_the_backend():
             return Report.of(self._required_index(), subject, **options)
 
-    def search_json(self, question: Question, explain: bool, crowded: bool = False) -> str:
+    def search_json(self, question: Question, explain: Explain, crowded: bool = False) -> str:
         """Threads share one core, so when it is `crowded` a folder is searched in a worker process."""
         reranker = self._scoring.latest
         if crowded and self.folder:
             here = partial(self.search_json, question, explain)
             return reranker.workers.offer(_search_in_worker, (self.folder, question, explain), here)()
-        return to_json(self.search(question, explain))
+        results = self.search(question, bool(explain))
+        return to_json(results.brief() if explain == "brief" else results)
 
     def opened(self, question: Question, id: str, matched_by: MatchedBy) -> tuple[str, Hit]:
         """The question's text, and one case set against it."""
@@ -191,7 +193,7 @@ class Engine:
         return self.index
 
 
-def _search_in_worker(_: Model, asked: tuple[str, Question, bool]) -> str:
+def _search_in_worker(_: Model, asked: tuple[str, Question, Explain]) -> str:
     return _engine_of(asked[0]).search_json(*asked[1:])
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from legalretrieve.presentation.trec import run_lines, run_notices
 from legalretrieve.question import Question
 from legalretrieve.service.access import Reranking, Searching
+from legalretrieve.service.engine import Explain
 from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_OFFSET, MAX_QUERIES
 from legalretrieve.service.requests import (
     FiltersRequest,
@@ -27,7 +28,7 @@ from legalretrieve_reranker.records import Comparison, Plan
 
 class SearchRequest(QuestionRequest):
     offset: int = Field(0, ge=0, le=MAX_OFFSET, description="Hits to pass over: an answer's `next_offset`.")
-    explain: bool = True
+    explain: Explain = Field(True, description="`brief` quotes only the passage and the pairs.")
 
     def question(self) -> Question:
         return replace(super().question(), offset=self.offset)

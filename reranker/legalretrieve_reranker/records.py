@@ -1,7 +1,7 @@
 """The records that cross the public interface."""
 
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass, field
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -13,6 +13,7 @@ Verdict = Literal["match", "partial", "mismatch"]
 Voice = Literal["court", "party", "evidence", "lower_court", "separate_opinion"]
 BasisKind = Literal["charge", "cause", "statute", "case"]
 _NO_SOURCE = Source("")
+BRIEF_PAIRS = 5  # of each kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Basis:
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots, a pickled `Quotation` would lose its source
 class Sentence:
     """An exact quotation: `original[start:end] == text`."""
 
@@ -162,6 +163,26 @@ class Comparison:
     only_b: list[int] = field(default_factory=list)
     passage: Quotation | None = None  # the sentence or few of B in which its court answers A
     generated: Generated | None = None  # only `compare` gives it
+
+    def brief(self) -> Self:
+        """The verdict, the passage and the surest pairs. `a` and `b` keep only those pairs' sentences."""
+        alignments, conflicts = self.alignments[:BRIEF_PAIRS], self.conflicts[:BRIEF_PAIRS]
+        a = sorted({pair.a for pair in alignments + conflicts})
+        b = sorted({pair.b for pair in alignments + conflicts})
+
+        def renumbered(pairs: list[Alignment]) -> list[Alignment]:
+            return [replace(pair, a=a.index(pair.a), b=b.index(pair.b)) for pair in pairs]
+
+        return replace(
+            self,
+            a=[self.a[at] for at in a],
+            b=[self.b[at] for at in b],
+            alignments=renumbered(alignments),
+            conflicts=renumbered(conflicts),
+            only_a=[],
+            only_b=[],
+            generated=None,
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -540,3 +540,13 @@ def test_a_missing_extra_is_named(trec):
     Path("hidden/sitecustomize.py").write_text("import sys; sys.modules['bm25s'] = None")
     done = process(*trec, PYTHONPATH="hidden")
     assert done.stderr == b"Error: evaluate needs bm25s: run pip install 'legalretrieve[evaluate]'\n"
+
+
+def test_search_pages_and_can_be_brief(loans):
+    asked = LOAN_FACTS, "--index", loans
+    assert found(*asked, "-k", 2) + found(*asked, "-k", 2, "--offset", 2) == found(*asked)
+    shown = run("search", *asked, "-k", 1, "--offset", 1).stdout
+    assert "\n2. " in shown
+    assert "--offset 2" in shown
+    assert not any(hit["ruling"] for hit in answer("search", *asked, "--brief")["hits"])
+    assert "--brief needs --json" in refusal("search", *asked, "--brief", status=2)

@@ -2,8 +2,10 @@
 
 import base64
 import json
+import pickle
 import shutil
 import time
+from collections.abc import Mapping
 from dataclasses import fields
 
 import jsonschema
@@ -129,3 +131,57 @@ def test_reranking_follows_the_model_after_a_reindex(tmp_path, monkeypatch):
         with CaseIndex.open(tmp_path / "index") as writer:
             writer.reindex(other)
         assert engine.reranker.model.bundle.digest == Bundle(other).digest != before
+
+
+def test_a_search_is_paged(client):
+    whole = typed(client, "/v1/search", {"query": LOAN_FACTS, "explain": False})
+    first, second = (
+        typed(client, "/v1/search", {"query": LOAN_FACTS, "k": 2, "offset": offset}) for offset in (0, 2)
+    )
+    assert [hit["id"] for hit in first["hits"] + second["hits"]] == [hit["id"] for hit in whole["hits"]]
+    assert [(page["offset"], page["next_offset"]) for page in (first, second)] == [(0, 2), (2, None)]
+    assert client.post("/v1/search", json={"query": LOAN_FACTS, "offset": -1}).status_code == 422
+
+
+def test_a_brief_answer_keeps_the_passage_the_pairs_and_the_flags_and_quotes_nothing_else(client):
+    whole, brief = (
+        typed(client, "/v1/search", {"query": LOAN_FACTS, "explain": explain}) for explain in (True, "brief")
+    )
+
+    def pairs(hit):
+        found = hit["explanation"]
+        return [
+            (found["a"][one["a"]], found["b"][one["b"]]) for one in found["alignments"] + found["conflicts"]
+        ]
+
+    assert any(map(pairs, whole["hits"]))
+    assert any(hit["flags"] for hit in whole["hits"])
+    assert whole | {"hits": []} == brief | {"hits": []}
+    for full, short in zip(whole["hits"], brief["hits"], strict=True):
+        assert all(full[name] == short[name] for name in ("id", "score", "citation", "passage", "flags"))
+        assert pairs(short) == pairs(full)
+        assert all(sentence in [b for _, b in pairs(short)] for sentence in short["explanation"]["b"])
+        assert (short["holding"], short["ruling"], short["findings"]) == (None, None, [])
+        assert [one["id"] for one in short["series"]] == [one["id"] for one in full["series"]]
+    refused = client.post("/v1/search", json={"query": LOAN_FACTS, "explain": "short"})
+    assert (refused.status_code, refused.json()["error"][:7]) == (422, "explain")
+
+
+def test_every_field_of_the_json_is_an_attribute_of_the_sdks_records(client, loans):
+    def assert_same(record, written):
+        if isinstance(written, dict):
+            for name, value in written.items():
+                assert_same(record[name] if isinstance(record, Mapping) else getattr(record, name), value)
+        elif isinstance(written, list):
+            for one, value in zip(record, written, strict=True):
+                assert_same(one, value)
+        else:
+            assert record == pytest.approx(written)
+
+    with CaseIndex.open(loans) as index:
+        results = index.search(LOAN_FACTS)
+    [first] = [hit for hit in results.hits if hit.id == "first"]
+    assert (first.ruling.text, first.ruling.citation) == ("被告归还借款五万元。", first.citation)
+    assert [one.value for one in first.findings if one.name == "award"] == [50000]
+    assert all(hit.passage is hit.explanation.passage for hit in results.hits)
+    assert_same(pickle.loads(pickle.dumps(results)), typed(client, "/v1/search", {"query": LOAN_FACTS}))

@@ -25,6 +25,7 @@ from legalretrieve_reranker.errors import Error, TextError
 @click.option("--offset", type=click.IntRange(0, MAX_DEPTH), default=0, help="Pass over this many hits.")
 @all_option
 @json_option
+@click.option("--brief", is_flag=True, help="With --json: quote only the passage and the pairs.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print the hits as CSV.")
 def search(
     by_authority: bool,
@@ -32,6 +33,7 @@ def search(
     queries: Path | None,
     whole: bool,
     as_json: bool,
+    brief: bool,
     as_csv: bool,
     **options: Any,
 ) -> None:
@@ -42,6 +44,8 @@ def search(
     """
     if as_json + as_csv + (queries is not None) > 1:
         raise click.UsageError("choose one of --json, --csv and --queries")
+    if brief and not as_json:
+        raise click.UsageError("--brief needs --json")
     if queries is not None:
         if offset:
             raise click.UsageError("--offset does not apply to --queries: raise -k")
@@ -52,7 +56,7 @@ def search(
     for notice in results.notices:
         note(notice if as_json else Wording(language_of(question.text or "", results)).notice(notice))
     if as_json:
-        print_json(results)
+        print_json(results.brief() if brief else results)
     elif as_csv:
         from legalretrieve.report.spreadsheet import csv_of
 
