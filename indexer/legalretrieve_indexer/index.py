@@ -24,6 +24,8 @@ from legalretrieve_indexer.backends.base import (
     origins_within,
 )
 from legalretrieve_indexer.backends.checking import LOST_MODEL, damaged_case, examine, own_model
+from legalretrieve_indexer.backends.confined import ConfinedBackend
+from legalretrieve_indexer.filtering.confinement import Confinement
 from legalretrieve_indexer.filtering.coverage import coverage_of
 from legalretrieve_indexer.filtering.values import values_of
 from legalretrieve_indexer.filters import Filters
@@ -80,8 +82,8 @@ _URL = re.compile(r"..:\d*/")
 class CaseIndex:
     """Safe across threads. Get one from `CaseIndex.open`."""
 
-    def __init__(self, backend: Backend, device: str) -> None:
-        self._backend, self._device = backend, device
+    def __init__(self, backend: Backend, device: str, whole: "CaseIndex | None" = None) -> None:
+        self._backend, self._device, self._whole = backend, device, whole
         self._models: dict[tuple[int, str, str], Model] = {}  # by generation, digest and device
         self._loading = Lock()
         self._closed = False
@@ -130,6 +132,18 @@ class CaseIndex:
     def model(self) -> "Model":
         """The index's own model, loaded when first needed."""
         return self._read(self._model_of)
+
+    def confined(self, filters: Filters) -> "CaseIndex":
+        """This index as if it held only the cases that pass `filters`, whose names must be given whole.
+
+        No answer shows or counts another case, not even one that reverses a hit. It takes new cases through
+        `add_uploads`, and works for as long as this index is open. Raises `Error` if `filters` is blank or
+        has phrases, or this index is confined already.
+        """
+        if self._whole is not None:
+            raise Error("the index is confined already; confine the whole one, with all the filters")
+        confinement = self._read(lambda view: Confinement.of(filters, view))
+        return CaseIndex(ConfinedBackend(self._open, confinement, self._model_of), self._device, self)
 
     def add(self, cases: Iterable[Case], *, on_error: OnError = None, progress: Progress = None) -> Added:
         """Add cases, replacing those with the same id. They are durable and searchable on return.
@@ -452,7 +466,7 @@ class CaseIndex:
             if not is_outdated(where, writer.generation):
                 yield writer
                 return
-        if not alone:  # each worker's rebuild would stop the others'
+        if not alone or self._whole is not None:  # each worker's rebuild would stop the others'
             raise Error(f"the index at {where} was made by an earlier analyser; run `legalretrieve reindex`")
         if (model := self._read(own_model)) is None:
             raise Error(LOST_MODEL)
@@ -495,6 +509,8 @@ class CaseIndex:
             raise DamagedError(f"the model of the index at {self._backend.where}") from cause
 
     def _model_of(self, view: View, device: str | None = None) -> "Model":
+        if self._whole is not None:
+            return self._whole._model_of(view, device)
         device = choose_device(device or self._device).type
         wanted = view.generation.number, view.generation.model, device
         with self._loading:

@@ -16,7 +16,7 @@ from legalretrieve.cli.options import (
     query_dsl_option,
 )
 from legalretrieve.service.address import check_access
-from legalretrieve.service.tokens import TOKEN_VARIABLE, tokens_in_force
+from legalretrieve.service.tokens import TOKEN_VARIABLE, read_tokens, tokens_in_force
 
 
 def _token() -> str | None:
@@ -37,8 +37,17 @@ def _token() -> str | None:
 @click.option("--field", help="Search a cluster index of your own, which has its text in this field.")
 @query_dsl_option
 @map_option
-@click.option("--host", default="127.0.0.1", help=f"Any address but loopback needs {TOKEN_VARIABLE}.")
+@click.option("--host", default="127.0.0.1", help="Any address but loopback needs a token.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="With 0, any free port.")
+@click.option(
+    "--tokens",
+    "tokens_file",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    envvar="LEGALRETRIEVE_TOKENS_FILE",
+    show_envvar=True,
+    help="Named tokens in TOML, each with its rights and perhaps a forced filter.",
+)
 @click.option("--read-only", is_flag=True, help="Let nobody add or remove cases.")
 @click.option("--threads", type=click.IntRange(min=1), default=4, help="Requests worked on at once.")
 @click.option("--queue", type=click.IntRange(min=0), default=32, help="Requests that may wait; more get 429.")
@@ -53,6 +62,7 @@ def serve(
     fields: dict[str, str],
     host: str,
     port: int,
+    tokens_file: Path | None,
     read_only: bool,
     threads: int,
     queue: int,
@@ -60,8 +70,8 @@ def serve(
     encoder: str | None,
     device: str,
 ) -> None:
-    """Serve the web page, search and reranking. If LEGALRETRIEVE_TOKEN is set, callers must send it."""
-    tokens = tokens_in_force(_token())
+    """Serve the web page, search and reranking. With LEGALRETRIEVE_TOKEN or --tokens, callers need one."""
+    tokens = tokens_in_force(_token(), read_tokens(tokens_file) if tokens_file else [])
     check_access(host, tokens)
     if where is None and (field or create):
         raise click.UsageError("--field and --create need --index")

@@ -5,6 +5,7 @@ service does not start.
 """
 
 import hmac
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -17,9 +18,13 @@ from starlette.types import Scope
 
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.tokens import READING, Right, Token
+from legalretrieve_indexer import CaseIndex
+from legalretrieve_reranker.errors import Error
 
 CALLER = "legalretrieve.caller"  # the key in a request's scope
 PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,13 +40,7 @@ class Callers:
     """With no tokens anyone may read, and on `loopback` this machine's own users may write to a folder."""
 
     def __init__(self, engine: Engine, tokens: Sequence[Token], *, loopback: bool, read_only: bool) -> None:
-        self._named = [
-            (
-                token.secret.encode(),
-                Caller(token.name, token.rights & READING if read_only else token.rights, engine),
-            )
-            for token in tokens
-        ]
+        self._named = [(token.secret.encode(), _caller(token, engine, read_only)) for token in tokens]
         self._anyone = Caller(None, READING, engine)
         self._local_writes = loopback and not read_only and engine.folder is not None
 
@@ -54,6 +53,18 @@ class Callers:
         scheme, _, given = headers.get("authorization", "").partition(" ")
         sent = given.strip().encode() if scheme.lower() == "bearer" else b""
         return next((caller for secret, caller in self._named if hmac.compare_digest(sent, secret)), None)
+
+
+def _caller(token: Token, engine: Engine, read_only: bool) -> Caller:
+    try:
+        own = engine if token.filters is None else engine.confined(token.filters)
+    except Error as cause:
+        raise Error(f"the token {token.name!r}: {cause}") from None
+    if token.filters is not None and isinstance(own.index, CaseIndex):
+        log.info(
+            "The token %s is confined to %d cases", token.name, len(own.index)
+        )  # shows a misspelt filter
+    return Caller(token.name, token.rights & READING if read_only else token.rights, own)
 
 
 def _is_direct(headers: Headers, http_version: str) -> bool:

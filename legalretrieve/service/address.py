@@ -18,7 +18,9 @@ def is_loopback(host: str) -> bool:
 
 def check_access(host: str, tokens: Sequence[Token]) -> None:
     if not tokens and not is_loopback(host):
-        raise Error(f"other machines could reach {host!r}: set {TOKEN_VARIABLE} to a secret first")
+        raise Error(
+            f"other machines could reach {host!r}: set {TOKEN_VARIABLE} to a secret, or give --tokens"
+        )
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any
+from typing import Any, cast
 
 from fastapi import Depends, FastAPI
 from fastapi.routing import APIRoute
@@ -67,7 +67,7 @@ def create_app(
         health_routes(has_index, Readiness(engine), metrics),
     ]
     page = page_routes(workers, has_index=has_index, has_details=isinstance(engine.index, CaseIndex))
-    routes = [route for router in (*routers, page) for route in router.routes if isinstance(route, APIRoute)]
+    routes = [cast(APIRoute, route) for router in (*routers, page) for route in router.routes]
     public = [route for route in routes if right_of(route) is None]
     for route in public:
         route.openapi_extra = {"security": [{}]}

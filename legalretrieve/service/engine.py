@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 from legalretrieve.matter import Matter
 from legalretrieve.question import Index, Question
 from legalretrieve.report.report import Report, UnknownCaseError
-from legalretrieve_indexer import CaseIndex, ExistingIndex, Hit, Outcomes, Results
+from legalretrieve_indexer import CaseIndex, ExistingIndex, Filters, Hit, Outcomes, Results
 from legalretrieve_indexer.authority.grouping import checked_court
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_indexer.results import MatchedBy
@@ -90,8 +90,17 @@ class Engine:
     def __init__(self, source: Model | Index, query: dict[str, Any] | None = None) -> None:
         self.index = None if isinstance(source, Model) else source
         self._query, self._scoring = query, _Scoring(source)
+        self._forced: Filters | None = None
         info = source.info() if isinstance(source, CaseIndex) else None
         self.folder = info.where if info and info.backend == "embedded" else None
+
+    def confined(self, filters: Filters) -> Self:
+        """An engine whose index holds only the cases that pass `filters`."""
+        if self.index is None:
+            raise Error("a filter needs an index: start the service with --index")
+        narrow = copy(self)
+        narrow.index, narrow._forced = self.index.confined(filters), filters
+        return narrow
 
     def without_index(self) -> Self:
         """This engine's model alone."""
@@ -155,7 +164,8 @@ class Engine:
         reranker = self._scoring.latest
         if crowded and self.folder:
             here = partial(self.search_json, question, explain)
-            return reranker.workers.offer(_search_in_worker, (self.folder, question, explain), here)()
+            asked = self.folder, self._forced, question, explain
+            return reranker.workers.offer(_search_in_worker, asked, here)()
         results = self.search(question, bool(explain))
         return to_json(results.brief() if explain == "brief" else results)
 
@@ -193,8 +203,10 @@ class Engine:
         return self.index
 
 
-def _search_in_worker(_: Model, asked: tuple[str, Question, Explain]) -> str:
-    return _engine_of(asked[0]).search_json(*asked[1:])
+def _search_in_worker(_: Model, asked: tuple[str, Filters | None, Question, Explain]) -> str:
+    folder, forced, question, explain = asked
+    engine = _engine_of(folder)
+    return (engine if forced is None else engine.confined(forced)).search_json(question, explain)
 
 
 @cache

@@ -273,7 +273,7 @@ def test_no_filter_is_ever_ignored(open_firm):
     values |= {"metadata": {"client": "a"}, "required": "rent /s paid", "excluded": "ruling: rent"}
     for field in dataclasses.fields(Filters):
         filters = Filters(**{field.name: values.get(field.name, "2020")})
-        for use in index.within, lambda given: index.search(RENT, filters=given):
+        for use in index.confined, lambda given: index.search(RENT, filters=given):
             with pytest.raises(Error, match="cannot be applied"):
                 use(filters)
     with pytest.raises(Error, match="takes a number"):
@@ -281,7 +281,7 @@ def test_no_filter_is_ever_ignored(open_firm):
 
 
 def test_a_forced_filter_holds_beside_the_requests_and_no_notice_looks_past_it(open_firm):
-    index = open_firm().within(Filters(metadata={"client": "a"}))
+    index = open_firm().confined(Filters(metadata={"client": "a"}))
     assert ids(index.search(RENT, explain=False)) == ["1"]
     results = index.search(RENT, filters=Filters(metadata={"client": "b"}, court="West Virginia"))
     assert (results.hits, codes(results)) == ([], ["nothing_similar"])

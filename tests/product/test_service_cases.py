@@ -10,7 +10,6 @@ from dataclasses import fields
 
 import jsonschema
 import pytest
-import torch
 from fastapi.testclient import TestClient
 
 from legalretrieve import CaseIndex, Error, Filters, Question
@@ -57,10 +56,10 @@ def test_every_filter_can_be_sent(client):
 
 
 def test_a_crowded_service_searches_in_workers_with_the_same_answers(loans, monkeypatch):
-    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
-    question = Question(LOAN_FACTS, filters=Filters(metadata={"shelf": [7, 8]}, excluded="撤销"))
+    monkeypatch.setattr("legalretrieve_reranker.workers.most_workers", lambda: 1)
+    question = Question(LOAN_FACTS, filters=Filters(excluded="撤销"))
     with CaseIndex.open(loans, device="cpu") as index:
-        engine = Engine(index)
+        engine = Engine(index).confined(Filters(metadata={"shelf": [7, 8]}))
         workers, deadline = engine.reranker.workers, time.monotonic() + 180
         workers.start()
         expected = json.loads(engine.search_json(question, True), parse_float=lambda _: 0)

@@ -67,7 +67,9 @@ def test_what_is_added_is_found_and_each_skipped_thing_has_its_reason(client):
         {"id": "rent", "place": "cases[0]"},
         {"id": "cheque", "place": "rows.jsonl, line 1"},
     ]
-    for reason, words in zip(answer["errors"], ["is blank", "line 2", "a.exe", "case 'x'"], strict=True):
+    for reason, words in zip(
+        answer["errors"], ["cases[1]: the id", "line 2", "a.exe", "case 'x'"], strict=True
+    ):
         assert words in reason
     assert client.post("/v1/search", json={"query": CHEQUE, "k": 1}).json()["hits"][0]["id"] == "cheque"
     assert client.post("/v1/remove", json={"ids": ["cheque", "absent"]}).json() == {"removed": 1}

@@ -10,7 +10,7 @@ import numpy as np
 from legalretrieve_indexer.authority.ranks import authority_rank
 from legalretrieve_indexer.backends.cards import Card, Facets, facets_of
 from legalretrieve_indexer.filtering.phrases import Phrase
-from legalretrieve_indexer.filtering.selection import Selection
+from legalretrieve_indexer.filtering.selection import EVERYTHING, Selection
 from legalretrieve_indexer.ingest.origins import Origin, is_within
 from legalretrieve_indexer.ingest.records import Record
 from legalretrieve_indexer.search.titles import Name
@@ -128,7 +128,10 @@ class DamagedError(Error):
 
 
 class View(Protocol):
-    """One generation of an index. Ids and digests that it does not hold are left out of answers."""
+    """One generation of an index. Ids and digests that it does not hold are left out of answers.
+
+    Where a selection may be left out, it has no phrases.
+    """
 
     @property
     def generation(self) -> Generation: ...
@@ -139,10 +142,12 @@ class View(Protocol):
 
     def model_folder(self) -> Path: ...
 
-    def totals(self) -> dict[str, Totals]:
+    def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
         """By language."""
 
-    def cases(self, ids: Sequence[str]) -> dict[str, Stored]: ...
+    def selected(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> set[str]: ...
+
+    def cases(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> dict[str, Stored]: ...
 
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]: ...
 
@@ -189,10 +194,14 @@ class View(Protocol):
     def newest(self, selection: Selection, limit: int) -> Newest:
         """The first `limit` selected cases, in any language."""
 
-    def linked_counts(self, asked: Sequence[list[str]], field: str = "link") -> list[int]:
+    def linked_counts(
+        self, asked: Sequence[list[str]], field: str = "link", selection: Selection = EVERYTHING
+    ) -> list[int]:
         """For each list of links, or of another facet's values, the number of cases that have any of them."""
 
-    def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
+    def counts(
+        self, asked: Sequence[tuple[str, str]], selection: Selection = EVERYTHING
+    ) -> list[dict[str, int]]:
         """For each facet field and run of letters or digits, the cases by each value that contains it."""
 
 

@@ -87,7 +87,7 @@ def facets_of(card: Card, metadata: Mapping[str, Any]) -> Facets:
             key for name in chain(details.causes, *cause_paths(metadata)) for key in spelling.cause_keys(name)
         ],
         "statute": [key for name in details.statutes for key in spelling.statute_keys(name)],
-        "metadata": list(_metadata_keys(metadata)),
+        "metadata": list(metadata_keys(metadata)),
         "link": card.links(),
         "outcome": [
             details.outcome,
@@ -111,7 +111,7 @@ def _numbers(details: Details) -> list[str]:
     return [digest_of(name)[:20] for name in found]
 
 
-def _metadata_keys(metadata: Mapping[str, Any]) -> Iterator[str]:
+def metadata_keys(metadata: Mapping[str, Any]) -> Iterator[str]:
     for name, value in metadata.items():
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, str | int | float) and str(item).strip():

@@ -31,12 +31,20 @@ class Condition(NamedTuple):
     """A case meets it if `field` has one of `values`, or one in the inclusive `span`.
 
     The field is unknown if its value is `UNKNOWN` or, where `known` is given, if it lacks that value.
+    A case that fails a `forced` condition is never counted as unknown.
     """
 
     field: str
     values: list[str]
     span: tuple[str, str] | None = None
     known: str | None = None
+    forced: bool = False
+
+    def holds(self, own: Iterable[str]) -> bool:
+        """For a case with these values of the field."""
+        return any(
+            value in self.values or (self.span and self.span[0] <= value <= self.span[1]) for value in own
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,13 +81,18 @@ class Selection:
 EVERYTHING = Selection()
 
 
-def selection_of(filters: Filters | None, view: "View") -> tuple[Selection, list[Notice]]:
-    """The selection, and notices about names that were not found as typed."""
+def selection_of(
+    filters: Filters | None, view: "View", *, whole_names: bool = False
+) -> tuple[Selection, list[Notice]]:
+    """The selection, and notices about names that were not found as typed.
+
+    With `whole_names`, what a name selects does not depend on the other names in the index.
+    """
     if filters is None:
         return EVERYTHING, []
     if not isinstance(filters, Filters):
         raise Error(f"filters must be a Filters, not {type(filters).__name__}")
-    conditions, said = _named(filters, view)
+    conditions, said = _named(filters, view, whole_names)
     conditions += [Condition(name, list(values)) for name in CHOICES if (values := getattr(filters, name))]
     if filters.date_from or filters.date_to:
         since, until = str(filters.date_from or "0"), str(filters.date_to or "")
@@ -141,17 +154,19 @@ def name_values(
     return [key], []
 
 
-def _named(filters: Filters, view: "View") -> tuple[list[Condition], list[Notice]]:
+def _named(filters: Filters, view: "View", whole_names: bool) -> tuple[list[Condition], list[Notice]]:
     typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
     partial = {(name, value): NAME_KEYS[name](value) for name, value in typed if name in NAME_KEYS}
     asked = [(name, key) for (name, _), key in partial.items() if key] + [_CHARGES] * bool(filters.cause)
-    stored = dict(zip(asked, view.counts(asked), strict=True))
+    stored = {} if whole_names else dict(zip(asked, view.counts(asked), strict=True))
     charges = charge_keys(stored.get(_CHARGES, ()))
     values: dict[str, list[str]] = {}
     said = []
     for name, value in typed:
         if name == "statute":
             keys, notices = statute_values(value)
+        elif whole_names:
+            keys, notices = [partial[name, value]], []
         else:
             keys, notices = name_values(name, value, stored.get((name, partial[name, value]), ()), charges)
         said += notices

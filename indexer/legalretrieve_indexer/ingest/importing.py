@@ -89,11 +89,14 @@ class Import:
         sources, read = sources_in(self._paths), self._matcher.read.__setitem__
         return located_cases(sources, self._fields, self._skip, self._on_notice, read, workers)
 
+    def _record(self, file: str, found: Located) -> Record:
+        return record_of(found.case)._replace(file=file)
+
     def _found(self, workers: Workers | None) -> Iterator[Record]:
         seen = self._places
         for file, found in self._located(workers):
             try:
-                record = record_of(found.case)._replace(file=file)
+                record = self._record(file, found)
                 if (key := (found.case.id, record.digest, found.case.title)) in seen:
                     raise id_taken(found, seen[key])
             except Error as error:

@@ -36,6 +36,7 @@ class Matcher:
         self.clashes: defaultdict[str, list[str]] = defaultdict(list)  # the ids that we made, by file
         self.revised: list[tuple[Origin, str]] = []  # replaced by another text, and from which other file
         self.is_missing: Callable[[str], bool] = cache(is_missing)
+        self.own_id: Callable[[str], str] = lambda id: id  # what becomes of an id that we make
         self._view, self._roots, self._overwrite = view, set(roots), overwrite
         self._taken: set[str] = set()
         self._lookalikes = Lookalikes()
@@ -168,7 +169,7 @@ class Matcher:
             return id
         mark = record.fingerprint
         while True:
-            id = f"{_unmarked(record.case.id).encode()[:500].decode(errors='ignore')}~{mark[:8]}"
+            id = self.own_id(f"{_unmarked(record.case.id).encode()[:480].decode(errors='ignore')}~{mark[:8]}")
             if id not in self._taken and not self._view.origins([id], []):
                 self.clashes[record.file].append(id)
                 return id

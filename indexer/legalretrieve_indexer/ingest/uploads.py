@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from legalretrieve_indexer.backends.base import View
+from legalretrieve_indexer.backends.confined import ConfinedWriter
 from legalretrieve_indexer.ingest.batches import OnError
 from legalretrieve_indexer.ingest.importing import Import
 from legalretrieve_indexer.ingest.origins import UPLOADS
@@ -11,6 +12,7 @@ from legalretrieve_indexer.readers.files import OnNotice, Upload, located_cases
 from legalretrieve_indexer.readers.source import Located
 from legalretrieve_indexer.readers.tables.columns import Fields
 from legalretrieve_indexer.results import Added, Received, Uploaded
+from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.workers import Workers
 
@@ -30,6 +32,8 @@ class UploadImport(Import):
         super().__init__(view, [], fields, None, replace, on_error, on_notice)
         # An upload cannot be a stored case's file in a new place.
         self._matcher.is_missing = lambda file: False
+        if isinstance(view, ConfinedWriter):
+            self._matcher.own_id = view.own_id
         self._items = list(items)
         self._handed: list[tuple[str, str]] = []  # each record's id and fingerprint
 
@@ -45,6 +49,13 @@ class UploadImport(Import):
         places = zip(self._handed, self._places.values(), strict=True)
         cases = [Received(id, place) for (id, fingerprint), place in places if stored.get(id) == fingerprint]
         return Uploaded(counts.added, counts.replaced, counts.unchanged, counts.skipped, cases)
+
+    def _record(self, file: str, found: Located) -> Record:
+        try:
+            record = super()._record(file, found)
+            return self._view.adopt(record) if isinstance(self._view, ConfinedWriter) else record
+        except Error as cause:
+            raise Error(f"{found.place}: {cause}") from None
 
     def _located(self, workers: Workers | None) -> Iterator[tuple[str, Located]]:
         cases = (item for item in self._items if not isinstance(item, Upload))

@@ -11,6 +11,7 @@ from legalretrieve_indexer.authority.standing import standing_flags
 from legalretrieve_indexer.backends.base import best_first
 from legalretrieve_indexer.backends.existing.candidates import Candidates
 from legalretrieve_indexer.backends.existing.query import UserQuery
+from legalretrieve_indexer.filtering.confinement import check_forced
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
@@ -73,9 +74,13 @@ class ExistingIndex:
         """Raise `Error` for a filter that this index's fields cannot answer."""
         self._candidates.check(self._query, filters)
 
-    def within(self, filters: Filters) -> Self:
-        """The same index, where every search must pass `filters` too. They are checked at once."""
+    def confined(self, filters: Filters) -> Self:
+        """The same index, where every search must pass `filters` too.
+
+        Raises `Error` if they are blank, have phrases, or cannot be answered by the index's fields.
+        """
         self.check_filters(filters)
+        check_forced(filters)
         return type(self)(self._candidates, self._query, self._reranker, (*self._forced, filters))
 
     def search(

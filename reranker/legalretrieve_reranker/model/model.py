@@ -13,7 +13,7 @@ from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.model.runtime import choose_device
 from legalretrieve_reranker.records import Comparison
-from legalretrieve_reranker.scoring.lexical import engine_terms
+from legalretrieve_reranker.scoring.lexical import engine_scores, engine_terms
 from legalretrieve_reranker.scoring.scorer import Match, match
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, MAX_SENTENCES, Analysis
 from legalretrieve_reranker.text.location import Source
@@ -67,6 +67,10 @@ class Model:
     def query_terms(self, query: CaseFeatures) -> WeightedTerms:
         """The query's weightiest terms, at most `MAX_QUERY_TERMS`, each with the boost for its BM25 score."""
         return engine_terms(self.parameters(query.language), query)
+
+    def bm25(self, terms: WeightedTerms, candidates: Sequence[CaseFeatures]) -> list[float]:
+        """BM25 scores for `query_terms` that depend on no other case. The candidates are in one language."""
+        return list(engine_scores(self.parameters(candidates[0].language), terms, candidates).tolist())
 
     def dense_weight(self, query: CaseFeatures) -> float:
         """How much the dense ranking counts in the first stage, against 1 for BM25's."""

@@ -54,6 +54,31 @@ def saturated(counts: NDArray[np.uint8], lengths: Values) -> Values:
     return counts / (counts + K1 * (1 - B + B * lengths))
 
 
+def engine_scores(
+    parameters: LanguageParameters, query: WeightedTerms, candidates: Sequence[CaseFeatures]
+) -> Values:
+    """The BM25 that an engine would give, if its collection had the model's statistics."""
+    order = query.terms.argsort()
+    weights = (query.weights * idf(parameters.idfs, query.terms))[order]
+    return _bm25(
+        parameters, weights, candidates, overlaps(query.terms[order], [own.terms for own in candidates])
+    )
+
+
+def _bm25(
+    parameters: LanguageParameters,
+    weights: Floats | Values,
+    candidates: Sequence[CaseFeatures],
+    shared: tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]],
+) -> Values:
+    owners, theirs, ours = shared
+    counts = np.concatenate([candidate.counts for candidate in candidates])[theirs]
+    lengths = np.array([len(candidate.places) for candidate in candidates]) / parameters.settings.usual_terms
+    return np.bincount(owners, weights[ours] * saturated(counts, lengths[owners]), len(candidates)).astype(
+        np.float64
+    )
+
+
 class SharedTerms:
     """One query against its candidates."""
 
@@ -104,10 +129,8 @@ class SharedTerms:
 
     def bm25(self) -> Values:
         """BM25 with the model's own statistics, as a share of the most that the query could score."""
-        sizes = np.array([len(candidate.places) for candidate in self._candidates])
-        usual = self._parameters.settings.usual_terms
-        gains = self._weights[self._ours] * saturated(self._counts[self._theirs], sizes[self._owners] / usual)
-        return np.bincount(self._owners, gains, len(sizes)) / (self._weights.sum() or 1)
+        shared = self._owners, self._theirs, self._ours
+        return _bm25(self._parameters, self._weights, self._candidates, shared) / (self._weights.sum() or 1)
 
     def best_passage(self, width: int, *, in_reasoning: bool = False) -> Values:
         """The largest share of the query's weight that any run of `width` blocks holds."""

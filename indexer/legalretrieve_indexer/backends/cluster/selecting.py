@@ -28,6 +28,8 @@ def _meeting(condition: Condition) -> Json:
 
 
 def _lacking(condition: Condition) -> Json:
+    if condition.forced:
+        return {"match_none": {}}
     if condition.known:
         return none_of(_meeting(Condition(condition.field, [condition.known])))
     return _meeting(Condition(condition.field, [UNKNOWN]))

@@ -71,16 +71,20 @@ class ClusterView:
     def model_folder(self) -> Path:
         return self._model_folder(self._layout)
 
-    def totals(self) -> dict[str, Totals]:
+    def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
         sums = {name: {"sum": {"field": name}} for name in ("sentence_count", "rationale_count")}
-        [answer] = self._search([summary(_LANGUAGES | {"aggregations": sums})], "aggregations")
+        body = summary(_LANGUAGES | {"aggregations": sums}) | filtered(clauses_of(selection))
+        [answer] = self._search([body], "aggregations")
         return {
             bucket["key"]: Totals(bucket["doc_count"], *(round(bucket[name]["value"]) for name in sums))
             for bucket in buckets_in(answer)
         }
 
-    def cases(self, ids: Sequence[str]) -> dict[str, Stored]:
-        found = (self._stored({"query": {"terms": {"id": some}}} | _BY_ID) for some in _chunks(ids))
+    def selected(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> set[str]:
+        return {hit["sort"][0] for some in _chunks(ids) for hit in self._all_hits(_with_ids(some, selection))}
+
+    def cases(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> dict[str, Stored]:
+        found = (self._stored(_with_ids(some, selection) | _BY_ID) for some in _chunks(ids))
         return {stored.case.id: stored for some in found for stored in some}
 
     def page(self, after: str) -> Page:
@@ -194,13 +198,18 @@ class ClusterView:
         answers = self._search(lacking, "aggregations") if selection.conditions else []
         return Newest(cards[:limit], sum(sum(counts_in(answer).values()) for answer in answers))
 
-    def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
-        bodies = [summary({"terms": _values(field, part)}) for field, part in asked]
+    def counts(
+        self, asked: Sequence[tuple[str, str]], selection: Selection = EVERYTHING
+    ) -> list[dict[str, int]]:
+        among = filtered(clauses_of(selection))
+        bodies = [summary({"terms": _values(field, part)}) | among for field, part in asked]
         return [counts_in(answer) for answer in self._search(bodies, "aggregations")] if asked else []
 
-    def linked_counts(self, asked: Sequence[list[str]], field: str = "link") -> list[int]:
-        selections = (Selection((Condition(field, values),)) for values in asked)
-        bodies = [summary(_LANGUAGES) | filtered(clauses_of(selection)) for selection in selections]
+    def linked_counts(
+        self, asked: Sequence[list[str]], field: str = "link", selection: Selection = EVERYTHING
+    ) -> list[int]:
+        selections = (Selection((Condition(field, values), *selection.conditions)) for values in asked)
+        bodies = [summary(_LANGUAGES) | filtered(clauses_of(one)) for one in selections]
         answers = self._search(bodies, "aggregations") if asked else []
         return [sum(counts_in(answer).values()) for answer in answers]
 
@@ -296,6 +305,10 @@ def _title_query(clues: list[list[str]], among: list[Json]) -> Json:
 
 def _ranking(search: Json, limit: int) -> Json:
     return search | _NO_SOURCE | _ONE_A_TEXT | _BY_SCORE | {"size": limit}
+
+
+def _with_ids(ids: list[str], selection: Selection) -> Json:
+    return filtered([{"terms": {"id": ids}}, *clauses_of(selection)])
 
 
 def _texts(digests: list[str], among: list[Json]) -> Json:

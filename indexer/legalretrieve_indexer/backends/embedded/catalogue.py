@@ -68,10 +68,15 @@ class Catalogue:
         with closing(self._run(query)) as rows:
             yield from (entry for (entry,) in rows)
 
-    def counts(self, field: str, part: str) -> dict[str, int]:
-        count = f"(SELECT count(*) FROM {self._postings} WHERE facet = outer_facets.facet)"
-        query = f"SELECT value, {count} FROM {self._facets} AS outer_facets"
-        return dict(self._run(f"{query} WHERE field = ? AND (?2 = '' OR instr(value, ?2))", (field, part)))
+    def counts(self, field: str, part: str, among: Entries | None = None) -> dict[str, int]:
+        """The cases by value: all of them, or those `among` some."""
+        summary = "count(*)" if among is None else "group_concat(entry)"
+        query = f"SELECT value, (SELECT {summary} FROM {self._postings} WHERE facet = outer_facets.facet)"
+        query += f" FROM {self._facets} AS outer_facets WHERE field = ? AND (?2 = '' OR instr(value, ?2))"
+        rows = self._run(query, (field, part))
+        if among is None:
+            return dict(rows)
+        return {value: count for value, listed in rows if (count := count_among(_entries(listed), among))}
 
     def meeting(self, condition: Condition) -> Entries:
         """The entries, sorted, of the cases that meet a condition."""
@@ -79,35 +84,48 @@ class Catalogue:
         facets, parameters = self._facets_of(condition)
         query = f"SELECT group_concat(entry) FROM {self._postings} WHERE facet IN ({facets})"
         [listed] = self._run(query, parameters).fetchone()
-        entries = np.sort(np.fromstring(listed or "", np.int64, sep=","))
+        entries = np.sort(_entries(listed))
         return entries[np.diff(entries, prepend=-1) > 0]
 
     def meets(self, entry: int, condition: Condition) -> bool:
-        field, values, span, _ = condition
         query = f"SELECT value FROM {self._postings} CROSS JOIN {self._facets} USING (facet)"
-        own = self._run(f"{query} WHERE entry = ? AND field = ?", (entry, field)).fetchall()
-        return any(value in values or (span and span[0] <= value <= span[1]) for (value,) in own)
+        own = self._run(f"{query} WHERE entry = ? AND field = ?", (entry, condition.field)).fetchall()
+        return condition.holds(value for (value,) in own)
 
     def unknown(self, conditions: Sequence[Condition], met: Sequence[Entries], language: str) -> Entries:
         """The cases in a language that fail some conditions, and only those whose field they lack."""
         everyone = Condition("language", [language])
-        lacking = [
-            np.setdiff1d(self.meeting(everyone), self.meeting(Condition(field, [known])), assume_unique=True)
-            if known
-            else self.meeting(Condition(field, [UNKNOWN]))
-            for field, _, _, known in conditions
-        ]
+        lacking = [self._lacking(condition, everyone) for condition in conditions]
         possible = common([np.concatenate(either) for either in zip(met, lacking, strict=True)])
         found = np.setdiff1d(possible, common(met), assume_unique=True)
         return common([found, self.meeting(everyone)]) if len(found) else found
 
+    def _lacking(self, condition: Condition, everyone: Condition) -> Entries:
+        if condition.forced:
+            return _entries(None)
+        if condition.known:
+            having = self.meeting(Condition(condition.field, [condition.known]))
+            return np.setdiff1d(self.meeting(everyone), having, assume_unique=True)
+        return self.meeting(Condition(condition.field, [UNKNOWN]))
+
     def _facets_of(self, condition: Condition) -> tuple[str, list[str]]:
-        field, values, span, _ = condition
+        field, values, span = condition[:3]
         query = f"SELECT facet FROM {self._facets} WHERE field = ? AND value"
         listed = f"{query} IN ({','.join('?' * len(values))})"
         if span is None:
             return listed, [field, *values]
         return f"{listed} UNION ALL {query} BETWEEN ? AND ?", [field, *values, field, *span]
+
+
+def _entries(listed: str | None) -> Entries:
+    return np.fromstring(listed or "", np.int64, sep=",")
+
+
+def count_among(entries: Entries, among: Entries | None) -> int:
+    """How many of the entries are in the sorted `among`, for which None is every case."""
+    if among is None:
+        return len(entries)
+    return int((among.searchsorted(entries, "right") - among.searchsorted(entries)).sum())
 
 
 def common(sets: Sequence[Entries]) -> Entries:

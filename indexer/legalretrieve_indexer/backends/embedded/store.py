@@ -28,8 +28,14 @@ from legalretrieve_indexer.backends.base import (
 )
 from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_indexer.backends.embedded import catalogue
-from legalretrieve_indexer.backends.embedded.catalogue import KEY_SHIFT, Catalogue
-from legalretrieve_indexer.filtering.selection import Condition, Selection
+from legalretrieve_indexer.backends.embedded.catalogue import (
+    KEY_SHIFT,
+    Catalogue,
+    Entries,
+    common,
+    count_among,
+)
+from legalretrieve_indexer.filtering.selection import EVERYTHING, Condition, Selection
 from legalretrieve_indexer.ingest.origins import Origin, file_named_in, file_of
 from legalretrieve_indexer.ingest.records import is_intact
 from legalretrieve_indexer.search.titles import Name
@@ -166,12 +172,23 @@ class Store:
             self._run(f"PRAGMA user_version = {FORMAT}")
             old.drop_tables()
 
-    def totals(self) -> dict[str, Totals]:
-        rows = self._run(f"SELECT * FROM {self._totals} WHERE cases > 0")
+    def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
+        if (entries := self._meeting(selection)) is not None:
+            keys = (entries >> KEY_SHIFT).tolist()
+            query = "SELECT language, count(*), sum(sentences), sum(rationales) FROM json_each(?) AS chosen"
+            query += f" CROSS JOIN {self._changes} AS texts ON texts.key = chosen.value GROUP BY language"
+            rows = self._run(query, (json.dumps(keys),))
+        else:
+            rows = self._run(f"SELECT * FROM {self._totals} WHERE cases > 0")
         return {language: Totals(*counts) for language, *counts in rows}
 
+    def selected(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> set[str]:
+        rows = self._among(f"SELECT id, entry FROM {self.catalogue.cards} WHERE id", ids)
+        return {id for id, entry in rows if self._selects(entry, selection)}
+
     @decoding()
-    def cases(self, ids: Sequence[str]) -> dict[str, Stored]:
+    def cases(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> dict[str, Stored]:
+        ids = list(self.selected(ids, selection)) if selection else ids
         query = f"SELECT card, id, text, title, metadata FROM cases JOIN {self.catalogue.cards} USING (id)"
         rows = self._among(f"{query} JOIN texts USING (key) WHERE id", ids)
         return {row[0]: Stored(_case(*row), Card.from_bytes(card)) for card, *row in rows}
@@ -249,11 +266,17 @@ class Store:
         rows = self._among(f"SELECT id, card FROM {self.catalogue.cards} WHERE entry", entries)
         return [Card.from_bytes(card) for _, card in sorted(rows)]
 
-    def linked_counts(self, asked: Sequence[list[str]], field: str = "link") -> list[int]:
-        return [len(self.catalogue.meeting(Condition(field, values))) for values in asked]
+    def linked_counts(
+        self, asked: Sequence[list[str]], field: str = "link", selection: Selection = EVERYTHING
+    ) -> list[int]:
+        among = self._meeting(selection) if asked else None
+        return [count_among(self.catalogue.meeting(Condition(field, values)), among) for values in asked]
 
-    def counts(self, asked: Sequence[tuple[str, str]]) -> list[dict[str, int]]:
-        return [self.catalogue.counts(field, part) for field, part in asked]
+    def counts(
+        self, asked: Sequence[tuple[str, str]], selection: Selection = EVERYTHING
+    ) -> list[dict[str, int]]:
+        among = self._meeting(selection) if asked else None
+        return [self.catalogue.counts(field, part, among) for field, part in asked]
 
     def admits(self, key: int, selection: Selection) -> bool:
         """Whether a text passes the phrase filters."""
@@ -334,6 +357,10 @@ class Store:
 
     def _key(self, digest: str) -> int:
         return int(self._run("SELECT key FROM digests WHERE digest = ?", (digest,)).fetchone()[0])
+
+    def _meeting(self, selection: Selection) -> Entries | None:
+        """None for every case."""
+        return common([self.catalogue.meeting(one) for one in selection.conditions]) if selection else None
 
     def _selects(self, entry: int, selection: Selection) -> bool:
         met = all(self.catalogue.meets(entry, condition) for condition in selection.conditions)
