@@ -9,6 +9,7 @@ import click
 
 from legalretrieve.cli.options import all_option
 from legalretrieve.cli.output import note, print_lines
+from legalretrieve.cli.serve import serve
 from legalretrieve.presentation.terminal import Terminal, print_hits
 from legalretrieve_indexer import CaseIndex, read_cases
 
@@ -17,10 +18,32 @@ HITS = 2
 
 
 @click.command()
+@click.option("--serve", "in_browser", is_flag=True, help="Open the web page on them, where you can add files.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="With --serve. With 0, any free port.")
 @all_option
-def demo(whole: bool) -> None:
-    """Index a few fictional judgments in a temporary folder, and search them in Chinese and English."""
+def demo(in_browser: bool, port: int, whole: bool) -> None:
+    """Search a few fictional judgments in Chinese and English, in the terminal or on the web page."""
     files = sorted(SAMPLES.glob("*.jsonl"))
+    if in_browser:
+        _serve(files, port)
+    else:
+        _search(files, whole)
+
+
+def _serve(files: list[Path], port: int) -> None:
+    """The index is kept, since the user may add files of her own. Samples that she removed stay removed."""
+    folder = Path(click.get_app_dir("legalretrieve", roaming=False)) / "demo.idx"
+    with CaseIndex.open(folder, create=True) as index:
+        if not len(index):
+            note(f"Indexed {index.add(read_cases(*files)).added} fictional judgments.")
+    kept = f"The samples, and any cases that you add, are kept in {folder}"
+    note(kept)
+    click.get_current_context().invoke(serve, where=str(folder), port=port, opens=True)
+    note(kept)
+    note("To come back to them: legalretrieve demo --serve. To discard them, delete that folder.")
+
+
+def _search(files: list[Path], whole: bool) -> None:
     queries: dict[str, str] = {}
     for query in json.loads((SAMPLES / "queries.json").read_bytes()):
         queries.setdefault(query["language"], query["text"])
@@ -32,4 +55,4 @@ def demo(whole: bool) -> None:
     print_lines([""])
     note(f"To search them yourself: legalretrieve index {shlex.join(map(str, files))}")
     note('and then: legalretrieve search "the facts of your case"')
-    note("or, for the web page: legalretrieve serve --index cases.idx")
+    note("To try them on the web page: legalretrieve demo --serve")

@@ -48,6 +48,7 @@ def _token() -> str | None:
     show_envvar=True,
     help="Named tokens in TOML, each with its rights and perhaps a forced filter.",
 )
+@click.option("--open", "opens", is_flag=True, help="Open the web page in your browser.")
 @click.option("--read-only", is_flag=True, help="Let nobody add or remove cases.")
 @click.option("--threads", type=click.IntRange(min=1), default=4, help="Requests worked on at once.")
 @click.option("--queue", type=click.IntRange(min=0), default=32, help="Requests that may wait; more get 429.")
@@ -63,6 +64,7 @@ def serve(
     host: str,
     port: int,
     tokens_file: Path | None,
+    opens: bool,
     read_only: bool,
     threads: int,
     queue: int,
@@ -97,4 +99,4 @@ def serve(
         else:
             index = CaseIndex.open(where, create=create, model=model, encoder=encoder, device=device)
             engine = Engine(opened.enter_context(index))
-        run(engine, Threads(threads, queue), host, port, tokens, read_only=read_only)
+        run(engine, Threads(threads, queue), host, port, tokens, read_only=read_only, opens=opens)

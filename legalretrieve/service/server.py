@@ -3,8 +3,10 @@
 import gc
 import logging
 import signal
+import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
+from threading import Thread
 
 import uvicorn
 
@@ -23,7 +25,7 @@ YOUNG_OBJECTS = 2000
 
 
 def run(
-    engine: Engine, workers: Threads, host: str, port: int, tokens: Sequence[Token], *, read_only: bool
+    engine: Engine, workers: Threads, host: str, port: int, tokens: Sequence[Token], *, read_only: bool, opens: bool
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
@@ -45,4 +47,6 @@ def run(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         log.info("Listening on %s", url_of(listener))
+        if opens:  # some browsers return only when they are closed
+            Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
         uvicorn.Server(config).run([listener])
