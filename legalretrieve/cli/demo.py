@@ -18,8 +18,12 @@ HITS = 2
 
 
 @click.command()
-@click.option("--serve", "in_browser", is_flag=True, help="Open the web page on them, where you can add files.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="With --serve. With 0, any free port.")
+@click.option(
+    "--serve", "in_browser", is_flag=True, help="Open the web page on them, where you can add files."
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, help="With --serve. With 0, any free port."
+)
 @all_option
 def demo(in_browser: bool, port: int, whole: bool) -> None:
     """Search a few fictional judgments in Chinese and English, in the terminal or on the web page."""

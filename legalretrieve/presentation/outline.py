@@ -90,11 +90,15 @@ def _points(found: Comparison, pairs: list[Alignment]) -> list[Point]:
     ]
 
 
+def is_whole_sentence(sentence: Sentence) -> bool:
+    return sentence.text.rstrip("\"'”’)） ").endswith(tuple(".?!;。？！；"))
+
+
 def _telling_first(point: Point) -> tuple[bool, bool, int, int]:
     """Whole sentences before headings, the court's before any claim, and within a type the fuller."""
     sentence = point.b or point.a[0]
     return (
-        not sentence.text.rstrip("\"'”’)） ").endswith(tuple(".?!;。？！；")),
+        not is_whole_sentence(sentence),
         sentence.voice not in ("court", None),
         MOST_TELLING.index(sentence.rationale),
         -min(len(sentence.text.encode(errors="replace")), FULL_SENTENCE_BYTES),

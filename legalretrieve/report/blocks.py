@@ -29,7 +29,7 @@ LABELLED_WIDTHS = (18, 82)
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A paragraph. `speaker` leads a quotation. `marks` are spans of `text`, in order, that do not touch."""
+    """A paragraph. `speaker` leads a quotation. `marks` are the spans of `text` to set off, in order."""
 
     text: str
     style: Style = "text"

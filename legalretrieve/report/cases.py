@@ -1,15 +1,16 @@
 """The report on the chosen cases: the table across them, each in turn, and their whole texts."""
 
-import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from legalretrieve.matter import ChosenCase
-from legalretrieve.presentation.outline import grouped, outline
-from legalretrieve.presentation.wording import IDENTIFIERS, OUTCOME, excerpt
+from legalretrieve.presentation.outline import grouped, is_whole_sentence, outline
+from legalretrieve.presentation.wording import OUTCOME, excerpt
 from legalretrieve.report.blocks import Block, Cell, Line, Table, labels, lines
 from legalretrieve.report.research import question_put
-from legalretrieve.report.wording import ReportWording
+from legalretrieve.report.wording import PARAGRAPH, ReportWording, single_spaced
 from legalretrieve_indexer import Hit
 from legalretrieve_reranker.records import Comparison, Quotation
 from legalretrieve_reranker.text.language import Span
@@ -21,7 +22,6 @@ PAIRS, UNPAIRED = 8, 3
 # In the table across the cases, by the language of the text.
 BRIEF = {"zh": 120, "en": 300}
 SHORT_FACTS = ("guiding_number", "number", "citations", "court", "date", "publication", "procedure", "cause")
-_PARAGRAPH = re.compile(r"\S[^\r\n]*")
 
 
 class Entry(NamedTuple):
@@ -53,17 +53,15 @@ class Cases:
         for entry in self.entries:
             if entry.authority != authority:
                 rows.append(labels(authority := entry.authority))
-            issue = [[Line(excerpt(self._issue(entry), BRIEF[words.language] // 2))]] * has_issues
+            issue = [[Line(self._issue(entry))]] * has_issues
             if hit := entry.hit:
-                known = [
-                    one for _, one in words.facts(hit.details, IDENTIFIERS) if one not in words.name(hit)
-                ]
-                case = [Line(words.name(hit)), *lines(known, "note"), *lines(words.warnings(hit), "warning")]
+                case = [Line(words.name(hit)), *lines(words.beside_name(hit), "note")]
+                case += lines(words.warnings(hit), "warning")
                 rows.append([[Line(str(entry.number))], case, *issue, self._view(hit), self._result(hit)])
             else:
                 gone = [Line(words("report.removed_text"), "warning")]
                 rows.append([[Line(str(entry.number))], [Line(self._name(entry))], *issue, gone])
-        return Table((7, 24, 14, 39, 16) if has_issues else (7, 26, 49, 18), rows, has_head=True)
+        return Table((6, 21, 9, 47, 17) if has_issues else (6, 23, 54, 17), rows, has_head=True)
 
     def each(self) -> Iterator[Block]:
         words = self._words
@@ -88,23 +86,19 @@ class Cases:
                 text, spans = hit.case.text, _merged(words.quoted[hit.id])
                 yield Line(words("report.annex", entry.number, words.name(hit)), "annex")
                 yield Line(words("report.marked"), "note")
-                for found in _PARAGRAPH.finditer(text):
-                    first, last = found.span()
-                    marks = tuple(
-                        (max(start, first) - first, min(end, last) - first)
-                        for start, end in spans
-                        if start < last and end > first
-                    )
-                    yield Line(found[0], "body", marks=marks)
+                yield from (_marked(text, found.span(), spans) for found in PARAGRAPH.finditer(text))
 
     def _name(self, entry: Entry) -> str:
         return self._words.name(entry.hit) if entry.hit else self._report.names[entry.chosen.id]
 
     def _issue(self, entry: Entry) -> str:
-        asked, issue = question_put(self._report.matter, entry.chosen).strip(), entry.chosen.issue
-        if issue is not None and self._report.matter.issues[issue].strip():
-            return self._words("report.numbered_issue", issue + 1, asked)
-        return asked or self._words("report.whole_facts")
+        """By its number in the first parts of the report."""
+        matter, case = self._report.matter, entry.chosen
+        if case.issue is not None and matter.issues[case.issue].strip():
+            return self._words("report.issue_number", case.issue + 1)
+        if case.search is not None and question_put(matter, case):
+            return self._words("report.query_of", case.search + 1)
+        return self._words("report.whole_facts")
 
     def _answer(self, hit: Hit) -> Quotation | None:
         """What the court says on one question is never passed off as its view on another."""
@@ -122,22 +116,24 @@ class Cases:
     def _result(self, hit: Hit) -> Cell:
         words = self._words
         read = lines(
-            words("labelled", words(f"field.{name}"), value) if name == "award" else value
+            words("labelled", words(f"field.{name}"), value) if name != "defendants" else value
             for name in OUTCOME
             if (value := words.detail(hit.details, name))
         )
-        ruling = [] if read else words.quotations(hit, [hit.ruling], _brief(hit) // 2)
-        return read or ruling or [Line(words("report.not_identified"), "note")]
+        return read or [Line(words("report.see_ruling" if hit.ruling else "report.not_identified"), "note")]
 
     def _facts(self, entry: Entry, hit: Hit) -> Table:
         """Short facts go two to a row."""
         words, search = self._words, entry.chosen.search
         met = words("report.met_otherwise") if search is None else words("report.met_in", search + 1)
-        short = [*words.facts(hit.details, SHORT_FACTS), (words("report.met"), met)]
+        short = [
+            *words.facts(hit.details, (*SHORT_FACTS, "disposition", "outcome", "award")),
+            (words("report.met"), met),
+        ]
         source = hit.details.source if hit.details else None
         long = [
             (words("field.authority"), entry.authority),
-            *words.facts(hit.details, ("statute", *OUTCOME)),
+            *words.facts(hit.details, ("statute", "defendants")),
             *words.measures(hit),
             *words.relatives(hit),
             *words.series(hit),
@@ -152,31 +148,44 @@ class Cases:
         return Table((18, 32, 18, 32), rows)
 
     def _decision(self, entry: Entry, hit: Hit) -> Iterator[Block]:
-        words, unread = self._words, [Line(self._words("report.not_identified"), "note")]
-        if answer := self._answer(hit):
-            yield Line(words("report.view"), "h3")
-            if question_put(self._report.matter, entry.chosen):
-                yield Line(excerpt(self._issue(entry), words.limit(BRIEF[words.language])), "note")
+        words, answer = self._words, self._answer(hit)
+        if answer:
+            yield Line(words("report.answer"), "h3")
+            if asked := question_put(self._report.matter, entry.chosen).strip():
+                asked = excerpt(asked, words.limit(BRIEF[words.language]))
+                yield Line(words("labelled", self._issue(entry), asked), "note")
             yield from words.quotations(hit, [answer], None, pinned=True)
+        # A holding that was not found is missed only if nothing else gives the court's view.
+        expected = ("ruling",) if answer else ("holding", "ruling")
         for name, passage in {"holding": hit.holding, "ruling": hit.ruling, "upheld": hit.upheld}.items():
-            if passage or name != "upheld":
+            if passage or name in expected:
                 yield Line(words(f"report.{name}"), "h3")
-                yield from words.quotations(hit, [passage], pinned=True) or unread
+                yield from words.quotations(hit, [passage], pinned=True)
+                yield from [] if passage else [Line(words("report.not_identified"), "note")]
 
     def _comparison(self, hit: Hit, found: Comparison) -> Iterator[Block]:
         words = self._words
-        yield Line(words("report.comparison"), "h3")
-        verdict = (words("report.estimate"), words("remark", words.verdict(hit), f"{hit.score:.3f}"))
-        yield from lines((words("labelled", *row) for row in (verdict, *words.basis(found))), "note")
-        rows = [labels(words("report.pending_side"), words("report.case_side"))]
+        if not words.whole:  # a fragment or a party's claim is no difference between the cases
+            alone = (at for at in found.only_b if found.b[at].voice == "court")
+            found = replace(found, only_b=[at for at in alone if is_whole_sentence(found.b[at])])
+        rows = []
         for section in outline(found, words, words.limit(PAIRS), words.limit(UNPAIRED)):
             rows.append([[Line(section.heading, "label" if section.points else "note")]])
             for point in section.points:
                 differences = lines(map(words.difference, point.quantities), "warning")
                 sides = words.own_quotations(point.a), words.quotations(hit, [point.b]) + differences
                 rows.append([side for side in sides if side])
-        if len(rows) > 1:
-            yield Table((40, 60), rows, has_head=True)
+        has_pairs = any(len(row) == 2 for row in rows)
+        stated = replace(found, shared_basis=[one for one in found.shared_basis if not one.predicted])
+        said = (words("report.estimate"), words.verdict(hit)), *words.basis(stated)
+        yield Line(words("report.comparison"), "h3")
+        yield from lines((words("labelled", *row) for row in said), "note")
+        if has_pairs:
+            head = labels(words("report.pending_side"), words("report.case_side"))
+            yield Table((40, 60), [head, *rows], has_head=True)
+        else:
+            yield Line(words("report.no_pairs"), "note")
+            yield from [Table((100,), rows)] if rows else []
 
 
 def own_words(text: str) -> Cell:
@@ -186,6 +195,16 @@ def own_words(text: str) -> Cell:
 
 def _brief(hit: Hit) -> int:
     return BRIEF[hit.details.language if hit.details else "en"]
+
+
+def _marked(text: str, paragraph: Span, spans: Sequence[Span]) -> Line:
+    first, last = paragraph
+    inner = [
+        min(max(edge, first), last) for span in spans if span[0] < last and span[1] > first for edge in span
+    ]
+    runs = [single_spaced(text[start:end]) for start, end in pairwise([first, *inner, last])]
+    ends = list(accumulate(map(len, runs)))
+    return Line("".join(runs), "body", marks=tuple(zip(ends[:-1:2], ends[1::2], strict=True)))
 
 
 def _merged(spans: Sequence[Span]) -> list[Span]:

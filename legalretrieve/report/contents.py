@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from legalretrieve.presentation.wording import excerpt
-from legalretrieve.report.blocks import Block, Line, labelled, lines
+from legalretrieve.report.blocks import Block, Line, lines
 from legalretrieve.report.cases import PAIRS, Cases, own_words
 from legalretrieve.report.outcomes import outcome_blocks
 from legalretrieve.report.searches import search_blocks
@@ -40,7 +40,7 @@ def blocks_of(report: "Report", words: ReportWording) -> Iterator[Block]:
 def _pending(report: "Report", words: ReportWording) -> Iterator[Block]:
     matter = report.matter
     if court := report.results.court:
-        yield labelled([(words("report.own_court"), [Line(court.name)])])
+        yield from (Line(words("report.own_court"), "h3"), Line(court.name, "body"))
     yield Line(words("report.facts"), "h3")
     yield from own_words(excerpt(matter.facts.strip(), words.limit(FACTS_CHARACTERS[words.language])))
     yield Line(words("report.issues"), "h3")
@@ -71,12 +71,12 @@ def _overview(report: "Report", words: ReportWording, cases: Cases) -> Iterator[
 
 def _conclusion(report: "Report", words: ReportWording) -> Iterator[Block]:
     if _is_chinese(report):
-        yield Line(words("report.article_9"), "note")
+        yield Line(words("report.article_9"), "body")
     yield from own_words(report.matter.conclusion)
-    yield Line(words("report.signature", report.matter.searcher), "signature")
-    yield Line(words.day(report.time), "signature")
     if report.annexes and report.results.hits:
         yield Line(words("report.annexed", len(report.results.hits)), "body")
+    yield Line(words("report.signature", report.matter.searcher), "signature")
+    yield Line(words.day(report.time), "signature")
     yield Line(words("report.notes"), "h3")
     notes = words("report.quotations"), report.results.standing_notice[words.language], words("caveat")
     yield from lines([*notes, words("report.model", report.model)], "note")

@@ -8,8 +8,6 @@ from legalretrieve.report.research import Statistics
 from legalretrieve.report.wording import ReportWording
 from legalretrieve_indexer import Hit
 
-QUOTED_CHARACTERS = 400
-
 
 def outcome_blocks(statistics: Statistics, words: ReportWording, said: Collection[str]) -> Iterator[Block]:
     """`said` are the notices that the report has already."""
@@ -18,23 +16,28 @@ def outcome_blocks(statistics: Statistics, words: ReportWording, said: Collectio
     if filters := words.filters(statistics.filters):
         scope.append(words("report.counted_within", words("separator").join(filters)))
     yield Line(words("space").join([*scope, summary.basis(found, words)]), "body")
-    yield from lines((words.notice(notice) for notice in found.notices if notice not in said), "note")
+    for notice in found.notices:
+        if notice.code == "one_cause":  # without its advice on filters
+            yield Line(words("report.one_cause", notice.values["cause"], notice.values["count"]), "note")
+        elif notice not in said:
+            yield Line(words.notice(notice), "note")
     if found.tally is None:
         return
     yield from summary.charts(found, words)
-    rows = [
-        [*labels(heading), _case(hit, words) if hit else [Line(words("outcomes.none"))]]
-        for heading, hit in summary.best(found, words)
-    ]
+    # Which cases to put before a court is the lawyer's choice, so others are named only if she asks for all.
     if words.whole:
+        rows = [
+            [*labels(heading), _case(hit, words) if hit else [Line(words("outcomes.none"))]]
+            for heading, hit in summary.best(found, words)
+        ]
         rows.append(labels(words("outcomes.every_case")))
         rows += [[[Line(str(rank))], _case(hit, words)] for rank, hit in enumerate(found.cases, 1)]
-    yield Table(LABELLED_WIDTHS, rows)
+        yield Table(LABELLED_WIDTHS, rows)
     yield Line(found.caveat[words.language], "note")
 
 
 def _case(hit: Hit, words: ReportWording) -> Cell:
     cell = [Line(words.cited(hit)), *lines(words.warnings(hit), "warning")]
     for heading, quotations in summary.evidence(hit, words) or [(words("outcomes.unreadable"), [])]:
-        cell += [Line(heading, "note"), *words.quotations(hit, quotations, QUOTED_CHARACTERS)]
+        cell += [Line(heading, "note"), *words.quotations(hit, quotations)]
     return cell

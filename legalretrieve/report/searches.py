@@ -37,7 +37,7 @@ def search_blocks(report: "Report", words: ReportWording) -> Iterator[Block]:
         return
     head = labels(*(words(key) for key in ("field.item", "report.time", "report.asked", "report.method")))
     listed = [_row(report, words, at, one) for at, one in enumerate(searches)]
-    yield Table((8, 15, 45, 18, 14), [[*head, *labels(words("report.found"))], *listed], has_head=True)
+    yield Table((7, 13, 36, 30, 14), [[*head, *labels(words("report.found"))], *listed], has_head=True)
     rankers = (one.question.ranker if _kind(one) in ("text", "like") else None for one in searches)
     for ranker in filter(None, dict.fromkeys(rankers)):
         yield Line(words("labelled", words(f"method.{ranker}"), words(f"ranker.{ranker}")), "note")
@@ -53,8 +53,8 @@ def _row(report: "Report", words: ReportWording, at: int, search: Search) -> lis
         asked = excerpt((question.text or "").strip(), words.limit(QUERY_CHARACTERS))
     method = [Line(words(f"method.{kind}"))]
     if kind in ("text", "like"):
-        depth = words("report.depth", max(question.k, question.depth))
-        method += lines([words(f"method.{question.ranker}"), depth], "note")
+        depth = max(question.k, question.depth)
+        method.append(Line(words("report.depth", words(f"method.{question.ranker}"), depth), "note"))
     chosen = sum(case.search == at for case in report.matter.cases)
     return [
         [Line(str(at + 1))],

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import docx
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
@@ -48,7 +49,7 @@ _LOOKS: dict[Style, _Look] = {
     "body": _Look("Body Text", 12, 0, 5, 1.25),
     "text": _Look("Normal", 10),
     "label": _Look("Report Label", 10, is_heading=True),
-    "note": _Look("Report Note", 9, colour=GREY),
+    "note": _Look("Report Note", 9, after=3, colour=GREY),
     "warning": _Look("Report Warning", 10, colour="9C2A1E"),
     "quotation": _Look("Report Quotation", 10.5, spacing=1.15),
     "room": _Look("Report Answer", 12, after=36),
@@ -103,7 +104,7 @@ class _Writer:
 
     def _add_table(self, table: Table, style: str | None) -> Any:
         grid = self._document.add_table(0, len(table.widths), style)
-        grid.autofit = False
+        grid.autofit, grid.alignment = False, WD_TABLE_ALIGNMENT.CENTER
         for column, percent in zip(grid.columns, table.widths, strict=True):
             column.width = _width(percent)
         for at, row in enumerate(table.rows):

@@ -6,15 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from legalretrieve.presentation.wording import CUT, Wording, excerpt
+from legalretrieve.presentation.wording import CUT, LANGUAGES, WORDS, Wording, excerpt
 from legalretrieve.report.blocks import Cell, Line, lines
 from legalretrieve_indexer import Filters, Hit, Listing
 from legalretrieve_indexer.authority.citation import without_folder
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.text.language import Span
+from legalretrieve_reranker.text.normalise import fold
 
 NAMES, PASSAGE_CHARACTERS = 8, 2000
+# A line break that only wraps an English sentence, as in a printed opinion.
+_WRAP = r"(?<=[^\n]{40}[a-zA-Z,])[ \t]*\r?\n\s*|\r?\n\s*(?=[a-z])"
+PARAGRAPH = re.compile(rf"\S(?:{_WRAP}|[^\r\n])*")
 _FOLDER_MARK = re.compile(r"@[0-9a-f]{8,}$")
 
 
@@ -25,6 +29,11 @@ class ReportWording(Wording):
     whole: bool = False
     quoted: defaultdict[str, list[Span]] = field(default_factory=lambda: defaultdict(list))
 
+    def __call__(self, key: str, *values: object) -> str:
+        if filed := WORDS["filed"].get(key):
+            return str(filed[LANGUAGES.index(self.language)]).format(*values)
+        return super().__call__(key, *values)
+
     def limit(self, usual: int) -> int | None:
         return None if self.whole else usual
 
@@ -34,20 +43,30 @@ class ReportWording(Wording):
         return f"{time.day} {time:%B} {time.year}"
 
     def name(self, case: Hit | Listing) -> str:
-        details = case.details
-        known = [details.court, details.number or next(iter(details.citations), None)] if details else []
+        """Its title; or else its citation, or its court and number."""
         if title := without_folder(case.title).strip():
             return title
-        return self("comma").join(filter(None, known)) if any(known[1:]) else plain_id(case.id)
+        if isinstance(case, Hit) and case.citation:
+            return case.citation
+        known = [value for _, value in self.facts(case.details, ("court", "number", "citations"))]
+        return self("comma").join(known) if len(known) > 1 else plain_id(case.id)
+
+    def beside_name(self, case: Hit | Listing) -> list[str]:
+        """The identifiers that its name does not give."""
+        name = fold(self.name(case))
+        return [value for value in self.identity(case.details) if fold(value) not in name]
 
     def cited(self, case: Hit | Listing) -> str:
-        name = self.name(case)
-        known = [value for value in self.identity(case.details) if value not in name]
+        name, known = self.name(case), self.beside_name(case)
         return self("remark", name, self("comma").join(known)) if known else name
 
     def detail(self, details: Details | None, field: str) -> str:
         value = super().detail(details, field)
         return without_folder(value) if field == "source" else value
+
+    def measures(self, hit: Hit) -> list[tuple[str, str]]:
+        stated = {self(f"field.{one.name}") for one in hit.findings if one.value is not None}
+        return [row for row in super().measures(hit) if row[0] in stated]
 
     def relatives(self, hit: Hit) -> list[tuple[str, str]]:
         return super().relatives(replace(hit, duplicates=[]))
@@ -72,7 +91,7 @@ class ReportWording(Wording):
             text = excerpt(one.text, limit and self.limit(limit))
             shown = len(text) if text == one.text else len(text) - len(CUT)
             self.quoted[hit.id].append((one.start, one.start + shown))
-            cell.append(Line(text, "quotation", f"[{self.attribution(one)}] "))
+            cell.append(Line(unwrapped(text), "quotation", f"[{self.attribution(one)}] "))
             if pinned:
                 cell += lines([self.pin_cite(one)], "note")
         return cell
@@ -87,6 +106,15 @@ class ReportWording(Wording):
             )
             for one in sentences
         ]
+
+
+def unwrapped(text: str) -> str:
+    """The same words, a paragraph to a line."""
+    return "\n".join(single_spaced(paragraph).rstrip() for paragraph in PARAGRAPH.findall(text))
+
+
+def single_spaced(text: str) -> str:
+    return re.sub(r"[ \t\r\n]+", " ", text)
 
 
 def plain_id(id: str) -> str:

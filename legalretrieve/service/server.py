@@ -25,7 +25,14 @@ YOUNG_OBJECTS = 2000
 
 
 def run(
-    engine: Engine, workers: Threads, host: str, port: int, tokens: Sequence[Token], *, read_only: bool, opens: bool
+    engine: Engine,
+    workers: Threads,
+    host: str,
+    port: int,
+    tokens: Sequence[Token],
+    *,
+    read_only: bool,
+    opens: bool,
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)

@@ -3,14 +3,17 @@ import io
 import json
 import math
 import os
+import re
 import secrets
 import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import ir_measures
 import pytest
 from click.testing import CliRunner
@@ -105,6 +108,30 @@ def test_light_commands_do_not_import_torch(samples, arguments):
     assert done.returncode == 0
     assert b"click" in imported
     assert b"torch" not in imported
+
+
+def test_the_demo_opens_the_page_and_keeps_what_is_added_there(tmp_path):
+    """The user's browser is a script that notes the address that it is given."""
+    opened, browser = tmp_path / "opened", tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" > {opened}.part && mv {opened}.part {opened}\n')
+    browser.chmod(0o700)
+    own = {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path), "BROWSER": str(browser)}
+    command = [*PROGRAM, "demo", "--serve", "--port", "0"]
+    with subprocess.Popen(command, env=os.environ | own, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            while not opened.exists():
+                assert process.poll() is None
+                time.sleep(0.05)
+            with httpx.Client(base_url=opened.read_text().strip(), timeout=60, trust_env=False) as client:
+                assert client.get("/").status_code == 200
+                added = {"cases": [{"id": "mine", "text": "The tenant paid no rent. The lease has ended."}]}
+                assert client.post("/v1/add", json=added).status_code == 200
+        finally:
+            process.terminate()
+        said = process.communicate()[1]
+    first, last = re.findall("are kept in (.*)", said)
+    with CaseIndex.open(last) as index:
+        assert (first, len(index), "mine" in index) == (last, 41, True)
 
 
 def test_the_demo_explains_in_both_languages_and_leaves_nothing():

@@ -15,7 +15,7 @@ from legalretrieve_indexer import read_cases
 
 from ..drivers import LENDING
 from .conftest import BASIC, FIRST, LOAN_FACTS, LOANS, docx_text, html_text
-from .test_cli import run
+from .test_cli import answer, run
 from .test_service_cases import client_of
 
 FEES = "业主能否以电梯故障为由拒绝交纳物业费"
@@ -200,8 +200,8 @@ def test_the_service_checks_a_matter_and_reports_on_it(index):
     assert clean["searches"][1]["question"]["filters"] == {"cause": ["物业"], "award": [1000, None]}
     assert client.post("/v1/matter", json={"matter": clean}).json() == clean
     assert client.post("/v1/search", json=clean["searches"][1]["question"]).status_code == 200
-    answer = client.post("/v1/report", json={"matter": clean, "language": "en", "annexes": True})
-    assert "Annex 2: fees2案" in docx_text(answer.content)
+    made = client.post("/v1/report", json={"matter": clean, "language": "en", "annexes": True})
+    assert "Annex 2: fees2案" in docx_text(made.content)
     for body, cause in (
         ({"matter": SAVED, "query": "rent"}, "query: cannot go with a matter"),
         ({"matter": SAVED | {"court": "朝阳法院"}}, "北京市朝阳区人民法院"),
@@ -209,3 +209,11 @@ def test_the_service_checks_a_matter_and_reports_on_it(index):
     ):
         refused = client.post("/v1/report", json=body)
         assert (refused.status_code, cause in refused.json()["error"]) == (422, True)
+
+
+def test_the_court_that_was_understood_is_shown(loans):
+    asked = "search", LOAN_FACTS, "--index", loans, "--court", "玄武法院", "--decided-by", "江苏南京玄武法院"
+    assert f"受理法院：{BASIC}" in run(*asked).stdout
+    found = answer(*asked)
+    assert (found["court"]["name"], found["notice_codes"][0]) == (BASIC, "court_read_as")
+    assert {hit["details"]["court"] for hit in found["hits"]} == {BASIC}

@@ -55,7 +55,7 @@ def test_the_service(courts):
 def test_a_report_has_the_charts(courts, format, text_of):
     with CaseIndex.open(courts) as index:
         question = Question(DRINKING, k=1, filters=Filters(fine=(1000, None)))
-        data = Report.of(index, question, language="en").render(format)
+        data = Report.of(index, question, language="en", whole=True).render(format)
         listed = text_of(Report.of(index, Question(filters=Filters(outcome="denied"))).render(format))
     text = text_of(data)
     for words in "Probation: 2 of 6 (33%)", "Best case for the defendant", "<b>甲某":

@@ -93,6 +93,11 @@ def test_chinese_groups_follow_article_4():
         ("南京市鼓楼区人民法院", "江苏省南京市鼓楼区人民法院", True),
         ("吉林省吉林市中级人民法院", "吉林省永吉县人民法院", True),
         ("南京市鼓楼区人民法院", "南京市中级人民法院", False),
+        ("北京市朝阳区人民法院", "北京市朝阳人民法院", True),
+        ("北京市第四中级人民法院", "北京互联网法院", True),
+        ("湖北省汉江中级人民法院", "仙桃法院", True),
+        ("海南省第二中级人民法院", "文昌法院", False),
+        ("广州市中级人民法院", "广州铁路法院", False),
     ],
 )
 def test_the_next_higher_court_and_the_court_itself(court, user, is_own):
@@ -117,6 +122,12 @@ def test_elsewhere_jurisdiction_comes_before_level():
         "own_appellate",
         "appellate",
     ]
+
+
+def test_one_circuit_is_never_grouped_with_another():
+    assert group("Fed. Cir.", "Ninth Circuit") == group("9th Cir.", "Federal Circuit") == "appellate"
+    assert group("9th Cir.", "Bankr. S.D.N.Y.") == "appellate"
+    assert group("2d Cir.", "Bankr. S.D.N.Y.") == group("9th Cir.", "SCOTUS") == "own_appellate"
 
 
 def test_a_flagged_case_follows_every_other():

@@ -11,6 +11,7 @@ from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS, key_span
 from legalretrieve_indexer.filters import CHOICES, NAMED_FIELDS, Filters
 from legalretrieve_reranker.citator.civil_code import predecessors
 from legalretrieve_reranker.details import Details
+from legalretrieve_reranker.details.courts import UnknownCourtError, is_name_of, typed_court
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
 
@@ -154,6 +155,17 @@ def name_values(
     return [key], []
 
 
+def _court_meant(typed: str, view: "View") -> tuple[list[str], Notice] | None:
+    """The keys of the stored names of the court that a short name such as 9th Cir. stands for."""
+    try:
+        court = typed_court(typed)
+    except UnknownCourtError:
+        return None
+    [names] = view.counts([("court_name", "")])
+    keys = [spelling.court_key(name) for name in names if name and is_name_of(court, name)]
+    return (keys, Notice("court_read_as", value=typed, court=court.name)) if keys else None
+
+
 def _named(filters: Filters, view: "View", whole_names: bool) -> tuple[list[Condition], list[Notice]]:
     typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
     partial = {(name, value): NAME_KEYS[name](value) for name, value in typed if name in NAME_KEYS}
@@ -169,6 +181,9 @@ def _named(filters: Filters, view: "View", whole_names: bool) -> tuple[list[Cond
             keys, notices = [partial[name, value]], []
         else:
             keys, notices = name_values(name, value, stored.get((name, partial[name, value]), ()), charges)
+        if name == "court" and partial[name, value] not in keys and (meant := _court_meant(value, view)):
+            notices = [meant[1], *(notices if keys else ())]
+            keys += meant[0]
         said += notices
         values.setdefault(name, []).extend(filter(None, keys))
     return [Condition(name, keys) for name, keys in values.items()], said

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from legalretrieve_reranker.details.chinese.courts import chinese_court, prefecture
+from legalretrieve_reranker.details.chinese.courts import chinese_court, is_same_court, prefecture
 from legalretrieve_reranker.details.chinese.typed_court import chinese_courts_meant
 from legalretrieve_reranker.details.english.courts import english_court
 from legalretrieve_reranker.details.english.typed_court import english_courts_meant
@@ -47,6 +47,14 @@ def typed_court(name: str) -> Court:
         Notice("did_you_mean", choices=in_series(choices, "semicolon")) if choices else Notice("name_in_full")
     )
     raise UnknownCourtError(Notice("unplaced_court", name=name[:80], advice=advice), tuple(choices))
+
+
+def is_name_of(court: Court, name: str) -> bool:
+    """Whether a judgment that gives its court this name comes from a court that `typed_court` gave."""
+    named = find_court(name)
+    if court.jurisdiction == "China":
+        return named.region == court.region and is_same_court(named, court)
+    return named == find_court(court.name)
 
 
 def is_reviewed_court(later: Details, review: Review, earlier: Details) -> bool:

@@ -1,6 +1,7 @@
 """The court that a user means by Ninth Circuit, S.D.N.Y. or Ontario Court of Appeal."""
 
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 
@@ -43,7 +44,7 @@ def english_courts_meant(typed: str) -> tuple[Court | None, list[str]]:
     if is_vague:
         found = [court for court in found if court.level == "supreme"]
     elif len(found) == 1:
-        return found[0], []
+        return replace(found[0], name=_formal_name(found[0])), []
     return None, list(dict.fromkeys(map(_full_name, [*found, *_nearest(words)])))[:CHOICES]
 
 
@@ -98,10 +99,20 @@ def _plainest(court: Court) -> tuple[int, bool, int, str]:
     return _LEVELS.index(court.level), court.jurisdiction not in _COUNTRIES, len(_known()[court]), court.name
 
 
+def _formal_name(court: Court) -> str:
+    """courts-db leaves the country out of many a federal court's name."""
+    country = UNITED_STATES["name"]
+    return (
+        f"{country} {court.name}"
+        if court.jurisdiction == country and country not in court.name
+        else court.name
+    )
+
+
 def _full_name(court: Court) -> str:
     """With its place, unless the name tells it."""
     if court.jurisdiction == UNITED_STATES["name"]:
-        return court.name
+        return _formal_name(court)
     place = court.region or court.jurisdiction or ""
     return court.name if _words(place) <= _words(court.name) else f"{court.name}, {place}"
 
