@@ -14,6 +14,7 @@ from legalretrieve_indexer.results import (
     Checked,
     Citing,
     Coverage,
+    FullText,
     Hit,
     Imported,
     Info,
@@ -26,6 +27,8 @@ from legalretrieve_indexer.results import (
 from legalretrieve_indexer.search.existing import ExistingIndex
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
 from legalretrieve_indexer.search.rerankers import OPTIONAL_RANKERS, RANKERS
+from legalretrieve_indexer.verification.citations import CitationCheck
+from legalretrieve_indexer.verification.quotations import Misquotation, Occurrence, QuotationCheck
 
 __all__ = [
     "MAX_DEPTH",
@@ -37,16 +40,21 @@ __all__ = [
     "Cause",
     "Change",
     "Checked",
+    "CitationCheck",
     "Citing",
     "Coverage",
     "ExistingIndex",
     "Filters",
     "Finding",
+    "FullText",
     "Hit",
     "Imported",
     "Info",
     "Listing",
+    "Misquotation",
+    "Occurrence",
     "Outcomes",
+    "QuotationCheck",
     "Received",
     "Related",
     "Results",

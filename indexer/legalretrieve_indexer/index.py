@@ -49,6 +49,7 @@ from legalretrieve_indexer.results import (
     Checked,
     Citing,
     Coverage,
+    FullText,
     Imported,
     Info,
     Listing,
@@ -63,6 +64,8 @@ from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
 from legalretrieve_indexer.search.rerankers import RERANKERS
 from legalretrieve_indexer.search.window import Window
+from legalretrieve_indexer.verification.citations import CitationCheck, check_citation
+from legalretrieve_indexer.verification.quotations import QuotationCheck, check_quotation
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
@@ -340,6 +343,27 @@ class CaseIndex:
         A field that takes no names or choices, such as a date, raises `Error`.
         """
         return self._read(lambda view: values_of(view, field, typed, limit))
+
+    def read(self, id: str) -> FullText:
+        """A case with its standing, and every sentence with its speaker and pin cite.
+
+        An unknown id raises `Error`.
+        """
+        return self._read(lambda view: pipeline.full_text(self._scope(view, "iot", False), _one(view, id)))
+
+    def check_citation(self, citation: str) -> CitationCheck:
+        """Whether one citation or case number is a stored case's, and has its name, court and year.
+
+        Raises `Error` if `citation` is blank, or longer than 500 characters.
+        """
+        return self._read(lambda view: check_citation(self._scope(view, "iot", False), citation))
+
+    def check_quotation(self, id: str, quotation: str) -> QuotationCheck:
+        """Whether `quotation` stands in the case `id`, but for typography and marked omissions.
+
+        Raises `Error` for an unknown id, and for a quotation with no words or over 4,000 characters.
+        """
+        return check_quotation(self.read(id), quotation)
 
     def coverage(self) -> Coverage:
         return self._read(coverage_of)

@@ -190,6 +190,14 @@ def _brief_details(details: Details) -> Details:
     return replace(details, cited_cases=(), cited_keys=(), reasoning=())
 
 
+@dataclass(frozen=True, slots=True)
+class FullText:
+    """A stored case as a look-up gives it, and every sentence of it with its voice and its place."""
+
+    hit: Hit
+    sentences: list[Quotation]
+
+
 def unfolded(hits: Iterable[Hit]) -> dict[str, float]:
     """The score of every case that the hits name, by id: copies and members of a series too."""
     return {

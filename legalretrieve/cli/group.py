@@ -34,6 +34,7 @@ COMMANDS = {
     "check": ("manage", "Verify an index, and repair what is derived."),
     "export": ("manage", "Write every case out as JSON Lines."),
     "serve": ("serve", "Serve the web page, search and reranking."),
+    "mcp": ("serve", "Let an assistant search and read an index."),
     "endpoint": ("endpoint", "Make the service a reranker for a cluster."),
     "evaluate": ("evaluation.evaluate", "Measure the rankers beside BM25 on a benchmark."),
     "train": ("training.train", "Train the models."),

@@ -1,4 +1,4 @@
-"""`serve`."""
+"""`serve` and `mcp`."""
 
 import os
 from contextlib import ExitStack
@@ -11,12 +11,14 @@ from legalretrieve.cli.options import (
     INDEX_VARIABLE,
     device_option,
     encoder_option,
+    index_option,
     map_option,
     model_option,
     query_dsl_option,
 )
 from legalretrieve.service.address import check_access
 from legalretrieve.service.tokens import TOKEN_VARIABLE, read_tokens, tokens_in_force
+from legalretrieve_reranker.errors import require_extra
 
 
 def _token() -> str | None:
@@ -100,3 +102,20 @@ def serve(
             index = CaseIndex.open(where, create=create, model=model, encoder=encoder, device=device)
             engine = Engine(opened.enter_context(index))
         run(engine, Threads(threads, queue), host, port, tokens, read_only=read_only, opens=opens)
+
+
+@click.command()
+@index_option
+@device_option
+def mcp(where: str, device: str) -> None:
+    """Let an assistant search and read an index, by the Model Context Protocol on standard input and output.
+
+    The assistant's provider sees all that it asks and reads.
+    """
+    require_extra("mcp", "this command", "mcp")
+
+    from legalretrieve.assistant.server import Server
+    from legalretrieve_indexer import CaseIndex
+
+    with CaseIndex.open(where, device=device) as index:
+        Server(index).run()

@@ -42,8 +42,8 @@ class Reference(NamedTuple):
 def reference_in(text: str) -> Reference | None:
     if len(text) > MAX_LENGTH or not any(map(str.isnumeric, text)):
         return None
-    plain = without_request(re.sub("[\u2010-\u2015]", "-", fold(text)))
-    found = {match[0]: own for match in _REFERENCE.finditer(plain) if (own := reference_keys(match[0]))}
+    plain = plain_form(text)
+    found = {match[0]: own for match, own in references_in(plain)}
     rest = _REFERENCE.sub(lambda match: " " if match[0] in found else match[0], plain)
     rest = " ".join(rest.split()).strip(" ,;:.。")
     if keys := reference_keys(text) or reference_keys(plain):
@@ -54,6 +54,15 @@ def reference_in(text: str) -> Reference | None:
     keys = list(dict.fromkeys(key for own in found.values() for key in own))
     known = any(_HAN.search(one) or any(citations(one.upper())) for one in found)
     return Reference(keys, rest, known or (is_formal(rest) and not _is_plain_docket(keys)))
+
+
+def plain_form(text: str) -> str:
+    return without_request(re.sub("[\u2010-\u2015]", "-", fold(text)))
+
+
+def references_in(plain: str) -> list[tuple[re.Match[str], list[str]]]:
+    """Each number or citation in a text's plain form, with its keys."""
+    return [(match, keys) for match in _REFERENCE.finditer(plain) if (keys := reference_keys(match[0]))]
 
 
 def _is_plain_docket(keys: list[str]) -> bool:

@@ -16,7 +16,7 @@ _CHINESE_NUMBER = re.compile(
     # Only the letter of a procedure shows that digits without 号 are a case number.
     r"(?:号(?:之[一二三四五六七八九十]+)?(?:\w{0,8}(?:判决|裁定|调解|决定)书?)?|(?P<open>))"
 )
-_CHINESE_KIND = re.compile("[刑民行执商知赔经海破初终再辖财]")
+_CHINESE_KIND = re.compile("[刑民行执商知赔经海破初终再辖财催督保]")
 _CHINESE_PROCEDURE = re.compile("[初终再申监提抗复核辖特破更执赔保异恢]$")
 _SUFFIX = re.compile(r"(?<=\d)(?:[-、]\d{1,6}){1,9}(?=\s*号)")
 _LETTER_O = re.compile(r"o(?=\d)")

@@ -46,6 +46,12 @@ class Source:
         return next((int(number[0]) for number in numbers if number), None)
 
     @cached_property
+    def page_marks(self) -> set[str]:
+        """The marks, such as *123, that a reporter has put among the words."""
+        marks = (_STAR_PAGE.match(self.text, at) for at, _ in _star_pages(self.text))
+        return {mark[0] for mark in marks if mark}
+
+    @cached_property
     def _pages(self) -> Marks:
         return _given_pages(self._given) or _star_pages(self.text)
 

@@ -1,0 +1,1 @@
+"""An index as tools for an assistant, by the Model Context Protocol."""
