@@ -36,6 +36,7 @@ class Links:
         self._view = view
         self._cards: dict[str, list[Card]] = {}
         self._standings: dict[tuple[str, Details], Standing] = {}
+        self._copies: dict[str, list[Card]] = {}  # by id, among the cards fetched so far
         self._texts: dict[str, Version] = {}
 
     def load(self, cards: Iterable[Card]) -> None:
@@ -51,17 +52,9 @@ class Links:
 
     def copies(self, card: Card) -> list[Card]:
         """Other cases that are the same judgment, highest authority first."""
-        found, pending = {card.id: card}, [card]
-        compared: set[tuple[str, ...]] = set()
-        while pending:
-            known = pending.pop()
-            if (marks := tuple(known.marks)) not in compared:
-                compared.add(marks)
-                others = {other.id: other for other in self._having(known.marks) if other.id not in found}
-                pending += (same := self._same_judgment(known, list(others.values())))
-                found |= {other.id: other for other in same}
-        del found[card.id]
-        return sorted(found.values(), key=lambda other: (-authority_rank(other.details), other.id))
+        if card.id not in self._copies:
+            self._copies[card.id] = self._copies_of(card)
+        return list(self._copies[card.id])
 
     def standing(self, card: Card) -> Standing:
         """Worked out once for all the copies that `rerank` may be given."""
@@ -88,6 +81,19 @@ class Links:
         """By id, for the cases that can be cited."""
         asked = {card.id: links("cites", keys) for card in cards if (keys := self.keys(card))}
         return dict(zip(asked, self._view.linked_counts(list(asked.values())), strict=True))
+
+    def _copies_of(self, card: Card) -> list[Card]:
+        found, pending = {card.id: card}, [card]
+        compared: set[tuple[str, ...]] = set()
+        while pending:
+            known = pending.pop()
+            if (marks := tuple(known.marks)) not in compared:
+                compared.add(marks)
+                others = {other.id: other for other in self._having(known.marks) if other.id not in found}
+                pending += (same := self._same_judgment(known, list(others.values())))
+                found |= {other.id: other for other in same}
+        del found[card.id]
+        return sorted(found.values(), key=lambda other: (-authority_rank(other.details), other.id))
 
     def _same_judgment(self, card: Card, others: list[Card]) -> list[Card]:
         """Of the cases that share a mark with `card`. Texts are read only if that mark is a number."""
@@ -183,6 +189,7 @@ class Links:
                 for link in found.keys() & card.links():
                     found[link].append(card)
             self._cards |= found
+            self._copies.clear()
         return fetched
 
 

@@ -1,6 +1,7 @@
 """Two ways to read a pair of sentences. Each gives a logit for each of `RELATIONS`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -44,8 +45,9 @@ class CrossEncoder(nn.Module):
 
     def forward(self, pairs: Sequence[TokenPair]) -> Tensor:
         # The case's sentence is the premise.
-        states = in_batches(self.transformer, [(START, *b, END, *a, END) for a, b in pairs])
-        logits: Tensor = self.classify(functional.gelu(self.pool(torch.stack([own[0] for own in states]))))
+        texts = [(START, *b, END, *a, END) for a, b in pairs]
+        states = in_batches(partial(self.transformer, first_only=True), texts)
+        logits: Tensor = self.classify(functional.gelu(self.pool(torch.cat(states))))
         return logits
 
 
@@ -92,7 +94,9 @@ class LateCrossEncoder(nn.Module):
         super().__init__()
         self.transformer = Transformer(shape).requires_grad_(False)
         self.longest = shape.positions - 2
-        self.embeddings = nn.Parameter(torch.randn(shape.words, WIDTH) * 0.02)
+        self.embeddings = nn.Parameter(torch.empty(shape.words, WIDTH))
+        if not self.embeddings.is_meta:  # where drawing numbers takes a second of imports
+            nn.init.normal_(self.embeddings, std=0.02)
         self.narrow = nn.Linear(shape.width, WIDTH)
         self.blocks = nn.ModuleList(_Block() for _ in range(2))
         self.salience = nn.Linear(WIDTH, 1)

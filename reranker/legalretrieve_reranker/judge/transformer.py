@@ -37,9 +37,11 @@ class Layer(nn.Module):
         self.up, self.down = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
         self.mixed_norm, self.norm = (nn.LayerNorm(width, shape.epsilon) for _ in range(2))
 
-    def forward(self, states: Tensor, real: Tensor, distances: Tensor | None) -> Tensor:
-        """`states` [T, D] hold no padding, which only attention needs."""
-        mixed = self.mixed_norm(states + self.mix(self._attend(states, real, distances)))
+    def forward(
+        self, states: Tensor, real: Tensor, distances: Tensor | None, wanted: Tensor | slice
+    ) -> Tensor:
+        """`states` [T, D] hold no padding, which only attention needs. Gives the `wanted` rows."""
+        mixed = self.mixed_norm(states[wanted] + self.mix(self._attend(states, real, distances)[wanted]))
         output: Tensor = self.norm(mixed + self.down(functional.gelu(self.up(mixed))))
         return output
 
@@ -49,19 +51,23 @@ class Layer(nn.Module):
             functional.embedding(places, linear(states)).view(*real.shape, self.heads, -1).transpose(1, 2)
             for linear in (self.query, self.key, self.value)
         )
-        scores = query @ key.mT
+        bias, scale = torch.where(real, 0, -1e4).to(states)[:, None, None], query.shape[3] ** -0.5
         if distances is not None:
-            steps = torch.arange(real.shape[1], device=real.device)
-            apart = (steps.unsqueeze(1) - steps + steps[-1]).expand_as(scores)
+            scale /= 3**0.5
             as_query, as_key = (
-                linear(distances).unflatten(1, (self.heads, -1)).permute(1, 2, 0)
+                (linear(distances) * scale).unflatten(1, (self.heads, -1)).permute(1, 2, 0)
                 for linear in (self.query, self.key)
             )
-            scores = scores + (query @ as_key).gather(3, apart) + (key @ as_query).gather(3, apart.mT).mT
-            scores = scores / 3**0.5
-        weights = (scores / query.shape[3] ** 0.5).masked_fill(~real[:, None, None], -1e4).softmax(3)
-        mixed: Tensor = (weights @ value).transpose(1, 2)
-        return mixed[real].flatten(1)
+            bias = (bias + _skewed(query @ as_key.flip(2))).add_(_skewed(key @ as_query).mT)
+        mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
+        return mixed.transpose(1, 2).flatten(0, 1).flatten(1).index_select(0, real.flatten().nonzero()[:, 0])
+
+
+def _skewed(scores: Tensor) -> Tensor:
+    """A view [..., L, L] of [..., L, 2L - 1], whose item i, j is item i, j - i + L - 1."""
+    scores, length = scores.contiguous(), scores.shape[-2]
+    strides = *scores.stride()[:-2], 2 * length - 2, 1
+    return scores.as_strided((*scores.shape[:-1], length), strides, length - 1)
 
 
 class Transformer(nn.Module):
@@ -74,8 +80,8 @@ class Transformer(nn.Module):
         self.norm = nn.LayerNorm(shape.width, shape.epsilon)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
 
-    def forward(self, texts: Sequence[Tokens]) -> list[Tensor]:
-        """Each text's states [L, D]."""
+    def forward(self, texts: Sequence[Tokens], *, first_only: bool = False) -> list[Tensor]:
+        """Each text's states [L, D], or only its first token's [1, D]."""
         tokens, real = padded([torch.tensor(text, device=self.embeddings.device) for text in texts])
         states, longest, distances = self.embeddings[tokens], tokens.shape[1], None
         if self.shape.relative:
@@ -83,6 +89,10 @@ class Transformer(nn.Module):
         else:
             states = states + self.positions[:longest]
         states = self.norm(states[real])
-        for layer in self.layers:
-            states = layer(states, real, distances)
-        return list(states.split_with_sizes([len(text) for text in texts]))
+        lengths, everything = real.sum(1), slice(None)
+        for layer in self.layers[:-1]:
+            states = layer(states, real, distances, everything)
+        states = self.layers[-1](
+            states, real, distances, lengths.cumsum(0) - lengths if first_only else everything
+        )
+        return list(states.split(1) if first_only else states.split_with_sizes(lengths.tolist()))

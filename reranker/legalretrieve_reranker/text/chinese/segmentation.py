@@ -1,6 +1,7 @@
 """Search words."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from legalretrieve_reranker.text.language import Span
 
@@ -16,11 +17,5 @@ def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
     import rjieba  # which loads its dictionary
 
     # Without the hidden Markov model, which glues unknown words to their neighbours (6日醉驾 to 日醉驾).
-    return [
-        [
-            word
-            for word in rjieba.cut(text[start:end].lower(), False)
-            if word not in FUNCTION_WORDS and word.isalnum()
-        ]
-        for start, end in spans
-    ]
+    sentences = (rjieba.cut(text[start:end].lower(), False) for start, end in spans)
+    return [list(filter(str.isalnum, filterfalse(FUNCTION_WORDS.__contains__, own))) for own in sentences]
