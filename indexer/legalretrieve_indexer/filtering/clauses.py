@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, Self
 
 from legalretrieve_indexer.filtering.phrases import Phrase, phrase_form, unquoted
@@ -27,7 +28,8 @@ _TOKEN = re.compile(
     r"""["“＂「『][^"“”＂「」『』]*["”＂」』]|(?P<either>[|｜]|(?<!\S)(?:OR|或)(?!\S))"""
     r"|(?<!\S)[wW]?/(?P<near>[sS]|[0-9]{1,3})(?!\S)"
 )
-_UNIT = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")  # a Chinese character, or a word
+# A Chinese character, or a word from its start.
+_UNIT = re.compile(r"[\u3400-\u9fff]|(?<![^\W\u3400-\u9fff])[^\W\u3400-\u9fff]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,12 +125,11 @@ def _places(group: tuple[Phrase, ...], passage: str) -> list[Span]:
 
 def _near(places: list[Span], others: list[Span], gap: int, passage: str) -> list[Span]:
     """The places that have at most `gap` whole units between them and one of `others`, on either side."""
-    units = [unit.span() for unit in _UNIT.finditer(passage)] if places else []
-    starts, ends = [start for start, _ in units], [end for _, end in units]
 
     def is_near(one: Span, other: Span) -> bool:
-        first, second = sorted((one, other))
-        return one != other and bisect_left(ends, second[0] + 1) - bisect_left(starts, first[1]) <= gap
+        (_, start), (end, _) = sorted((one, other))
+        too_far = next(islice(_UNIT.finditer(passage, start), gap, None), None)
+        return one != other and (too_far is None or too_far.end() > end)
 
     def neighbours(place: Span) -> list[Span]:
         at = bisect_left(others, place)
