@@ -88,7 +88,8 @@ def _comparison(
         opposed = finding.opposite >= limits.opposite_from
         agrees = False if opposed else finding.agrees >= limits.agrees_from or None
         differing = differing_quantities(language, a[at_a].text, b[at_b].text)
-        pair = Alignment(at_a, at_b, weights.pop((at_a, at_b), 0.0), agrees, finding.point, differing)
+        confidence = round(finding.point, 3)  # its last digits depend on what else was in the batch
+        pair = Alignment(at_a, at_b, weights.pop((at_a, at_b), 0.0), agrees, confidence, differing)
         (conflicts if opposed else alignments).append(pair)
         # A counterpart is a key sentence, though the tagger passed it over.
         b[at_b] = replace(b[at_b], rationale=b[at_b].rationale or a[at_a].rationale)
