@@ -8,7 +8,7 @@ RUN python -m venv "$VIRTUAL_ENV" \
     && pip install uv \
     && uv pip install --torch-backend "$TORCH_BACKEND" torch==2.13.0 \
     && pip uninstall --yes uv
-RUN --mount=type=bind,target=/source pip install /source
+RUN --mount=type=bind,target=/source pip install '/source[parquet,transformers]'
 
 RUN useradd --uid 10001 --create-home legalretrieve
 USER 10001

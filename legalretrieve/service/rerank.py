@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Body, Request, Response
 from pydantic import BaseModel, BeforeValidator, Discriminator, Field, Tag, ValidationInfo
 
 from legalretrieve.service.access import Reranking
@@ -87,7 +87,7 @@ def _shape(body: object) -> str:
 
 EitherRequest = Annotated[
     Annotated[TeiRequest, Tag("TEI's shape")] | Annotated[CohereRequest, Tag("Cohere's shape")],
-    Discriminator(_shape),
+    Body(discriminator=Discriminator(_shape)),
 ]
 
 
