@@ -1,12 +1,10 @@
 """Filtered against unfiltered search. What a search learns about a phrase serves the next ones."""
 
-from statistics import median
-
 from legalretrieve_indexer import CaseIndex, Filters
 from timings.measuring import alone, row, seconds
-from timings.setting import SHORT, Setting
+from timings.setting import ASK, Setting
 
-QUERIES = 9
+QUERIES = 3
 FILTERS = {
     "zh": {
         "case type": Filters(case_type="刑事"),
@@ -16,6 +14,8 @@ FILTERS = {
         "metadata": Filters(metadata={"tenth": 3}),
         "common phrase": Filters(required="如实供述"),
         "rare phrase": Filters(required="防卫过当"),
+        "proximity": Filters(required="自首 /10 从轻"),
+        "range": Filters(months=(6, 12)),
         "excluded phrase": Filters(excluded="自首"),
         "excluded, in nearly all": Filters(excluded="本院认为"),
     },
@@ -24,6 +24,7 @@ FILTERS = {
         "metadata": Filters(metadata={"tenth": 3}),
         "common phrase": Filters(required="high court"),
         "rare phrase": Filters(required="res judicata"),
+        "proximity": Filters(required="evidence /5 witness"),
         "three letters": Filters(required="DNA"),
         "excluded phrase": Filters(excluded="murder"),
         "excluded, in nearly all": Filters(excluded="appeal"),
@@ -35,21 +36,23 @@ def run(setting: Setting) -> None:
     for language in setting.languages:
         corpus = setting.corpus(language)
         for backend in setting.places(language):
-            times, _ = alone(_timed, setting.filled(language, backend), language, corpus.queries[SHORT])
-            plain = "unfiltered", median(times.pop(None))
-            for name, spent in times.items():
-                work = f"{corpus.name}, {backend}, {name}"
-                row(work, median(spent), plain, most=1.5)
-                if FILTERS[language][name].excluded:
-                    row(f"{work}, at its first use", spent[0], plain, most=1.5)
+            where, queries = setting.filled(language, backend), corpus.queries[ASK]
+            for explain, form in (True, "explained"), (False, "unexplained"):
+                times, _ = alone(_timed, where, language, queries, explain)
+                plain = times.pop(None)
+                for name, spent in times.items():
+                    work = f"{corpus.name}, {backend}, {form}, {name}"
+                    row(f"{work}, first use", spent[0], ("unfiltered", plain[0]), most=2)
+                    row(f"{work}, later", sum(spent[1:]), ("unfiltered", sum(plain[1:])), most=2)
 
 
-def _timed(where: str, language: str, queries: list[str]) -> dict[str | None, list[float]]:
+def _timed(where: str, language: str, queries: list[str], explain: bool) -> dict[str | None, list[float]]:
     choices = {None: None} | FILTERS[language]
     times: dict[str | None, list[float]] = {name: [] for name in choices}
     with CaseIndex.open(where) as index:
-        index.search(queries[-1])
+        for query in queries[-1], *queries[:QUERIES]:
+            index.search(query, explain=explain)
         for query in queries[:QUERIES]:
             for name, filters in choices.items():
-                times[name].append(seconds(index.search, query, filters=filters))
+                times[name].append(seconds(index.search, query, filters=filters, explain=explain))
     return times

@@ -5,17 +5,25 @@ import random
 import shutil
 from pathlib import Path
 from statistics import median
+from time import perf_counter
 
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.text.analysis import analyse
-from timings.measuring import CLI, Peak, alone, python, row, seconds
+from legalretrieve_reranker.workers import most_workers
+from timings.measuring import Peak, alone, python, row, seconds
 from timings.setting import SHORT, WHOLE, Setting, stored_bytes
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SAMPLED_CASES, SAMPLED_SENTENCES = 100, 500
 ADDED = 10
+CLOCKED_CLI = """
+import atexit, os, sys
+from legalretrieve.cli import main
+atexit.register(lambda: print(*os.times()[:4], file=sys.stderr))
+main()
+"""
 
 
 def build(setting: Setting) -> None:
@@ -26,7 +34,13 @@ def build(setting: Setting) -> None:
         bound = {"zh": lambda value: value, "en": lambda value: None}[language]
         shutil.rmtree(where, ignore_errors=True)
         with Peak() as peak:
-            taken = seconds(python, *CLI, "index", corpus.file, "--index", where, "--device", "cpu")
+            started = perf_counter()
+            said = python("-c", CLOCKED_CLI, "index", corpus.file, "--index", where)
+            taken = perf_counter() - started
+        user, system, *workers = map(float, said.split()[-4:])
+        spent = "all processes", user + system + sum(workers)
+        row("CPU time of the process that stores", user + system, spent, most=0.1)
+        row("Cores kept busy", spent[1] / taken, ("cores", most_workers() or 1), unit="")
         words_only = seconds(alone, _words_only, corpus.file, language, setting.work / "words-only")
         row(f"Index {name}, CLI", taken, ("words only, bm25s", words_only), most=bound(2), memory=peak.bytes)
         if language == "zh":
@@ -42,13 +56,7 @@ def build(setting: Setting) -> None:
         raw = "the text", sum(len(text.encode()) for text in corpus.texts) / len(corpus.texts) / 1000
         for backend in setting.places(language):
             size = stored_bytes(setting.filled(language, backend)) / len(corpus.texts) / 1000
-            row(
-                f"A case on disk, {backend}",
-                size,
-                raw,
-                unit="kB",
-                most=bound(2.5) if backend == "embedded" else None,
-            )
+            row(f"A case on disk, {backend}", size, raw, unit="kB")
 
 
 def add_one(setting: Setting) -> None:

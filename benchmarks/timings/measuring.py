@@ -19,8 +19,9 @@ T = TypeVar("T")
 
 HEADING = "| Work | Measured | Beside | Ratio | Target | Peak memory |\n|---|---|---|---|---|---|"
 CLI = ("-m", "legalretrieve.cli")
-_ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "LEGALRETRIEVE_TOKEN"}
-_ENVIRONMENT.pop("LEGALRETRIEVE_INDEX", None)
+# An installed package has its bytecode, so a checkout must be let to write its own.
+_UNSET = ("LEGALRETRIEVE_TOKEN", "LEGALRETRIEVE_INDEX", "PYTHONDONTWRITEBYTECODE")
+_ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in _UNSET}
 
 
 class Peak:

@@ -12,7 +12,7 @@ from timings.setting import SHORT, Setting
 
 ROUNDS, CACHED_QUERIES = 5, 3
 SETTLING_SECONDS = 3  # in which the service's workers load their model
-TARGETS = {"unseen": 30, "cached": 200}
+TARGETS = {"unseen": 25, "cached": 200}
 
 Times = dict[str, list[float]]
 

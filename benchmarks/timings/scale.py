@@ -15,7 +15,7 @@ from timings.setting import SHORT, Setting, stored_bytes
 SHORT_SENTENCES = 4
 FOREIGN_SHARE = 0.25  # of a case's sentences, which come from a second judgment
 RECALL_DEPTH = 100
-OPENINGS = 5
+OPENINGS = 3
 
 
 def run(setting: Setting) -> None:
@@ -29,13 +29,13 @@ def run(setting: Setting) -> None:
     for backend, where in setting.places(f"{length}-{large}").items():
         pace, memory = alone(_fill, where, corpus.file, length, large)
         if pace and base_pace:
-            row(f"Indexing a case, {name}, {backend}", pace, (f"at {small:,}", base_pace))
+            row(f"Indexing a case, {name}, {backend}", pace, (f"at {small:,}", base_pace), most=1.2)
             row(f"Its memory, {backend}", memory / 1e6, (f"at {small:,}", base_memory / 1e6), unit="MB")
         row(f"A case on disk, {backend}", stored_bytes(where) / large / 1000, unit="kB")
         openings, search, found, memory = _searches(where, queries)
         beside, in_folder = f"at {small:,}", backend == "embedded"
         most = (2 if length == "full" else 5) if in_folder else None
-        row(f"Search {name}, {backend}", search, (beside, base_search), most=most, memory=memory)
+        row(f"Search {name}, unexplained, {backend}", search, (beside, base_search), most=most, memory=memory)
         opening = f"Opening and a first search, {backend}"
         most_opening = 1.5 if in_folder and length == "full" else None
         row(f"{opening}, the first time", openings[0], (beside, base_openings[0]))
@@ -83,9 +83,9 @@ def _search(where: str, queries: list[str]) -> tuple[float, float, list[set[str]
 
     started = perf_counter()
     with CaseIndex.open(where) as index:
-        index.search(queries[0])
+        index.search(queries[0], explain=False)
         opening = perf_counter() - started
-        usual = median(seconds(index.search, query) for query in queries * 3)
+        usual = median(seconds(index.search, query, explain=False) for query in queries * 2)
         return opening, usual, [_nearest(index, query, None) for query in queries]
 
 

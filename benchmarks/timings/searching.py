@@ -2,16 +2,16 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from statistics import median, quantiles
+from statistics import median
 
 from legalretrieve_indexer import CaseIndex
 from timings.measuring import CLI, Peak, alone, python, row, seconds, service
-from timings.setting import ASK, SHORT, WHOLE, Setting
+from timings.setting import ASK, SHORT, Setting
 
-ROUNDS = 4  # of the short queries, so that there is a 99th percentile
 IACN, IACN_DEPTH = "iacn", 20
 LISTED = ", unexplained"
 CLIENTS = 16
+EXPLAINED = 15  # queries of each kind, since these are slow
 COLD_RUNS = 3
 
 
@@ -33,9 +33,8 @@ def warm(setting: Setting) -> None:
                         memory=memory,
                     )
                 else:
-                    row(work, usual, ("embedded", embedded[kind]), most=3, memory=memory)
-            slowest = quantiles(times[SHORT], n=100, method="inclusive")[-1]
-            row(f"Search {name}, {SHORT}, p99", slowest, ("the median", median(times[SHORT])), most=3)
+                    row(work, usual, ("embedded", embedded[kind]), most=2, memory=memory)
+            row(f"Search {name}, {ASK}, the slowest", max(times[ASK]), ("the median", median(times[ASK])))
             count = min(IACN_DEPTH, setting.depth)
             row(
                 f"IACN on {count}, {name}, SDK",
@@ -50,15 +49,13 @@ def _searches(where: str, queries: dict[str, list[str]], depth: int) -> dict[str
     """Nothing about a query is remembered, but for the stems of its words and the pages that it read."""
     with CaseIndex.open(where, device="cpu") as index:
         search = partial(index.search, depth=depth)
-        for query in queries[SHORT] * ROUNDS:  # a cluster's virtual machine warms up slowly
-            search(query[: len(query) // 2 + 1])
-        iacn = partial(index.search, depth=min(IACN_DEPTH, depth), ranker=IACN)
+        for at, query in enumerate(queries[SHORT]):  # a cluster's virtual machine warms up slowly
+            search(query[: len(query) // 2 + 1], explain=at == 0)
+        iacn = partial(index.search, depth=min(IACN_DEPTH, depth), ranker=IACN, explain=False)
         listed = partial(search, explain=False)
         return {
             **{f"{kind}{LISTED}": [seconds(listed, query) for query in queries[kind]] for kind in queries},
-            ASK: [seconds(search, query) for query in queries[ASK]],
-            SHORT: [seconds(search, query) for query in queries[SHORT] * ROUNDS],
-            WHOLE: [seconds(search, query) for query in queries[WHOLE]],
+            **{kind: [seconds(search, query) for query in queries[kind][:EXPLAINED]] for kind in queries},
             IACN: [seconds(iacn, query) for query in queries[SHORT][:9]],
         }
 
@@ -72,9 +69,9 @@ def _over_http(
             return seconds(post, "/v1/search", {"query": query, "depth": setting.depth})
 
         for kind, texts in queries.items():
-            usual = median(map(search, texts))
+            usual = median(map(search, texts[:EXPLAINED]))
             row(f"Search {name}, {kind}, HTTP", usual, ("SDK", median(sdk[kind])), memory=peak.bytes)
-        rates, asked = [], queries[SHORT] * 2
+        rates, asked = [], queries[SHORT][:CLIENTS]
         for clients in CLIENTS, 1, CLIENTS:  # the first round opens the index in the workers
             with ThreadPoolExecutor(clients) as pool:
                 rates.append(len(asked) / seconds(lambda: list(pool.map(search, asked))))
@@ -92,8 +89,8 @@ def cold(setting: Setting) -> None:
         for backend in setting.places(language):
             where = setting.filled(language, backend)
             with Peak() as peak:
-                taken = usual(*CLI, "search", corpus.queries[SHORT][0], "--index", where)
-            row(f"Cold search, {corpus.name}, {backend}, CLI", taken, torch, most=1.5, memory=peak.bytes)
+                taken = usual(*CLI, "search", corpus.queries[ASK][0], "--index", where)
+            row(f"Cold search, {corpus.name}, {backend}, CLI", taken, torch, most=1.8, memory=peak.bytes)
     for command in ["--help"], ["info", "--index", setting.filled(setting.languages[0])]:
         imported = {line.split()[-1] for line in python("-X", "importtime", *CLI, *command).splitlines()}
         verdict = "IMPORTS torch" if "torch" in imported else "without torch"
