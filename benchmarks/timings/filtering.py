@@ -5,6 +5,7 @@ from timings.measuring import alone, row, seconds
 from timings.setting import ASK, Setting
 
 QUERIES = 3
+CONFINED = "confined by metadata"
 FILTERS = {
     "zh": {
         "case type": Filters(case_type="刑事"),
@@ -48,11 +49,13 @@ def run(setting: Setting) -> None:
 
 def _timed(where: str, language: str, queries: list[str], explain: bool) -> dict[str | None, list[float]]:
     choices = {None: None} | FILTERS[language]
-    times: dict[str | None, list[float]] = {name: [] for name in choices}
+    times: dict[str | None, list[float]] = {name: [] for name in (*choices, CONFINED)}
     with CaseIndex.open(where) as index:
         for query in queries[-1], *queries[:QUERIES]:
             index.search(query, explain=explain)
+        confined = index.confined(FILTERS[language]["metadata"])
         for query in queries[:QUERIES]:
             for name, filters in choices.items():
                 times[name].append(seconds(index.search, query, filters=filters, explain=explain))
+            times[CONFINED].append(seconds(confined.search, query, explain=explain))
     return times

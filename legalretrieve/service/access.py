@@ -23,6 +23,10 @@ from legalretrieve_reranker.errors import Error
 
 CALLER = "legalretrieve.caller"  # the key in a request's scope
 PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
+NO_LOCAL_WRITE = (
+    "a change needs a token with the right 'write', or a direct request with 'Connection: keep-alive' "
+    "to a folder that is served on loopback without --read-only"
+)
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +46,15 @@ class Callers:
     def __init__(self, engine: Engine, tokens: Sequence[Token], *, loopback: bool, read_only: bool) -> None:
         self._named = [(token.secret.encode(), _caller(token, engine, read_only)) for token in tokens]
         self._anyone = Caller(None, READING, engine)
-        self._local_writes = loopback and not read_only and engine.folder is not None
+        self._local_writes = loopback and not (tokens or read_only) and engine.folder is not None
+        if self._local_writes:
+            log.info("Users of this machine may add and remove cases. --read-only or a token stops that")
 
     def of(self, scope: Scope) -> Caller | None:
         """The caller behind a request, or None if it lacks a token that the service knows."""
         headers = Headers(scope=scope)
         if not self._named:
-            may_write = self._local_writes and _is_direct(headers, scope["http_version"])
+            may_write = self._local_writes and _is_direct(headers)
             return replace(self._anyone, rights=READING | {"write"}) if may_write else self._anyone
         scheme, _, given = headers.get("authorization", "").partition(" ")
         sent = given.strip().encode() if scheme.lower() == "bearer" else b""
@@ -67,10 +73,12 @@ def _caller(token: Token, engine: Engine, read_only: bool) -> Caller:
     return Caller(token.name, token.rights & READING if read_only else token.rights, own)
 
 
-def _is_direct(headers: Headers, http_version: str) -> bool:
-    """Whether a request to loopback shows no sign of a proxy, or of another site's page."""
-    # A bare `proxy_pass` in nginx adds no header, but speaks HTTP/1.0.
-    if http_version == "1.0" or any(name.startswith(PROXY_HEADERS) for name in headers):
+def _is_direct(headers: Headers) -> bool:
+    """Whether a request to loopback came neither through a proxy nor from another site's page."""
+    # A proxy may add nothing, as a bare nginx does, but it never passes its client's Connection header on.
+    if headers.get("connection", "").lower() != "keep-alive":
+        return False
+    if any(name.startswith(PROXY_HEADERS) for name in headers):
         return False
     # Under the page's referrer policy some browsers hide its origin, but they still say that it is ours.
     if headers.get("origin") == "null":
@@ -89,7 +97,7 @@ class Needs:
         if self.right in caller.rights:
             return caller.engine if self.right in ("search", "write") else caller.engine.without_index()
         if caller.name is None:
-            raise HTTPException(403, "this change needs a token with the right 'write'; see `serve --tokens`")
+            raise HTTPException(403, NO_LOCAL_WRITE)
         raise HTTPException(403, f"the token {caller.name!r} lacks the right {self.right!r}")
 
 

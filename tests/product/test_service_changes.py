@@ -9,7 +9,6 @@ from fastapi import APIRouter
 from fastapi.testclient import TestClient
 
 from legalretrieve import CaseIndex
-from legalretrieve.service.access import Callers
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.workload import Threads
@@ -120,18 +119,13 @@ def test_a_malformed_request_adds_nothing(client, index, body, start):
         ({"Origin": "null", "Sec-Fetch-Site": "cross-site"}, 403),
         ({"Origin": "http://127.0.0.1:3000"}, 403),
         ({"Origin": "https://cases.example"}, 403),
+        *(({"Connection": left_by_a_proxy}, 403) for left_by_a_proxy in ("", "close")),
         *(({name: "a"}, 403) for name in ("Forwarded", "Via", "X-Forwarded-For", "X-Real-IP")),
     ],
 )
 def test_no_token_is_needed_only_for_a_direct_request(client, headers, status):
     assert client.post("/v1/remove", json={"ids": []}, headers=headers).status_code == status
     assert client.get("/v1/coverage", headers=headers).status_code == 200
-
-
-def test_a_proxy_that_adds_no_header_is_known_by_its_protocol(index):
-    callers = Callers(Engine(index), [], loopback=True, read_only=False)
-    rights = [callers.of({"headers": [], "http_version": version}).rights for version in ("1.0", "1.1")]
-    assert ["write" in own for own in rights] == [False, True]
 
 
 @pytest.mark.parametrize("options", [{"token": TOKEN}, {"read_only": True}, {"check_host": False}])
