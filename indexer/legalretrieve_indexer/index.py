@@ -59,7 +59,7 @@ from legalretrieve_indexer.results import (
 )
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import disputes, pipeline
-from legalretrieve_indexer.search.listing import by_id, listing
+from legalretrieve_indexer.search.listing import by_id, full_text, listing
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
 from legalretrieve_indexer.search.rerankers import RERANKERS
@@ -107,6 +107,8 @@ class CaseIndex:
         With `create`, a missing index is made, and keeps a copy of `model` or of the shipped one.
         `encoder` is a Hugging Face encoder for which that model has heads; the index remembers it.
         With `client`, an `Elasticsearch` or an `OpenSearch`, `where` is the index's name.
+        `device` is "auto", "cpu" or "cuda". Raises `Error` if there is no index, if it cannot be reached or
+        read, or if it was made with another model or encoder than the one given.
         """
         where = fspath(where)
         given = None if model is None else Bundle(model, encoder)
@@ -175,6 +177,9 @@ class CaseIndex:
 
         An unrelated case with a stored one's id gets another id, or with `replace` takes its place.
         `prune` removes the cases that came from these paths and are gone. `dry_run` changes nothing.
+        `fields` names the columns of tables, and `shard`, as (number, count), takes one share of the cases.
+        `on_notice` is told of parts left out. A file that cannot be read raises `Error`, or goes to
+        `on_error`; `progress` is as in `add`.
         """
         if shard:
             check_shard(*shard)
@@ -228,6 +233,7 @@ class CaseIndex:
         """Remove cases, and return how many of them there were.
 
         `wipe` rewrites a folder's database so that nothing of their texts is left in it.
+        An id that is not stored is passed over. Raises `Error` unless `ids` is an iterable of strings.
         """
         distinct = list(dict.fromkeys(id_list(ids)))
         with self._open().writing() as writer:
@@ -251,7 +257,12 @@ class CaseIndex:
         """The `k` cases most like `text`, out of `depth` candidates in its language that pass `filters`.
 
         A text that names a stored case, by number, citation, title or party, returns that case first.
-        `court` is the user's own, for which the hits are grouped by authority.
+        `ranker` is "iot", "iacn", "hybrid", "bm25" or "dense". Without `explain`, hits have no explanation or
+        passage. `court` is the user's own, for which the hits are grouped by authority. For the next page,
+        ask the same with the answer's `next_offset` as `offset`.
+
+        Raises `Error` for a text that is blank, too long or in an unsupported language, for an unknown ranker
+        or court, and for a `k`, `depth` or `offset` above 10,000.
         """
         window = Window.checked(k, depth, offset)
         return self._read(
@@ -269,7 +280,10 @@ class CaseIndex:
         court: str | None = None,
         offset: int = 0,
     ) -> Results:
-        """As `search` with a stored case's text, but without that case and its copies."""
+        """As `search` with the text of the stored case `id`, but without that case and its copies.
+
+        Raises `Error` as `search` does, and for an unknown id.
+        """
         window = Window.checked(k, depth, offset)
         return self._read(
             lambda view: pipeline.like(
@@ -278,7 +292,10 @@ class CaseIndex:
         )
 
     def browse(self, filters: Filters, k: int = 10, court: str | None = None, offset: int = 0) -> Results:
-        """The `k` newest cases that pass `filters`, in any language. A notice says how many pass."""
+        """The `k` newest cases that pass `filters`, in any language. A notice says how many pass.
+
+        `court` and `offset` are as in `search`. Raises `Error` if no filter is set.
+        """
         window = Window.checked(k, MAX_DEPTH, offset)
         return self._read(lambda view: listing(self._scope(view, "iot", False, filters, court), window))
 
@@ -291,7 +308,11 @@ class CaseIndex:
         *,
         like: str | None = None,
     ) -> Outcomes:
-        """What became of those of the `k` cases most like `text`, or like a stored case, that are similar."""
+        """Count what became of the similar cases among the `k` most like `text`, or like the case `like`.
+
+        `depth` and `filters` are as in `search`. Raises `Error` as `search` does, for an unknown id, and
+        unless exactly one of `text` and `like` is given.
+        """
         if (text is None) == (like is None):
             raise Error("give one query: a text, or in `like` the id of a stored case")
         depth = Window.checked(k, depth).depth
@@ -306,7 +327,11 @@ class CaseIndex:
         return self._read(summarise)
 
     def rerank(self, text: str, ids: Iterable[str], explain: bool = True, ranker: str = "iot") -> Results:
-        """A hit for every id, best first."""
+        """Score the stored cases `ids` against `text`: a hit for each, best first, with nothing folded.
+
+        `ranker` is "iot" or "iacn". Raises `Error` for an unknown id, for more than 10,000 ids, and for a
+        text that `search` would refuse.
+        """
         if ranker not in RERANKERS:
             raise Error(f"cannot rerank with {ranker!r}: choose {' or '.join(RERANKERS)}")
         listed = id_list(ids)
@@ -327,7 +352,10 @@ class CaseIndex:
         )
 
     def citing(self, id: str, limit: int | None = None) -> list[Citing]:
-        """The stored cases that cite this one by a number or citation, and how. Newest first."""
+        """The stored cases that cite the case `id` by a number or citation, and how. Newest first.
+
+        With `limit`, only so many are read. An unknown id raises `Error`.
+        """
         if limit is not None and (not isinstance(limit, int) or limit < 1):
             raise Error(f"limit must be a whole number from 1, not {limit!r}")
         return self._read(lambda view: citing_cases(view, _one(view, id).card, limit))
@@ -349,7 +377,7 @@ class CaseIndex:
 
         An unknown id raises `Error`.
         """
-        return self._read(lambda view: pipeline.full_text(self._scope(view, "iot", False), _one(view, id)))
+        return self._read(lambda view: full_text(self._scope(view, "iot", False), _one(view, id)))
 
     def check_citation(self, citation: str) -> CitationCheck:
         """Whether one citation or case number is a stored case's, and has its name, court and year.
@@ -366,12 +394,15 @@ class CaseIndex:
         return check_quotation(self.read(id), quotation)
 
     def coverage(self) -> Coverage:
+        """Count the cases by each value of the fields that filters take, and give the span of their dates."""
         return self._read(coverage_of)
 
     def get(self, id: str) -> Case:
+        """The case as it was added. An unknown id, or a damaged case, raises `Error`."""
         return self._read(lambda view: _one(view, id)).case
 
     def details(self, id: str) -> Details:
+        """The case's number, court, date, causes, outcome and so on. An unknown id raises `Error`."""
         return self._read(lambda view: _one(view, id)).card.details
 
     def cases(self, *, on_error: OnError = None) -> Iterator[Case]:
@@ -390,6 +421,7 @@ class CaseIndex:
         """Write `cases` to a path or a binary file, as JSON Lines that `read_cases` takes, and count them.
 
         A file that exists is replaced only with `force`.
+        A damaged case raises `Error`, or goes to `on_error`.
         """
         with saving(Path(to), force=force) if isinstance(to, str | PathLike) else nullcontext(to) as file:
             return write_cases(self.cases(on_error=on_error), file)
@@ -398,6 +430,7 @@ class CaseIndex:
         """Verify everything, and rebuild what is derived, with the index's own model, if it is damaged.
 
         `compact` rebuilds in any case, and wipes removed cases from the index's files.
+        `progress` is as in `add`. What cannot be repaired is listed in `problems`, and raises nothing.
         """
         faults = self._open().faults()
         cases, damaged, unsound = self._read(lambda view: examine(view, progress))
@@ -414,6 +447,7 @@ class CaseIndex:
         return Checked(cases, [], faults, [])
 
     def info(self) -> Info:
+        """Where the index is, how much it holds, and the versions that made it."""
         generation, format, totals = self._read(lambda view: (view.generation, view.format, view.totals()))
         return Info(
             where=self._backend.where,
@@ -439,6 +473,8 @@ class CaseIndex:
 
         Without `model`, one that shipped gives way to this release's, and one that was trained or adapted is
         kept. So is the encoder. `reset` drops both.
+        `progress` is as in `add`. Raises `Error` for a model that cannot be read or has no heads for
+        `encoder`, and the index then stays as it was.
         """
         if model is None and not reset and (folder := self._read(own_model)):
             own = Bundle(folder)
@@ -456,6 +492,7 @@ class CaseIndex:
             rebuild(put, workers, self.cases(), progress)
 
     def close(self) -> None:
+        """Release the index's files or connections. Any later use raises `Error`."""
         self._closed = True
         self._backend.close()
 

@@ -192,7 +192,7 @@ def _brief_details(details: Details) -> Details:
 
 @dataclass(frozen=True, slots=True)
 class FullText:
-    """A stored case as a look-up gives it, and every sentence of it with its voice and its place."""
+    """A stored case as `CaseIndex.hits` gives it, and every sentence of it with its voice and its place."""
 
     hit: Hit
     sentences: list[Quotation]

@@ -88,7 +88,7 @@ class Tools:
     def citing_cases(self, id: Id, offset: Offset = 0) -> str:
         """List the cases in this collection that cite one, newest first, with how they treat it."""
         cases = self._index.citing(id, offset + CITING_CASES)[offset:]
-        return answers.citing(self._index.read(id).hit, cases, offset)
+        return answers.citing(self._index.hits([id]).hits[0], cases, offset)
 
     def check_citation(
         self,

@@ -39,6 +39,11 @@ class Reranker:
         device: str = "auto",
         encoder: str | PathLike[str] | None = None,
     ) -> None:
+        """`model` is a model folder, or None for the shipped one. `device` is "auto", "cpu" or "cuda".
+
+        `encoder` is a Hugging Face encoder for which the model has heads. Raises `Error` if one of the three
+        cannot be used.
+        """
         if isinstance(model, Model) and encoder is not None and not model.bundle.uses(encoder):
             raise Error(f"the model is loaded already, without the encoder {encoder}")
         self.model = model if isinstance(model, Model) else Model(model, device, encoder)
@@ -50,7 +55,10 @@ class Reranker:
         self.workers = Workers(loaded.bundle, lambda: loaded)
 
     def compare(self, a: Text, b: Text) -> Comparison:
-        """Explain how far B supports A. Each is a text, or a list of sentences."""
+        """Explain how far B supports A. Each is a text, or a list of sentences.
+
+        Raises `Error` if one is blank, too long or in an unsupported language, or their languages differ.
+        """
         analyses = analyse(a, "text A"), analyse(b, "text B")
         query, candidate = self.model.feature_sets(analyses)
         [found] = self.model.explain(self.model.match(query, [candidate]), joined(a), [Source(joined(b))])
@@ -61,7 +69,10 @@ class Reranker:
         return Generator.of(self.model.bundle)
 
     def plan(self, a: Text, b: Text) -> Plan:
-        """The whole transport plan behind `compare`, between the two texts' rationales."""
+        """The whole transport plan behind `compare`, between the two texts' rationales.
+
+        Raises `Error` as `compare` does, and for a plan of more than two million cells.
+        """
         query, candidate = self.model.feature_sets([analyse(a, "text A"), analyse(b, "text B")])
         rows, columns = (features.labels.nonzero()[0].tolist() for features in (query, candidate))
         if len(rows) * len(columns) > MAX_PLAN_CELLS:
@@ -72,7 +83,10 @@ class Reranker:
         return Plan(rows, columns, solve(query, [candidate], self.model.device)[1][0].tolist())
 
     def triplet(self, a: Text, b: Text, c: Text) -> Triplet:
-        """Say by IACN which of B and C is closer to A. Each is a text, or a list of sentences."""
+        """Say by IACN which of B and C is closer to A. Each is a text, or a list of sentences.
+
+        Raises `Error` as `compare` does, and if the model has no IACN weights for the language.
+        """
         named = {"text A": a, "text B": b, "text C": c}
         analyses = {name: analyse(text, name) for name, text in named.items()}
         iacn = Iacn.of(self.model.bundle, self.model.device)

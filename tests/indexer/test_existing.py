@@ -326,3 +326,10 @@ def test_ids_are_unique_across_indices(open_firm, firm):
         f"{firm}-theirs/1",
         f"{firm}-more-theirs/1",
     }
+
+
+def test_pages_make_one_search_and_end_at_the_depth(existing):
+    first, second = (existing.search(RENT, k=3, depth=6, explain=False, offset=offset) for offset in (0, 3))
+    whole = existing.search(RENT, k=6, depth=6, explain=False)
+    assert [hit.id for hit in first.hits + second.hits] == [hit.id for hit in whole.hits]
+    assert (first.next_offset, second.next_offset, codes(second)[-1]) == (3, None, "depth_reached")

@@ -1,7 +1,8 @@
 """The cases that pass some filters, or that are named by id, with no query to compare them with."""
 
+from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.backends.base import Stored
-from legalretrieve_indexer.results import Results
+from legalretrieve_indexer.results import FullText, Results
 from legalretrieve_indexer.search.dedupe import Copies
 from legalretrieve_indexer.search.lookup import NAMED_SCORE, distinct_cards, named_groups
 from legalretrieve_indexer.search.pipeline import hits_of, results_of
@@ -36,3 +37,12 @@ def by_id(scope: Scope, cases: list[Stored]) -> Results:
         Copies(one.card.digest, NAMED_SCORE, one, links.copies(one.card), matched_by="id") for one in cases
     ]
     return results_of(scope, hits_of(scope, groups), [])
+
+
+def full_text(scope: Scope, stored: Stored) -> FullText:
+    from legalretrieve_reranker.scoring.explanation import quotations
+
+    case, card = stored
+    if (features := scope.view.feature_sets([card.digest]).get(card.digest)) is None:
+        raise Error(f"the case {card.id!r} was changed while it was being read; try again")
+    return FullText(by_id(scope, [stored]).hits[0], quotations(features, CitedCase(case, card.details)))

@@ -10,11 +10,11 @@ from legalretrieve_indexer.authority.grouping import checked_court, groups_of
 from legalretrieve_indexer.backends.base import FORMAT, Stored, View
 from legalretrieve_indexer.filtering.selection import selection_of
 from legalretrieve_indexer.filters import Filters
-from legalretrieve_indexer.results import FullText, Hit, Results
+from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search.articles import by_article
 from legalretrieve_indexer.search.causes import likely_causes
 from legalretrieve_indexer.search.dedupe import CaseReader, Copies, ids_of
-from legalretrieve_indexer.search.lookup import NAMED_SCORE, LookedUp, by_number, by_words, distinct_cards
+from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
 from legalretrieve_indexer.search.notices import about_look_up, about_ranking, nothing_similar, why_nothing
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.ranking import ranked_groups
@@ -23,7 +23,7 @@ from legalretrieve_indexer.search.rerankers import NO_SCORES, Matches, ranker_na
 from legalretrieve_indexer.search.retrieve import retrieve
 from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import Measure
-from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.model.bundle import EARLIER_RELEASES
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Comparison
@@ -76,17 +76,6 @@ def own_ids(scope: Scope, stored: Stored) -> set[str]:
     """Of a stored case and its copies."""
     scope.cases.links.load([stored.card])
     return {card.id for card in (stored.card, *scope.cases.links.copies(stored.card))}
-
-
-def full_text(scope: Scope, stored: Stored) -> FullText:
-    from legalretrieve_reranker.scoring.explanation import quotations
-
-    case, card = stored
-    [(_, copies)] = distinct_cards(scope, [card], 1)
-    [hit] = hits_of(scope, [Copies(card.digest, NAMED_SCORE, stored, copies, matched_by="number")])
-    if (features := scope.view.feature_sets([card.digest]).get(card.digest)) is None:
-        raise Error(f"the case {card.id!r} was changed while it was being read; try again")
-    return FullText(hit, quotations(features, CitedCase(case, card.details)))
 
 
 def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:
