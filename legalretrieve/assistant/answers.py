@@ -38,6 +38,7 @@ COUNTED = ("language", "jurisdiction", "level", "case_type", "procedure", "court
 RELATIONS = {True: "Agrees with that", None: "On that point, either way", False: "POSSIBLY OPPOSITE to that"}
 STATUSES = {
     "found": "FOUND",
+    "found_in_part": "FOUND ONLY IN PART",
     "differs": "DIFFERS",
     "not_in_collection": "NOT IN THIS COLLECTION",
     "unread": "NOT CHECKED",

@@ -89,7 +89,13 @@ def test_a_real_citation_with_a_wrong_part_differs(index, citation, wrong):
     [
         ("951 F.3d 100", "found", ["found", "name_unchecked"], ["kite"]),
         ("Docket No. 30-12", "found", ["found", "name_unchecked", "shared"], ["kite", "other"]),
-        ("Wexley v. NKMA, 951 F.3d 100, 77 S. Ct. 5", "found", ["found", "name_agrees", "in_part"], ["kite"]),
+        (
+            "Wexley v. NKMA, 951 F.3d 100, 77 S. Ct. 5",
+            "found_in_part",
+            ["found", "name_agrees", "in_part"],
+            ["kite"],
+        ),
+        ("Ash v. Birch, No. 30-12 (2d Cir. 2031)", "not_in_collection", ["absent"], []),
         ("Wexley v. Nat'l Kite Ass'n, 951 F.3d 101", "not_in_collection", ["absent", "namesakes"], ["kite"]),
         ("Ash v. Birch, 940 F.3d 7", "not_in_collection", ["absent", "cited"], []),
         ("（2031）苏01民初78号", "not_in_collection", ["absent"], []),

@@ -43,7 +43,7 @@ class CitationCheck:
     those of that name instead, which do not confirm the citation.
     """
 
-    status: Literal["found", "differs", "not_in_collection", "unread"]
+    status: Literal["found", "found_in_part", "differs", "not_in_collection", "unread"]
     hits: list[Hit]
     notices: list[Notice]
 
@@ -61,9 +61,10 @@ def check_citation(scope: Scope, citation: str) -> CitationCheck:
     given = _parsed(citation)
     keys = [key for own in given.references for key in own]
     groups = by_number(scope, Reference(keys, given.name, True), CASES_COMPARED)[0] if keys else []
-    if not groups:
-        return _absent(scope, given, keys)
     compared = [(group, _agreement(given, group)) for group in groups]
+    compared = [item for item in compared if not _only_shares_a_docket_number(keys, *item)]
+    if not compared:
+        return _absent(scope, given, keys)
     compared.sort(key=lambda item: [agrees is False for agrees in item[1].values()])
     best, agreement = compared[0]
     hits = hits_of(scope, [group for group, own in compared if own == agreement][:CASES_SHOWN])
@@ -77,7 +78,7 @@ def check_citation(scope: Scope, citation: str) -> CitationCheck:
     own = {key for card in (best.shown.card, *best.copies) for key in card.details.keys}
     if unknown := sum(own.isdisjoint(reference) for reference in given.references):
         notices.append(Notice("citation_in_part", count=unknown))
-    return CitationCheck("differs" if differing else "found", hits, notices)
+    return CitationCheck("differs" if differing else "found_in_part" if unknown else "found", hits, notices)
 
 
 def _parsed(citation: str) -> _Given:
@@ -94,9 +95,8 @@ def _parsed(citation: str) -> _Given:
         return _Given([keys], "")
     before, after = (plain[: found[0][0].start()], plain[found[-1][0].end() :]) if found else (plain, "")
     if _HAN.search(plain):
-        rest = f"{before} {after}"
-        courts = _CHINESE_COURT.findall(_CHINESE_FORMULA.sub(" ", rest))
-        name = _CHINESE_COURT.sub(" ", _CHINESE_FORMULA.sub(" ", rest))
+        rest = _CHINESE_FORMULA.sub(" ", f"{before} {after}")
+        courts, name = _CHINESE_COURT.findall(rest), _CHINESE_COURT.sub(" ", rest)
         # A guiding case is issued by the Supreme People's Court, whichever court decided it.
         court = courts[-1] if courts and "指导" not in plain else ""
         return _Given(references, " ".join(re.findall(r"\w+", name)), court)
@@ -119,9 +119,19 @@ def _agreement(given: _Given, group: Copies) -> dict[str, bool | None]:
     }
 
 
+def _only_shares_a_docket_number(keys: list[str], group: Copies, agreement: dict[str, bool | None]) -> bool:
+    """Another court's case between other parties shows nothing about the citation."""
+    shared = set(keys).intersection(group.shown.card.details.keys)
+    return agreement["name"] is False and agreement["court"] is False and all(map(_is_docket, shared))
+
+
+def _is_docket(key: str) -> bool:
+    return key.startswith("no ")
+
+
 def _absent(scope: Scope, given: _Given, keys: list[str]) -> CitationCheck:
     notices = [Notice("citation_absent" if keys else "citation_unread")]
-    citable = [key for key in keys if not key.startswith("no ")]  # many courts have each docket number
+    citable = [key for key in keys if not _is_docket(key)]  # many courts have each docket number
     if citable and (count := scope.view.linked_counts([links("cites", citable)])[0]):
         notices.append(Notice("citation_cited", count=count))
     if named := _by_name(scope, given.name):

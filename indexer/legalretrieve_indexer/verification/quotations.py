@@ -1,6 +1,7 @@
 """Whether some words really stand in a case, where, and whose they are; or else what stands there."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -162,7 +163,8 @@ class _Text:
         weights = _shared(ours, theirs) + pairs
         if not weights.any():
             return []
-        start = int(np.convolve(weights, np.ones(min(len(ours), len(theirs))), "valid").argmax())
+        sums, width = np.cumsum([0, *weights]), min(len(ours), len(theirs))
+        start = int((sums[width:] - sums[:-width]).argmax())
         stretch = slice(start, start + len(ours))
         shared = start + np.flatnonzero((pairs if pairs[stretch].any() else weights)[stretch])
         return self._around((int(shared[0]), int(shared[-1]) + 1))
@@ -200,7 +202,8 @@ class _Text:
 
     def _around(self, run: Run) -> list[Quotation]:
         start, end = self._span(run)
-        return [one for one in self._sentences if one.start < end and start < one.end]
+        first = bisect_right(self._sentences, start, key=lambda one: one.end)
+        return self._sentences[first : bisect_left(self._sentences, end, key=lambda one: one.start)]
 
     def _quoted(self, run: Run) -> Quotation:
         """It has a voice only if all its sentences have the same."""
