@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Lock
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
+from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.citator import citing_cases
 from legalretrieve_indexer.authority.links import Links
 from legalretrieve_indexer.backends.base import (
@@ -70,7 +71,7 @@ from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.runtime import check_device, choose_device
-from legalretrieve_reranker.records import Case
+from legalretrieve_reranker.records import Case, Quotation
 from legalretrieve_reranker.workers import Workers
 
 if TYPE_CHECKING:
@@ -359,6 +360,17 @@ class CaseIndex:
         if limit is not None and (not isinstance(limit, int) or limit < 1):
             raise Error(f"limit must be a whole number from 1, not {limit!r}")
         return self._read(lambda view: citing_cases(view, _one(view, id).card, limit))
+
+    def sentences(self, id: str) -> list[Quotation]:
+        """A stored case's sentences, each with its speaker. An unknown id raises `Error`."""
+        from legalretrieve_reranker.scoring.explanation import quotations
+
+        def read(view: View) -> list[Quotation]:
+            case, card = _one(view, id)
+            features = view.feature_sets([card.digest]).values()
+            return [one for own in features for one in quotations(own, CitedCase(case, card.details))]
+
+        return self._read(read)
 
     def cited(self, id: str) -> list[Listing]:
         """The stored cases that this one cites by a number or citation. An unknown id raises `Error`."""

@@ -106,10 +106,19 @@ def _telling_first(point: Point) -> tuple[bool, bool, int, int]:
 
 
 def grouped(
-    results: Results, language: str, by_authority: bool = True
+    results: Results, language: str, by_authority: bool = True, *, looked_up_first: bool = False
 ) -> list[tuple[str, list[tuple[int, Hit]]]]:
-    """Hits under their headings, each with its rank by similarity. Ungrouped, the heading is empty."""
+    """Hits under their headings, each with its rank by similarity. Ungrouped, the heading is empty.
+
+    With `looked_up_first`, those found by a number, title or phrase lead, as the search's notice says.
+    """
     ranked = list(enumerate(results.hits, results.offset + 1))
     if not by_authority:
         return [("", ranked)]
-    return [(group.label[language], [ranked[at] for at in group.hits]) for group in results.groups]
+    leads = [looked_up_first and hit.matched_by in ("number", "title", "phrase") for hit in results.hits]
+    return [
+        (group.label[language], hits)
+        for is_leading in (True, False)
+        for group in results.groups
+        if (hits := [ranked[at] for at in group.hits if leads[at] == is_leading])
+    ]

@@ -1,16 +1,16 @@
-"""Two whole texts with their key sentences marked and linked, and the plan between them."""
+"""Whole texts with their speakers and paired sentences marked, and the plan between two of them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 from typing import NamedTuple
 
-from legalretrieve_reranker.records import Comparison, Plan, Sentence
+from legalretrieve_reranker.records import Comparison, Plan, Sentence, starts_in
 
 # A cell with less than this share of its row would be too pale to see.
 FAINTEST = 0.01
-MAX_CELLS = 4000
+MAX_ROWS, MAX_COLUMNS = 20, 30  # so that a cell can be seen and clicked
 
 
 class Link(NamedTuple):
@@ -20,13 +20,14 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Stretch:
-    """A run of a text. A key sentence has a `tag`, such as A3, by which `links` name its counterparts."""
+    """A sentence, or what lies between two. `links` name its counterparts by their `tag`, such as A3."""
 
     text: str
     sentence: Sentence | None = None
     tag: str = ""
     links: list[Link] = field(default_factory=list)
-    unpaired: bool = False  # no counterpart was found in the whole other text
+    new_voice: bool = False  # the sentence before it has another speaker
+    in_passage: bool = False
 
 
 class Cell(NamedTuple):
@@ -37,9 +38,31 @@ class Cell(NamedTuple):
 
 
 class HeatMap(NamedTuple):
-    rows: list[Sentence]
-    columns: list[Sentence]
+    """`rows` and `columns` are tags. It `is_partial` if some key sentences are not drawn."""
+
+    rows: list[str]
+    columns: list[str]
     cells: list[Cell]
+    is_partial: bool
+
+
+def marked_text(
+    text: str,
+    sentences: Sequence[Sentence],
+    tags: Mapping[int, str] = {},
+    links: Mapping[str, list[Link]] = {},
+    passage: Sentence | None = None,
+) -> list[Stretch]:
+    """The whole text, in order. `tags` are by the sentence's position."""
+    runs, done, voice = [], 0, None
+    for at, sentence in enumerate(sentences):
+        tag, is_answer = tags.get(at, ""), starts_in(sentence, passage)
+        runs += [
+            Stretch(text[done : sentence.start]),
+            Stretch(sentence.text, sentence, tag, links.get(tag, []), sentence.voice != voice, is_answer),
+        ]
+        done, voice = sentence.end, sentence.voice
+    return [run for run in (*runs, Stretch(text[done:])) if run.text]
 
 
 def marked_texts(found: Comparison, a: str, b: str) -> tuple[list[Stretch], list[Stretch]]:
@@ -48,37 +71,33 @@ def marked_texts(found: Comparison, a: str, b: str) -> tuple[list[Stretch], list
     for (at_a, at_b), kind in _kinds(found).items():
         links[tags_a[at_a]].append(Link(kind, tags_b[at_b]))
         links[tags_b[at_b]].append(Link(kind, tags_a[at_a]))
-
-    def stretches(
-        text: str, sentences: Sequence[Sentence], tags: dict[int, str], alone: list[int]
-    ) -> list[Stretch]:
-        runs, done, unpaired = [], 0, set(alone)
-        for at, tag in tags.items():
-            sentence = sentences[at]
-            runs += [
-                Stretch(text[done : sentence.start]),
-                Stretch(sentence.text, sentence, tag, links[tag], at in unpaired),
-            ]
-            done = sentence.end
-        return [*runs, Stretch(text[done:])]
-
-    return stretches(a, found.a, tags_a, found.only_a), stretches(b, found.b, tags_b, found.only_b)
+    return marked_text(a, found.a, tags_a, links), marked_text(b, found.b, tags_b, links, found.passage)
 
 
 def heat_map(found: Comparison, plan: Plan) -> HeatMap:
-    """Its columns are all of B's key sentences, some of which only a pair made key, and have no mass."""
-    kinds, columns = _kinds(found), list(_tags("B", found.b))
-    cells = []
-    for row, masses in enumerate(plan.mass):
-        total, sent = sum(masses) or 1, dict(zip(plan.b, masses, strict=True))
-        cells += [
-            Cell(row, column, sent.get(at, 0) / total, kind)
-            for column, at in enumerate(columns)
-            if (kind := kinds.get((plan.a[row], at), "")) or sent.get(at, 0) >= FAINTEST * total
-        ]
+    """Of long texts, the sentences that are paired, and then those with the most mass."""
+    kinds, tags_a, tags_b = _kinds(found), _tags("A", found.a), _tags("B", found.b)
+    paired_a, paired_b = {a for a, _ in kinds}, {b for _, b in kinds}
+    masses = dict(zip(plan.a, plan.mass, strict=True))
+    rows = sorted(nlargest(MAX_ROWS, masses, key=lambda a: (a in paired_a, sum(masses[a]))))
+    shares: defaultdict[tuple[int, int], float] = defaultdict(float)
+    for a in rows:
+        total = sum(masses[a]) or 1
+        shares.update({(a, b): mass / total for b, mass in zip(plan.b, masses[a], strict=True)})
+    # Some of B's sentences are key only because a pair made them so, and have no mass.
+    columns = sorted(
+        nlargest(MAX_COLUMNS, tags_b, key=lambda b: (b in paired_b, sum(shares[a, b] for a in rows)))
+    )
+    cells = [
+        Cell(row, column, shares[a, b], kinds.get((a, b), ""))
+        for row, a in enumerate(rows)
+        for column, b in enumerate(columns)
+        if (a, b) in kinds or shares[a, b] >= FAINTEST
+    ]
     # Outlined cells are drawn last, so that no neighbour covers their edge.
-    drawn = nlargest(MAX_CELLS, cells, key=lambda cell: (bool(cell.kind), cell.share))[::-1]
-    return HeatMap([found.a[at] for at in plan.a], [found.b[at] for at in columns], drawn)
+    cells.sort(key=lambda cell: bool(cell.kind))
+    is_partial = len(rows) < len(masses) or len(columns) < len(tags_b)
+    return HeatMap([tags_a[a] for a in rows], [tags_b[b] for b in columns], cells, is_partial)
 
 
 def _tags(side: str, sentences: Sequence[Sentence]) -> dict[int, str]:

@@ -18,6 +18,7 @@ class Bar(NamedTuple):
     label: str
     cases: int
     share: float  # of the chart's cases
+    filters: dict[str, object]  # those that keep such cases
 
     @property
     def amount(self) -> str:
@@ -50,9 +51,12 @@ def charts(found: Outcomes, words: Wording) -> Iterator[Chart]:
         return
 
     def counted(key: str, field: str, counts: Mapping[str, int], note: str = "") -> Iterator[Chart]:
-        named = {label(field, value, words.language): count for value, count in counts.items()}
         if total := sum(counts.values()):
-            yield Chart(words("outcomes.of_cases", words(f"outcomes.{key}"), total), note, _bars(named))
+            bars = [
+                Bar(label(field, value, words.language), count, count / total, {field: value})
+                for value, count in counts.items()
+            ]
+            yield Chart(words("outcomes.of_cases", words(f"outcomes.{key}"), total), note, bars)
 
     def spreads(*names: str) -> Iterator[Chart]:
         return (_spread(found, one, words) for one in tally.spreads if one.name in names)
@@ -91,11 +95,6 @@ def evidence(hit: Hit, words: Wording) -> list[tuple[str, list[Quotation]]]:
     ]
 
 
-def _bars(counts: Mapping[str, int]) -> list[Bar]:
-    total = sum(counts.values())
-    return [Bar(name, count, count / total) for name, count in counts.items()]
-
-
 def _probation(tally: Tally, words: Wording) -> str:
     if tally.probation_rate is None:
         return ""
@@ -113,11 +112,18 @@ def _spread(found: Outcomes, spread: Spread, words: Wording) -> Chart:
         for one in found.measures
         if one.name == spread.name
     ]
-    return Chart(
-        title,
-        words("space").join(notes),
-        _bars({_band(one, spread, words): one.count for one in spread.bands}),
-    )
+    bars = [
+        Bar(_band(one, spread, words), one.count, one.count / spread.count, {spread.name: _ends(one, spread)})
+        for one in spread.bands
+    ]
+    return Chart(title, words("space").join(notes), bars)
+
+
+def _ends(band: Band, spread: Spread) -> tuple[float, float | None]:
+    """A filter's range includes its end, and a band does not."""
+    if not spread.unit:
+        return band.low, band.low
+    return band.low, None if band.high is None else round(band.high - 0.01, 2)
 
 
 def _band(band: Band, spread: Spread, words: Wording) -> str:

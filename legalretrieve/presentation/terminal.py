@@ -155,7 +155,7 @@ def print_hits(results: Results, whole: bool, by_authority: bool = False) -> Non
         print_lines([*view.causes(results.causes), ""])
     if results.court:
         print_lines([*view.styled(view.words("terminal.court", results.court.name)), ""])
-    for heading, hits in grouped(results, view.language, by_authority):
+    for heading, hits in grouped(results, view.language, by_authority, looked_up_first=True):
         if heading:
             print_lines([*view.styled(heading, "== ", bold=True, fg="blue"), ""])
         for rank, hit in hits:

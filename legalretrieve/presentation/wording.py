@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from legalretrieve.presentation import figures
-from legalretrieve_indexer import Cause, Citing, Coverage, Filters, Hit, Listing, Results
+from legalretrieve_indexer import Cause, Citing, Coverage, Filters, Hit, Listing, Related, Results
 from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS
 from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_reranker.details import Defendant, Details, label
@@ -53,6 +53,9 @@ class Wording:
         table, _, name = key.rpartition(".")
         words: str = (WORDS[table] if table else WORDS)[name][LANGUAGES.index(self.language)]
         return words.format(*values)
+
+    def table(self, name: str) -> dict[str, str]:
+        return {key: words[LANGUAGES.index(self.language)] for key, words in WORDS[name].items()}
 
     def listed(self, names: Sequence[str]) -> str:
         shown = names[: self.names]
@@ -130,9 +133,15 @@ class Wording:
     def identity(self, details: Details | None) -> list[str]:
         return [value for _, value in self.facts(details, IDENTIFIERS)]
 
+    def name(self, case: Hit | Listing) -> str:
+        """Its title; or else its court and number; or else its id."""
+        number = self.detail(case.details, "number") or self.detail(case.details, "citations")
+        known = filter(None, [self.detail(case.details, "court"), number or case.id])
+        return case.title or self("comma").join(known)
+
     def cited(self, case: Hit | Listing) -> str:
-        known = [value for _, value in self.facts(case.details, ("number", "citations", "court", "date"))]
-        name = case.title or case.id
+        name, facts = self.name(case), self.facts(case.details, ("number", "citations", "court", "date"))
+        known = [value for _, value in facts if case.title or value not in name]
         return self("remark", name, self("comma").join(known)) if known else name
 
     def passages(self, hit: Hit, brief: bool = False) -> list[tuple[str, Quotation]]:
@@ -165,13 +174,17 @@ class Wording:
         """One of a series, whose flags folding must not hide."""
         return " ".join([self.cited(hit), *self.warnings(hit)])
 
+    def effects(self, other: Related) -> list[str]:
+        """What the later of two instances did to the earlier, if it set it aside."""
+        effect = [self(f"details.{other.relation}_{other.set_aside}")] if other.set_aside else []
+        return [self("details.probably", one) for one in effect] if other.inferred else effect
+
     def relatives(self, hit: Hit) -> list[tuple[str, str]]:
         """Other instances of the dispute, and other copies of the judgment."""
-        rows = []
-        for other in hit.related:
-            effect = [self(f"details.{other.relation}_{other.set_aside}")] if other.set_aside else []
-            effect = [self("details.probably", one) for one in effect] if other.inferred else effect
-            rows.append((self(f"field.{other.relation}"), self("comma").join([self.cited(other), *effect])))
+        rows = [
+            (self(f"field.{other.relation}"), self("comma").join([self.cited(other), *self.effects(other)]))
+            for other in hit.related
+        ]
         return rows + ([(self("field.duplicates"), self.listed(hit.duplicates))] if hit.duplicates else [])
 
     def series(self, hit: Hit) -> list[tuple[str, str]]:
@@ -179,6 +192,10 @@ class Wording:
         return [(self("field.series"), self.listed(members))] if members else []
 
     def filters(self, filters: Filters) -> list[str]:
+        return [line for _, line in self.named_filters(filters)]
+
+    def named_filters(self, filters: Filters) -> list[tuple[str, str]]:
+        """Each line, after the name of its filter."""
         lines = []
         for name in (field.name for field in fields(filters)):
             given = getattr(filters, name)
@@ -190,7 +207,9 @@ class Wording:
                 values = [given] if isinstance(given, str) else given or ()
                 shown = [self.value(name, value) if name in CHOICES else value for value in values]
                 rows = {self(f"field.{name}"): shown} if shown else {}
-            lines += [self("labelled", key, self("separator").join(values)) for key, values in rows.items()]
+            lines += [
+                (name, self("labelled", key, self("separator").join(values))) for key, values in rows.items()
+            ]
         return lines
 
     def extent(self, coverage: Coverage) -> str:

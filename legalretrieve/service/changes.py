@@ -10,13 +10,14 @@ from pydantic import BaseModel, Field
 
 from legalretrieve.service.access import Writing
 from legalretrieve.service.limits import MAX_DOCUMENTS, MAX_SKIPPED
-from legalretrieve.service.requests import FileRequest, Id, Name, OwnRequest
+from legalretrieve.service.requests import FileRequest, Id, Name, OwnRequest, Reader
 from legalretrieve.service.responses import Answer
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import Received, Upload
 from legalretrieve_indexer.filters import MAX_VALUES
 from legalretrieve_indexer.readers.tables.columns import FIELDS, Columns
 from legalretrieve_reranker.errors import Error, TooLongError
+from legalretrieve_reranker.notices import translated
 from legalretrieve_reranker.records import Case
 
 
@@ -68,7 +69,7 @@ def change_routes(workers: Threads) -> APIRouter:
             return await workers.run(request, job)
 
     @router.post("/v1/add", response_model=AddAnswer)
-    async def add(body: AddRequest, request: Request, engine: Writing) -> Response:
+    async def add(body: AddRequest, request: Request, engine: Writing, language: Reader) -> Response:
         """Add cases and files. A revised case replaces its old self; an unrelated one gets another id."""
         errors: list[str] = []
         notices: list[str] = []
@@ -76,7 +77,7 @@ def change_routes(workers: Threads) -> APIRouter:
         def skip(error: Error) -> None:
             if len(errors) == MAX_SKIPPED:
                 raise TooLongError(f"stopped after skipping {MAX_SKIPPED:,} things, first {errors[0]}")
-            errors.append(str(error))
+            errors.append(translated(error.message, language))
 
         def job() -> Answer:
             Columns(body.fields)  # a fault in them is the request's, and not the index's
@@ -89,7 +90,7 @@ def change_routes(workers: Threads) -> APIRouter:
                     replace=body.replace,
                     wipe=body.wipe,
                     on_error=skip,
-                    on_notice=notices.append,
+                    on_notice=lambda notice: notices.append(translated(notice, language)),
                 )
             return Answer(asdict(done) | {"errors": errors, "notices": notices})
 

@@ -11,11 +11,9 @@ from typing import Any, Literal, Self
 from legalretrieve.matter import Matter
 from legalretrieve.question import Index, Question
 from legalretrieve.report.report import Report, UnknownCaseError
-from legalretrieve_indexer import CaseIndex, ExistingIndex, Filters, Hit, Outcomes, Results
+from legalretrieve_indexer import CaseIndex, Filters, Outcomes, Results
 from legalretrieve_indexer.authority.grouping import checked_court
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
-from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_reranker.details import reference_keys
 from legalretrieve_reranker.details.courts import UnknownCourtError
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
 from legalretrieve_reranker.model.model import Model
@@ -48,7 +46,7 @@ def _blaming_the_backend() -> Iterator[None]:
     except (TextError, MissingWeightsError, AbsentError, UnknownCaseError, UnknownCourtError, BackendError):
         raise
     except Error as cause:
-        raise BackendError(str(cause)) from cause
+        raise BackendError(cause.message) from cause
 
 
 class _Scoring:
@@ -168,20 +166,6 @@ class Engine:
             return reranker.workers.offer(_search_in_worker, asked, here)()
         results = self.search(question, bool(explain))
         return to_json(results.brief() if explain == "brief" else results)
-
-    def opened(self, question: Question, id: str, matched_by: MatchedBy) -> tuple[str, Hit]:
-        """The question's text, and one case set against it."""
-        with self.asking(question) as (index, put):
-            text = put.text_in(index)
-            if isinstance(index, ExistingIndex):
-                if hits := [hit for hit in put.ask(index).hits if hit.id == id]:
-                    return text, hits[0]
-                raise AbsentError("that case is no longer among the hits")
-        with self.own_index(id) as own:
-            # A case's number or title is no text to compare with.
-            if matched_by in ("number", "title") or question.is_listing or reference_keys(text):
-                return text, own.rerank(own.get(id).text, [id], explain=False).hits[0]
-            return text, replace(own.rerank(text, [id]).hits[0], matched_by=matched_by)
 
     def warm_up(self) -> None:
         """Load what the first caller would otherwise wait for. A faulty DSL shows itself here too."""

@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from legalretrieve.service.engine import AbsentError, BackendError
+from legalretrieve.service.requests import language_of
 from legalretrieve.service.responses import Answer, failure
 from legalretrieve_indexer.backends.cluster.failures import RefusedError
 from legalretrieve_reranker.errors import Error, TooLongError
@@ -25,8 +26,8 @@ def add_error_handlers(app: FastAPI) -> None:
         return failure(422, _describe(cause))
 
     @app.exception_handler(Error)
-    async def failed(_: Request, cause: Error) -> Answer:
-        return failure(_status(cause), str(cause))
+    async def failed(request: Request, cause: Error) -> Answer:
+        return failure(_status(cause), cause.message, language=language_of(request))
 
 
 def _status(error: Error) -> int:

@@ -11,11 +11,12 @@ from legalretrieve.question import Question
 from legalretrieve.report import FORMATS
 from legalretrieve.service.access import Searching
 from legalretrieve.service.limits import MAX_HITS
-from legalretrieve.service.requests import FileRequest, Id, Name, OwnRequest, QuestionRequest
+from legalretrieve.service.requests import FileRequest, Id, Name, OwnRequest, QuestionRequest, Reader
 from legalretrieve.service.responses import Answer
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import read_upload
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import translated
 
 
 class FileText(BaseModel):
@@ -52,13 +53,13 @@ def file_routes(workers: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/read", response_model=FileText)
-    async def read(body: FileRequest, request: Request, _: Searching) -> Response:
+    async def read(body: FileRequest, request: Request, _: Searching, language: Reader) -> Response:
         """The text of a file that holds one case or query."""
 
         def job() -> Answer:
             notices: list[str] = []
             text = read_upload(body.name, body.content(), notices.append)
-            return Answer({"text": text, "notices": notices})
+            return Answer({"text": text, "notices": [translated(one, language) for one in notices]})
 
         return await workers.run(request, job)
 

@@ -1,26 +1,25 @@
-"""The web page. Its parts are made here, from the same records and words as the terminal and the report."""
+"""The web page's routes."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from starlette.responses import FileResponse, HTMLResponse
 
-from legalretrieve.presentation import summary, wording
-from legalretrieve.presentation.markup import render
-from legalretrieve.presentation.outline import grouped, outline
-from legalretrieve.presentation.side_by_side import heat_map, marked_texts
-from legalretrieve.presentation.wording import Language, Wording, excerpt
-from legalretrieve.service.access import PUBLIC, Searching
-from legalretrieve.service.limits import MAX_HITS, MAX_UPLOAD_BYTES
-from legalretrieve.service.requests import Id, OwnRequest, QuestionRequest
+from legalretrieve.presentation.wording import Language, Wording
+from legalretrieve.service import page_parts
+from legalretrieve.service.access import PUBLIC, Rights, Searching
+from legalretrieve.service.requests import Id, Name, OwnRequest, QuestionRequest, Reader
+from legalretrieve.service.responses import Answer
+from legalretrieve.service.search import SearchRequest
 from legalretrieve.service.workload import Threads
-from legalretrieve_indexer.authority.standing import standing_notice
-from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_reranker.errors import TooLongError
+from legalretrieve_reranker.details.courts import typed_court
 
 STATIC = Path(__file__).with_name("static")
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -28,116 +27,80 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
-RANGE_HINTS = {
-    "award": "10000..50000",
-    "months": "6..12",
-    "fine": "..5000",
-    "blood_alcohol": "150..200",
-    "amount": "30000..",
-    "principal": "..100000",
-    "drug_weight": "10..50",
-    "disability_grade": "9..10",
-}
-CITING_CASES = 100  # each is read for its treatment
-NAMES_IN_A_LIST = 3
 
 
-class PartRequest(OwnRequest):
-    language: Language
-
-
-class ResultsRequest(QuestionRequest, PartRequest):
+class ResultsRequest(SearchRequest):
     by_authority: bool = False
 
 
-class OpenRequest(QuestionRequest, PartRequest):
+class OpenRequest(OwnRequest):
     id: Id
+    question: QuestionRequest | None = None
     matched_by: MatchedBy = "similarity"
 
 
-def part(template: str, words: Wording, **values: Any) -> Response:
-    helpers = {"outline": outline, "excerpt": excerpt, "wording": wording}
-    return HTMLResponse(render(template, w=words, **helpers, **values), headers=HEADERS)
+class TypedRequest(OwnRequest):
+    typed: Name
+
+
+class ValuesRequest(TypedRequest):
+    name: Name
+    field: Literal["cause", "court", "statute", "jurisdiction"]
 
 
 def page_routes(workers: Threads, *, has_index: bool, has_details: bool) -> APIRouter:
     router = APIRouter()
 
+    async def part(request: Request, make: Callable[[], str]) -> Response:
+        return await workers.run(request, lambda: HTMLResponse(make(), headers=HEADERS))
+
     @router.get("/", dependencies=[PUBLIC])
-    async def page(request: Request, lang: Language | None = None) -> Response:
-        preferred = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
-        return part(
-            "page.html",
-            Wording(lang or preferred),
-            has_index=has_index,
-            has_details=has_details,
-            choices=CHOICES,
-            ranges=RANGE_HINTS,
-            max_hits=MAX_HITS,
-            max_upload=MAX_UPLOAD_BYTES,
-        )
+    async def page(language: Reader, lang: Language | None = None) -> Response:
+        shell = page_parts.shell(lang or language, has_index=has_index, has_details=has_details)
+        return HTMLResponse(shell, headers=HEADERS)
 
-    @router.get("/page.css", dependencies=[PUBLIC])
-    async def styles() -> Response:
-        return FileResponse(STATIC / "page.css", headers=HEADERS, media_type="text/css")
+    async def static(request: Request) -> Response:
+        path = STATIC / Path(request.scope["route"].path).name
+        return FileResponse(path, headers=HEADERS, media_type=MEDIA_TYPES[path.suffix])
 
-    @router.get("/page.js", dependencies=[PUBLIC])
-    async def script() -> Response:
-        return FileResponse(STATIC / "page.js", headers=HEADERS, media_type="text/javascript")
+    for suffix in MEDIA_TYPES:
+        for path in STATIC.glob(f"*{suffix}"):
+            router.add_api_route(f"/static/{path.name}", static, dependencies=[PUBLIC])
 
     @router.post("/page/collection")
-    async def collection(body: PartRequest, request: Request, engine: Searching) -> Response:
-        def job() -> Response:
-            if not has_details:
-                return HTMLResponse(headers=HEADERS)
-            with engine.own_index() as index:
-                return part("collection.html", Wording(body.language), coverage=index.coverage())
+    async def collection(request: Request, engine: Searching, language: Reader, rights: Rights) -> Response:
+        access = {"may_write": "write" in rights, "has_token": "authorization" in request.headers}
+        return await part(request, lambda: page_parts.collection(engine, language, **access))
 
-        return await workers.run(request, job)
+    @router.post("/page/values")
+    async def values(body: ValuesRequest, request: Request, engine: Searching, language: Reader) -> Response:
+        asked = body.name, body.field, body.typed
+        return await part(request, lambda: page_parts.suggestions(engine, language, *asked))
+
+    @router.post("/page/court")
+    async def court(body: TypedRequest, request: Request, _: Searching, language: Reader) -> Response:
+        said = partial(Wording(language), "page.understood")
+        return await workers.run(request, lambda: Answer(said(typed_court(body.typed).name)))
 
     @router.post("/page/results")
-    async def results(body: ResultsRequest, request: Request, engine: Searching) -> Response:
-        def job() -> Response:
-            found, like = engine.search(body.question()), None
-            if body.like is not None:
-                with engine.own_index(body.like) as index:
-                    like = index.get(body.like).title or body.like
-            return part(
-                "results.html",
-                Wording(body.language, NAMES_IN_A_LIST),
-                results=found,
-                groups=grouped(found, body.language, body.by_authority),
-                like=like,
-                has_details=has_details,
-            )
-
-        return await workers.run(request, job)
+    async def results(
+        body: ResultsRequest, request: Request, engine: Searching, language: Reader
+    ) -> Response:
+        options = body.model_dump(include={"explain", "by_authority"})
+        return await part(request, lambda: page_parts.results(engine, language, body.question(), **options))
 
     @router.post("/page/outcomes")
-    async def outcomes(body: ResultsRequest, request: Request, engine: Searching) -> Response:
-        def job() -> Response:
-            found = engine.outcomes(body.question())
-            return part("outcomes.html", Wording(body.language), found=found, summary=summary)
-
-        return await workers.run(request, job)
+    async def outcomes(
+        body: QuestionRequest, request: Request, engine: Searching, language: Reader
+    ) -> Response:
+        return await part(request, lambda: page_parts.outcomes(engine, language, body.question()))
 
     @router.post("/page/case")
-    async def case(body: OpenRequest, request: Request, engine: Searching) -> Response:
-        def job() -> Response:
-            query, hit = engine.opened(body.question(), body.id, body.matched_by)
-            values: dict[str, Any] = {"citing": [], "text": hit.case.text, "heat": None, "no_heat": ""}
-            if has_details:
-                with engine.own_index(hit.id) as index:
-                    values["citing"] = index.citing(hit.id, CITING_CASES)
-            if found := hit.explanation:
-                values["texts"] = marked_texts(found, query, hit.case.text)
-                try:
-                    values["heat"] = heat_map(found, engine.present_reranker().plan(query, hit.case.text))
-                except TooLongError as cause:
-                    values["no_heat"] = str(cause)
-            notice = standing_notice()[body.language]
-            return part("case.html", Wording(body.language), hit=hit, standing_notice=notice, **values)
-
-        return await workers.run(request, job)
+    async def case(
+        body: OpenRequest, request: Request, engine: Searching, language: Reader, rights: Rights
+    ) -> Response:
+        question = body.question.question() if body.question else None
+        asked = body.id, question, body.matched_by, "write" in rights
+        return await part(request, lambda: page_parts.case(engine, language, *asked))
 
     return router

@@ -4,8 +4,10 @@ import base64
 from itertools import islice
 from typing import Annotated, Any, Literal
 
+from fastapi import Depends, Request
 from pydantic import BaseModel, Field, model_validator
 
+from legalretrieve.presentation.wording import Language
 from legalretrieve.question import Question
 from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_SENTENCES
 from legalretrieve_indexer import OPTIONAL_RANKERS, RANKERS, Filters
@@ -20,6 +22,14 @@ Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_BYTES)]
 Name = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 Range = Name | float | Annotated[list[float | None], Field(max_length=2)] | None
 ALL_RANKERS = (*RANKERS, *OPTIONAL_RANKERS)
+
+
+def language_of(request: Request) -> Language:
+    """That in which the caller wants errors and notes about files."""
+    return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
+
+
+Reader = Annotated[Language, Depends(language_of)]
 
 
 class OwnRequest(BaseModel, strict=True, extra="forbid"):

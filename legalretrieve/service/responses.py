@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 from starlette.responses import JSONResponse
 
+from legalretrieve_reranker.notices import Notice, translated
 from legalretrieve_reranker.serialisation import to_json
 
 
@@ -24,7 +25,12 @@ class Answer(RawJson):
 
 class Failure(BaseModel):
     error: str = Field(description="One line that names the cause, and never quotes case text.")
+    code: str | None = Field(None, description="If there is one, `error` follows the header Accept-Language.")
+    values: dict[str, str | float] | None = Field(None, description="What a coded error was made from.")
 
 
-def failure(status: int, message: str, headers: Mapping[str, str] | None = None) -> Answer:
-    return Answer(Failure(error=message).model_dump(), status, headers)
+def failure(
+    status: int, message: str, headers: Mapping[str, str] | None = None, language: str = "en"
+) -> Answer:
+    coded = {"code": message.code, "values": dict(message.values)} if isinstance(message, Notice) else {}
+    return Answer({"error": translated(message, language), **coded}, status, headers)

@@ -28,9 +28,10 @@ from legalretrieve import (
 )
 from legalretrieve.cli.output import printable, without_credentials
 from legalretrieve.presentation.terminal import Terminal
-from legalretrieve.presentation.wording import CUT, WORDS, Wording
+from legalretrieve.presentation.wording import CUT, WORDS
 from legalretrieve.presentation.wrapping import shortened, wrapped
-from legalretrieve.service.page import part
+from legalretrieve.question import Question
+from legalretrieve.service.page_parts import hit_list
 from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_reranker.records import Voice
 
@@ -165,10 +166,8 @@ def test_the_report_and_the_page_show_opposites_first_and_name_every_speaker(loa
     results = Results([hit], [], [AuthorityGroup("g", {"en": "G"}, [0])])
     with CaseIndex.open(loans) as index:
         report = replace(Report.of(index, Matter(cases=[ChosenCase("c1")])), results=results, removed=[])
-    page = part(
-        "results.html", Wording("en"), results=results, groups=[("", [(1, hit)])], like=None, has_details=True
-    )
-    for text in docx_text(report.render("docx")), html_text(report.render("html")), html_text(page.body):
+    page = hit_list(results, "en", Question("rent"))
+    for text in docx_text(report.render("docx")), html_text(report.render("html")), html_text(page.encode()):
         assert text.index("Set aside by X.") < text.index("Possibly opposite") < text.index("Similar circ")
         assert text.index(hit.passage.text) < text.index("Possibly opposite")
         assert text.index("Similar circ") < text.index("On the same point") < text.index("B2.")
@@ -188,9 +187,7 @@ def test_all_words_have_both_languages_and_the_same_blanks():
 def test_a_case_that_was_looked_up_is_not_called_dissimilar(matched_by):
     unlike = Comparison("en", "mismatch", 0.01, {}, "The cases are not similar.", [], [], [], [], [])
     hit = Hit("c1", 0.01, B, [], unlike if matched_by == "phrase" else None, matched_by=matched_by)
-    results = Results([hit], [])
-    values = {"results": results, "groups": [("", [(1, hit)])], "like": None, "has_details": True}
-    page = part("results.html", Wording("en"), **values).body.decode()
+    page = hit_list(Results([hit], []), "en", Question("rent"))
     for shown in "\n".join(Terminal("en").hit(1, hit)), page:
         assert WORDS["matched_by"][matched_by][0] in shown
         assert "not similar" not in shown.lower()

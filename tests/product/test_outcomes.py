@@ -46,7 +46,7 @@ def test_the_service(courts):
         assert found["tally"]["penalties"] == {"detention": 5}
         listing = {"filters": {"award": "2000..3000"}}
         assert [hit["id"] for hit in typed(client, "/v1/search", listing)["hits"]] == ["loan2", "loan3"]
-        assert client.post("/page/case", json=listing | {"id": "loan2", "language": "en"}).status_code == 200
+        assert client.post("/page/case", json={"question": listing, "id": "loan2"}).status_code == 200
         for body in listing, {"query": DRINKING, "filters": {"award": "much"}}:
             assert client.post("/v1/outcomes", json=body).status_code == 422
 

@@ -588,7 +588,7 @@ class TestCluster:
                 assert service.post("/v1/search", {"query": "rent", **option}).status_code == 422
             dated = service.answer("/v1/search", {"query": QUERIES["en"], "filters": {"date_from": "2002"}})
             assert [hit["id"] for hit in dated["hits"]] == [CASES["en"][2].id]
-            opened = {"query": QUERIES["en"], "id": hits[0]["id"], "language": "en"}
+            opened = {"question": {"query": QUERIES["en"]}, "id": hits[0]["id"]}
             assert "Transport plan" in service.post("/page/case", opened).text
         expected = [
             [CASES["en"][r.index].id, r.score] for r in reranker.rerank(QUERIES["en"], TEXTS["en"][:3])

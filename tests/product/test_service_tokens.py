@@ -58,6 +58,8 @@ REQUIRED = {
     "id": ["first", "appeal"],
     "ids": [["appeal", "copy"]],
     "queries": [{"q": LOAN_FACTS}],
+    "typed": ["", "南京中院"],
+    "field": ["court", "statute"],
     **{name: [FIRST.text] for name in ("a", "b", "c", "query")},
     **{name: [[FIRST.text]] for name in ("documents", "texts")},
     **{name: [value] for name, value in UPLOAD.items()},
@@ -71,6 +73,7 @@ OPTIONAL = [
     {"filters": {"date_from": 2000, "court": "江苏"}},
     {"query": LOAN_FACTS, "ids": ["citing"], "format": "csv"},
     {"matter": MATTER, "annexes": True},
+    {"question": {"query": LOAN_FACTS}},
     {"like": "first"},
     {"like": "appeal"},
     {"files": [UPLOAD], "cases": [{"id": "appeal", "text": LOANS[1].text}], "replace": True},
@@ -110,7 +113,7 @@ def models_in(annotation):
 
 def bodies_for(route):
     if route.body_field is None:
-        yield None
+        yield {} if "POST" in route.methods else None
         return
     for model in models_in(route.body_field.field_info.annotation):
         fields = model.model_fields
@@ -146,7 +149,7 @@ def test_no_route_shows_or_changes_anything_outside_the_filter(services):
         assert max(statuses) < 500
     # Without the filter, these requests do show other cases.
     reading = {route.path for _, route in routes_of(full.app) if right_of(route) == "search"}
-    assert reading - telling == {"/v1/read", "/v1/matter"}
+    assert reading - telling == {"/v1/read", "/v1/matter", "/page/court"}
     assert [index.get(case.id) for case in OUTSIDE] == OUTSIDE
     assert len(index) == len(OUTSIDE) + len(index.confined(ACME)) == len(OUTSIDE) + len(INSIDE) + 2
 
