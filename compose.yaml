@@ -94,6 +94,9 @@ services:
       ELASTICSEARCH_PASSWORD: ${KIBANA_PASSWORD:?set it in .env}
       ELASTICSEARCH_SSL_CERTIFICATEAUTHORITIES: config/ca/ca.crt
       XPACK_ENCRYPTEDSAVEDOBJECTS_ENCRYPTIONKEY: ${KIBANA_ENCRYPTION_KEY:?set it in .env}
+      # Without these, each restart logs users out and loses the reports that are waiting.
+      XPACK_SECURITY_ENCRYPTIONKEY: ${KIBANA_ENCRYPTION_KEY:?set it in .env}
+      XPACK_REPORTING_ENCRYPTIONKEY: ${KIBANA_ENCRYPTION_KEY:?set it in .env}
       TELEMETRY_OPTIN: "false"
     volumes:
       - ca:/usr/share/kibana/config/ca:ro
@@ -102,6 +105,25 @@ services:
       interval: 10s
       timeout: 10s
       start_period: 180s
+
+  dashboard:
+    <<: *hardened
+    image: kibana:${STACK_VERSION:-9.5.6}
+    depends_on:
+      kibana: {condition: service_healthy}
+    # What is there already is not overwritten, so users' changes survive a restart.
+    command:
+      - sh
+      - -c
+      - >-
+        curl --fail --silent --show-error --user "elastic:$$ELASTIC_PASSWORD" --header "kbn-xsrf: true"
+        --form file=@kibana.ndjson "$$KIBANA_URL/api/saved_objects/_import"
+    working_dir: /deploy
+    environment:
+      ELASTIC_PASSWORD: ${ELASTIC_PASSWORD:?set it in .env}
+      KIBANA_URL: http://kibana:5601
+    volumes:
+      - ./deploy:/deploy:ro
 
   legalretrieve:
     <<: *legalretrieve

@@ -1,4 +1,4 @@
-"""LeCaRD on a cluster beside the embedded backend: overlap, NDCG@10 and warm search time.
+"""LeCaRD on a cluster beside the embedded backend: overlap and NDCG@10.
 
     python benchmarks/cluster_lecard.py DATA/lecard lecard.idx http://127.0.0.1:19200/lecard
 
@@ -7,15 +7,13 @@ Both indexes are filled if need be, and kept. Searches use the default settings 
 
 import argparse
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 from time import perf_counter
 
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_indexer.results import unfolded
 from legalretrieve_training.evaluation.loaders import load_lecard
 from legalretrieve_training.evaluation.measures import measure
-
-ROUNDS = 5
 
 
 def main() -> None:
@@ -51,21 +49,11 @@ def main() -> None:
                 hits = index.search(text, k=10 + len(own), explain=False).hits
                 runs[name][query] = [id for id in unfolded(hits) if id not in own][:10]
 
-        # The backends take turns, so that both meet the same load. The first rounds only warm them up.
-        times: dict[str, list[float]] = {name: [] for name in indexes}
-        for text in list(queries.values()) * 2 * ROUNDS:
-            for name, index in indexes.items():
-                start = perf_counter()
-                index.search(text)
-                times[name].append(perf_counter() - start)
-
-    warm = {name: 1000 * median(spent[len(spent) // 2 :]) for name, spent in times.items()}
     for name, run in runs.items():
         ndcg = measure("nDCG@10", benchmark.qrels, run).mean()
-        print(f"{name}: NDCG@10 {ndcg:.3f}, median warm search {warm[name]:.1f} ms")
+        print(f"{name}: NDCG@10 {ndcg:.3f}")
     overlap = mean(len(set(top) & set(runs["cluster"][q])) / len(top) for q, top in runs["embedded"].items())
-    ratio = warm["cluster"] / warm["embedded"]
-    print(f"{len(queries)} queries: top-10 overlap {overlap:.1%}, time ratio {ratio:.2f}")
+    print(f"{len(queries)} queries: top-10 overlap {overlap:.1%}")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,14 @@ from legalretrieve_indexer.backends.base import (
     is_outdated,
     origins_within,
 )
-from legalretrieve_indexer.backends.checking import LOST_MODEL, damaged_case, examine, own_model
+from legalretrieve_indexer.backends.checking import (
+    LOST_MODEL,
+    UNSOUND_ANALYSIS,
+    damaged_case,
+    edited_records,
+    examine,
+    own_model,
+)
 from legalretrieve_indexer.backends.confined import ConfinedBackend
 from legalretrieve_indexer.filtering.confinement import Confinement
 from legalretrieve_indexer.filtering.coverage import coverage_of
@@ -133,6 +140,19 @@ class CaseIndex:
         index.close()
         command = ["legalretrieve", "reindex", "--index", backend.where, f"--{part}", value]
         raise Error(f"the index was made with another {part}; to change it, run `{shlex.join(command)}`")
+
+    @staticmethod
+    def drop(where: str, *, client: Any = None) -> list[str]:
+        """Delete an index on a cluster, with its model, and return the names of the indices that went.
+
+        `where` and `client` are as in `open`. A folder, or an index that legalretrieve did not create,
+        raises `Error`.
+        """
+        from legalretrieve_indexer.backends.cluster.backend import delete_index
+
+        if client is None and not _URL.search(fspath(where)):
+            raise Error("only an index on a cluster can be dropped; delete a folder as you would any other")
+        return delete_index(where, client)
 
     @property
     def model(self) -> "Model":
@@ -419,44 +439,47 @@ class CaseIndex:
 
     def cases(self, *, on_error: OnError = None) -> Iterator[Case]:
         """Every case, in the order of the ids. A damaged one raises, or goes to `on_error`."""
-        id = ""
-        while page := self._page(id):
-            for id, case in page.items():
-                if case is None:
-                    report(damaged_case(id), on_error)
-                else:
-                    yield case
+        return _cases_in(self._page, on_error)
 
     def export(
         self, to: str | PathLike[str] | IO[bytes], *, force: bool = False, on_error: OnError = None
     ) -> int:
         """Write `cases` to a path or a binary file, as JSON Lines that `read_cases` takes, and count them.
 
-        A file that exists is replaced only with `force`.
+        It writes the index as it stood at the start. A file that exists is replaced only with `force`.
         A damaged case raises `Error`, or goes to `on_error`.
         """
-        with saving(Path(to), force=force) if isinstance(to, str | PathLike) else nullcontext(to) as file:
-            return write_cases(self.cases(on_error=on_error), file)
+        target = saving(Path(to), force=force) if isinstance(to, str | PathLike) else nullcontext(to)
+        with target as file, self._open().reading(frozen=True) as view:
+            return write_cases(_cases_in(view.page, on_error), file)
 
     def check(self, *, compact: bool = False, progress: Progress = None) -> Checked:
         """Verify everything, and rebuild what is derived, with the index's own model, if it is damaged.
 
+        Cases that were edited on a cluster are analysed again, and keep their edits.
         `compact` rebuilds in any case, and wipes removed cases from the index's files.
         `progress` is as in `add`. What cannot be repaired is listed in `problems`, and raises nothing.
         """
         faults = self._open().faults()
-        cases, damaged, unsound = self._read(lambda view: examine(view, progress))
+        cases, damaged, edited, unsound = self._read(lambda view: examine(view, progress))
         faults += unsound
         problems = [str(damaged_case(id)) for id in damaged]
         if (model := self._read(own_model)) is None:
             problems.append(LOST_MODEL)
+        if edited and not problems:
+            with self._adding(log_notice) as writer, self._workers(writer) as workers:
+                records = edited_records(writer, edited)
+                add_cases(writer, workers, records, lambda error: problems.append(str(error)), None)
         if problems:
             return Checked(cases, damaged, [], problems + faults)
+        if not unsound and self._read(lambda view: view.has_edits()):
+            faults.append(UNSOUND_ANALYSIS)
         if faults or compact:
             self.reindex(model, progress)
         if compact:
             self._backend.compact()
-        return Checked(cases, [], faults, [])
+        taken_in = [f"the analysis of the cases that were edited on the cluster ({len(edited):,})"]
+        return Checked(cases, [], taken_in * bool(edited) + faults, [])
 
     def info(self) -> Info:
         """Where the index is, how much it holds, and the versions that made it."""
@@ -597,6 +620,16 @@ def _new_model(folder: Folder | None, device: str, encoder: Folder | None = None
     from legalretrieve_reranker.model.model import Model
 
     return Model(folder, device, encoder)
+
+
+def _cases_in(page_after: Callable[[str], Page], on_error: OnError) -> Iterator[Case]:
+    id = ""
+    while page := page_after(id):
+        for id, case in page.items():
+            if case is None:
+                report(damaged_case(id), on_error)
+            else:
+                yield case
 
 
 def _one(view: View, id: str) -> Stored:

@@ -27,6 +27,7 @@ COMMANDS = {
     "compare": ("searching.compare", "Explain how two cases are alike and how they differ."),
     "triplet": ("searching.triplet", "Say which of two cases is closer to a third."),
     "remove": ("manage", "Remove cases from an index."),
+    "drop": ("manage", "Delete an index on a cluster, with its model."),
     "info": ("manage", "Describe an index."),
     "coverage": ("manage", "Count its cases by court, cause and year."),
     "reindex": ("manage", "Rebuild an index from its stored cases."),

@@ -1,4 +1,4 @@
-"""The commands that look after an index: `check`, `coverage`, `export`, `info`, `reindex` and `remove`."""
+"""The commands that look after an index: from `check` to `remove`."""
 
 import sys
 from pathlib import Path
@@ -53,6 +53,14 @@ def coverage(where: str, as_json: bool) -> None:
     words, view = Wording("en", NAMES), Terminal("en")
     fields = (line for text in words.breakdown(found, list(found.counts)) for line in view.styled(text, "- "))
     print_lines([words.extent(found), *fields])
+
+
+@click.command()
+@click.argument("url")
+@click.confirmation_option(prompt="Delete this index and all its cases?")
+def drop(url: str) -> None:
+    """Delete the index at URL, with its model and whatever a killed rebuild has left. It cannot be undone."""
+    print_lines([f"Deleted {', '.join(CaseIndex.drop(url))}."])
 
 
 @click.command()

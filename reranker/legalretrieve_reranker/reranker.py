@@ -5,11 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from os import PathLike
-from threading import Lock
-
-from cachetools import LRUCache
 
 from legalretrieve_reranker.errors import Error, TextError, TooLongError
+from legalretrieve_reranker.features.cache import FeatureCache
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.generation import Generator
 from legalretrieve_reranker.iacn import Iacn
@@ -22,8 +20,6 @@ from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
 from legalretrieve_reranker.text.location import Source
 from legalretrieve_reranker.workers import Workers
 
-CACHE_BYTES = 256 << 20
-FEATURES_OVERHEAD_BYTES = 2048
 BATCH_SIZE = 8
 MAX_PLAN_CELLS = 2_000_000
 
@@ -31,7 +27,7 @@ OnTooLong = Callable[[TooLongError], object] | None
 
 
 class Reranker:
-    """Safe across threads. Analysed documents are cached by content, within `CACHE_BYTES`."""
+    """Safe across threads. Analysed documents are cached by content."""
 
     def __init__(
         self,
@@ -47,10 +43,7 @@ class Reranker:
         if isinstance(model, Model) and encoder is not None and not model.bundle.uses(encoder):
             raise Error(f"the model is loaded already, without the encoder {encoder}")
         self.model = model if isinstance(model, Model) else Model(model, device, encoder)
-        self._cache: LRUCache[bytes, CaseFeatures] = LRUCache(
-            CACHE_BYTES, lambda features: features.nbytes + FEATURES_OVERHEAD_BYTES
-        )
-        self._cache_lock = Lock()
+        self._cache = FeatureCache()
         loaded = self.model  # a closure over `self` would keep the workers until the next collection
         self.workers = Workers(loaded.bundle, lambda: loaded)
 
@@ -112,8 +105,7 @@ class Reranker:
     ) -> dict[int, Match]:
         """The match of each document that is in the query's language, by position."""
         keys = [_key(document, at) for at, document in enumerate(documents)]
-        with self._cache_lock:
-            feature_sets = {key: self._cache[key] for key in keys if key in self._cache}
+        feature_sets = self._cache.among(keys)
         unseen = list({key: at for at, key in enumerate(keys) if key not in feature_sets}.values())
         jobs = []
         for start in range(0, len(unseen), BATCH_SIZE):
@@ -127,8 +119,7 @@ class Reranker:
             too_long |= {keys[at]: error for at, error in refused.items()}
             built = {keys[at]: features for at, features in read.items()}
             feature_sets |= built
-            with self._cache_lock:
-                self._cache.update(built)
+            self._cache.update(built)
         comparable = {}
         for at, key in enumerate(keys):
             try:

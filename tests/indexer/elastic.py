@@ -24,6 +24,9 @@ class Specification:
         self.resolve(self.named("_types.SortOptions"))["additionalProperties"] = self.named(
             "_types.SortOrder"
         )
+        # It names this setting only in its descriptions.
+        settings = self.resolve(self.named("indices._types.IndexSettings"))["properties"]
+        settings["query.default_field"] = {"type": "array"}
         # Its limit of one kind of aggregation also counts the key that holds the sub-aggregations.
         for part in self.resolve(self.named("_types.aggregations.AggregationContainer"))["allOf"]:
             part.pop("maxProperties", None)
@@ -49,6 +52,13 @@ class Specification:
                 self.validate(line, body if at % 2 else header)
         else:
             self.validate(request.body, schema)
+
+    def privileges(self, request):
+        """Those of which the request needs one. The file names none for some writes."""
+        self.check(request)
+        named = re.search("privileges: (.*)", self.operation(request).get("description", ""))
+        unnamed = {"_bulk": "write", "_pit": "read"}.get(request.path.rpartition("/")[2], "manage")
+        return set(re.findall(r"`(\w+)`", named[1])) if named else {unnamed}
 
     def operation(self, request):
         fitting = [
@@ -128,6 +138,11 @@ def pose_as_elasticsearch(proxy):
     def answer(request):
         if request.path == "/":
             return 200, {"version": {"number": "9.1.0"}}
+        if request.path.endswith("/_pit"):
+            target = request.target.replace("/_pit", "/_search/point_in_time")
+            body = request.body and {"pit_id": request.body["id"]}
+            status, found = proxy.forward(replace(request, target=target, body=body))
+            return status, found | {"id": found.get("pit_id")}
         body = deepcopy(request.body)
         for line in body if isinstance(body, list) else [body or {}]:
             _translate(line)
@@ -137,6 +152,8 @@ def pose_as_elasticsearch(proxy):
 
 
 def _translate(line):
+    # The file has the key, but Serverless refuses it.
+    assert "_source" not in line.get("mappings", {})
     for field in line.get("mappings", {}).get("properties", {}).values():
         if field.get("type") == "flattened":
             field["type"] = SCRIPT.flat_type

@@ -43,7 +43,7 @@ def ship(monkeypatch):
     def ship(folder):
         for module in (
             "indexer.backends.checking",
-            "indexer.backends.cluster.backend",
+            "indexer.backends.cluster.model_files",
             "reranker.model.bundle",
         ):
             monkeypatch.setattr(f"legalretrieve_{module}.SHIPPED", folder)
@@ -208,23 +208,6 @@ def test_a_clusters_deleted_model_is_restored(filled, where, admin, small_model,
     assert (answers(where), filled.check()) == (before, SOUND)
 
 
-@on_a_cluster
-def test_documents_edited_on_the_cluster_are_found_out(filled, where, admin):
-    def update(**fields):
-        body = {"doc": fields, "detect_noop": False}
-        admin.request("POST", where.rpartition("/")[2], "_update", "rent", body=body, refresh="true")
-
-    before = answers(where)
-    update()  # which loses the fields that are not in the source
-    with pytest.raises(Error, match="legalretrieve check"):
-        filled.get("rent")
-    assert exported(filled) == ALL
-    assert filled.check().repaired == ["the stored analysis of some cases is missing or damaged"]
-    assert answers(where) == before
-    update(text="Another text.")
-    assert filled.check().damaged == ["rent"]
-
-
 @embedded
 def test_compaction_wipes_a_removed_case_from_the_files(filled, where):
     marks = ["Qz7Xv9Kw3Jy5", "Wm4Pb8Rt2Nc6", "Hd5Lf1Gs9Vx3", "Yk8Cq2Zn6Tw4"]
@@ -255,7 +238,7 @@ def test_compaction_leaves_a_cluster_no_deleted_document(filled, where, admin):
     name = where.rpartition("/")[2]
     counts = admin.request("GET", name, "_stats", "docs")["_all"]["primaries"]["docs"]
     assert (counts["count"], counts["deleted"]) == (len(ALL) - 1, 0)
-    assert len(admin.request("GET", f"{name}*")) == 2
+    assert len(admin.request("GET", f"{name}*", expand_wildcards="all")) == 2
 
 
 @on_both

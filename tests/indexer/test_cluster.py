@@ -1,13 +1,18 @@
 """What only a cluster can suffer: rejections, missing shards, and other people's indices."""
 
+import io
+import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from elasticsearch import Elasticsearch
 
-from legalretrieve_indexer import CaseIndex
+from legalretrieve_indexer import CaseIndex, Filters
 from legalretrieve_indexer.backends.cluster import failures
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.features import cache
 from legalretrieve_reranker.records import Case
 
 from .proxy import Request, failure
@@ -31,42 +36,59 @@ def where(proxy, name):
     return f"{proxy.url}/{name}"
 
 
-def test_kibana_can_show_and_filter_ordinary_fields(index, admin, name, samples):
-    case = replace(samples["en-cheque-1"], metadata={"court": "High Court", "year": 2019})
-    index.add([case, replace(RENT, metadata={"court": {"level": 2}, "year": "unknown"})])
-    query = {"bool": {"filter": [{"term": {"metadata.court": "High Court"}}, {"term": {"language": "en"}}]}}
-    [hit] = admin.request("POST", name, "_search", body={"query": query})["hits"]["hits"]
-    source = hit["_source"]
-    assert (hit["_id"], source["title"], source["text"]) == (case.id, case.title, case.text)
-    sentences = index.rerank("cheque", [case.id]).hits[0].explanation.b
-    stored = sorted((kind, text) for kind, texts in source["rationales"].items() for text in texts)
-    assert stored == sorted((item.rationale, item.text) for item in sentences if item.rationale)
-    assert not source.keys() & {"profile", "terms_en", "vector_en", "phrases_en", "card", "facets"}
+def test_a_search_takes_four_round_trips_and_reads_no_features_twice(index, proxy):
+    def trips(text):
+        proxy.requests.clear()
+        index.search(text)
+        return len(proxy.requests), sum('"profile"' in json.dumps(sent.body) for sent in proxy.requests)
 
-
-def test_kibana_can_show_and_filter_details(index, admin, name, samples):
-    case = samples["zh-theft-1"]
-    index.add(
-        [case, replace(RENT, metadata={"date": "1990"}), replace(BICYCLE, metadata={"date": "1990-06"})]
-    )
-    details = index.details(case.id)
-    query = {"bool": {"filter": [{"term": {"details.court": details.court}}]}}
-    [hit] = admin.request("POST", name, "_search", body={"query": query})["hits"]["hits"]
-    shown = hit["_source"]["details"]
-    assert (shown["causes"], shown["ruling"]) == (["盗窃罪"], case.text[slice(*details.ruling)])
-    query = {"range": {"details.date": {"gte": "1990-01-01", "lt": "1991-01-01"}}}
-    assert len(admin.request("POST", name, "_search", body={"query": query})["hits"]["hits"]) == 2
-
-
-def test_a_warm_search_takes_four_round_trips(index, proxy):
     index.add([BICYCLE, RENT])
-    proxy.requests.clear()
-    index.search("The accused took a bicycle from outside the station, and sold it the next day at a market.")
-    assert len(proxy.requests) == 4
+    story = "The accused took a bicycle from outside the station, and sold it the next day at a market."
+    assert (trips(story), trips(f"{story} He paid no rent.")) == ((4, 1), (3, 0))
     # A short query is first looked for word for word, and then searched with if that leaves room.
-    proxy.requests.clear()
-    index.search("bicycle")
-    assert len(proxy.requests) == 8
+    assert trips("bicycle") == (6, 0)
+
+
+def test_the_cache_of_features_is_bounded(where, small_model, monkeypatch):
+    monkeypatch.setattr(cache, "CACHE_BYTES", 2 * cache.OVERHEAD_BYTES)
+    with CaseIndex.open(where, create=True, model=small_model) as index:
+        index.add([BICYCLE, RENT])
+        assert len(index.search("Theft of the rent.").hits) == 2
+        assert len(index._backend._features._held) == 1
+
+
+def test_a_second_vector_search_is_made_only_when_copies_crowd_the_first(elastic, name, small_model):
+    def searches(**options):
+        elastic.requests.clear()
+        index.search("Theft of a bicycle.", k=2, depth=2, ranker="dense", **options)
+        return sum("knn" in line for sent in elastic.requests for line in sent.body)
+
+    with CaseIndex.open(f"{elastic.url}/{name}", create=True, model=small_model) as index:
+        index.add([replace(RENT, metadata={"shelf": 1}), *(replace(BICYCLE, id=str(at)) for at in range(6))])
+        assert searches(filters=Filters(metadata={"shelf": 1})) == 1
+        assert searches(filters=Filters(required="bicycle")) == 2
+
+
+def test_the_documented_roles_cover_what_each_task_asks_for(elastic, specification, name, small_model):
+    def lacking(role):
+        """Each request whose privileges, as Elastic's file lists them, the role has none of."""
+        sent, elastic.requests[:] = list(elastic.requests), []
+        needs = {f"{one.method} {one.path}": specification.privileges(one) for one in sent}
+        return [request for request, any_of in needs.items() if any_of.isdisjoint(roles[role])]
+
+    page = (Path(__file__).parents[2] / "docs" / "elasticsearch.md").read_text("utf-8")
+    rows = re.findall(r"^\| (Searcher|Writer|Owner) \|.*?\|(.*)", page, re.MULTILINE)
+    roles = {role: set(re.findall(r"`(\w+)`", privileges)) for role, privileges in rows}
+    where = f"{elastic.url}/{name}"
+    CaseIndex.open(where, create=True, model=small_model).close()
+    assert lacking("Owner") == []
+    with CaseIndex.open(where, create=True) as index:
+        assert (index.add([BICYCLE, RENT]).added, index.remove(["rent"]), lacking("Writer")) == (2, 1, [])
+    with CaseIndex.open(where) as index:
+        assert index.search("bicycle").hits
+        assert (index.export(io.BytesIO()), index.check().problems, lacking("Searcher")) == (1, [], [])
+        index.reindex(small_model)
+    assert (len(CaseIndex.drop(where)), lacking("Owner")) == (2, [])
 
 
 def test_only_rejected_items_are_sent_again(index, proxy):
@@ -123,7 +145,7 @@ def test_an_index_that_we_did_not_create_is_left_alone(where, proxy, admin, name
     admin.request("PUT", name + suffix)
     with pytest.raises(Error, match=r"did not create|is taken"):
         CaseIndex.open(where, create=True, model=small_model)
-    assert list(admin.request("GET", f"{name}*")) == [name + suffix]
+    assert list(admin.request("GET", f"{name}*", expand_wildcards="all")) == [name + suffix]
     assert not any("_bulk" in request.path or request.method == "DELETE" for request in proxy.requests)
 
 
@@ -134,7 +156,11 @@ def test_reindex_keeps_the_users_aliases_and_indices(index, admin, name, small_m
     admin.request("PUT", f"{name}-g1-clone", body={"mappings": {"_meta": mappings["_meta"]}})
     index.reindex(small_model)
     [current] = admin.request("GET", f"{name}-mine")
-    assert set(admin.request("GET", f"{name}*")) == {current, f"{current}-model", f"{name}-g1-clone"}
+    assert set(admin.request("GET", f"{name}*", expand_wildcards="all")) == {
+        current,
+        f"{current}-model",
+        f"{name}-g1-clone",
+    }
 
 
 def test_writers_are_told_during_a_rebuild_and_after_a_killed_one(
@@ -154,7 +180,7 @@ def test_writers_are_told_during_a_rebuild_and_after_a_killed_one(
         index.add([RENT])
     index.reindex(small_model)
     assert index.add([RENT]).added == 1
-    assert len(admin.request("GET", f"{name}*")) == 2
+    assert len(admin.request("GET", f"{name}*", expand_wildcards="all")) == 2
 
 
 def test_a_write_never_recreates_a_deleted_index(index, admin, name):
@@ -166,7 +192,7 @@ def test_a_write_never_recreates_a_deleted_index(index, admin, name):
         index.add(cases())
     with pytest.raises(Error, match="no index"):
         len(index)
-    assert list(admin.request("GET", f"{name}*")) == [f"{name}-g1-model"]
+    assert list(admin.request("GET", f"{name}*", expand_wildcards="all")) == [f"{name}-g1-model"]
 
 
 def test_a_newer_format_is_refused(index, where, admin, name):

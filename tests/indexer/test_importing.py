@@ -13,7 +13,7 @@ import openpyxl
 import pytest
 
 from legalretrieve import Case, CaseIndex, Error, read_cases
-from legalretrieve_indexer.backends.cluster import documents, layout, view
+from legalretrieve_indexer.backends.cluster import documents, view
 from legalretrieve_indexer.backends.embedded.store import DATABASE
 from legalretrieve_indexer.ingest import matching
 from legalretrieve_indexer.ingest.origins import file_named_in
@@ -217,9 +217,6 @@ def test_an_index_of_format_1_learns_its_origins_from_its_cases(backend, where, 
         patch.setattr(
             view, "document_of", lambda *given: {k: v for k, v in new(*given).items() if k != "file"}
         )
-        patch.setattr(documents, "ORIGIN_MAPPING", {})
-        patch.setattr(layout, "asdict", lambda it: {k: v for k, v in vars(it).items() if k != "format"})
-        patch.setattr(layout, "map_origins", lambda *_: None)
         with CaseIndex.open(where, create=True, model=small_model) as index:
             index.add(read_cases("in"))
     if backend == "embedded":

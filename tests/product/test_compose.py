@@ -61,7 +61,7 @@ def test_each_secret_reaches_only_the_containers_that_need_it(services):
         return {name for name, service in services.items() if secret in json.dumps(service)}
 
     ours = {"legalretrieve", "legalretrieve-gpu"}
-    assert holders(SECRETS["ELASTIC_PASSWORD"]) == {"elasticsearch", "accounts"}
+    assert holders(SECRETS["ELASTIC_PASSWORD"]) == {"elasticsearch", "accounts", "dashboard"}
     assert holders(SECRETS["KIBANA_PASSWORD"]) == {"kibana", "accounts"}
     assert holders(SECRETS["LEGALRETRIEVE_TOKEN"]) == ours
     assert holders('"api-key"') == {"accounts", *ours}
@@ -75,6 +75,30 @@ def test_our_commands_use_options_that_exist(services):
         command, *arguments = services[name]["command"]
         assert command == "serve"
         assert serve.make_context(command, arguments).params["host"] == "0.0.0.0"
+
+
+class ImportApi(BaseHTTPRequestHandler):
+    """Stands in for Kibana."""
+
+    def do_POST(self):
+        self.server.sent = self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.end_headers()
+
+
+def test_the_dashboard_is_sent_to_kibana(services):
+    service = services["dashboard"]
+    command = [part.replace("$$", "$") for part in service["command"]]
+    with HTTPServer(("127.0.0.1", 0), ImportApi) as kibana:
+        threading.Thread(target=kibana.handle_request, daemon=True).start()
+        own = {"KIBANA_URL": f"http://127.0.0.1:{kibana.server_port}", "PATH": os.environ["PATH"]}
+        subprocess.run(command, cwd=ROOT / "deploy", env=service["environment"] | own, check=True)
+    path, headers, body = kibana.sent
+    assert (path, headers["kbn-xsrf"]) == ("/api/saved_objects/_import", "true")
+    assert base64.b64decode(headers["Authorization"][6:]).decode() == f"elastic:{SECRETS['ELASTIC_PASSWORD']}"
+    assert (saved := (ROOT / "deploy" / "kibana.ndjson").read_bytes()) in body
+    index = services["legalretrieve"]["environment"]["LEGALRETRIEVE_INDEX"].rpartition("/")[2]
+    assert json.loads(saved.splitlines()[0])["attributes"]["title"] == index
 
 
 def make_certificates(folder):

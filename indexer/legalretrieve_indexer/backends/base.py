@@ -26,7 +26,7 @@ MAX_TITLES = 100
 UNSOUND_MODEL = "the index's copy of the model is damaged"
 
 Scored = list[tuple[str, float]]  # digests of texts, each with a score
-Page = dict[str, Case | None]  # by id, with None for a case that is no longer as it was added
+Page = dict[str, Case | None]  # by id, with None for a case that is damaged
 
 
 # Derived work that a write has left over, which any process may do. Else it falls to the end of the write.
@@ -142,6 +142,9 @@ class View(Protocol):
 
     def model_folder(self) -> Path: ...
 
+    def has_edits(self) -> bool:
+        """Whether some case is known to have been changed in the engine itself since it was analysed."""
+
     def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
         """By language."""
 
@@ -149,7 +152,8 @@ class View(Protocol):
 
     def cases(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> dict[str, Stored]: ...
 
-    def fingerprints(self, ids: Sequence[str]) -> dict[str, str]: ...
+    def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
+        """Blank for a case that was changed in the engine itself."""
 
     def origins(self, ids: Sequence[str], digests: Sequence[str]) -> list[Origin]:
         """Of the cases that have one of the ids or one of the texts."""
@@ -216,7 +220,8 @@ class Backend(Protocol):
     name: str
     where: str
 
-    def reading(self) -> AbstractContextManager[View]: ...
+    def reading(self, frozen: bool = False) -> AbstractContextManager[View]:
+        """A `frozen` view shows no write that comes after it was opened."""
 
     def writing(self) -> AbstractContextManager[Writer]:
         """Changes are searchable once the block is left, however it is left."""

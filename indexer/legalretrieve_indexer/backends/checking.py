@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from legalretrieve_indexer.backends.base import DamagedError, Page, View, holds_model
 from legalretrieve_indexer.ingest.batches import Progress
-from legalretrieve_indexer.ingest.records import digest_of
+from legalretrieve_indexer.ingest.records import Record, digest_of, record_of
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import SHIPPED
 
@@ -18,18 +18,21 @@ LOST_MODEL = "the index's model is lost; run `legalretrieve reindex`, with --mod
 class Findings(NamedTuple):
     cases: int
     damaged: list[str]  # ids
+    edited: set[str]  # the ids of those that were changed in the engine itself
     faults: list[str]  # in what is derived
 
 
 def examine(view: View, progress: Progress) -> Findings:
-    cases, damaged, analysed = 0, [], True
+    cases, damaged, edited, analysed = 0, [], set[str](), True
     for page in _pages(view):
         cases += len(page)
         damaged += [id for id, case in page.items() if case is None]
-        analysed = analysed and _analysed(view, [id for id, case in page.items() if case])
+        whole = [id for id, case in page.items() if case]
+        edited.update(id for id, fingerprint in view.fingerprints(whole).items() if not fingerprint)
+        analysed = analysed and _analysed(view, [id for id in whole if id not in edited])
         if progress:
             progress(len(page))
-    return Findings(cases, damaged, [] if analysed else [UNSOUND_ANALYSIS])
+    return Findings(cases, damaged, edited, [] if analysed else [UNSOUND_ANALYSIS])
 
 
 def own_model(view: View) -> Path | None:
@@ -38,6 +41,14 @@ def own_model(view: View) -> Path | None:
         if holds_model(folder := view.model_folder(), view.generation):
             return folder
     return SHIPPED if holds_model(SHIPPED, view.generation) else None
+
+
+def edited_records(view: View, ids: set[str]) -> Iterator[Record]:
+    """Some cases as they now stand, each with the file that it came from."""
+    for page in _pages(view):
+        cases = {id: case for id, case in page.items() if case and id in ids}
+        for id, file, _ in view.origins(list(cases), []):
+            yield record_of(cases[id])._replace(file=file)
 
 
 def damaged_case(id: str) -> Error:

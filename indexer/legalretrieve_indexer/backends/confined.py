@@ -59,6 +59,10 @@ class ConfinedView:
     def model_folder(self) -> Path:
         return self._whole.model_folder()
 
+    def has_edits(self) -> bool:
+        """Of the whole index, like its format: it tells of no case."""
+        return self._whole.has_edits()
+
     def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
         return self._whole.totals(self._narrow(selection))
 
@@ -201,8 +205,8 @@ class ConfinedBackend:
         self._opened, self._confinement, self._model_of = opened, confinement, model_of
 
     @contextmanager
-    def reading(self) -> Iterator[ConfinedView]:
-        with self._opened().reading() as view:
+    def reading(self, frozen: bool = False) -> Iterator[ConfinedView]:
+        with self._opened().reading(frozen) as view:
             yield ConfinedView(view, self._confinement, self._model_of)
 
     @contextmanager

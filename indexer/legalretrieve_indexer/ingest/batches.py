@@ -139,7 +139,7 @@ def _prefetched(
             known = fingerprints(list(ids))
             changed = [record for record in batch if record.changes(known)]
             characters = sum(CASE_OVERHEAD + len(record.case.text) for record in changed)
-            waiting.append(_Batch(ids, known, changed, workers.submit(_outcomes, changed, characters)))
+            waiting.append(_Batch(ids, known, changed, workers.submit(analysed, changed, characters)))
             while len(waiting) * BATCH_CHARACTERS > workers.backlog:
                 yield waiting.popleft()
     except Exception:
@@ -175,7 +175,7 @@ def _card(record: Record, analysis: Analysis) -> Card:
     return card._replace(parties=parties, overrulings=overrulings_in(analysis))
 
 
-def _outcomes(model: "Model", records: list[Record]) -> list[Packed | TextError]:
+def analysed(model: "Model", records: list[Record]) -> list[Packed | TextError]:
     analyses = [_analysis(record.case, model) for record in records]
     feature_sets = iter(model.feature_sets([found for found in analyses if isinstance(found, Analysis)]))
     return [

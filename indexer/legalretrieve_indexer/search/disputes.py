@@ -8,7 +8,7 @@ from legalretrieve_indexer.outcomes import Outcomes, is_readable, summary_of
 from legalretrieve_indexer.results import Hit, Related
 from legalretrieve_indexer.search.comparable import comparable
 from legalretrieve_indexer.search.dedupe import Copies
-from legalretrieve_indexer.search.notices import about_ranking
+from legalretrieve_indexer.search.notices import about_index, about_ranking
 from legalretrieve_indexer.search.pipeline import hit_of
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.ranking import ranked_groups
@@ -39,8 +39,9 @@ def outcomes(scope: Scope, text: str, k: int, depth: int, own: Collection[str] =
         seen |= instances
     folded = len(similar) - len(disputes) + sum(len(hit.series) for hit in similar)
     notices = [Notice("one_cause", cause=cause, count=others)] if cause and others else []
-    notices += [*scope.notices, *about_ranking(scope, query, ranked)]
-    return summary_of(query.language, _as_they_ended(scope, disputes), folded, query.measures, notices)
+    ended = _as_they_ended(scope, disputes)
+    notices += [*about_index(scope), *about_ranking(scope, query, ranked)]
+    return summary_of(query.language, ended, folded, query.measures, notices)
 
 
 def _as_they_ended(scope: Scope, hits: list[Hit]) -> list[Hit]:

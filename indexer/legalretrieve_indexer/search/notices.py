@@ -38,6 +38,11 @@ def why_nothing(scope: Scope, query: Query, ranked: RankedGroups) -> str:
     return "none_passes" if by_vector else "no_known_word_filtered"
 
 
+def about_index(scope: Scope) -> list[Notice]:
+    """To be asked once the cases have been read, since reading one may show that it was edited."""
+    return [*scope.notices, *([Notice("edited_on_cluster")] if scope.view.has_edits() else [])]
+
+
 def about_look_up(groups: Iterable[Copies]) -> list[Notice]:
     counts = Counter(group.matched_by for group in groups)
     titles, phrases = counts["title"], counts["phrase"]

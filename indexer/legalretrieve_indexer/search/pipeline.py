@@ -15,7 +15,13 @@ from legalretrieve_indexer.search.articles import by_article
 from legalretrieve_indexer.search.causes import likely_causes
 from legalretrieve_indexer.search.dedupe import CaseReader, Copies, ids_of
 from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
-from legalretrieve_indexer.search.notices import about_look_up, about_ranking, nothing_similar, why_nothing
+from legalretrieve_indexer.search.notices import (
+    about_index,
+    about_look_up,
+    about_ranking,
+    nothing_similar,
+    why_nothing,
+)
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.ranking import ranked_groups
 from legalretrieve_indexer.search.references import reference_in
@@ -185,4 +191,5 @@ def results_of(
     first: list[Notice],
     last: Sequence[Notice] = (),
 ) -> Results:
-    return Results(hits, [*first, *scope.notices, *last], groups_of(hits, scope.court), court=scope.court)
+    notices = [*first, *about_index(scope), *last]
+    return Results(hits, notices, groups_of(hits, scope.court), court=scope.court)

@@ -1,12 +1,8 @@
-"""A cluster index's generations: finding, creating and replacing them."""
+"""A cluster index's generations: finding, creating, replacing and deleting them."""
 
 import re
-import shutil
-import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from tempfile import mkdtemp
+from contextlib import closing, contextmanager, nullcontext, suppress
 from typing import Any
 
 from legalretrieve_indexer.backends.base import (
@@ -15,55 +11,58 @@ from legalretrieve_indexer.backends.base import (
     Entry,
     NoIndexError,
     SupersededError,
-    holds_model,
 )
 from legalretrieve_indexer.backends.cluster import layout as layouts
 from legalretrieve_indexer.backends.cluster.connection import Connection
 from legalretrieve_indexer.backends.cluster.failures import RefusedError, UnavailableError
 from legalretrieve_indexer.backends.cluster.layout import Layout
+from legalretrieve_indexer.backends.cluster.model_files import ModelFiles
+from legalretrieve_indexer.backends.cluster.paging import point_in_time
 from legalretrieve_indexer.backends.cluster.view import ClusterView
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.model.bundle import SHIPPED, Bundle
+from legalretrieve_reranker.features.cache import FeatureCache
+from legalretrieve_reranker.model.bundle import Bundle
 
 _NAME = re.compile("[a-z0-9][a-z0-9._-]{0,199}")
+_GONE = ("index_not_found_exception", "search_context_missing_exception")
 
 
 class ClusterBackend:
     name = "cluster"
 
     def __init__(self, where: str, first_model: Callable[[], Bundle] | None, client: Any) -> None:
-        self._connection = connection = Connection(where, client)
+        self._connection = connection = _connect(where, client)
         self.where = connection.where
         self._layout: Layout | None = None
+        self._features = FeatureCache()
+        self._models = ModelFiles(connection)
         try:
-            if not _NAME.fullmatch(connection.index):
-                raise Error(
-                    f"the index's name in {self.where} may only have a to z, digits, '.', '_' and '-'"
-                )
-            self._layout = layouts.current_layout(connection)
-            if self._layout is None and first_model:
+            if (layout := layouts.current_layout(connection)) is None and first_model:
                 layouts.create_first(connection, first_model())
+            self._layout = layout
             self._current()
         except BaseException:
             self.close()
             raise
 
     @contextmanager
-    def reading(self) -> Iterator[ClusterView]:
+    def reading(self, frozen: bool = False) -> Iterator[ClusterView]:
+        if frozen:
+            self._layout = None
         try:
-            yield ClusterView(self._connection, self._current(), self._model_folder)
+            layout = self._current()
+            with point_in_time(self._connection, layout) if frozen else nullcontext() as moment:
+                yield ClusterView(self._connection, layout, self._models, self._features, moment)
         except RefusedError as error:
-            if error.kind != "index_not_found_exception":
+            if error.kind not in _GONE:
                 raise
             self._layout = None
             raise SupersededError from None
 
     @contextmanager
     def writing(self) -> Iterator[ClusterView]:
-        self._layout = None
-        layout = self._current()
+        layout = self._writable()
         with self.reading() as view:
-            layouts.map_origins(self._connection, layout)
             try:
                 yield view
             except UnavailableError:
@@ -77,12 +76,11 @@ class ClusterBackend:
     @contextmanager
     def rebuilding(self, bundle: Bundle) -> Iterator[Callable[[Sequence[Entry]], None]]:
         connection = self._connection
-        self._layout = None
-        old = self._current()
+        old = self._writable()
         # A rebuild that is still running loses its index here, and stops.
         layouts.discard(connection, old, layouts.unfinished(connection))
         new = layouts.create_next(connection, old.number + 1, bundle)
-        views = [ClusterView(connection, layout, self._model_folder) for layout in (old, new)]
+        views = [ClusterView(connection, layout, self._models, self._features) for layout in (old, new)]
         try:
             connection.request("PUT", old.index, "_block", "write")
             connection.refresh(old.alias)
@@ -101,10 +99,11 @@ class ClusterBackend:
             self._layout = None
 
     def faults(self) -> list[str]:
-        """A case is one document, so its terms and vector cannot fall out of step with it."""
+        """A case is one document, so the engine's own structures cannot fall out of step with it."""
         self._layout = None
+        self._features.clear()
         try:
-            self._downloaded(self._current())
+            self._models.downloaded(self._current())
         except DamagedError:
             return [UNSOUND_MODEL]
         return []
@@ -116,29 +115,34 @@ class ClusterBackend:
         self._connection.close()
 
     def _current(self) -> Layout:
-        layout = self._layout = self._layout or layouts.current_layout(self._connection)
+        layout = self._layout or layouts.current_layout(self._connection)
         if layout is None:
             raise NoIndexError(self.where)
+        # A copy has no alias that ends with its generation, so nothing would tell us that it was replaced.
+        self._layout = None if layout.copy_of else layout
         return layout
 
-    def _model_folder(self, layout: Layout) -> Path:
-        """The shipped model if it is the same, or a download that lasts as long as this object."""
-        return SHIPPED if holds_model(SHIPPED, layout.generation) else self._downloaded(layout)
+    def _writable(self) -> Layout:
+        self._layout = None
+        if (layout := self._current()).copy_of:
+            try:
+                bundle = Bundle(self._models.folder(layout))
+            except DamagedError:
+                bundle = None
+            layouts.adopt(self._connection, layout, bundle)
+        return self._current()
 
-    def _downloaded(self, layout: Layout) -> Path:
-        try:
-            folder = Path(mkdtemp(prefix="legalretrieve-model-"))
-            weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-            layouts.download_model(self._connection, layout, folder)
-        except OSError as cause:
-            raise Error(f"cannot keep the index's model in the temporary folder: {cause.strerror}") from cause
-        except RefusedError as error:
-            # The model goes with its generation. If that is still current, only the model is lost.
-            if (
-                error.kind != "index_not_found_exception"
-                or layouts.current_layout(self._connection) != layout
-            ):
-                raise
-        if not holds_model(folder, layout.generation):
-            raise DamagedError(f"the model in {layout.companion}")
-        return folder
+
+def delete_index(where: str, client: Any) -> list[str]:
+    with closing(_connect(where, client)) as connection:
+        if not (deleted := layouts.delete_all(connection)):
+            raise NoIndexError(connection.where)
+        return deleted
+
+
+def _connect(where: str, client: Any) -> Connection:
+    connection = Connection(where, client)
+    if not _NAME.fullmatch(connection.index):
+        connection.close()
+        raise Error(f"the index's name in {connection.where} may only have a to z, digits, '.', '_' and '-'")
+    return connection

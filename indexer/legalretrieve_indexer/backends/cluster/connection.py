@@ -64,15 +64,21 @@ class Connection:
                 raise
             return None
 
-    def search(self, index: str, bodies: Sequence[Json], keep: Sequence[str] = ()) -> list[Json]:
-        """Several searches in one round trip. With `keep`, only the parts that it names come back."""
-        header = {"allow_partial_search_results": False, "search_type": "dfs_query_then_fetch"}
-        lines = [line for body in bodies for line in (header, body)]
+    def search(self, index: str | None, bodies: Sequence[Json], keep: Sequence[str] = ()) -> list[Json]:
+        """Several searches in one round trip. With `keep`, only the parts that it names come back.
+
+        Searches that name a point in time take no `index`.
+        """
+        whole: Json = {"allow_partial_search_results": False}
+        # A summary needs no scores, and the cluster caches it only without this search type.
+        scored = whole | {"search_type": "dfs_query_then_fetch"}
+        lines = [line for body in bodies for line in (whole if body.get("size") == 0 else scored, body)]
+        path = (index, "_msearch") if index else ("_msearch",)
         wanted = ",".join(f"responses.{part}" for part in ("status", "error", *_WHOLE, *keep))
         params = {"filter_path": wanted} if keep else {}
 
         def attempt() -> list[Json]:
-            answers: list[Json] = self._send("POST", (index, "_msearch"), lines, params)["responses"]
+            answers: list[Json] = self._send("POST", path, lines, params)["responses"]
             for answer in answers:
                 if "error" in answer:
                     raise refusal(self.where, answer.get("status", 500), answer)

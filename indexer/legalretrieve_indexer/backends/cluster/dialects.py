@@ -1,4 +1,4 @@
-"""The few things that differ between servers: how a vector is mapped, written and searched."""
+"""The few things that differ between servers: chiefly how a vector is mapped, written and searched."""
 
 import base64
 from typing import Any, ClassVar
@@ -31,6 +31,7 @@ class Dialect:
     name: str
     approximate = True
     flat_type = "flat_object"
+    point_in_time: tuple[tuple[str, ...], str] = ("_search", "point_in_time"), "pit_id"  # its path and key
     settings: ClassVar[Json] = {}
 
     def mapping(self, dimensions: int) -> Json:
@@ -47,6 +48,7 @@ class Dialect:
 class Elasticsearch(Dialect):
     name = "elasticsearch"
     flat_type = "flattened"
+    point_in_time = ("_pit",), "id"
 
     def mapping(self, dimensions: int) -> Json:
         # The default index type changes with the version, and the later ones keep one bit a dimension.

@@ -1,77 +1,32 @@
-"""A case as a document in a cluster, and the mapping of its fields."""
+"""A case as a document in a cluster."""
 
+import base64
 import json
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, get_args
 
-import pybase64
-
 from legalretrieve_indexer.authority.ranks import authority_rank
-from legalretrieve_indexer.backends.base import DamagedError, Entry, decoding, document_tokens
-from legalretrieve_indexer.backends.cards import FACET_FIELDS, Card
+from legalretrieve_indexer.backends.base import Entry, decoding, document_tokens
+from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_indexer.backends.cluster.dialects import Dialect, Json
+from legalretrieve_indexer.backends.cluster.mapping import (
+    GRAM_LENGTHS,
+    MAX_FILTER_CHARACTERS,
+    MEASURED_TEXTS,
+    NAMED_DETAILS,
+    QUOTED_DETAILS,
+)
 from legalretrieve_indexer.filtering.phrases import phrase_form
 from legalretrieve_indexer.ingest.origins import Origin, file_named_in, file_of
-from legalretrieve_indexer.ingest.records import is_intact
+from legalretrieve_indexer.ingest.records import Record, record_of
 from legalretrieve_reranker.details import Details
+from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.case_features import CaseFeatures
-from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.records import Case, Rationale
 
-MAX_FILTER_CHARACTERS = 2000  # key and value together stay within Lucene's longest term
-GRAM_LENGTHS = {"zh": 2, "en": 3}
-ANALYSIS = {
-    "tokenizer": {
-        f"grams_{length}": {"type": "ngram", "min_gram": length, "max_gram": length}
-        for length in GRAM_LENGTHS.values()
-    },
-    "analyzer": {
-        f"grams_{length}": {"type": "custom", "tokenizer": f"grams_{length}"}
-        for length in GRAM_LENGTHS.values()
-    },
-}
-ORIGIN_MAPPING: Json = {"file": {"type": "keyword"}}
 ORIGIN_FIELDS = ("digest", "file", "details.source")
-_NAMED_DETAILS = (
-    *("number", "citations", "court", "level", "jurisdiction", "region", "case_type", "document_type"),
-    *("procedure", "publication", "disposition", "causes", "statutes", "cited_cases", "source"),
-)
-_QUOTED_DETAILS = ("holding", "ruling")
-
-
-def case_mapping(dialect: Dialect, bundle: Bundle) -> Json:
-    derived: Json = {
-        **{name: {"type": "binary", "doc_values": True} for name in ("profile", "card")},
-        "precedence": {"type": "integer"},
-        "facets": {"properties": {name: {"type": "keyword"} for name in FACET_FIELDS}},
-    }
-    for language in bundle.languages:
-        # A field for each language gives it its own BM25 statistics.
-        derived[f"terms_{language}"] = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
-        derived[f"vector_{language}"] = dialect.mapping(bundle.dimensions)
-        grams = {"type": "text", "analyzer": f"grams_{GRAM_LENGTHS[language]}", "norms": False}
-        derived[f"phrases_{language}"] = grams
-    keyword = {"type": "keyword", "ignore_above": MAX_FILTER_CHARACTERS}
-    details = {
-        **dict.fromkeys(_NAMED_DETAILS, keyword),
-        **{field: {"type": "text"} for field in _QUOTED_DETAILS},
-        "date": {"type": "date", "format": "strict_date_optional_time"},
-    }
-    kept = {"type": "text", "index": False}
-    shown = {
-        **{name: {"type": "keyword"} for name in ("id", "digest", "language")},
-        **{name: {"type": "integer"} for name in ("sentence_count", "rationale_count")},
-        **dict.fromkeys(("text", "metadata_json", "fingerprint"), kept),
-        **ORIGIN_MAPPING,
-        "title": {"type": "text"},
-        # One flat field, since the keys and types of users' metadata are neither few nor consistent.
-        "metadata": {"type": dialect.flat_type},
-        "basis": keyword,
-        "details": {"properties": details},
-        "rationales": {"properties": {kind: {"type": "text"} for kind in get_args(Rationale)}},
-    }
-    return {"dynamic": "strict", "_source": {"excludes": list(derived)}, "properties": shown | derived}
+CASE_FIELDS = ("id", "language", "text", "title", "metadata", "metadata_json", "digest", "fingerprint")
 
 
 def document_of(entry: Entry, dialect: Dialect) -> Json:
@@ -96,10 +51,12 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
         "basis": [item.name for item in features.basis],
         "details": _shown(card.details, case.text),
         "rationales": rationales,
+        "rationale_counts": {kind: len(rationales.get(kind, ())) for kind in get_args(Rationale)},
+        "analysed_length": sum(len(getattr(case, name)) for name in MEASURED_TEXTS),
         "sentence_count": len(features.spans),
         "rationale_count": sum(map(len, rationales.values())),
-        "profile": pybase64.b64encode_as_string(entry.packed.features),
-        "card": pybase64.b64encode_as_string(entry.packed.card),
+        "profile": base64.b64encode(entry.packed.features).decode(),
+        "card": base64.b64encode(entry.packed.card).decode(),
         "precedence": -authority_rank(card.details),
         "facets": entry.packed.facets,
         # The spaces let the last characters begin a gram too. No phrase ends in one.
@@ -109,22 +66,23 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
     }
 
 
-@decoding()
-def case_from(source: Json) -> Case:
-    return Case(source["id"], source["text"], source["title"], json.loads(source["metadata_json"]))
+def record_from(id: str, source: Json) -> Record | None:
+    """The case as `CASE_FIELDS` now have it, with any edits. None if they no longer make a case."""
+    with suppress(Error), decoding():
+        if source["id"] == id and source["language"] and source["digest"]:
+            metadata = _with_edits(json.loads(source["metadata_json"]), source.get("metadata") or {})
+            return record_of(Case(id, source["text"], source["title"], metadata))
+    return None
+
+
+def is_as_analysed(record: Record | None, source: Json) -> bool:
+    """False if the case was edited on the cluster after we wrote it."""
+    return record is not None and record.fingerprint == source.get("fingerprint")
 
 
 def origin_from(id: str, digest: str, file: str | None, source: str | None) -> Origin:
     """From `ORIGIN_FIELDS`. A document of format 1 has no `file`, and cannot be given one in place."""
     return Origin(id, file_named_in({"source": source}) if file is None else file, digest)
-
-
-def intact_case(source: Json) -> Case | None:
-    """None if the document was changed behind our back."""
-    with suppress(DamagedError), decoding():
-        case = case_from(source)
-        return case if is_intact(case, source["fingerprint"]) else None
-    return None
 
 
 @decoding()
@@ -138,14 +96,32 @@ def card_from(hit: Json) -> Card:
 
 
 def _binary(hit: Json, field: str) -> bytes:
-    # Some servers leave the padding off. Validating is what selects the fast decoder.
+    # Some servers leave the padding off.
     [value] = hit["fields"][field]
-    return pybase64.b64decode(value + "=" * (-len(value) % 4), validate=True)
+    return base64.b64decode(value + "=" * (-len(value) % 4), validate=True)
 
 
 def _shown(details: Details, text: str) -> Json:
-    named = {name: value for name in (*_NAMED_DETAILS, "date") if (value := getattr(details, name))}
-    return named | {name: text[slice(*span)] for name in _QUOTED_DETAILS if (span := getattr(details, name))}
+    shown: Json = {name: getattr(details, name) for name in (*NAMED_DETAILS, "date", "award")}
+    shown["year"] = details.date and int(details.date[:4])
+    shown |= {name: text[slice(*span)] for name in QUOTED_DETAILS if (span := getattr(details, name))}
+    for name in "convicted", "penalty", "months", "probation_months", "fine":
+        shown[name] = [value for one in details.defendants if (value := getattr(one, name)) is not None]
+    for measure in details.measures:
+        shown.setdefault(measure.name, []).append(measure.value)
+    return {name: value for name, value in shown.items() if value not in (None, "", (), [])}
+
+
+def _with_edits(exact: Json, flat: Json) -> Json:
+    """The metadata that was added, but for the keys that someone has since changed in the flat field."""
+    written = _filterable(exact)
+    edited = {key for key in flat.keys() | written.keys() if flat.get(key) != written.get(key)}
+    kept = {key: value for key, value in exact.items() if _flat_key(key) not in edited}
+    return kept | {key: value for key, value in flat.items() if key in edited and value is not None}
+
+
+def _flat_key(key: str) -> str:
+    return key.replace(".", "_")
 
 
 def _filterable(metadata: Mapping[str, Any]) -> dict[str, list[str]]:
@@ -156,5 +132,5 @@ def _filterable(metadata: Mapping[str, Any]) -> dict[str, list[str]]:
         texts = [item if isinstance(item, str) else json.dumps(item, ensure_ascii=False) for item in items]
         texts = [text for text in texts if text and 2 * len(key) + len(text) <= MAX_FILTER_CHARACTERS]
         if texts and key.strip() and key.isprintable():
-            flat[key.replace(".", "_")] = texts
+            flat[_flat_key(key)] = texts
     return flat

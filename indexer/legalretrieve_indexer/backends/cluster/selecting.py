@@ -2,7 +2,7 @@
 
 from legalretrieve_indexer.backends.cards import UNKNOWN
 from legalretrieve_indexer.backends.cluster.dialects import Json
-from legalretrieve_indexer.backends.cluster.documents import GRAM_LENGTHS
+from legalretrieve_indexer.backends.cluster.mapping import GRAM_LENGTHS
 from legalretrieve_indexer.backends.cluster.requests import any_of, none_of
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import Condition, Selection

@@ -1,6 +1,7 @@
-"""Reading and writing one generation on a cluster. A plain search takes four round trips."""
+"""Reading and writing one generation on a cluster. A plain search takes at most four round trips."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -8,9 +9,11 @@ from pathlib import Path
 from legalretrieve_indexer.backends.base import (
     MAX_TITLES,
     Candidates,
+    DamagedError,
     Entry,
     Mentions,
     Newest,
+    Packed,
     Page,
     Scored,
     Stored,
@@ -20,15 +23,18 @@ from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_indexer.backends.cluster.connection import Connection, Json
 from legalretrieve_indexer.backends.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
 from legalretrieve_indexer.backends.cluster.documents import (
+    CASE_FIELDS,
     ORIGIN_FIELDS,
     card_from,
-    case_from,
     document_of,
     features_from,
-    intact_case,
+    is_as_analysed,
     origin_from,
+    record_from,
 )
+from legalretrieve_indexer.backends.cluster.edits import ANALYSED, EDITS_SEARCH, shows_edits
 from legalretrieve_indexer.backends.cluster.layout import Layout
+from legalretrieve_indexer.backends.cluster.model_files import ModelFiles
 from legalretrieve_indexer.backends.cluster.reading import PhraseChecker
 from legalretrieve_indexer.backends.cluster.requests import (
     MAX_VALUES,
@@ -36,14 +42,17 @@ from legalretrieve_indexer.backends.cluster.requests import (
     counts_in,
     filtered,
     hits_in,
+    none_of,
     summary,
 )
 from legalretrieve_indexer.backends.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import EVERYTHING, Condition, Selection
+from legalretrieve_indexer.ingest.batches import analysed
 from legalretrieve_indexer.ingest.origins import Origin
 from legalretrieve_indexer.ingest.records import MAX_ID_BYTES
 from legalretrieve_indexer.search.titles import Name
+from legalretrieve_reranker.features.cache import FeatureCache
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
 
@@ -56,20 +65,43 @@ _BY_ID: Json = {"sort": ["id"]}
 _NEWEST_FIRST: Json = {"sort": [{"facets.date": "desc"}, "id"]}
 _BY_SCORE: Json = {"sort": ["_score", "digest"]}
 _CARD: Json = {"docvalue_fields": [{"field": "card"}]}
+_CASE: Json = {
+    "_source": {"includes": list(CASE_FIELDS)},
+    "size": DOCUMENTS_AT_ONCE,
+    "track_total_hits": False,
+}
 _LANGUAGES: Json = {"terms": {"field": "language"}}
 
 
+class _NoCaseError(DamagedError):
+    """A document that an edit has left without a text that can be analysed."""
+
+
 class ClusterView:
+    """`features` outlasts the view. With `moment`, a point in time, it reads the index as it was then."""
+
     def __init__(
-        self, connection: Connection, layout: Layout, model_folder: Callable[[Layout], Path]
+        self,
+        connection: Connection,
+        layout: Layout,
+        models: ModelFiles,
+        features: FeatureCache,
+        moment: Json | None = None,
     ) -> None:
         self.generation, self.format = layout.generation, layout.format
-        self._connection, self._layout, self._model_folder = connection, layout, model_folder
+        self._connection, self._layout, self._models = connection, layout, models
+        self._features, self._moment = features, moment
         self._alias, self._dialect = layout.alias, DIALECTS[layout.dialect]
         self._reader = PhraseChecker(partial(self.representatives, selection=EVERYTHING))
+        self._has_edits: bool | None = None
 
     def model_folder(self) -> Path:
-        return self._model_folder(self._layout)
+        return self._models.folder(self._layout)
+
+    def has_edits(self) -> bool:
+        if self._has_edits is None:
+            self._has_edits = shows_edits(*self._search([EDITS_SEARCH], "aggregations"))
+        return self._has_edits
 
     def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
         sums = {name: {"sum": {"field": name}} for name in ("sentence_count", "rationale_count")}
@@ -84,12 +116,16 @@ class ClusterView:
         return {hit["sort"][0] for some in _chunks(ids) for hit in self._all_hits(_with_ids(some, selection))}
 
     def cases(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> dict[str, Stored]:
-        found = (self._stored(_with_ids(some, selection) | _BY_ID) for some in _chunks(ids))
-        return {stored.case.id: stored for some in found for stored in some}
+        hits = (hit for some in _chunks(ids) for hit in self._documents(_with_ids(some, selection) | _BY_ID))
+        return {hit["_id"]: stored for hit in hits if (stored := self._stored(hit, selection))}
 
     def page(self, after: str) -> Page:
-        body = {"query": {"range": {"id": {"gt": after}}}, "size": DOCUMENTS_AT_ONCE} | _BY_ID
-        return {hit["_id"]: intact_case(hit["_source"]) for hit in hits_in(*self._search([body]))}
+        # A document that has lost its id comes first, so that it is named and not passed over.
+        lost = [] if after else [filtered([none_of({"exists": {"field": "id"}})])]
+        bodies = [*lost, {"query": {"range": {"id": {"gt": after}}}} | _BY_ID]
+        hits = (hit for answer in self._search([body | _CASE for body in bodies]) for hit in hits_in(answer))
+        records = {hit["_id"]: record_from(hit["_id"], hit["_source"]) for hit in hits}
+        return {id: record.case if record else None for id, record in records.items()}
 
     def retrieve(
         self,
@@ -111,7 +147,7 @@ class ClusterView:
         selection: Selection,
         limit: int,
     ) -> Candidates:
-        bodies = {"languages": summary(_LANGUAGES)}
+        bodies = {"languages": summary(_LANGUAGES), "edits": EDITS_SEARCH}
         among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
         if selection.conditions:
             bodies["unknown"] = summary(_LANGUAGES) | filtered(unknown_clauses(selection))
@@ -119,14 +155,15 @@ class ClusterView:
             bodies["words"] = _ranking(_words_query(language, terms, among), limit)
         dense_query = partial(self._dialect.search, f"vector_{language}", among=among)
         if vector is not None:
-            bodies["dense"] = _ranking(dense_query(vector, neighbours), limit)
-        found = self._search(list(bodies.values()), "hits.hits.sort", "aggregations")
+            bodies["dense"] = _ranking(dense_query(vector, neighbours), limit) | {"track_total_hits": True}
+        found = self._search(list(bodies.values()), "hits.hits.sort", "hits.total", "aggregations")
         answers = dict(zip(bodies, found, strict=True))
+        self._has_edits = self._has_edits or shows_edits(answers["edits"])
         languages, unknown = counts_in(answers["languages"]), counts_in(answers.get("unknown", {}))
         words, dense = _scored(answers.get("words", {})), _scored(answers.get("dense", {}))
         # Native kNN counts copies of a text among its neighbours, so they may have crowded others out.
-        crowded = len(dense) < limit and languages.get(language, 0) > neighbours
-        if vector is not None and self._dialect.approximate and crowded:
+        is_short = self._dialect.approximate and len(dense) < limit
+        if vector is not None and is_short and answers["dense"]["hits"]["total"]["value"] >= neighbours:
             [answer] = self._search([_ranking(dense_query(vector, MAX_NEIGHBOURS), limit)], "hits.hits.sort")
             dense = _scored(answer)
         dense = [(digest, score - 1) for digest, score in dense]
@@ -163,7 +200,9 @@ class ClusterView:
                 bodies["unknown"] = summary(_LANGUAGES) | filtered(unknown_clauses(having))
         if name and (clues := name.title_clues):
             order = {"sort": ["_score", "id"], "size": MAX_TITLES}
-            bodies["titled"] = _title_query(clues, clauses_of(selection)) | _NO_SOURCE | _CARD | order
+            bodies["titled"] = (
+                _title_query(clues, [ANALYSED, *clauses_of(selection)]) | _NO_SOURCE | _CARD | order
+            )
         found = self._search(list(bodies.values()), "hits.hits.sort", "hits.hits.fields", "aggregations")
         answers = dict(zip(bodies, found, strict=True))
         unknown = counts_in(answers.get("unknown", {})).get(language, 0)
@@ -171,26 +210,37 @@ class ClusterView:
         return Mentions([card_from(hit) for hit in hits_in(answers.get("titled", {}))], texts)
 
     def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]:
-        feature_sets = {}
-        for some in _chunks(digests):
-            body = _texts(some, []) | _NO_SOURCE | {"docvalue_fields": [{"field": "profile"}]}
-            for hit in hits_in(*self._search([body], "hits.hits.fields")):
-                feature_sets[hit["fields"]["digest"][0]] = features_from(hit)
-        return feature_sets
+        """A text's features never change within a generation, so those that were read are kept."""
+        keys = [(self.generation, digest) for digest in digests]
+        found = self._features.among(keys)
+        for some in _chunks([digest for _, digest in dict.fromkeys(keys).keys() - found.keys()]):
+            body = _texts(some, [ANALYSED]) | _NO_SOURCE | {"docvalue_fields": [{"field": "profile"}]}
+            hits = hits_in(*self._search([body], "hits.hits.fields"))
+            read = {(self.generation, hit["fields"]["digest"][0]): features_from(hit) for hit in hits}
+            self._features.update(read)
+            found |= read
+        return {key[1]: found[key] for key in keys if key in found}
 
     def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
         order = {"sort": ["precedence", "id"]}
         passing = self._reader.passing(digests, selection)
         wanted = [digest for digest in digests if digest in passing]
-        found = (self._stored(_texts(some, clauses_of(selection)) | order) for some in _chunks(wanted))
-        return {stored.card.digest: stored for some in found for stored in some}
+        found = {}
+        for some in _chunks(wanted):
+            for hit in self._documents(_texts(some, clauses_of(selection)) | order):
+                # One such document must not stop a search, whose notice tells of the edit.
+                with suppress(_NoCaseError):
+                    if stored := self._stored(hit, selection):
+                        found[hit["_source"]["digest"]] = stored
+        return found
 
     def cards(self, selection: Selection) -> list[Card]:
         found = self._all_hits(filtered(clauses_of(selection)) | _CARD)
         return self._reader.cards(list(map(card_from, found)), selection)
 
     def newest(self, selection: Selection, limit: int) -> Newest:
-        found = map(card_from, self._all_hits(filtered(clauses_of(selection)) | _CARD, _NEWEST_FIRST))
+        body = filtered([ANALYSED, *clauses_of(selection)]) | _CARD
+        found = map(card_from, self._all_hits(body, _NEWEST_FIRST))
         cards: list[Card] = []
         while len(cards) < limit and (some := list(islice(found, DOCUMENTS_AT_ONCE))):
             cards += self._reader.cards(some, selection)
@@ -214,15 +264,18 @@ class ClusterView:
         return [sum(counts_in(answer).values()) for answer in answers]
 
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
-        found = self._connection.documents(self._alias, ids, "fingerprint")
-        return {id: source["fingerprint"] for id, source in found.items()}
+        found = self._connection.documents(self._alias, ids, ",".join(CASE_FIELDS))
+        return {
+            id: source["fingerprint"] if is_as_analysed(record_from(id, source), source) else ""
+            for id, source in found.items()
+        }
 
     def origins(self, ids: Sequence[str], digests: Sequence[str]) -> list[Origin]:
         origins = []
         for some in _chunks(ids):
             for id, fields in self._connection.documents(self._alias, some, ",".join(ORIGIN_FIELDS)).items():
                 source = fields.get("details", {}).get("source")
-                origins.append(origin_from(id, fields["digest"], fields.get("file"), source))
+                origins.append(origin_from(id, fields.get("digest", ""), fields.get("file"), source))
         for some in _chunks(digests):
             origins += self._origins({"terms": {"digest": some}})
         return origins
@@ -254,6 +307,8 @@ class ClusterView:
         return sum(self._connection.bulk(self._alias, batch).count("deleted") for batch in batches)
 
     def _search(self, bodies: list[Json], *keep: str) -> list[Json]:
+        if self._moment:
+            return self._connection.search(None, [body | {"pit": self._moment} for body in bodies], keep)
         return self._connection.search(self._alias, bodies, keep)
 
     def _all_hits(self, body: Json, order: Json = _BY_ID) -> Iterator[Json]:
@@ -272,10 +327,26 @@ class ClusterView:
             for hit in self._all_hits(body)
         ]
 
-    def _stored(self, body: Json) -> list[Stored]:
-        # Unfiltered, the source is copied; filtered, the server must parse it, which takes longer.
-        body = {"size": DOCUMENTS_AT_ONCE, "track_total_hits": False} | _CARD | body
-        return [Stored(case_from(hit["_source"]), card_from(hit)) for hit in hits_in(*self._search([body]))]
+    def _documents(self, body: Json) -> list[Json]:
+        return hits_in(*self._search([_CASE | _CARD | body]))
+
+    def _stored(self, hit: Json, selection: Selection) -> Stored | None:
+        """An edited case is analysed anew, since its stored offsets and facets are those of another.
+
+        None if it then no longer belongs to the selection.
+        """
+        record = record_from(hit["_id"], hit["_source"])
+        if record and is_as_analysed(record, hit["_source"]) and "card" in hit.get("fields", ()):
+            return Stored(record.case, card_from(hit))
+        self._has_edits = True
+        packed = analysed(self._models.loaded(self._layout), [record])[0] if record else None
+        if record is None or not isinstance(packed, Packed):
+            raise _NoCaseError(f"the stored case {hit['_id']!r}")
+        entry = Entry(record, packed)
+        self._features.update({(self.generation, record.digest): entry.features})
+        meets = all(condition.holds(packed.facets[condition.field]) for condition in selection.conditions)
+        is_selected = meets and selection.admits(record.case.text.encode(), entry.card.details)
+        return Stored(record.case, entry.card) if is_selected else None
 
 
 def _words_query(language: str, terms: WeightedTerms, among: list[Json], least: int = 1) -> Json:
@@ -296,8 +367,9 @@ def _words_query(language: str, terms: WeightedTerms, among: list[Json], least: 
 
 def _title_query(clues: list[list[str]], among: list[Json]) -> Json:
     """The field's analyser makes a token of each Chinese character."""
+    every_token = {"operator": "and", "auto_generate_synonyms_phrase_query": False}
     groups = [
-        {"bool": {"should": [{"match": {"title": {"query": word, "operator": "and"}}} for word in words]}}
+        {"bool": {"should": [{"match": {"title": {"query": word} | every_token}} for word in words]}}
         for words in clues
     ]
     return {"query": {"bool": {"must": groups, "filter": among}}}

@@ -58,7 +58,8 @@ class EmbeddedBackend:
             raise
 
     @contextmanager
-    def reading(self) -> Iterator[EmbeddedView]:
+    def reading(self, frozen: bool = False) -> Iterator[EmbeddedView]:
+        """Every view is frozen, since it is one transaction."""
         with self._connection() as database:
             view = None
             try:

@@ -74,6 +74,9 @@ class EmbeddedView(Store):
     def model_folder(self) -> Path:
         return self._derived.model
 
+    def has_edits(self) -> bool:
+        return False
+
     def retrieve(
         self,
         language: str,
