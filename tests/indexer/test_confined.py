@@ -1,7 +1,9 @@
 """A confined index against one that holds only the cases inside, on every backend. All cases are invented."""
 
+import shutil
 from dataclasses import asdict, is_dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
@@ -201,6 +203,17 @@ def test_a_name_is_never_read_as_part_of_another(index):
         0,
         1,
     ]
+
+
+def test_an_index_of_format_1_can_be_confined_and_takes_uploads(tmp_path):
+    with CaseIndex.open(shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")) as index:
+        confined = index.confined(Filters(metadata={"shelf": 7}))
+        assert [hit.id for hit in confined.search("The tenant slipped.", explain=False).hits] == ["rent"]
+        # Its cases must first be analysed again, and a confined writer cannot reach them all.
+        with pytest.raises(Error, match="reindex"):
+            confined.add_uploads([Case("cheque", CHEQUE)])
+        assert index.add_uploads([Case("cheque", CHEQUE)], on_notice=len).added == 1
+        assert (confined.add_uploads([Case("cheque", CHEQUE)]).added, len(confined), len(index)) == (1, 2, 7)
 
 
 def test_what_cannot_be_confined_is_refused(tmp_path, small_model):

@@ -25,10 +25,11 @@ import pytest
 from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
-from legalretrieve import Case, CaseIndex, Reranker
+from legalretrieve import Case, CaseIndex, ExistingIndex, Filters, Reranker
 from legalretrieve.service import limits
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
+from legalretrieve.service.tokens import Token
 from legalretrieve.service.workload import Threads
 from legalretrieve_reranker.serialisation import to_json
 from legalretrieve_reranker.text.analysis import MAX_CHARACTERS
@@ -594,6 +595,19 @@ class TestCluster:
             [CASES["en"][r.index].id, r.score] for r in reranker.rerank(QUERIES["en"], TEXTS["en"][:3])
         ]
         assert [[hit["id"], hit["explanation"]["score"]] for hit in hits] == close_to(expected)
+
+        token = Token("recent", TOKEN, frozenset({"search", "write"}), Filters(date_from=2004))
+        with ExistingIndex.open(relay.where, field="body", model=reranker.model) as index:
+            app = create_app(Engine(index), Threads(1, 0), tokens=[token], check_host=False)
+            client = TestClient(app, headers={"Authorization": f"Bearer {TOKEN}"})
+            recent = client.post("/v1/search", json={"query": QUERIES["en"], "explain": False}).json()["hits"]
+            assert {hit["id"] for hit in recent} == {case.id for case in CASES["en"][4:6]}
+            assert client.post("/page/case", json=opened).status_code == 404
+            assert client.post("/v1/remove", json={"ids": [recent[0]["id"]]}).status_code == 404
+            assert client.get("/ready").status_code == 200
+            relay.fault = 401
+            assert client.get("/ready").status_code == 503
+            relay.fault = None
 
         dsl.write_text(json.dumps({"no_such_clause": {}}))
         with pytest.raises(AssertionError, match=r"Error: .*no_such_clause"), serving(tmp_path, *arguments):

@@ -87,6 +87,12 @@ def test_an_upload_replaces_its_old_self_but_never_an_unrelated_namesake(client,
     assert counts(add(client, cases=[{"id": first["id"], "text": CHEQUE}], replace=True)) == [0, 1, 0, 0]
 
 
+def test_a_case_never_takes_the_id_of_another_with_its_text(client, index):
+    add(client, cases=[{"id": "a", "text": RENT, "title": "Ash"}, {"id": "b", "text": CHEQUE}])
+    [sent] = add(client, cases=[{"id": "b", "text": RENT}])["cases"]
+    assert (sent["id"][:2], index.get("a").title, index.get("b").text) == ("b~", "Ash", CHEQUE)
+
+
 def test_uploads_and_files_on_disk_leave_each_other_alone(client, index, tmp_path):
     (path := tmp_path / "rent.txt").write_text(RENT)
     claim = {"id": "sent", "text": CHEQUE, "metadata": {"source": str(tmp_path / "gone.txt")}}

@@ -59,6 +59,8 @@ class UploadImport(Import):
 
     def _located(self, workers: Workers | None) -> Iterator[tuple[str, Located]]:
         cases = (item for item in self._items if not isinstance(item, Upload))
-        yield from ((UPLOADS, Located(case, f"cases[{at}]")) for at, case in enumerate(cases))
+        for at, case in enumerate(cases):
+            # Each is a file of its own. In one file, a text under another id is a row that was renumbered.
+            yield f"{UPLOADS}/{getattr(case, 'id', '')}", Located(case, f"cases[{at}]")
         files = (item.source(UPLOADS) for item in self._items if isinstance(item, Upload))
         yield from located_cases(files, self._fields, self._skip, self._on_notice)
