@@ -67,7 +67,6 @@ from legalretrieve_indexer.results import (
 )
 from legalretrieve_indexer.saving import saving
 from legalretrieve_indexer.search import disputes, pipeline
-from legalretrieve_indexer.search.listing import by_id, full_text, listing
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
 from legalretrieve_indexer.search.rerankers import RERANKERS
@@ -318,7 +317,9 @@ class CaseIndex:
         `court` and `offset` are as in `search`. Raises `Error` if no filter is set.
         """
         window = Window.checked(k, MAX_DEPTH, offset)
-        return self._read(lambda view: listing(self._scope(view, "iot", False, filters, court), window))
+        return self._read(
+            lambda view: pipeline.listing(self._scope(view, "iot", False, filters, court), window)
+        )
 
     def outcomes(
         self,
@@ -369,7 +370,7 @@ class CaseIndex:
         """
         listed = id_list(ids)
         return self._read(
-            lambda view: by_id(self._scope(view, "iot", False, None, court), _required(view, listed))
+            lambda view: pipeline.by_id(self._scope(view, "iot", False, None, court), _required(view, listed))
         )
 
     def citing(self, id: str, limit: int | None = None) -> list[Citing]:
@@ -409,7 +410,7 @@ class CaseIndex:
 
         An unknown id raises `Error`.
         """
-        return self._read(lambda view: full_text(self._scope(view, "iot", False), _one(view, id)))
+        return self._read(lambda view: pipeline.full_text(self._scope(view, "iot", False), _one(view, id)))
 
     def check_citation(self, citation: str) -> CitationCheck:
         """Whether one citation or case number is a stored case's, and has its name, court and year.

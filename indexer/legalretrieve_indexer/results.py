@@ -104,7 +104,7 @@ class Hit(Derives):
     `duplicates` names other copies of the judgment. `series` has near-identical ones, unexplained.
     `holding`, `ruling` and `upheld` quote the spans that have those names in `details`.
     Only a hit in an `ExistingIndex` that was not explained lacks `details`.
-    One that was matched by number, title, filter or id was not compared: it scores 1, with no explanation.
+    One matched by number, title, statute, filter or id was not compared: it scores 1, with no explanation.
     """
 
     id: str

@@ -55,7 +55,7 @@ class Terminal:
         for note in words.notes(hit):
             yield from self.styled(note, INDENT, dim=True)
         facts = [
-            words("terminal.score", hit.score) * (hit.matched_by != "filter"),
+            words("terminal.score", hit.score) * (hit.matched_by not in ("filter", "statute")),
             words("terminal.id", hit.id),
         ]
         headline, found = " | ".join(filter(None, [words.verdict(hit), *facts])), hit.explanation

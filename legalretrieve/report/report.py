@@ -153,7 +153,9 @@ def _matter_of(
 ) -> Matter:
     """A matter with one search. A number or a title that it looked up is no statement of facts."""
     text, hits = question.text_in(index), [hit.id for hit in found.hits]
-    is_look_up = not is_comparable(text) or any(hit.matched_by in ("number", "title") for hit in found.hits)
+    is_look_up = not is_comparable(text) or any(
+        hit.matched_by in ("number", "title", "statute") for hit in found.hits
+    )
     issues = [issue for issue in ([issues] if isinstance(issues, str) else issues) if issue.strip()]
     wanted = dict.fromkeys(hits if ids is None else [ids] if isinstance(ids, str) else ids)
     searches = dict.fromkeys([id for id in hits if id in wanted], 0)
@@ -178,6 +180,6 @@ def _names(
     return {
         id: words.cited(Listing(id, index.get(id).title, index.details(id)))
         if index is not None and id in index
-        else plain_id(noted.get(id, "").strip() or id)
+        else plain_id(noted.get(id, "").replace(id, plain_id(id)).strip() or id)
         for id in likes | {case.id for case in removed}
     }

@@ -25,7 +25,7 @@ CITING_CASES = 100  # each is read for its treatment
 NAMES_IN_A_LIST, NAMES_IN_A_BREAKDOWN = 3, 8
 SUGGESTIONS = 20
 # A case's number or title, or a filter, is no text to compare it with.
-UNCOMPARED = ("number", "title", "filter")
+UNCOMPARED = ("number", "title", "statute", "filter", "id")
 ADVERSE = ("criticised", "reported_overruled", "overruled")
 LIMITS = {
     "upload": MAX_UPLOAD_BYTES,

@@ -203,3 +203,6 @@ def test_an_article_of_the_civil_code_finds_the_cases_on_what_it_replaced(index,
     for results in index.search(article, explain=False), filtered:
         assert {one.id for hit in results.hits for one in (hit, *hit.series)} == {"old", "recent"}
         assert "replaced_articles" in [notice.code for notice in results.notices]
+    [hit] = index.search("婚姻法司法解释（二）第24条").hits
+    assert (hit.id, hit.matched_by, hit.explanation) == ("old", "statute", None)
+    assert "listed" not in index.search(f"保证人的责任是否适用{article}").notice_codes

@@ -41,6 +41,7 @@ def test_the_terminal_shows_citation_count_and_treatment(folder):
     listed = run("citing", "kite")
     assert listed.startswith("critic critic criticised [")
     assert listed.endswith(SAID)
+    assert run("citing", "951 F.3d 100") == listed
 
 
 def test_a_quotation_has_its_pin_cite(folder):

@@ -11,7 +11,7 @@ from legalretrieve_indexer.filtering.phrases import Phrase, phrase_form, unquote
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.text.analysis import language_module
+from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, language_module
 from legalretrieve_reranker.text.language import Span
 from legalretrieve_reranker.text.normalise import fold
 
@@ -20,13 +20,17 @@ Part = Literal["reasoning", "ruling"]
 _PARTS: dict[str, Part] = {
     "reasoning": "reasoning",
     "说理": "reasoning",
+    "本院认为": "reasoning",
     "ruling": "ruling",
     "主文": "ruling",
 }
 _PART = re.compile(rf"\s*({'|'.join(_PARTS)})[:：]")
 _TOKEN = re.compile(
     r"""["“＂「『][^"“”＂「」『』]*["”＂」』]|(?P<either>[|｜]|(?<!\S)(?:OR|或)(?!\S))"""
-    r"|(?<!\S)[wW]?/(?P<near>[sS]|[0-9]{1,3})(?!\S)"
+    r"|(?P<both>(?<!\S)(?:AND|且)(?!\S))|(?<!\S)[wW]?/(?P<near>[sS]|[0-9]{1,3})(?!\S)"
+    # Chinese is typed without spaces, but 毫克/100毫升 and 元/10天 are rates.
+    r"|(?<=[\u3400-\u9fff])(?<![克元升次])[/／](?P<close>[sS]|[0-9]{1,3})"
+    r"(?![毫平公米天日年月万千克斤吨])(?=[\u3400-\u9fff])"
 )
 # A Chinese character, or a word from its start.
 _UNIT = re.compile(r"[\u3400-\u9fff]|(?<![^\W\u3400-\u9fff])[^\W\u3400-\u9fff]+")
@@ -58,7 +62,7 @@ class Clause:
             raise Error(Notice("phrase_incomplete"))
         groups, gaps = [[phrases[0]]], []
         for operator, phrase in zip(operators, phrases[1:], strict=True):
-            if near := operator["near"]:
+            if near := operator["near"] or operator["close"] or (operator["both"] and str(MAX_CHARACTERS)):
                 gaps.append(int(near) if near.isdigit() else None)
                 groups.append([])
             groups[-1].append(phrase)

@@ -155,15 +155,15 @@ def name_values(
     return [key], []
 
 
-def _court_meant(typed: str, view: "View") -> tuple[list[str], Notice] | None:
+def _court_meant(typed: str, view: "View") -> tuple[list[str], list[Notice]]:
     """The keys of the stored names of the court that a short name such as 9th Cir. stands for."""
     try:
         court = typed_court(typed)
-    except UnknownCourtError:
-        return None
+    except UnknownCourtError as doubt:
+        return [], [doubt.message] if doubt.choices and isinstance(doubt.message, Notice) else []
     [names] = view.counts([("court_name", "")])
     keys = [spelling.court_key(name) for name in names if name and is_name_of(court, name)]
-    return (keys, Notice("court_read_as", value=typed, court=court.name)) if keys else None
+    return keys, [Notice("court_read_as", value=typed, court=court.name)]
 
 
 def _named(filters: Filters, view: "View", whole_names: bool) -> tuple[list[Condition], list[Notice]]:
@@ -181,9 +181,13 @@ def _named(filters: Filters, view: "View", whole_names: bool) -> tuple[list[Cond
             keys, notices = [partial[name, value]], []
         else:
             keys, notices = name_values(name, value, stored.get((name, partial[name, value]), ()), charges)
-        if name == "court" and partial[name, value] not in keys and (meant := _court_meant(value, view)):
-            notices = [meant[1], *(notices if keys else ())]
-            keys += meant[0]
+        if name == "court" and partial[name, value] not in keys:
+            meant, reading = _court_meant(value, view)
+            if meant:
+                notices = [*reading, *(notices if keys else ())]
+            elif not keys:
+                notices += reading
+            keys += meant
         said += notices
         values.setdefault(name, []).extend(filter(None, keys))
     return [Condition(name, keys) for name, keys in values.items()], said

@@ -16,6 +16,8 @@ _COURT_NOISE = re.compile("人民|[省市]")
 _SHORT_COURTS = {"中院": "中级法院", "高院": "高级法院"}
 _PROVISION = re.compile(r"第\d+条.*| (?:s\.|art\.|§|O\.(?= \d)) .*")
 _ARTICLE = re.compile(r"第?(\d+)条")
+# As lawyers say it: 婚姻法解释二, 公司法司法解释（三）.
+_INTERPRETATION = re.compile(r"^《?(\w{2,8}?法)(?:司法)?解释\(?([一二三四五])\)?》?")
 _SECTION = re.compile(
     r"(?:(?<![\w.])(?:section|sec|u/s|s|article|art)|§)\.? ?(\d+(?:-?[a-z]\b)?)(?:\(\w+\))*(?: of(?: the)?)?",
     re.IGNORECASE,
@@ -82,7 +84,7 @@ def typed_statute_keys(typed: str) -> list[str]:
     from legalretrieve_reranker.text.chinese import citations
     from legalretrieve_reranker.text.english import cues, statutes
 
-    plain = " ".join(fold(typed).split())
+    plain = _INTERPRETATION.sub(r"《关于适用\1若干问题的解释(\2)》", " ".join(fold(typed).split()))
     names = [typed, *citations.statutes(plain)]
     names += [name for _, name in statutes.statutes(plain) if _PROVISION.search(name)]
     if plain.isascii() or "§" in plain:

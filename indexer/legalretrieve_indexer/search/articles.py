@@ -1,27 +1,27 @@
-"""A query that is just an article of the Civil Code finds the cases on it, and on those it replaced."""
+"""A query that is just an article of a Chinese statute lists the cases on it, and on those it replaced."""
 
 import re
 from dataclasses import replace
-from functools import partial
 
 from legalretrieve_indexer.filtering.selection import Condition, statute_values
-from legalretrieve_indexer.search.lookup import LookedUp
-from legalretrieve_indexer.search.query import Query, Scope
-from legalretrieve_indexer.search.ranking import ranked_groups
-from legalretrieve_indexer.search.retrieve import retrieve
-from legalretrieve_indexer.search.window import Window
-from legalretrieve_reranker.notices import Notice
+from legalretrieve_indexer.search.query import Scope
 from legalretrieve_reranker.text.normalise import fold
+from legalretrieve_reranker.text.numerals import NUMERAL
 
-_ARTICLE = re.compile(r"\W*(?:中华人民共和国)?民法典\W*第? ?\w{1,8} ?条\W*")
+MAX_LENGTH = 100
+_ARTICLE = re.compile(
+    rf"\W*(?P<law>[^,;。]{{2,60}}?)》? ?第? ?(?P<number>\d{{1,4}}|{NUMERAL}{{1,8}}) ?条"
+    rf"(?P<added>之{NUMERAL})?\W*"
+)
 
 
-def by_article(scope: Scope, query: Query, window: Window) -> tuple[LookedUp, list[Notice]]:
-    if not (scope.ranker.reranker and _ARTICLE.fullmatch(fold(query.text))):
-        return LookedUp([]), []
-    keys, notices = statute_values(query.text)
-    conditions = *scope.selection.conditions, Condition("statute", keys)
-    citing = replace(scope, selection=replace(scope.selection, conditions=conditions))
-    candidates = partial(retrieve, citing, query, window.depth)
-    ranked = ranked_groups(citing, query, candidates, window.k, window.depth, limit=window.wanted)
-    return LookedUp([replace(group, matched_by="statute") for group in ranked.groups], ranked), notices
+def citing_scope(scope: Scope, text: str) -> Scope | None:
+    """The scope narrowed to the cases that cite the article, if the text may be one and nothing more."""
+    is_short = isinstance(text, str) and len(text) <= MAX_LENGTH
+    if not (scope.ranker.reranker and is_short and (found := _ARTICLE.fullmatch(fold(text)))):
+        return None
+    # In brackets, a question that ends in an article is the name of no statute.
+    law = found["law"].replace("《", "")
+    keys, notices = statute_values(f"《{law}》第{found['number']}条{found['added'] or ''}")
+    selection = replace(scope.selection, conditions=(*scope.selection.conditions, Condition("statute", keys)))
+    return replace(scope, selection=selection, notices=(*notices, *scope.notices))

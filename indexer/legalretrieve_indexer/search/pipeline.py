@@ -10,10 +10,11 @@ from legalretrieve_indexer.authority.grouping import checked_court, groups_of
 from legalretrieve_indexer.backends.base import FORMAT, Stored, View
 from legalretrieve_indexer.filtering.selection import selection_of
 from legalretrieve_indexer.filters import Filters
-from legalretrieve_indexer.results import Hit, Results
-from legalretrieve_indexer.search.articles import by_article
+from legalretrieve_indexer.results import FullText, Hit, Results
+from legalretrieve_indexer.search.articles import citing_scope
 from legalretrieve_indexer.search.causes import likely_causes
 from legalretrieve_indexer.search.dedupe import CaseReader, Copies, ids_of
+from legalretrieve_indexer.search.listing import Newest, newest, with_copies
 from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
 from legalretrieve_indexer.search.notices import (
     about_index,
@@ -61,10 +62,10 @@ def search(scope: Scope, text: str, window: Window) -> Results:
         if reference.certain or (notice.code == "number_filtered_out" and not reference.is_mere_figure):
             return _without_its_case(scope, text, reference.rest, notice, window)
 
+    if (citing := citing_scope(scope, text)) and (cases := newest(citing, window, "statute")).found:
+        return _listed(citing, window, cases)
+
     query = Query.of(scope.model, text)
-    citing, said = by_article(scope, query, window)
-    if citing.groups:
-        return _looked_up(scope, query, window, citing, said)
     exact = by_words(scope, query, query.text, window)
     is_named = any(group.matched_by == "title" for group in exact.groups)
     if is_named or exact.has_unread or len(exact.groups) >= window.wanted:
@@ -78,10 +79,33 @@ def like(scope: Scope, stored: Stored, window: Window) -> Results:
     return _similar(scope, query, window, LookedUp([]), own_ids(scope, stored))
 
 
+def listing(scope: Scope, window: Window) -> Results:
+    if not scope.selection:
+        raise Error("give a filter to list cases by")
+    return _listed(scope, window, newest(scope, window, "filter"))
+
+
+def by_id(scope: Scope, cases: list[Stored]) -> Results:
+    return results_of(scope, hits_of(scope, with_copies(scope, cases)), [])
+
+
+def _listed(scope: Scope, window: Window, cases: Newest) -> Results:
+    return window.placed(results_of(scope, hits_of(scope, cases.page), cases.first, cases.last), cases.found)
+
+
 def own_ids(scope: Scope, stored: Stored) -> set[str]:
     """Of a stored case and its copies."""
     scope.cases.links.load([stored.card])
     return {card.id for card in (stored.card, *scope.cases.links.copies(stored.card))}
+
+
+def full_text(scope: Scope, stored: Stored) -> FullText:
+    from legalretrieve_reranker.scoring.explanation import quotations
+
+    case, card = stored
+    if (features := scope.view.feature_sets([card.digest]).get(card.digest)) is None:
+        raise Error(f"the case {card.id!r} was changed while it was being read; try again")
+    return FullText(by_id(scope, [stored]).hits[0], quotations(features, CitedCase(case, card.details)))
 
 
 def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:

@@ -6,6 +6,8 @@ from legalretrieve.cli.options import index_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
 from legalretrieve.presentation.wording import Wording
 from legalretrieve_indexer import CaseIndex, Citing
+from legalretrieve_indexer.search.references import reference_in
+from legalretrieve_reranker.errors import Error
 
 
 @click.command()
@@ -15,9 +17,11 @@ from legalretrieve_indexer import CaseIndex, Citing
 def citing(id: str, where: str, as_json: bool) -> None:
     """List the stored cases that cite case ID by its number or citation, newest first.
 
-    Each line has its id, its name, its treatment of ID and the citing sentence.
+    ID may also be that number or citation. Each line has a citing case's id, its name, its treatment of ID
+    and the citing sentence.
     """
     with CaseIndex.open(where) as index:
+        id = id if id in index else _with_number(index, id)
         cases = index.citing(id)
         if not index.details(id).keys:
             note("This case has no known number or citation by which another could cite it.")
@@ -29,6 +33,15 @@ def citing(id: str, where: str, as_json: bool) -> None:
         print_lines(map(_line, cases))
         if any(case.treatment for case in cases):
             note(Wording("en")("treatment.caveat"))
+
+
+def _with_number(index: CaseIndex, typed: str) -> str:
+    """The id of the one case that has this number or citation."""
+    hits = index.search(typed, explain=False).hits if reference_in(typed) else []
+    ids = [hit.id for hit in hits if hit.matched_by == "number"]
+    if len(ids) > 1:
+        raise Error(f"{len(ids)} cases have that number; give one's id: {', '.join(map(repr, ids))}")
+    return ids[0] if ids else typed
 
 
 def _line(case: Citing) -> str:

@@ -12,7 +12,8 @@ from legalretrieve.cli.searching.asking import Options, asking_options, open_ind
 from legalretrieve.presentation.terminal import print_hits
 from legalretrieve.presentation.trec import run_lines, run_notices
 from legalretrieve.presentation.wording import Wording, language_of
-from legalretrieve_indexer import MAX_DEPTH, read_cases
+from legalretrieve.question import Question
+from legalretrieve_indexer import MAX_DEPTH, Results, read_cases
 from legalretrieve_reranker.errors import Error, TextError
 
 
@@ -54,7 +55,7 @@ def search(
     with open_index(options) as index:
         results = question.ask(index)
     for notice in results.notices:
-        note(notice if as_json else Wording(language_of(question.text or "", results)).notice(notice))
+        note(notice if as_json else Wording(language_of(_typed(question, results), results)).notice(notice))
     if as_json:
         print_json(results.brief() if brief else results)
     elif as_csv:
@@ -64,6 +65,15 @@ def search(
     else:
         print_hits(results, whole, by_authority or bool(question.court))
     return None
+
+
+def _typed(question: Question, results: Results) -> str:
+    """With neither a query nor a hit, only the filters tell the user's language."""
+    filters = question.filters
+    named = filters.required, filters.excluded, filters.cause, filters.court, filters.statute
+    return question.text or (
+        "" if results.hits else " ".join(value for some in named for value in some or ())
+    )
 
 
 def _print_run(queries: Path, options: Options) -> None:
