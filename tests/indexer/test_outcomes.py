@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from legalretrieve import CaseIndex, Error, Filters
+from legalretrieve_indexer.filtering.clauses import Clause
 
 from ..drivers import CASES, DRINKING, LENDING
 
@@ -41,7 +42,9 @@ def drivers(*numbers):
         ({"required": "自首 /2 掉头 | 不存在"}, drivers(2)),
         ({"required": "掉头 /1 自首"}, set()),
         ({"required": "掉头/2自首"}, drivers(2)),
-        ({"required": "毫克/100毫升 且 掉头"}, drivers(2)),
+        ({"required": "自首 且 掉头"}, drivers(2)),
+        ({"required": "noti! /s leak"}, {"rent"}),
+        ({"award": "$2,000..3000元"}, {"loan2", "loan3"}),
         ({"required": "repair AND leak | 自首"}, {"rent"}),
         ({"required": "notice w/7 leak"}, {"rent"}),
         ({"required": "notice /6 leak"}, set()),
@@ -141,7 +144,10 @@ def test_ranges_as_people_write_them(given, expected):
             for bad in ("much", "-5", "9..1", (1, 2, 3), True, float("nan"), ("1", "2"), 10**400)
         ),
         {"outcome": "maybe"},
-        *({"required": bad} for bad in ("a |", "/s b", "ruling:", " | ".join("a" * n for n in range(1, 22)))),
+        *(
+            {"required": bad}
+            for bad in ("a |", "/s b", "a /p b", "ruling:", " | ".join("a" * n for n in range(1, 22)))
+        ),
     ],
 )
 def test_bad_filters_are_refused(given):
@@ -159,3 +165,7 @@ def test_an_index_of_format_1_refuses_what_it_cannot_answer_until_it_is_reindexe
         index.reindex(small_model)
         [hit] = index.browse(Filters(months=3)).hits
         assert (hit.id, hit.duplicates) == ("theft", ["copy"])
+
+
+def test_a_rate_is_no_proximity():
+    assert not Clause.of("80毫克/100毫升").gaps

@@ -29,6 +29,7 @@ MANHATTAN = "United States District Court, S.D. New York"
         (MANHATTAN, ["S.D.N.Y.", "SDNY", "Southern District of New York"]),
         ("United States District Court, D. Massachusetts", ["District of Massachusetts", "D. Mass."]),
         ("Supreme Court of the United States", ["US Supreme Court", "SCOTUS"]),
+        ("New York Supreme Court, Appellate Division", ["N.Y. App. Div."]),
         ("Delaware Family Court", ["Family Court of Delaware"]),
         ("Court of Appeal for Ontario", ["Ontario Court of Appeal", "ONCA"]),
         ("Supreme Court of New South Wales", ["NSW Supreme Court"]),

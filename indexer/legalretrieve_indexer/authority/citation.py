@@ -16,6 +16,7 @@ from legalretrieve_reranker.text.location import Location, Source
 HEAD_PAGES = 20  # that a report's headnotes may take before the first page mark of the text
 _MONTHS = ("Jan.", "Feb.", "Mar.", "Apr.", "May", "June", "July", "Aug.", "Sept.", "Oct.", "Nov.", "Dec.")
 _DATED = re.compile(r"(?:AIR )?\W?(?:1[89]|20)\d\d\b")
+_WEST = re.compile(r"^\d+ (?:[FAP]|[NS]\.[EW]|So)\.(?: Supp\.)?(?: ?\d(?:d|th))? \d")
 _DATABASE = re.compile(r" (?:WL|LEXIS) ")
 # A path starts at a root, or ends in a suffix. A caption's "d/b/a" and a docket's "12/2031" do neither.
 _FOLDER = re.compile(
@@ -53,7 +54,7 @@ class Citation:
         neutral = next(filter(is_neutral, details.citations), None)
         # US paragraph numbers are official only under a neutral citation.
         paragraph = "" if form is UNITED_STATES["citation"] else form["paragraph"]
-        if cited := neutral or paged or next(iter(details.citations), None):
+        if cited := neutral or paged or _usual(details.citations):
             head = form["reported"].format(name=name, citation=cited).lstrip(", ")
             page = form["page"] if cited == paged and not neutral else ""
             if _DATED.match(cited) and not _DATABASE.search(cited):
@@ -113,6 +114,13 @@ def _form_of(details: Details) -> Mapping[str, str]:
     """The American one for a case that no other country's file places."""
     form: Mapping[str, str] = country_of(details.jurisdiction).get("citation", UNITED_STATES["citation"])
     return form
+
+
+def _usual(citations: tuple[str, ...]) -> str | None:
+    """Of parallel citations, American lawyers give that of the US Reports, or else West's."""
+    return min(
+        citations, key=lambda one: (not re.search(r" U\.S\. \d", one), not _WEST.search(one)), default=None
+    )
 
 
 def _paged(first: int | None, citations: tuple[str, ...]) -> str | None:

@@ -27,7 +27,7 @@ _PARTS: dict[str, Part] = {
 _PART = re.compile(rf"\s*({'|'.join(_PARTS)})[:：]")
 _TOKEN = re.compile(
     r"""["“＂「『][^"“”＂「」『』]*["”＂」』]|(?P<either>[|｜]|(?<!\S)(?:OR|或)(?!\S))"""
-    r"|(?P<both>(?<!\S)(?:AND|且)(?!\S))|(?<!\S)[wW]?/(?P<near>[sS]|[0-9]{1,3})(?!\S)"
+    r"|(?P<both>(?<!\S)(?:AND|且)(?!\S))|(?<!\S)[wW]?/(?P<near>[sSpP]|[0-9]{1,3})(?!\S)"
     # Chinese is typed without spaces, but 毫克/100毫升 and 元/10天 are rates.
     r"|(?<=[\u3400-\u9fff])(?<![克元升次])[/／](?P<close>[sS]|[0-9]{1,3})"
     r"(?![毫平公米天日年月万千克斤吨])(?=[\u3400-\u9fff])"
@@ -57,7 +57,10 @@ class Clause:
             [*(one.start() for one in operators), len(words)],
         )
         pieces = [unquoted(words[start:end]) for start, end in zip(starts, ends, strict=True)]
-        phrases = [Phrase(piece.strip()) for piece in pieces]
+        # Westlaw's negligen! asks for any ending, which a substring has anyway.
+        phrases = [Phrase(re.sub(r"(?<=[a-z]{3})!$", "", piece.strip())) for piece in pieces]
+        if any(one["near"] in ("p", "P") for one in operators):
+            raise Error(Notice("no_paragraph_operator"))
         if (named or operators) and not all(phrase.normalised for phrase in phrases):
             raise Error(Notice("phrase_incomplete"))
         groups, gaps = [[phrases[0]]], []

@@ -20,6 +20,7 @@ Bounds = tuple[float | None, float | None]
 _LARGEST = 10**15
 _NUMBER = rf"(?:\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,6}})?|\.\d{{1,6}})[千万亿]?|{NUMERAL}{{1,16}}"
 _RANGE = re.compile(rf"(?P<low>{_NUMBER})? ?(?:(?P<to>\.\.|[-–~至到]|to) ?(?P<high>{_NUMBER})?)?")
+_UNIT = re.compile(r"[$£€¥₹](?=\d)| ?(?:元|个月|months?|级|克|mg/100ml)(?= ?(?:$|\.\.|[-–~至到]|to))")
 _MONTHS_OF = {"death": _LARGEST, "reprieve": _LARGEST, "life": _LARGEST, "fine": 0, "exempt": 0}
 _PERCENT_AS_MG = 1000
 
@@ -72,7 +73,7 @@ def _key(name: str, value: float) -> str:
 
 
 def _written(given: str) -> Sequence[float | None]:
-    found = _RANGE.fullmatch(fold(given).strip())
+    found = _RANGE.fullmatch(_UNIT.sub("", fold(given).strip()))
     if not found or (found["to"] == "-" and not found["low"]):
         return ()
     low, high = found["low"], found["high"] if found["to"] else found["low"]

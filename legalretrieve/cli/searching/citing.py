@@ -23,6 +23,10 @@ def citing(id: str, where: str, as_json: bool) -> None:
     with CaseIndex.open(where) as index:
         id = id if id in index else _with_number(index, id)
         cases = index.citing(id)
+        [hit] = index.hits([id]).hits
+        # The appeal that set it aside need not cite it.
+        for warning in Wording("en").warnings(hit):
+            note(warning)
         if not index.details(id).keys:
             note("This case has no known number or citation by which another could cite it.")
         elif not cases:

@@ -16,7 +16,7 @@ _NUMBER_PROVINCE = re.compile(rf"[)\]〕】] ?([{''.join(cues.PROVINCES)}])\d\d"
 _INTERMEDIATE = re.compile(cues.INTERMEDIATE)
 _MUNICIPAL = re.compile("第?([一二三四五])中")
 _OUTSIDE_MAINLAND = re.compile("香港|澳门|台湾|[台臺][北中南]|地方法院|高等法院|终审法院|上诉法院|联邦")
-_NOISE = re.compile(r"中华人民共和国|人民|\s")
+_NOISE = re.compile(r"中华人民共和国|人民|基层|\s")
 _RANK = re.compile("(?:中级法|中|法)院$")
 
 
@@ -63,7 +63,11 @@ def _level(name: str) -> Level | None:
         return "high"
     if _INTERMEDIATE.search(name):
         return "intermediate"
-    return "basic" if re.search("(?:[区县市旗]|人民|运输|互联网)法院$", name) and len(name) > 4 else None
+    return (
+        "basic"
+        if re.search("(?:[区县市旗]|人民|基层|农垦|运输|互联网)法院$", name) and len(name) > 4
+        else None
+    )
 
 
 def _province(name: str, case_number: str) -> str | None:

@@ -100,21 +100,22 @@ def _plainest(court: Court) -> tuple[int, bool, int, str]:
 
 
 def _formal_name(court: Court) -> str:
-    """courts-db leaves the country out of many a federal court's name."""
-    country = UNITED_STATES["name"]
-    return (
-        f"{country} {court.name}"
-        if court.jurisdiction == country and country not in court.name
-        else court.name
-    )
+    """courts-db leaves the country out of a federal court's name, and gives some courts only a description."""
+    if court.jurisdiction == UNITED_STATES["name"] and court.name.startswith(
+        ("District", "Court of Appeals")
+    ):
+        return f"{court.jurisdiction} {court.name}"
+    if court.country and us_court(court.name) != court:
+        aliases = UNITED_STATES["courts_db"]["aliases"].values()
+        return next((alias for alias in aliases if us_court(alias) == court), court.name)
+    return court.name
 
 
 def _full_name(court: Court) -> str:
     """With its place, unless the name tells it."""
-    if court.jurisdiction == UNITED_STATES["name"]:
-        return _formal_name(court)
-    place = court.region or court.jurisdiction or ""
-    return court.name if _words(place) <= _words(court.name) else f"{court.name}, {place}"
+    name, place = _formal_name(court), court.region or court.jurisdiction or ""
+    is_placed = court.jurisdiction == UNITED_STATES["name"] or _words(place) <= _words(name)
+    return name if is_placed else f"{name}, {place}"
 
 
 def _words(name: str) -> frozenset[str]:
