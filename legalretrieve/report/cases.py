@@ -38,7 +38,7 @@ class Cases:
         self._report, self._words = report, words
         chosen = {case.id: case for case in report.matter.cases}
         placed: list[tuple[str, ChosenCase, Hit | None]] = [
-            (heading, chosen[hit.id], hit)
+            (words.authority(heading), chosen[hit.id], hit)
             for heading, hits in grouped(report.results, words.language)
             for _, hit in hits
         ]
@@ -61,7 +61,7 @@ class Cases:
             else:
                 gone = [Line(words("report.removed_text"), "warning")]
                 rows.append([[Line(str(entry.number))], [Line(self._name(entry))], *issue, gone])
-        return Table((6, 21, 9, 47, 17) if has_issues else (6, 23, 54, 17), rows, has_head=True)
+        return Table((7, 21, 9, 43, 20) if has_issues else (7, 24, 49, 20), rows, has_head=True)
 
     def each(self) -> Iterator[Block]:
         words = self._words
@@ -71,7 +71,7 @@ class Cases:
                 yield self._facts(entry, hit)
                 yield from self._decision(entry, hit)
                 if hit.explanation:
-                    yield from self._comparison(hit, hit.explanation)
+                    yield from self._comparison(entry, hit, hit.explanation)
             else:
                 yield Line(words("report.removed_text"), "warning")
             is_guiding = hit and hit.details and hit.details.publication == "guiding"
@@ -163,7 +163,7 @@ class Cases:
                 yield from words.quotations(hit, [passage], pinned=True)
                 yield from [] if passage else [Line(words("report.not_identified"), "note")]
 
-    def _comparison(self, hit: Hit, found: Comparison) -> Iterator[Block]:
+    def _comparison(self, entry: Entry, hit: Hit, found: Comparison) -> Iterator[Block]:
         words = self._words
         if not words.whole:  # a fragment or a party's claim is no difference between the cases
             alone = (at for at in found.only_b if found.b[at].voice == "court")
@@ -176,8 +176,12 @@ class Cases:
                 sides = words.own_quotations(point.a), words.quotations(hit, [point.b]) + differences
                 rows.append([side for side in sides if side])
         has_pairs = any(len(row) == 2 for row in rows)
+        # A case that was chosen for a point of law need not be alike in its facts.
+        is_on_a_point = bool(question_put(self._report.matter, entry.chosen))
+        if is_on_a_point and not has_pairs:
+            return
         stated = replace(found, shared_basis=[one for one in found.shared_basis if not one.predicted])
-        said = (words("report.estimate"), words.verdict(hit)), *words.basis(stated)
+        said = [(words("report.estimate"), words.verdict(hit))] * (not is_on_a_point) + words.basis(stated)
         yield Line(words("report.comparison"), "h3")
         yield from lines((words("labelled", *row) for row in said), "note")
         if has_pairs:

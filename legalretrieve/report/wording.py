@@ -42,6 +42,10 @@ class ReportWording(Wording):
             return f"{time.year}年{time.month}月{time.day}日"
         return f"{time.day} {time:%B} {time.year}"
 
+    def authority(self, heading: str) -> str:
+        """A report's reader is not the lawyer whom a screen addresses."""
+        return heading.replace("your own", "this court").replace("Your ", "This ")
+
     def name(self, case: Hit | Listing) -> str:
         """Its title; or else its citation, or its court and number."""
         if title := without_folder(case.title).strip():
@@ -92,7 +96,7 @@ class ReportWording(Wording):
             shown = len(text) if text == one.text else len(text) - len(CUT)
             self.quoted[hit.id].append((one.start, one.start + shown))
             cell.append(Line(unwrapped(text), "quotation", f"[{self.attribution(one)}] "))
-            if pinned:
+            if pinned and self.pin_cite(one) != hit.citation:
                 cell += lines([self.pin_cite(one)], "note")
         return cell
 

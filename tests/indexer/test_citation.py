@@ -34,6 +34,7 @@ def cited(text, title, metadata, pinned=False):
             SIXTH | {"number": "No. 30-12", "pages": [[0, 1], [9, 2]]},
             ", No. 30-12, slip op. at 2 (6th Cir. Sept. 5, 2031)",
         ),
+        (PLAIN, SIXTH | {"citations": ["9 Ky. 7", "951 F.3d 100"]}, ", 951 F.3d 100 (6th Cir. 2031)"),
         (PLAIN, {"court": "SCOTUS", "date": "2031", "citations": ["960 U.S. 5"]}, ", 960 U.S. 5 (2031)"),
         (NUMBERED, {"citations": ["2031-Ohio-12"]}, ", 2031-Ohio-12, ¶ 5"),
         (NUMBERED, {"citations": ["[2032] AC 1", "[2031] UKSC 41"]}, " [2031] UKSC 41 [5]"),

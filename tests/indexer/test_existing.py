@@ -6,6 +6,7 @@ from itertools import islice, product
 import numpy as np
 import pytest
 
+from legalretrieve import ChosenCase, Matter, Report
 from legalretrieve_indexer import ExistingIndex, Filters
 from legalretrieve_indexer.backends.existing.query import restricted
 from legalretrieve_indexer.filters import CHOICES
@@ -41,6 +42,16 @@ def existing(elastic, name):
     with ExistingIndex.open(f"{elastic.url}/{name}", field=FIELD) as opened:
         yield opened
     assert {request.path.rpartition("/")[2] for request in elastic.requests} <= {"_field_caps", "_msearch"}
+
+
+def test_a_matters_cases_are_found_again_by_id(existing, samples):
+    cheque = samples["en-cheque-1"]
+    matter = Matter(facts=cheque.text, cases=[ChosenCase(id) for id in ("en-cheque-2", "twin", "gone")])
+    report = Report.of(existing, matter, annexes=True)
+    assert ids(report.results) == ["en-cheque-2", "twin"]
+    assert [case.id for case in report.removed] == ["gone"]
+    assert cheque.title in report.render("html").decode()
+    assert ids(existing.within(Filters(required="no such words")).rerank(cheque.text, ["twin"])) == []
 
 
 def test_hits_are_scored_and_explained_as_by_compare(existing, samples, monkeypatch):

@@ -30,7 +30,7 @@ from legalretrieve_indexer.search.rerankers import NO_SCORES, Matches, ranker_na
 from legalretrieve_indexer.search.retrieve import retrieve
 from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import Measure
-from legalretrieve_reranker.errors import TextError
+from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.model.bundle import EARLIER_RELEASES
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Comparison

@@ -125,7 +125,7 @@ def _by_place() -> dict[str, list[_Seat]]:
 
 @cache
 def _seats() -> list[_Seat]:
-    names, seats = division_names(), []
+    names, seats = division_names(), list[_Seat]()
     letters = {province: letter for letter, province in cues.PROVINCES.items()}
 
     def add(name: str, own: frozenset[str], *wider: frozenset[str]) -> None:

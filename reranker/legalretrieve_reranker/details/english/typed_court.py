@@ -100,7 +100,7 @@ def _plainest(court: Court) -> tuple[int, bool, int, str]:
 
 
 def _formal_name(court: Court) -> str:
-    """courts-db leaves the country out of a federal court's name, and gives some courts only a description."""
+    """courts-db leaves the country out of a federal court's name, and only describes some courts."""
     if court.jurisdiction == UNITED_STATES["name"] and court.name.startswith(
         ("District", "Court of Appeals")
     ):
