@@ -92,6 +92,7 @@ def main() -> None:
     variants = {
         f"without {part}": without(part)
         for part in dict.fromkeys(SIGNALS[name].part for name in RANKING_SIGNALS)
+        if part != "encoder"
     }
     variants["without any transport"] = rest = without("related_words", "alignments")
     variants["nearest sentence in its place"] = [*rest, "nearest_sentence"]

@@ -23,11 +23,11 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 import legalretrieve
 from legalretrieve_reranker.encoders.transformer.loading import load_encoder
 from legalretrieve_reranker.encoders.transformer.pin import Pin
-from legalretrieve_reranker.model.bundle import SHIPPED_HEADS
 from legalretrieve_reranker.model.runtime import choose_device
 from legalretrieve_reranker.text.analysis import analyse
 
 SAMPLES = sorted((Path(legalretrieve.__file__).parent / "samples").glob("*.jsonl"))
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SENTENCES = {"cpu": 600, "cuda": 50_000}
 WARM_UP = {"cpu": 16, "cuda": 2000}
 MINILM = BertConfig(vocab_size=250_037, hidden_size=384, num_attention_heads=12, intermediate_size=1536)
@@ -44,6 +44,7 @@ def distinct_sentences(paths: list[Path]) -> Iterator[str]:
 
 def random_model(folder: Path, sentences: list[str]) -> Pin:
     """MiniLM's shape, with a vocabulary made from the sentences."""
+    folder.mkdir(exist_ok=True)
     pieces = BertWordPieceTokenizer()
     pieces.train_from_iterator(sentences, limit_alphabet=10_000, show_progress=False)
     pieces.save(str(folder / "tokenizer.json"))
@@ -69,7 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path, default=SAMPLES)
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("--encoder", help="default: the one whose heads ship")
+    which.add_argument("--encoder", default=ENCODER, help="default: %(default)s")
     which.add_argument("--random", action="store_true", help="random weights of its shape; needs no network")
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
     parser.add_argument("--sentences", type=int, help=f"default: {SENTENCES}")
@@ -83,7 +84,7 @@ def main() -> None:
         if options.random:
             pin, name = random_model(Path(scratch), sentences), "RANDOM WEIGHTS in the shape of MiniLM-L12"
         else:
-            pin = Pin.of(options.encoder) if options.encoder else Pin.read(SHIPPED_HEADS)
+            pin = Pin.of(options.encoder)
             name = pin.name
         ours, theirs = load_encoder(pin, device), SentenceTransformer(str(pin.folder()), device=device.type)
         runs = {

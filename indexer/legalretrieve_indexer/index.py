@@ -112,14 +112,14 @@ class CaseIndex:
         """Open the index in a folder, or at a URL such as `https://host:9200/index-name`.
 
         With `create`, a missing index is made, and keeps a copy of `model` or of the shipped one.
-        `encoder` is a Hugging Face encoder for which that model has heads; the index remembers it.
+        `encoder` is a Hugging Face encoder to add to that model as one more signal; the index remembers it.
         With `client`, an `Elasticsearch` or an `OpenSearch`, `where` is the index's name.
         `device` is "auto", "cpu" or "cuda". Raises `Error` if there is no index, if it cannot be reached or
         read, or if it was made with another model or encoder than the one given.
         """
         where = fspath(where)
-        given = None if model is None else Bundle(model, encoder)
-        first = (lambda: given or Bundle(None, encoder)) if create else None
+        given = None if model is None else Bundle(model)
+        first = partial(_bundle, model, encoder, device) if create else None
         backend: Backend
         if client is not None or _URL.search(where):
             from legalretrieve_indexer.backends.cluster.backend import ClusterBackend
@@ -130,9 +130,11 @@ class CaseIndex:
 
             backend = EmbeddedBackend(where, first, may_use_gpu=device != "cpu")
         index = cls(backend, device)
-        if given and given.digest != index._read(lambda view: view.generation.model):
+        own = None if encoder is None else index._read(lambda view: Bundle(view.model_folder()))
+        made_with = index._read(lambda view: view.generation.model), own and own.digest_without_encoder
+        if given and given.digest not in made_with:
             part, value = "model", str(given.folder)
-        elif encoder is not None and not index._read(lambda view: Bundle(view.model_folder()).uses(encoder)):
+        elif own and encoder is not None and not own.uses(encoder):
             part, value = "encoder", fspath(encoder)
         else:
             return index
@@ -516,14 +518,10 @@ class CaseIndex:
             own = Bundle(folder)
             if own.is_released:
                 encoder = encoder or (own.encoder.name if own.encoder else None)
-            elif encoder is None or own.uses(encoder):
-                model = folder
             else:
-                raise Error(
-                    f"the index's own model has no heads for {encoder}: drop it with --reset, or give --model"
-                )
-        bundle = Bundle(model, encoder)
-        new = cache(partial(_new_model, model, self._indexing_device(bundle), encoder))
+                model = folder
+        bundle = _bundle(model, encoder, self._device)
+        new = cache(partial(_new_model, bundle.folder, self._indexing_device(bundle)))
         with self._open().rebuilding(bundle) as put, closing(Workers(bundle, new, patient=True)) as workers:
             rebuild(put, workers, self.cases(), progress)
 
@@ -631,6 +629,11 @@ def _cases_in(page_after: Callable[[str], Page], on_error: OnError) -> Iterator[
                 report(damaged_case(id), on_error)
             else:
                 yield case
+
+
+def _bundle(model: Folder | None, encoder: Folder | None, device: str) -> Bundle:
+    """torch is imported only to add an encoder."""
+    return Bundle(model) if encoder is None else _new_model(model, device, encoder).bundle
 
 
 def _one(view: View, id: str) -> Stored:

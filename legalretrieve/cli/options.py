@@ -48,7 +48,9 @@ model_option = click.option(
     type=FOLDER,
     help="A model folder made by `train`, instead of the one that ships.",
 )
-encoder_option = click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, not the small one.")
+encoder_option = click.option(
+    "--encoder", metavar="NAME", help="A Hugging Face encoder, to add as one more signal."
+)
 query_dsl_option = click.option(
     "--query-dsl",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -143,9 +143,9 @@ class Comparison:
     """Why B is or is not like A.
 
     `parts` holds `baseline`, `words`, `passages`, `related_words`, `legal_basis`, `whole_case`, `alignments`,
-    `conflicts` and `loose_matches`, and `score == sigmoid(sum(parts.values()))`. The weights of `alignments`
-    and `conflicts` add up to the parts of those names; `loose_matches` comes from sentences that are related,
-    but not closely enough to be quoted as one point.
+    `conflicts`, `loose_matches` and, with a transformer, `encoder`; `score == sigmoid(sum(parts.values()))`.
+    The weights of `alignments` and `conflicts` add up to the parts of those names; `loose_matches` comes from
+    sentences that are related, but not closely enough to be quoted as one point.
     """
 
     language: str

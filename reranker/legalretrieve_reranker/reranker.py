@@ -160,5 +160,5 @@ def _feature_sets(
                 analyses[at] = analysis
     built = model.feature_sets(list(analyses.values()))
     return {
-        at: replace(features, running=None) for at, features in zip(analyses, built, strict=True)
+        at: replace(features, running=None, passages=()) for at, features in zip(analyses, built, strict=True)
     }, too_long

@@ -316,7 +316,5 @@ def test_reindex_keeps_a_model_of_the_users_own_unless_it_is_reset(filled, small
     ship(small_models[1])
     filled.reindex()
     assert filled.info().model == Bundle(small_models[0]).digest
-    with pytest.raises(Error, match="drop it with --reset"):
-        filled.reindex(encoder="some/encoder")
     filled.reindex(reset=True)
     assert filled.info().model == Bundle(small_models[1]).digest

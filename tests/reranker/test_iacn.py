@@ -236,7 +236,7 @@ def test_weights_load_once(reranker, iacn):
     assert Iacn.of(reranker.model.bundle, reranker.model.device).weights("en") is iacn.weights("en")
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@pytest.mark.cuda
 @each_language
 def test_cuda_agrees_with_the_cpu(reranker, iacn, language):
     on_card = Reranker(device="cuda")

@@ -214,7 +214,7 @@ def test_a_saved_judge_reads_as_before(tmp_path):
     )
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@pytest.mark.cuda
 @each_language
 def test_cuda_quotes_what_the_cpu_does(reranker, language):
     a, b = ("\n".join(side) for side in zip(*pairs_of(language, "conflict")[:5], strict=True))

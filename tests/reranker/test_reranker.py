@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -157,7 +156,7 @@ def test_a_stored_profile_scores_as_a_fresh_one(reranker, language):
     assert first.score == pytest.approx(second.score)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@pytest.mark.cuda
 @each_language
 def test_cuda_agrees_with_the_cpu(reranker, language):
     query, *cases = CASES[language]

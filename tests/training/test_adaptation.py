@@ -18,10 +18,9 @@ from click.testing import CliRunner
 from legalretrieve import Case, CaseIndex
 from legalretrieve.cli import main
 from legalretrieve_indexer.backends.cluster.connection import Connection
-from legalretrieve_reranker.encoders.transformer.pin import Pin
 from legalretrieve_reranker.features.extract import extract_features
 from legalretrieve_reranker.features.terms import idf, term_sequence, word_hashes
-from legalretrieve_reranker.model.bundle import SHIPPED, SHIPPED_HEADS, Bundle, register
+from legalretrieve_reranker.model.bundle import SHIPPED, Bundle, register
 from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.scoring.scorer import Match
@@ -213,11 +212,6 @@ def test_a_small_collection_is_refused(start, tmp_path):
     stderr = run("--index", fill(tmp_path / "small.idx", start, 20), status=1).stderr
     assert "too small to adapt to" in stderr
     assert "English: it takes 200 distinct judgments, not 20" in stderr
-
-
-def test_an_index_with_a_transformer_is_refused(tmp_path):
-    CaseIndex.open(tmp_path, create=True, encoder=Pin.read(SHIPPED_HEADS).name).close()
-    assert "adapt trains only the small one" in run("--index", tmp_path, status=1).stderr
 
 
 def test_the_original_survives_adapting_twice_and_both_languages(start, tmp_path):

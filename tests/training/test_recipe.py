@@ -10,9 +10,11 @@ from click.testing import CliRunner
 import legalretrieve
 from legalretrieve import Reranker
 from legalretrieve.cli import main
+from legalretrieve_reranker.features.terms import hash_words, idf
 from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_training.data.corpus import read_corpus
 from legalretrieve_training.loop import Run, fit
-from legalretrieve_training.stages import extraction, predictor
+from legalretrieve_training.stages import extraction, predictor, statistics
 from legalretrieve_training.stages.fitting import Graded, ordinal_fit, rank_fit
 
 SAMPLES = Path(legalretrieve.__file__).parent / "samples"
@@ -168,3 +170,9 @@ def test_training_stops_early_and_keeps_the_best_weights():
         Run(), "toy", module, optimiser, lambda _: [module.bias.sum()], 9, validate=validate, patience=2
     )
     assert (best, len(seen), module.bias.item()) == (0.9, 4, seen[1])
+
+
+def test_chinese_words_have_their_own_idf_though_the_terms_are_bigrams():
+    corpus = read_corpus("zh", [f"被告人{DEEDS[at % 4]}，卷宗{at}页。" for at in range(40)])
+    found = idf(statistics.idf_table(corpus), hash_words(["被告人", "海洛因", "彗星"]))
+    assert found == pytest.approx(np.log(41 / np.array([39.5, 9.5, 0.5])), abs=0.04)

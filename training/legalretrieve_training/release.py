@@ -14,13 +14,12 @@ from tempfile import TemporaryDirectory
 import torch
 
 from legalretrieve_reranker.citator import treatment
-from legalretrieve_reranker.encoders.transformer.pin import Pin, head_paths
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation import chain
 from legalretrieve_reranker.generation.generator import SHIPPED_GENERATORS
 from legalretrieve_reranker.iacn.storage import file_names
 from legalretrieve_reranker.judge.judge import FOLDER as JUDGE
-from legalretrieve_reranker.model.bundle import SHIPPED_HEADS, Bundle, register
+from legalretrieve_reranker.model.bundle import Bundle, register
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_reranker.voices import network
@@ -28,7 +27,6 @@ from legalretrieve_training import recipe
 from legalretrieve_training.data import written
 from legalretrieve_training.data.corpus import read_corpus
 from legalretrieve_training.data.sources import judgments
-from legalretrieve_training.encoder_adapters import trainer
 from legalretrieve_training.generation.stages import Trainer
 from legalretrieve_training.generation.written import hard_sentences, with_explanations
 from legalretrieve_training.iacn.public_data import train_on_public_data
@@ -43,10 +41,6 @@ SETS = (
     *("lecard", "spc", "elam", "elements", "zh-civil", "zh-train", "zh-law", "zh-written"),
     *("aila", "irled", "us-cases", "en-summaries", "roles"),
 )
-ENCODER = Pin(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-)
-ENCODER_SENTENCES = 3000
 
 
 def build(data: Path, out: Path, run: Run) -> Bundle:
@@ -62,8 +56,7 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
         "torch": torch.__version__,
         "data": {name: _digest(data / name) for name in SETS} | {"written": _digest(written.FOLDER)},
     }
-    heads = out / SHIPPED_HEADS.name
-    heads.mkdir(parents=True, exist_ok=True)
+    out.mkdir(parents=True, exist_ok=True)
     with (
         TemporaryDirectory() as scratch,
         ProcessPoolExecutor(len(LANGUAGE_NAMES), get_context("spawn")) as pool,
@@ -76,14 +69,12 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
         provenance["counts"] = {name: job.result() for name, job in jobs.items()}
         for folder in folders.values():
             shutil.copytree(folder / JUDGE.name, out / JUDGE.name, dirs_exist_ok=True)
-            for path in head_paths(folder / heads.name):
-                shutil.copy(path, heads)
             names = [Path(shutil.copy(path, out)).name for path in Bundle(folder).files[1:]]
             register(out, names, languages=list(folders), dimensions=recipe.WIDTHS.cases)
     bundle = Bundle(out)
     apart = [out / network.FILE_NAME, *(out / JUDGE.name).iterdir(), *generators.result()]
     apart.append(out / treatment.FILE_NAME)
-    provenance["files"] = file_digests(out, [*bundle.files, *head_paths(heads), *apart])
+    provenance["files"] = file_digests(out, [*bundle.files, *apart])
     (out / PROVENANCE).write_text(json.dumps(provenance, indent=2) + "\n", "utf-8")
     return bundle
 
@@ -112,12 +103,6 @@ def _language(data: Path, language: str, out: Path, run: Run) -> recipe.Counts:
     train_on_public_data(run, Model(out, "cpu"), data, corpus, None, None).save(out)
     register(out, file_names(language))
     train_judge(Model(out, "cpu"), data, language, run).save(out / JUDGE.name, language)
-    settings = trainer.Settings(ENCODER, (language,), ENCODER_SENTENCES)
-    # Its stages have the names of the default model's, whose checkpoints it must not take up.
-    run = Run(run.seed, None, run.report)
-    trainer.train_heads(
-        Bundle(out), data, pairs, out / SHIPPED_HEADS.name, settings, torch.device("cpu"), run
-    )
     return counts
 
 

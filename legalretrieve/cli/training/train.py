@@ -1,7 +1,7 @@
 """`legalretrieve train`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from legalretrieve_training.data.labelled import Pair
 
 PAIR_FOLDERS = ("elam", "pairs")
+ENCODER_HELP = "A Hugging Face encoder: its name, or its folder."
+SENTENCES_A_PASSAGE = 5
 
 data_argument = click.argument("data", type=FOLDER)
 
@@ -85,45 +87,79 @@ def pairs(path: Path, out: Path, model: Path | None, seed: int) -> None:
 
 @click.command()
 @data_argument
-@click.option(
-    "--encoder", metavar="NAME", required=True, help="A Hugging Face encoder: its name, or its folder."
-)
+@click.option("--encoder", metavar="NAME", required=True, help=ENCODER_HELP)
+@out_option
+@language_option
+@click.option("--steps", type=click.IntRange(0), help="Of tuning, for each language. 0 only fits the heads.")
+@click.option("--batch-size", type=click.IntRange(2), help="Pairs a step.")
+@click.option("--passages", type=click.IntRange(1), help="The most passages of a case to encode.")
+@click.option("--judgments", type=click.IntRange(10), help="How many judgments the heads' searches run over.")
+@click.option("--query-prompt", help='Put before each query, such as "query: ".')
+@click.option("--passage-prompt", help='Put before each passage, such as "passage: ".')
+@model_option
+@device_option
+@seed_option
+def encoder(**options: Any) -> None:
+    """Tune a transformer encoder, and add it to the model as one more signal. Run it again to resume.
+
+    DATA holds public sets, your own `judgments` folder and your own labelled `pairs` folder, in any mix.
+    The run is full-sized on a card and small on a processor, unless options say otherwise. Prompts are by
+    default those that the encoder's files declare.
+    """
+    _with_encoder(**options)
+
+
+@click.command()
+@data_argument
+@click.option("--encoder", metavar="NAME", required=True, help=ENCODER_HELP)
 @out_option
 @language_option
 @click.option(
     "--sentences",
     type=click.IntRange(1),
     default=20_000,
-    help="How many sentences to take from each source. Labelled pairs are all used.",
+    help="About how many sentences of judgments the encoder reads, for each language.",
 )
 @model_option
 @device_option
 @seed_option
-def heads(
+def heads(sentences: int, **options: Any) -> None:
+    """Add a transformer encoder to the model as it is, and fit the weight of its signal.
+
+    This is `train encoder` without the tuning, and takes the same DATA.
+    """
+    from legalretrieve_reranker.encoders.transformer.passages import MOST_PASSAGES
+
+    judgments = max(10, sentences // (SENTENCES_A_PASSAGE * MOST_PASSAGES))
+    _with_encoder(steps=0, passages=MOST_PASSAGES, judgments=judgments, **options)
+
+
+def _with_encoder(
     data: Path,
     encoder: str,
     out: Path,
     languages: tuple[str, ...],
-    sentences: int,
     model: Path | None,
     device: str,
     seed: int,
+    query_prompt: str | None = None,
+    passage_prompt: str | None = None,
+    **sizes: int | None,
 ) -> None:
-    """Train the heads through which a model uses a transformer encoder. Run it again to resume.
-
-    DATA holds public sets, your own `judgments` folder and your own labelled `pairs` folder, in any mix.
-    """
     from legalretrieve_reranker.encoders.transformer.pin import Pin
     from legalretrieve_reranker.model.runtime import choose_device, require_transformers
-    from legalretrieve_training.encoder_adapters.trainer import Settings, train_heads
     from legalretrieve_training.loop import resumable
+    from legalretrieve_training.transformer.trainer import SIZES, EncoderSettings, train_with_encoder
 
     require_transformers()
-    base, chosen = _base(model, out), choose_device(device)
-    settings = Settings(Pin.of(encoder), tuple(dict.fromkeys(languages or LANGUAGE_NAMES)), sentences)
-    labelled = _labelled(data)
-    with resumable(out, [data], (settings, base.digest), seed, note) as run:
-        counts = train_heads(base, data, labelled, out, settings, chosen, run)
+    base, chosen, pin = _base(model, out), choose_device(device), Pin.of(encoder)
+    if pin.name == str(out.resolve()):
+        raise click.UsageError("--out must not be the encoder's folder")
+    size = SIZES[chosen.type]._replace(**{name: own for name, own in sizes.items() if own is not None})
+    codes = tuple(dict.fromkeys(languages or LANGUAGE_NAMES))
+    settings, labelled = EncoderSettings(pin, codes, size, query_prompt, passage_prompt), _labelled(data)
+    with resumable(out, [data], (settings, base.digest, chosen.type), seed, note) as run:
+        counts = train_with_encoder(base, data, labelled, out, settings, chosen, run)
     _report(counts, out)
 
 
@@ -212,6 +248,6 @@ def _print_counts(counts: dict[str, dict[str, int]]) -> None:
 
 train = click.Group(
     "train",
-    [default, everything, pairs, heads, judge, voices, treatment, iacn, *train_generation.COMMANDS],
+    [default, everything, pairs, encoder, heads, judge, voices, treatment, iacn, *train_generation.COMMANDS],
     help="Train the models, whole or by stage.",
 )

@@ -2,7 +2,7 @@
 
 import json
 import struct
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
@@ -34,6 +34,9 @@ _HEADER = struct.Struct(f"<2sHff{len(_ARRAYS)}I")
 # These follow at the next multiple of four bytes. Format 1 ends before them, so there they are empty.
 _PASSAGE_ARRAYS = {"block_sizes": "<u4", "places": "<u2", "words": "<u2", "block_reasons": "?"}
 _PASSAGE_HEADER = struct.Struct(f"<{len(_PASSAGE_ARRAYS)}I")
+# The shape of `passage_vectors`, which come last, and only from a model with a transformer.
+_VECTORS_HEADER = struct.Struct("<II")
+NO_VECTORS = np.zeros((0, 0), np.int8)
 VECTOR_SCALE = 255
 MAX_ROWS = 1 << 16  # of a vocabulary, since `words` are stored in 16 bits
 
@@ -44,7 +47,7 @@ FORMS: tuple[Form, ...] = get_args(Form)
 
 @dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class CaseFeatures:
-    """S sentences, R of them rationales, T distinct terms, D dimensions. It holds no sentence's text.
+    """S sentences, R of them rationales, T distinct terms, D dimensions. No text is stored.
 
     The sentences are cut into P blocks of a few dozen words, and a passage is a run of blocks.
     """
@@ -70,7 +73,10 @@ class CaseFeatures:
         np.uint16
     ]  # the known words of the facts and reasoning in order, as rows of the vocabulary
     block_reasons: NDArray[np.bool_]  # [P], whether it holds reasoning; all do if the text has none
-    running: Hashes | None = None  # the terms in order; only a query needs them, so they are not stored
+    passage_vectors: NDArray[np.int8] = field(default_factory=lambda: NO_VECTORS)  # a transformer's
+    # Only a query needs these, so they are not stored.
+    running: Hashes | None = None  # the terms in order
+    passages: tuple[str, ...] = ()  # the texts behind `passage_vectors`, to read with the query's prompt
 
     @property
     def basis(self) -> list[Basis]:
@@ -79,7 +85,7 @@ class CaseFeatures:
 
     @property
     def nbytes(self) -> int:
-        return sum(getattr(getattr(self, field.name), "nbytes", 0) for field in fields(self))
+        return sum(getattr(getattr(self, own.name), "nbytes", 0) for own in fields(self))
 
     def to_bytes(self) -> bytes:
         first, sizes = self._packed(_ARRAYS)
@@ -87,7 +93,10 @@ class CaseFeatures:
         header = _HEADER.pack(
             self.language.encode(), FORMS.index(self.form), self.term_norm, self.civil, *sizes
         )
-        return b"".join([header, first, bytes(-len(first) % 4), _PASSAGE_HEADER.pack(*passage_sizes), second])
+        parts = [header, first, bytes(-len(first) % 4), _PASSAGE_HEADER.pack(*passage_sizes), second]
+        if self.passage_vectors.size:
+            parts += [_VECTORS_HEADER.pack(*self.passage_vectors.shape), self.passage_vectors.tobytes()]
+        return b"".join(parts)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -99,9 +108,13 @@ class CaseFeatures:
             if end < len(data):
                 end += -end % 4 + _PASSAGE_HEADER.size
                 sizes = list(_PASSAGE_HEADER.unpack_from(data, end - _PASSAGE_HEADER.size))
+            later, end = _unpacked(data, end, _PASSAGE_ARRAYS, sizes)
+            if end < len(data):
+                vectors = np.frombuffer(data, np.int8, offset=end + _VECTORS_HEADER.size)
+                later["passage_vectors"] = vectors.reshape(_VECTORS_HEADER.unpack_from(data, end))
         except struct.error as cause:
             raise ValueError("the stored features lack a header") from cause
-        arrays |= _unpacked(data, end, _PASSAGE_ARRAYS, sizes)[0]
+        arrays |= later
         arrays["spans"] = arrays["spans"].reshape(-1, 2)
         arrays["rationale_vectors"] = arrays["rationale_vectors"].reshape(len(arrays["masses"]), -1)
         return cls(language.decode(), FORMS[form], term_norm, civil, **arrays)

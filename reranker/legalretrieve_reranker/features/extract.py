@@ -1,6 +1,7 @@
 """From analysed texts to features: vectors, rationale labels, term counts and legal basis."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -9,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from legalretrieve_reranker.encoders.base import Words
+from legalretrieve_reranker.encoders.transformer.passages import PassageEncoder
 from legalretrieve_reranker.encoders.word_vectors import UNKNOWN
 from legalretrieve_reranker.features.basis_predictor import basis_vector, civil_probability
 from legalretrieve_reranker.features.case_features import VECTOR_SCALE, CaseFeatures, pack_basis
@@ -92,7 +94,21 @@ def extract_features(parameters: LanguageParameters, analyses: Sequence[Analysis
                 running=running.terms,
             )
         )
-    return feature_sets
+    return _with_passages(parameters.passages, texts, feature_sets) if parameters.passages else feature_sets
+
+
+def _with_passages(
+    encoder: PassageEncoder, texts: Sequence[Words], feature_sets: Sequence[CaseFeatures]
+) -> list[CaseFeatures]:
+    passages = []
+    for text, features in zip(texts, feature_sets, strict=True):
+        masses = np.zeros(len(text.body), np.float32)
+        masses[features.labels > 0] = features.masses
+        passages.append(encoder.choose(text.analysis, text.body, masses))
+    return [
+        replace(features, passages=own, passage_vectors=vectors)
+        for features, own, vectors in zip(feature_sets, passages, encoder.encode(passages), strict=True)
+    ]
 
 
 def _blocks(lengths: NDArray[np.int64], size: int) -> NDArray[np.uint16]:

@@ -9,19 +9,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from legalretrieve_reranker.encoders.transformer.pin import (
-    Pin,
-    canonical,
-    head_files,
-    head_paths,
-    how_to_train,
-)
+from legalretrieve_reranker.encoders.transformer.pin import Pin, canonical, head_paths
 from legalretrieve_reranker.errors import Error
 
 BUNDLE_FORMAT = 2
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).parents[1] / "weights"
-SHIPPED_HEADS = SHIPPED / "minilm"
 # The digests of the models that earlier releases shipped, without and with their encoder's heads.
 EARLIER_RELEASES = {"8caf50e741e6de15", "fb6dc21dacded76d"}
 
@@ -29,13 +22,10 @@ EARLIER_RELEASES = {"8caf50e741e6de15", "fb6dc21dacded76d"}
 class Bundle:
     """`manifest.json` and the files it lists, such as `zh.json` and `zh.safetensors`.
 
-    A folder that also has `encoder.json` reads sentences with that transformer, through heads of its own.
-    Naming an `encoder` adds the heads that ship to the model that ships, and for other folders is a check.
+    A folder that also has `encoder.json` uses that transformer, through heads that lie beside those files.
     """
 
-    def __init__(
-        self, folder: str | PathLike[str] | None = None, encoder: str | PathLike[str] | None = None
-    ) -> None:
+    def __init__(self, folder: str | PathLike[str] | None = None) -> None:
         self.folder = SHIPPED if folder is None else Path(folder)
         try:
             manifest = json.loads((self.folder / MANIFEST).read_bytes())
@@ -47,25 +37,14 @@ class Bundle:
                 )
             self.languages: list[str] = manifest["languages"]
             self.dimensions: int = manifest["dimensions"]
-            self.files = [self.folder / Path(name).name for name in (MANIFEST, *manifest["files"])]
+            self._listed = [self.folder / Path(name).name for name in (MANIFEST, *manifest["files"])]
         except (OSError, ValueError, KeyError, TypeError) as cause:
             raise Error(f"{self.folder} is not a model folder: it has no readable {MANIFEST}") from cause
-        for path in self.files:
+        for path in self._listed:
             if not path.is_file():
                 raise Error(f"the model in {self.folder} lacks {path.name}")
-        shipped = self.folder.resolve() == SHIPPED.resolve()
-        self.heads_folder = SHIPPED_HEADS if shipped and encoder is not None else self.folder
-        self.encoder = Pin.read(self.heads_folder)
-        if encoder is not None and not self.uses(encoder):
-            name = canonical(encoder)
-            whose = "the model that ships" if shipped else f"the model in {self.folder}"
-            heads = f"has heads for {self.encoder.name}, not" if self.encoder else "has no heads"
-            raise Error(f"{whose} {heads} for {name}: {how_to_train(name, None if shipped else self.folder)}")
-        if self.encoder:
-            self.files += head_paths(self.heads_folder)
-            self.languages = [
-                code for code in self.languages if self.heads_folder / head_files(code)[0] in self.files
-            ]
+        self.encoder = Pin.read(self.folder)
+        self.files = self._listed + head_paths(self.folder)
 
     def uses(self, encoder: str | PathLike[str]) -> bool:
         return self.encoder is not None and self.encoder.name in (encoder, canonical(encoder))
@@ -73,17 +52,17 @@ class Bundle:
     @cached_property
     def digest(self) -> str:
         """Names the model by its contents."""
-        digest = hashlib.sha256()
-        for path in self.files:
-            digest.update(path.read_bytes())
-        return digest.hexdigest()[:16]
+        return _digest(self.files)
+
+    @property
+    def digest_without_encoder(self) -> str:
+        return _digest(self._listed)
 
     @property
     def is_released(self) -> bool:
         """Whether some release shipped this very model, so that no training of the user's is in it."""
-        pin = Pin.read(SHIPPED_HEADS)
-        same_encoder = pin.name if pin and self.encoder else None
-        return self.digest in EARLIER_RELEASES or self.digest == Bundle(None, same_encoder).digest
+        digest = self.digest_without_encoder if self.encoder and self.encoder.provisional else self.digest
+        return digest in EARLIER_RELEASES or digest == Bundle().digest
 
     def copy_to(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -92,6 +71,13 @@ class Bundle:
             path.unlink()
         for path in self.files:
             shutil.copyfile(path, folder / path.name)
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def register(folder: Path, names: Iterable[str], **entries: object) -> None:

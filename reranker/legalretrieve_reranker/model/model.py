@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from os import PathLike
 from threading import Lock
 
-from legalretrieve_reranker.encoders.transformer.pin import how_to_train
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.extract import extract_features
@@ -12,6 +11,7 @@ from legalretrieve_reranker.features.terms import WeightedTerms
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.model.runtime import choose_device
+from legalretrieve_reranker.model.with_encoder import with_encoder
 from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.scoring.lexical import engine_scores, engine_terms
 from legalretrieve_reranker.scoring.scorer import Match, match
@@ -35,20 +35,20 @@ class Model:
         device: str = "auto",
         encoder: str | PathLike[str] | None = None,
     ) -> None:
-        self.bundle = Bundle(folder, encoder)
-        self.device = choose_device(device)
+        self.bundle, self.device = Bundle(folder), choose_device(device)
+        if encoder is not None:
+            self.bundle = with_encoder(self.bundle, encoder, self.device)
         self._parameters: dict[str, LanguageParameters] = {}
         self._loading = Lock()
 
     def parameters(self, language: str) -> LanguageParameters:
         with self._loading:
             if language not in self._parameters:
-                bundle = self.bundle
-                if language not in bundle.languages:
-                    remedy = f": {how_to_train(bundle.encoder.name)}" if bundle.encoder else ""
-                    raise TextError(f"the model was not trained for {LANGUAGE_NAMES[language]}{remedy}")
-                loaded = LanguageParameters.load(bundle.folder, language, bundle.heads_folder, self.device)
-                self._parameters[language] = loaded
+                if language not in self.bundle.languages:
+                    raise TextError(f"the model was not trained for {LANGUAGE_NAMES[language]}")
+                self._parameters[language] = LanguageParameters.load(
+                    self.bundle.folder, language, self.device
+                )
             return self._parameters[language]
 
     def feature_sets(self, analyses: Sequence[Analysis]) -> list[CaseFeatures]:

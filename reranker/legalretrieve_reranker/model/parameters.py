@@ -16,7 +16,9 @@ from torch import Tensor, nn
 
 from legalretrieve_reranker.encoders.base import Encoder
 from legalretrieve_reranker.encoders.transformer.adapter import Adapter
-from legalretrieve_reranker.encoders.transformer.pin import Pin, head_files, how_to_train
+from legalretrieve_reranker.encoders.transformer.passages import PassageEncoder, PassageSettings
+from legalretrieve_reranker.encoders.transformer.pin import Pin, head_files
+from legalretrieve_reranker.encoders.transformer.sentences import SentenceEncoder
 from legalretrieve_reranker.encoders.word_vectors import WordEncoder
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.basis_predictor import BasisPredictor
@@ -33,7 +35,7 @@ from legalretrieve_reranker.scoring.affinity import Projection
 from legalretrieve_reranker.scoring.head import Head, Way, blend
 from legalretrieve_reranker.scoring.word_transport import WordAffinity
 
-# What a transformer's heads replace or add.
+# What lies beside a model's own files once it has a transformer. Only format 1 has an adapter.
 HEAD_MODULES = ("adapter.", "tagger.", "projection.")
 # A model of format 1 lacks these, and weighs their signals 0.
 LATER_MODULES = ("affinity.", "legal_matter.")
@@ -75,6 +77,8 @@ class LanguageParameters(nn.Module):
         self.affinity = WordAffinity(len(vocabulary), widths.affinity)
         self.predictor = BasisPredictor(len(vocabulary), widths.sentences, labels)
         self.legal_matter = LegalMatter(widths.cases)
+        self.pin: Pin | None = None
+        self.passages: PassageEncoder | None = None
         self.adapter: Adapter | None = None
         self.forget_labels()
 
@@ -111,24 +115,17 @@ class LanguageParameters(nn.Module):
         self.projection = Projection(self.encoder.dimensions).to(self.device)
         self.heads: dict[Way, Head] = {"facts": UNTRAINED, "judgment": UNTRAINED}
 
-    def use_transformer(self, pin: Pin, device: torch.device) -> Adapter:
-        """Read sentences with this encoder, on `device`. Its heads are still to be trained or loaded."""
-        require_transformers()
-        from legalretrieve_reranker.encoders.transformer.loading import load_encoder
-
-        adapter = Adapter(pin, load_encoder(pin, device), self.widths.sentences, self.widths.cases)
-        self.adapter = adapter.to(self.device)
-        return adapter
-
     def save(self, folder: Path, language: str) -> None:
         """With a transformer only its heads are written, beside the files that they were loaded with."""
         description: dict[str, object] = {
             "format": BUNDLE_FORMAT,
             "heads": {way: asdict(head) for way, head in self.heads.items()},
         }
-        if self.adapter:
+        if self.pin:
             names, tensors = head_files(language), compress(self._weights_of(HEAD_MODULES))
-            description["encoder"] = asdict(self.adapter.pin)
+            description["encoder"] = asdict(self.pin)
+            if self.passages:
+                description["passages"] = asdict(self.passages.settings)
         else:
             names = f"{language}.json", f"{language}.safetensors"
             tensors = compress(self.state_dict())
@@ -140,14 +137,11 @@ class LanguageParameters(nn.Module):
         (folder / names[0]).write_text(json.dumps(description, ensure_ascii=False), "utf-8")
 
     @classmethod
-    def load(
-        cls, folder: Path, language: str, heads_folder: Path | None = None, device: torch.device | None = None
-    ) -> Self:
-        """With the transformer that `heads_folder`, or else `folder`, names, if any."""
-        heads_folder, device = heads_folder or folder, device or torch.device("cpu")
-        parameters = cls.load_small(folder, language).to(device)
-        if pin := Pin.read(heads_folder):
-            parameters._load_heads(heads_folder, language, pin)
+    def load(cls, folder: Path, language: str, device: torch.device | None = None) -> Self:
+        """With the folder's transformer, if it has heads for this language."""
+        parameters = cls.load_small(folder, language).to(device or "cpu")
+        if (pin := Pin.read(folder)) and (folder / head_files(language)[0]).exists():
+            parameters._load_heads(folder, language, pin)
         return parameters.requires_grad_(False)
 
     @classmethod
@@ -174,10 +168,13 @@ class LanguageParameters(nn.Module):
     def _load_heads(self, folder: Path, language: str, pin: Pin) -> None:
         with _reading(folder, language):
             description, stored = _read(folder, language, *head_files(language))
-            if description["encoder"] != asdict(pin):
-                described = folder / head_files(language)[0]
-                raise Error(f"{described} was trained for another encoder: {how_to_train(pin.name)}")
-            self.use_transformer(pin, self.device)
+            if Pin(**description["encoder"]) != pin:
+                raise Error(f"{folder / head_files(language)[0]} was trained for another encoder")
+            self.pin, encoder = pin, transformer_of(pin, folder, self.device)
+            if "passages" in description:
+                self.passages = PassageEncoder(encoder, PassageSettings(**description["passages"]))
+            else:
+                self.adapter = Adapter(encoder, self.widths.sentences, self.widths.cases).to(self.device)
             tensors = expand(stored)
             heads = {name: tensors[name] for name in self._weights_of(HEAD_MODULES)}
             self.load_state_dict(self.state_dict() | heads)
@@ -189,6 +186,14 @@ class LanguageParameters(nn.Module):
 
     def _weights_of(self, modules: tuple[str, ...]) -> dict[str, Tensor]:
         return {name: value for name, value in self.state_dict().items() if name.startswith(modules)}
+
+
+def transformer_of(pin: Pin, model: Path, device: torch.device) -> SentenceEncoder:
+    """Load the encoder that the folder `model` pins. transformers is an extra, and slow to import."""
+    require_transformers()
+    from legalretrieve_reranker.encoders.transformer.loading import load_encoder
+
+    return load_encoder(pin, device, model)
 
 
 def _read(

@@ -97,6 +97,8 @@ def _comparison(
     parts = {"baseline": head.baseline} | {
         signal.part: 0.0 for signal in SIGNALS.values() if signal.part != "baseline"
     }
+    if not parameters.passages:
+        del parts["encoder"]
     for name, value in found.signals.items():
         parts[SIGNALS[name].part] += head.weights[name] * value
     for name, pairs in ("alignments", alignments), ("conflicts", conflicts):

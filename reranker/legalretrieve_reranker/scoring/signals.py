@@ -50,6 +50,11 @@ class Batch:
         cosines: Values = (vectors * self.query.vector).sum(1, dtype=np.float64).clip(min=0)
         return cosines
 
+    def encoder(self) -> Values:
+        """How near a transformer finds the two texts' passages. A model without one gives 0."""
+        passages = self.parameters.passages
+        return passages.nearness(self.query, self.candidates) if passages else np.zeros(len(self.candidates))
+
     def alignment(self) -> Values:
         gains: Values = align(self.query, self.candidates, self.parameters.device).gains.sum(
             1, dtype=np.float64
@@ -108,6 +113,7 @@ SIGNALS = {
     "cited_case": Signal("legal_basis", lambda batch: batch.basis("case")),
     "other_field": Signal("legal_basis", Batch.other_field),
     "whole_case": Signal("whole_case", Batch.whole_case),
+    "encoder": Signal("encoder", Batch.encoder),
     "alignment": Signal("alignments", Batch.alignment),
     "legal_matter": Signal("baseline", Batch.legal_matter),
     "query_length": Signal("baseline", Batch.query_length),

@@ -47,8 +47,8 @@ def adapt(
     with _workspace(index) as (current, original):
         if current.encoder:
             raise Error(
-                f"the index uses the encoder {current.encoder.name}, and adapt trains only the small one; "
-                "`legalretrieve train heads` fits that encoder's heads to your judgments"
+                f"the index uses the encoder {current.encoder.name}, and adapt trains only the small one: "
+                "run `legalretrieve reindex --reset`, adapt, and then add the encoder again"
             )
         used = current.digest
         asked = {code: [own for own in queries if own.analysis.language == code] for code in LANGUAGE_NAMES}

@@ -6,7 +6,7 @@ from pathlib import Path
 from zlib import crc32
 
 from legalretrieve_training.data.corpus import Corpus
-from legalretrieve_training.data.sources import json_lines
+from legalretrieve_training.data.sources import Key, json_lines
 
 FOLDER = Path(__file__).with_name("written")
 HELD_OUT_ONE_IN = 8
@@ -34,6 +34,12 @@ class Example:
 
 def is_held_out(id: str) -> bool:
     return crc32(id.encode()) % HELD_OUT_ONE_IN == 0
+
+
+def held_out_by_key(language: str) -> dict[Key, bool]:
+    """The judgments that have an example, and whether it is held out."""
+    rows = json_lines(FOLDER, f"examples-{language}.jsonl")
+    return {(row["set"], row["case"]): is_held_out(row["case"]) for row in rows}
 
 
 def read_examples(corpus: Corpus) -> Iterator[Example]:

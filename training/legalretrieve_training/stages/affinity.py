@@ -15,6 +15,7 @@ from legalretrieve_reranker.scoring.word_transport import kernel, savings
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.stages.batches import Batches, Task
+from legalretrieve_training.stages.views import Views
 from legalretrieve_training.stages.word_vectors import WordVectors
 
 BATCH_SIZE, STEPS = 96, 1600
@@ -53,7 +54,9 @@ class _Affinity(nn.Module):
         return torch.from_numpy(used), torch.from_numpy(matrix)
 
 
-def train_affinity(parameters: LanguageParameters, corpus: Corpus, tasks: Sequence[Task], run: Run) -> None:
+def train_affinity(
+    parameters: LanguageParameters, corpus: Corpus, tasks: Sequence[Task[Views]], run: Run
+) -> None:
     name = f"{corpus.language} word affinity"
     run.random(name)
     module, batches = _Affinity(parameters, corpus.language), Batches(corpus, tasks, BATCH_SIZE, STEPS)

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from legalretrieve_training.data.corpus import Corpus
-from legalretrieve_training.stages.views import Random, Views
+from legalretrieve_training.stages.views import Random
 
 EPOCHS = 20
 MOST_PASSES = 100  # over a small corpus
@@ -15,15 +15,23 @@ MOST_PASSES = 100  # over a small corpus
 GROUP_SIZE, GROUP_POWER = 32, 0.7
 
 
-class Task(NamedTuple):
-    views: Sequence[Views]
+class _OfJudgment(Protocol):
+    @property
+    def judgment(self) -> int | None: ...
+
+
+V = TypeVar("V", bound=_OfJudgment, covariant=True)
+
+
+class Task(NamedTuple, Generic[V]):
+    views: Sequence[V]
     share: float  # of the batches
 
 
-class Batches:
+class Batches(Generic[V]):
     """Each batch is drawn from one lesson. Calling it gives an epoch of them."""
 
-    def __init__(self, corpus: Corpus, tasks: Sequence[Task], size: int, steps: int) -> None:
+    def __init__(self, corpus: Corpus, tasks: Sequence[Task[V]], size: int, steps: int) -> None:
         self._tasks = [task for task in tasks if task.views]
         self._groups = [_groups(corpus, task.views) for task in self._tasks]
         self._size = size
@@ -31,7 +39,7 @@ class Batches:
         self._steps = max(1, min(steps, most) // EPOCHS)
         self.epochs = EPOCHS if self._tasks else 0
 
-    def __call__(self, random: Random) -> Iterator[list[Views]]:
+    def __call__(self, random: Random) -> Iterator[list[V]]:
         shares = np.array([task.share for task in self._tasks])
         for at in random.choice(len(shares), self._steps, p=shares / shares.sum()):
             views, groups = self._tasks[at].views, self._groups[at]
@@ -43,7 +51,7 @@ class Batches:
             yield [views[place] for place in list(chosen)[: self._size]]
 
 
-def _groups(corpus: Corpus, views: Sequence[Views]) -> list[list[int]]:
+def _groups(corpus: Corpus, views: Sequence[_OfJudgment]) -> list[list[int]]:
     groups = defaultdict(list)
     for at, view in enumerate(views):
         name: object = None

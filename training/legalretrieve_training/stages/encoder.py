@@ -19,6 +19,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.stages.batches import Batches, Task
+from legalretrieve_training.stages.views import Views
 from legalretrieve_training.stages.word_vectors import WordVectors
 
 # Unit vectors are short, and the predictor's weights would take too long to grow to match.
@@ -78,7 +79,7 @@ def train_table(
     run: Run,
     name: str,
     words: WordVectors,
-    tasks: Sequence[Task],
+    tasks: Sequence[Task[Views]],
     basis: StatedBasis,
     objective: Objective,
     penalty: Callable[[Sequence[Rows], Tensor], Tensor | float] = lambda texts, vectors: 0,
@@ -115,8 +116,8 @@ def train_table(
 def train_encoder(
     parameters: LanguageParameters,
     corpus: Corpus,
-    cases: Sequence[Task],
-    sentences: Sequence[Task],
+    cases: Sequence[Task[Views]],
+    sentences: Sequence[Task[Views]],
     run: Run,
 ) -> None:
     encoder, basis, language = parameters.encoder, StatedBasis(parameters, corpus), corpus.language

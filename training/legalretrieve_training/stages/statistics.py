@@ -57,11 +57,14 @@ def choose_labels(corpus: Corpus) -> list[Basis]:
 
 
 def bucket_frequencies(corpus: Corpus, buckets: int) -> NDArray[np.float64]:
-    """How many judgments hold each hash bucket's commonest term; at least 1."""
+    """How many judgments hold each hash bucket's commonest term or word; at least 1."""
     held = [np.union1d(item.terms, hash_basis(item.basis)) for item in corpus.judgments]
     terms, frequencies = np.unique(np.concatenate(held), return_counts=True)
     table = np.ones(buckets)
     np.maximum.at(table, terms % len(table), frequencies)
+    # Where terms are bigrams, the word tables and the judge still ask for the IDF of words.
+    words = corpus.word_frequency
+    np.maximum.at(table, hash_words(words) % len(table), list(words.values()))
     return table
 
 

@@ -1,1 +1,1 @@
-"""A Hugging Face encoder in place of the small one."""
+"""A Hugging Face encoder, whose passage vectors are one more signal."""

@@ -1,4 +1,4 @@
-"""A transformer's vectors, brought to the small encoder's width so that everything after it is the same."""
+"""In a model of format 1, a transformer stands in for the small encoder, through two linear maps."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from legalretrieve_reranker.encoders.base import Encoded, Words
-from legalretrieve_reranker.encoders.transformer.pin import Pin
+from legalretrieve_reranker.encoders.transformer.passages import text_of
 from legalretrieve_reranker.encoders.transformer.sentences import SentenceEncoder
 from legalretrieve_reranker.text.analysis import Analysis
 
@@ -18,9 +18,9 @@ from legalretrieve_reranker.text.analysis import Analysis
 class Adapter(nn.Module):
     """A frozen encoder and two linear maps: to the point that a sentence makes, and to the kind of case."""
 
-    def __init__(self, pin: Pin, encoder: SentenceEncoder, dimensions: int, case_dimensions: int) -> None:
+    def __init__(self, encoder: SentenceEncoder, dimensions: int, case_dimensions: int) -> None:
         super().__init__()
-        self.pin, self.encoder = pin, encoder
+        self.encoder = encoder
         self.sentence_map = nn.Parameter(torch.zeros(encoder.width, dimensions))
         self.case_map = nn.Parameter(torch.zeros(encoder.width, case_dimensions))
 
@@ -30,7 +30,7 @@ class Adapter(nn.Module):
         A vector's length is the square root of its sentence's, which is its weight in the whole case.
         """
         sentences = [
-            " ".join(analysis.folded[slice(*analysis.spans[at])].split())
+            text_of(analysis, [at])
             for analysis, own in zip(analyses, chosen, strict=True)
             for at in np.flatnonzero(own)
         ]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from logging import ERROR
 from pathlib import Path
 from threading import Lock
@@ -14,8 +15,13 @@ from tokenizers import Tokenizer
 from transformers import AutoModel, AutoModelForTextEncoding, AutoTokenizer
 from transformers.utils import logging
 
-from legalretrieve_reranker.encoders.transformer.pin import Pin
-from legalretrieve_reranker.encoders.transformer.sentences import Pooling, SentenceEncoder, fastest_dtype
+from legalretrieve_reranker.encoders.transformer.pin import SENTENCE_SETTINGS, Pin
+from legalretrieve_reranker.encoders.transformer.sentences import (
+    Pooling,
+    Prompts,
+    SentenceEncoder,
+    fastest_dtype,
+)
 from legalretrieve_reranker.errors import Error
 
 LONGEST_WINDOW = 512
@@ -25,15 +31,16 @@ _loaded: WeakValueDictionary[tuple[Pin, str], SentenceEncoder] = WeakValueDictio
 _loading = Lock()
 
 
-def load_encoder(pin: Pin, device: torch.device) -> SentenceEncoder:
-    """Languages, models and indexes that use one encoder share one copy of it."""
+def load_encoder(pin: Pin, device: torch.device, model: Path | None = None) -> SentenceEncoder:
+    """Languages, models and indexes that use one encoder share one copy of it. `model` holds the pin."""
+    key = replace(pin, provisional=False), device.type
     with _loading:
-        encoder = _loaded.get((pin, device.type))
+        encoder = _loaded.get(key)
         if encoder is None:
-            folder = pin.folder()
+            folder = pin.folder(model)
             try:
-                with _quietly():
-                    encoder = _loaded[pin, device.type] = _load(folder, device)
+                with quietly():
+                    encoder = _loaded[key] = _load(folder, device)
             except Exception as cause:  # tokenizers raises nothing narrower
                 reason = str(cause).strip().partition("\n")[0]
                 raise Error(f"cannot load the encoder {pin.name}: {reason}") from cause
@@ -59,13 +66,13 @@ def _load(folder: Path, device: torch.device) -> SentenceEncoder:
     limits = [
         LONGEST_WINDOW,
         tokenizer.model_max_length,
-        _settings(folder / "sentence_bert_config.json").get("max_seq_length"),
+        _settings(folder / SENTENCE_SETTINGS).get("max_seq_length"),
         # RoBERTa keeps two positions for itself.
         getattr(model.config, "max_position_embeddings", 2) - 2,
     ]
     window = min(limit for limit in limits if limit and limit > 0)
     pieces: Tokenizer = tokenizer.backend_tokenizer
-    return SentenceEncoder(model.to(device), pieces, window, _pooling(folder))
+    return SentenceEncoder(model.to(device), pieces, window, _pooling(folder), _prompts(folder))
 
 
 def _refuse_code(settings: dict[str, Any]) -> dict[str, Any]:
@@ -80,12 +87,19 @@ def _refuse_code(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _pooling(folder: Path) -> Pooling:
     """The pooling that sentence-transformers' files ask for, in their old spelling or the new."""
-    settings = _settings(folder / "1_Pooling" / "config.json")
+    # A model folder is flat, so a tuned encoder has this setting in the second file.
+    settings = _settings(folder / "1_Pooling" / "config.json") or _settings(folder / SENTENCE_SETTINGS)
     if settings.get("pooling_mode_cls_token") or settings.get("pooling_mode") == "cls":
-        return "first"
+        return "cls"
     if settings.get("pooling_mode_lasttoken") or settings.get("pooling_mode") == "lasttoken":
-        return "last"
+        return "lasttoken"
     return "mean"
+
+
+def _prompts(folder: Path) -> Prompts:
+    declared = _settings(folder / "config_sentence_transformers.json").get("prompts") or {}
+    passage = next(filter(None, map(declared.get, ("document", "passage", "corpus"))), "")
+    return Prompts(str(declared.get("query") or ""), str(passage))
 
 
 def _settings(path: Path) -> dict[str, Any]:
@@ -93,7 +107,7 @@ def _settings(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Without transformers' progress bar and its table of unused weights."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity(ERROR)

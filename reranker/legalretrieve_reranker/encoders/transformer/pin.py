@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import shlex
 from dataclasses import asdict, dataclass
 from os import PathLike, fspath
 from pathlib import Path
@@ -14,6 +13,15 @@ from legalretrieve_reranker.errors import Error
 PIN = "encoder.json"
 # Settings, vocabularies and safetensors. Neither code nor pickles are ever fetched.
 FETCHED = ["*.json", "*.model", "vocab.txt", "merges.txt", "model*.safetensors"]
+SENTENCE_SETTINGS = "sentence_bert_config.json"
+# A tuned encoder lies in the model folder itself, and so travels with every index.
+TUNED_FILES = (
+    "config.json",
+    "model.safetensors",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    SENTENCE_SETTINGS,
+)
 
 
 def canonical(name: str | PathLike[str]) -> str:
@@ -28,16 +36,18 @@ class Pin:
 
     name: str
     revision: str
+    tuned: str = ""  # the digest of the model's own files, if they were tuned from those
+    provisional: bool = False  # the encoder was added without training
 
     @classmethod
     def of(cls, name: str | PathLike[str]) -> Self:
         """Pin the encoder as it is now, downloading it if need be."""
         name = canonical(name)
-        return cls(name, _digest(Path(name)) if Path(name).is_absolute() else _snapshot(name, "main").name)
+        return cls(name, digest_of(Path(name)) if Path(name).is_absolute() else _snapshot(name, "main").name)
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:
-        """None if the model in `folder` uses the small encoder."""
+        """None if the model in `folder` has no encoder."""
         if not (folder / PIN).exists():
             return None
         try:
@@ -52,14 +62,16 @@ class Pin:
     def write(self, folder: Path) -> None:
         (folder / PIN).write_text(json.dumps(asdict(self), indent=2) + "\n", "utf-8")
 
-    def folder(self) -> Path:
-        """The pinned files, downloaded if need be."""
+    def folder(self, model: Path | None = None) -> Path:
+        """The pinned files, downloaded if need be. Tuned ones are in `model`, the folder with this pin."""
+        if self.tuned and model:
+            return model
         if not Path(self.name).is_absolute():
             return _snapshot(self.name, self.revision)
-        if _digest(Path(self.name)) != self.revision:
+        if digest_of(Path(self.name)) != self.revision:
             raise Error(
-                f"the encoder in {self.name} has changed since its heads were trained: "
-                "restore it, or run `legalretrieve train heads` again and reindex"
+                f"the encoder in {self.name} has changed since it was added to the model: "
+                "restore it, or add it again and reindex"
             )
         return Path(self.name)
 
@@ -70,18 +82,13 @@ def head_files(language: str) -> tuple[str, str]:
 
 def head_paths(folder: Path) -> list[Path]:
     """The files through which the model in `folder` uses a transformer."""
-    return [*folder.glob(PIN), *sorted(path for name in head_files("??") for path in folder.glob(name))]
+    if not (folder / PIN).exists():
+        return []
+    heads = sorted(path for name in head_files("??") for path in folder.glob(name))
+    return [folder / PIN, *heads, *(path for name in TUNED_FILES for path in folder.glob(name))]
 
 
-def how_to_train(name: str, model: Path | None = None) -> str:
-    start = [] if model is None else ["--model", str(model)]
-    command = shlex.join(
-        ["legalretrieve", "train", "heads", "DATA", "--encoder", name, *start, "--out", "DIR"]
-    )
-    return f"run `{command}`, and give DIR as --model"
-
-
-def _digest(folder: Path) -> str:
+def digest_of(folder: Path) -> str:
     if not (folder / "config.json").is_file():
         raise Error(f"there is no encoder in {folder}: it has no config.json")
     digest = hashlib.sha256()

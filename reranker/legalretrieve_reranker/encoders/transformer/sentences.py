@@ -1,9 +1,9 @@
-"""Sentences to vectors with a transformer, in batches that are bounded by tokens."""
+"""Sentences or passages to vectors with a transformer, in batches that are bounded by tokens."""
 
 from collections.abc import Sequence
 from hashlib import sha256
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -17,7 +17,7 @@ from legalretrieve_reranker.errors import Error
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-Pooling = Literal["mean", "first", "last"]
+Pooling = Literal["mean", "cls", "lasttoken"]
 
 # A processor is fastest while a batch stays in its cache; a card needs large batches to be kept busy.
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32_768}
@@ -26,6 +26,13 @@ SHORTEST_SHARE = 0.75
 SENTENCES_AT_ONCE = 16_384
 CACHE_BYTES = 256 << 20
 ENTRY_OVERHEAD_BYTES = 400
+
+
+class Prompts(NamedTuple):
+    """What an encoder expects before each kind of text, such as "query: "."""
+
+    query: str = ""
+    passage: str = ""
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:
@@ -40,8 +47,11 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
 class SentenceEncoder:
     """Safe across threads. Vectors are remembered by content, within `CACHE_BYTES`."""
 
-    def __init__(self, model: Any, tokenizer: "Tokenizer", window: int, pooling: Pooling) -> None:
+    def __init__(
+        self, model: Any, tokenizer: "Tokenizer", window: int, pooling: Pooling, prompts: Prompts
+    ) -> None:
         self.model, self.window, self.pooling = model.eval().requires_grad_(False), window, pooling
+        self.prompts = prompts  # those that its files declare
         self.width: int = model.config.hidden_size
         self.batch_tokens = BATCH_TOKENS[model.device.type]
         self.cache: LRUCache[bytes, NDArray[np.float16]] = LRUCache(
@@ -58,11 +68,11 @@ class SentenceEncoder:
         """It is frozen, so copies of the heads on it can share it."""
         return self
 
-    def encode(self, sentences: Sequence[str]) -> Tensor:
+    def encode(self, sentences: Sequence[str], prompt: str = "") -> Tensor:
         """A unit vector for each sentence, [len(sentences), width], on the processor."""
         vectors = np.empty((len(sentences), self.width), np.float16)
         for start in range(0, len(sentences), SENTENCES_AT_ONCE):
-            some = sentences[start : start + SENTENCES_AT_ONCE]
+            some = [prompt + sentence for sentence in sentences[start : start + SENTENCES_AT_ONCE]]
             keys = [sha256(sentence.encode()).digest() for sentence in some]
             with self._lock:
                 known = {key: self.cache[key] for key in keys if key in self.cache}
@@ -109,5 +119,5 @@ class SentenceEncoder:
         if self.pooling == "mean":
             return (states * mask.unsqueeze(2)).sum(1, dtype=torch.float32).cpu()
         sizes = mask.sum(1)
-        chosen = states[:, 0] if self.pooling == "first" else states[torch.arange(len(rows)), sizes - 1]
+        chosen = states[:, 0] if self.pooling == "cls" else states[torch.arange(len(rows)), sizes - 1]
         return (chosen.float() * sizes.unsqueeze(1)).cpu()

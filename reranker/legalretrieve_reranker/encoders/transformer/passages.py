@@ -1,0 +1,82 @@
+"""A text's passages as a transformer's vectors, and how near a query's lie to a case's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from legalretrieve_reranker.encoders.transformer.sentences import Prompts, SentenceEncoder
+from legalretrieve_reranker.features.case_features import CaseFeatures
+from legalretrieve_reranker.features.terms import Floats
+from legalretrieve_reranker.text.analysis import Analysis
+
+# Of the analyser's words. Either is about 130 tokens.
+PASSAGE_WORDS = {"zh": 70, "en": 55}
+MOST_PASSAGES = 12
+
+Positions = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class PassageSettings:
+    """How one language's texts are given to the encoder. They are stored in the model."""
+
+    words: int
+    most: int  # passages of a text
+    query_prompt: str
+    passage_prompt: str
+    unrelated: float  # the usual cosine between a query and a passage on another matter
+
+    @property
+    def prompts(self) -> Prompts:
+        return Prompts(self.query_prompt, self.passage_prompt)
+
+
+def passages_of(analysis: Analysis, chosen: NDArray[np.bool_], words: int) -> list[Positions]:
+    """Cut the chosen sentences into runs of about `words` words each, and return their positions."""
+    positions = np.flatnonzero(chosen)
+    lengths = np.array([len(analysis.words[at]) for at in positions])
+    total = max(1, lengths.sum())
+    numbers = (lengths.cumsum() - lengths / 2) * max(1, round(total / words)) // (total + 1)
+    return np.split(positions, np.flatnonzero(np.diff(numbers)) + 1)
+
+
+def text_of(analysis: Analysis, sentences: Sequence[int] | Positions) -> str:
+    """Those sentences as an encoder reads them: normalised, and on one line."""
+    return " ".join(word for at in sentences for word in analysis.folded[slice(*analysis.spans[at])].split())
+
+
+@dataclass(frozen=True)
+class PassageEncoder:
+    encoder: SentenceEncoder
+    settings: PassageSettings
+
+    def choose(self, analysis: Analysis, body: NDArray[np.bool_], masses: Floats) -> tuple[str, ...]:
+        """The passages of the body whose sentences have the most mass. `masses` has one for each sentence."""
+        passages = passages_of(analysis, body, self.settings.words)
+        passages.sort(key=lambda sentences: -masses[sentences].sum())
+        return tuple(text_of(analysis, sentences) for sentences in passages[: self.settings.most])
+
+    def encode(self, texts: Sequence[Sequence[str]]) -> list[NDArray[np.int8]]:
+        """Each text's passages as vectors [passages, width]. Only their directions count."""
+        vectors = self.encoder.encode(list(chain(*texts)), self.settings.passage_prompt).numpy()
+        scaled = vectors * (127 / np.abs(vectors).max(1, keepdims=True).clip(min=1e-6))
+        ends = np.cumsum([len(own) for own in texts])
+        return [own.round().astype(np.int8) for own in np.split(scaled, ends[:-1])]
+
+    def nearness(self, query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> NDArray[np.float64]:
+        """The mean, over the query's passages, of the cosine to a candidate's nearest, less `unrelated`."""
+        if query.passages:
+            asked = _unit(self.encoder.encode(query.passages, self.settings.query_prompt).numpy())
+        else:
+            asked = _unit(query.passage_vectors)
+        nearest = [(_unit(own.passage_vectors) @ asked.T).max(0).mean() for own in candidates]
+        return np.array(nearest) - self.settings.unrelated
+
+
+def _unit(vectors: NDArray[np.generic]) -> NDArray[np.float64]:
+    wide = vectors.astype(np.float64)
+    unit: NDArray[np.float64] = wide / np.linalg.norm(wide, axis=1, keepdims=True).clip(min=1e-9)
+    return unit

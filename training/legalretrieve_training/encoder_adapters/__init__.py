@@ -1,1 +1,0 @@
-"""Train the heads through which a model uses a Hugging Face encoder."""

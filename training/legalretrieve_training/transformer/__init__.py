@@ -1,0 +1,1 @@
+"""Tune a Hugging Face encoder, and fit the heads that weigh its signal."""
