@@ -25,10 +25,11 @@ from legalretrieve_reranker.model.parameters import LanguageParameters, transfor
 from legalretrieve_reranker.model.runtime import require_transformers
 from legalretrieve_reranker.scoring.head import Head
 
-# The other signals know most of what an untuned encoder does, so little of its discriminant is news. Both
-# are what `train heads` fits for all-MiniLM-L6-v2 on English searches.
-NEWS_SHARE = 0.03
-HIT_LEVEL = 0.7  # a search's hits lie this far along the probes' gap
+# The other signals know most of what an encoder does, so little of its discriminant is news. This is about
+# half the share that `train heads` fits for all-MiniLM-L6-v2 on held-out English searches.
+NEWS_SHARE = 0.06
+# In those searches, the best hits' signal as a multiple of the probes' gap. Such a hit keeps its score.
+HIT_LEVEL = 1.25
 
 
 def with_encoder(bundle: Bundle, name: str | PathLike[str], device: torch.device) -> Bundle:
