@@ -58,7 +58,7 @@ class _Trainer(SentenceTransformerTrainer):
         """No card: it would quote the judgments."""
 
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
-        self.model.save_pretrained(output_dir, create_model_card=False)
+        self.model.save_pretrained(str(output_dir), create_model_card=False)
 
 
 class _Progress(TrainerCallback):

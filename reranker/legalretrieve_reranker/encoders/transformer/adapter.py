@@ -32,7 +32,7 @@ class Adapter(nn.Module):
         sentences = [
             text_of(analysis, [at])
             for analysis, own in zip(analyses, chosen, strict=True)
-            for at in np.flatnonzero(own)
+            for at in np.flatnonzero(own).tolist()
         ]
         weights = torch.tensor([sqrt(len(sentence)) for sentence in sentences]).unsqueeze(1)
         rows = torch.from_numpy(np.concatenate(chosen))

@@ -73,7 +73,7 @@ class PassageEncoder:
         else:
             asked = _unit(query.passage_vectors)
         nearest = [(_unit(own.passage_vectors) @ asked.T).max(0).mean() for own in candidates]
-        return np.array(nearest) - self.settings.unrelated
+        return np.array([cosine - self.settings.unrelated for cosine in nearest])
 
 
 def _unit(vectors: NDArray[np.generic]) -> NDArray[np.float64]:
