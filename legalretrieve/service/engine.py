@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
-from dataclasses import replace
 from functools import cache, partial
 from threading import Lock, Thread
 from typing import Any, Literal, Self
@@ -83,11 +82,9 @@ class _Scoring:
 
 
 class Engine:
-    """`query` is the DSL that nominates candidates in an existing index. No request can change it."""
-
-    def __init__(self, source: Model | Index, query: dict[str, Any] | None = None) -> None:
+    def __init__(self, source: Model | Index) -> None:
         self.index = None if isinstance(source, Model) else source
-        self._query, self._scoring = query, _Scoring(source)
+        self._scoring = _Scoring(source)
         self._forced: Filters | None = None
         info = source.info() if isinstance(source, CaseIndex) else None
         self.folder = info.where if info and info.backend == "embedded" else None
@@ -119,14 +116,13 @@ class Engine:
         return self.present_reranker().compare(a, b)
 
     @contextmanager
-    def asking(self, question: Question) -> Iterator[tuple[Index, Question]]:
-        """The index, and the question as it is put there, once its options have been checked."""
+    def asking(self, question: Question) -> Iterator[Index]:
+        """The index, once the question's options have been checked."""
         index = self._required_index()
-        question = replace(question, query_dsl=self._query)
         question.check(index)
         checked_court(question.court)
         with _blaming_the_backend() if question.like is None else self.own_index(question.like):
-            yield index, question
+            yield index
 
     @contextmanager
     def own_index(self, *ids: str) -> Iterator[CaseIndex]:
@@ -140,8 +136,8 @@ class Engine:
             yield index
 
     def search(self, question: Question, explain: bool = True) -> Results:
-        with self.asking(question) as (index, put):
-            return put.ask(index, explain)
+        with self.asking(question) as index:
+            return question.ask(index, explain)
 
     def outcomes(self, question: Question, k: int = OUTCOME_CASES) -> Outcomes:
         if question.is_listing:
@@ -152,8 +148,8 @@ class Engine:
     def report(self, subject: Matter | Question, **options: Any) -> Report:
         """`options` are those of `Report.of`."""
         if isinstance(subject, Question):
-            with self.asking(subject) as (index, question):
-                return Report.of(index, question, **options)
+            with self.asking(subject) as index:
+                return Report.of(index, subject, **options)
         with _blaming_the_backend():
             return Report.of(self._required_index(), subject, **options)
 

@@ -136,8 +136,8 @@ def case(
 
 
 def _compared(engine: Engine, question: Question, id: str) -> tuple[str, Hit | None]:
-    with engine.asking(question) as (index, put):
-        text = put.text_in(index)
+    with engine.asking(question) as index:
+        text = question.text_in(index)
         if isinstance(index, CaseIndex) and id not in index:
             return text, None
         return text, next(iter(index.rerank(text, [id]).hits), None)

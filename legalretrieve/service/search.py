@@ -88,7 +88,7 @@ def search_routes(workers: Threads) -> APIRouter:
             lines, notices = [], {}
             for number, (id, text) in enumerate(body.queries.items(), 1):
                 try:
-                    with engine.asking(body.question_for(text)) as (index, question):
+                    with engine.asking(question := body.question_for(text)) as index:
                         results = question.ask(index, explain=False)
                 except TextError as cause:
                     raise type(cause)(f"query {number}: {cause}") from None

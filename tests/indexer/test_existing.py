@@ -332,7 +332,9 @@ def test_a_filter_goes_inside_a_vector_clause_and_each_part_of_a_hybrid_one():
 
 
 def test_ids_are_unique_across_indices(open_firm, firm):
-    hits = open_firm("*").search(RENT, explain=False).hits
+    index = open_firm("*")
+    hits = index.search(RENT, explain=False).hits
+    assert [ids(index.rerank(RENT, [hit.id])) for hit in hits] == [[hit.id] for hit in hits]
     assert {hit.id for hit in hits if hit.case.metadata["_id"] == "1"} == {
         f"{firm}-theirs/1",
         f"{firm}-more-theirs/1",

@@ -137,7 +137,7 @@ class ExistingIndex:
     def rerank(self, text: str, ids: Sequence[str]) -> Results:
         """As `search`, among the cases with these ids. One that the cluster does not find is left out."""
         among = type(self)(self._candidates.among(ids), self._query, self._reranker, self._forced)
-        most = min(2 * len(ids) + 1, MAX_DEPTH)  # pooled indices may share an id
+        most = min(max(len(ids), 1), MAX_DEPTH)
         return among.search(text, most, most)
 
     def close(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, Self
@@ -55,7 +55,8 @@ class Candidates:
     def among(self, ids: Sequence[str]) -> Self:
         """The same, for the cases with these ids alone. An id may start with its index's name."""
         narrowed = copy(self)
-        narrowed._bounds = [{"ids": {"values": [*ids, *(id.partition("/")[2] for id in ids if "/" in id)]}}]
+        pooled = [(index, own) for index, _, own in (id.partition("/") for id in ids) if own]
+        narrowed._bounds = [any_of([{"ids": {"values": list(ids)}}, *_documents(pooled)])]
         return narrowed
 
     def check(self, query: UserQuery, filters: Filters) -> None:
@@ -103,8 +104,8 @@ class Candidates:
             said.append(Notice("missing_field"))
 
         is_pooled = len(self.fields.indices) > 1 or len({hit["_index"] for hit in hits}) > 1
-        cases = _with_phrases([self._case(hit, is_pooled) for hit in hits], forced)
-        passing = _with_phrases(cases, [filters])
+        cases, phrases = [self._case(hit, is_pooled) for hit in hits], phrases_of(filters)
+        passing = [case for case in cases if phrases.admits(case.text.encode(errors="replace"), None)]
         if len(passing) < len(cases) and len(hits) == depth:
             said.append(Notice("failed_phrases", count=len(cases) - len(passing)))
         return passing, said
@@ -136,13 +137,7 @@ class Candidates:
 
     def _passing(self, hits: list[Json], clauses: list[Json]) -> list[Json]:
         """Some retrievers add documents of their own choice, so no filter is left to them alone."""
-        ids = defaultdict(list)
-        for hit in hits:
-            ids[hit["_index"]].append(hit["_id"])
-        own = [
-            {"bool": {"filter": [{"terms": {"_index": [index]}}, {"ids": {"values": some}}]}}
-            for index, some in ids.items()
-        ]
+        own = _documents((hit["_index"], hit["_id"]) for hit in hits)
         body = filtered([any_of(own), *clauses]) | {"_source": False, "size": len(hits)}
         passing = {(hit["_index"], hit["_id"]) for hit in hits_in(self._search(body))}
         return [hit for hit in hits if (hit["_index"], hit["_id"]) in passing]
@@ -171,10 +166,15 @@ class Candidates:
         )
 
 
-def _with_phrases(cases: list[Case], filters: Sequence[Filters]) -> list[Case]:
-    for phrases in filter(None, map(phrases_of, filters)):
-        cases = [case for case in cases if phrases.admits(case.text.encode(errors="replace"), None)]
-    return cases
+def _documents(places: Iterable[tuple[str, str]]) -> list[Json]:
+    """A clause for each index, given pairs of an index and an id."""
+    ids = defaultdict(list)
+    for index, id in places:
+        ids[index].append(id)
+    return [
+        {"bool": {"filter": [{"terms": {"_index": [index]}}, {"ids": {"values": own}}]}}
+        for index, own in ids.items()
+    ]
 
 
 def _narrowed(words: Json, query: UserQuery) -> Json:
