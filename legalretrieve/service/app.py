@@ -10,20 +10,20 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 
 from legalretrieve.service.access import Callers, right_of
-from legalretrieve.service.cases import case_routes
-from legalretrieve.service.changes import change_routes
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.errors import add_error_handlers
-from legalretrieve.service.files import file_routes
 from legalretrieve.service.guard import Guard
-from legalretrieve.service.health import Readiness, health_routes
 from legalretrieve.service.monitoring import Metrics, Monitor
 from legalretrieve.service.page import page_routes
-from legalretrieve.service.rerank import rerank_routes
 from legalretrieve.service.responses import Failure
-from legalretrieve.service.search import search_routes
+from legalretrieve.service.routes.cases import case_routes
+from legalretrieve.service.routes.changes import change_routes
+from legalretrieve.service.routes.files import file_routes
+from legalretrieve.service.routes.health import Readiness, health_routes
+from legalretrieve.service.routes.rerank import rerank_routes
+from legalretrieve.service.routes.search import search_routes
+from legalretrieve.service.routes.triplet import triplet_routes
 from legalretrieve.service.tokens import Token, tokens_in_force
-from legalretrieve.service.triplet import triplet_routes
 from legalretrieve.service.workload import Admission, Threads
 from legalretrieve_indexer import CaseIndex
 

@@ -13,7 +13,7 @@ from legalretrieve.service import page_parts
 from legalretrieve.service.access import PUBLIC, Rights, Searching
 from legalretrieve.service.requests import Id, Name, OwnRequest, QuestionRequest, Reader
 from legalretrieve.service.responses import Answer
-from legalretrieve.service.search import SearchRequest
+from legalretrieve.service.routes.search import SearchRequest
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_reranker.details.courts import typed_court
