@@ -28,6 +28,17 @@ def test_too_many_sentences_are_refused_wherever_a_text_goes_in(index, monkeypat
             use()
 
 
+@pytest.mark.parametrize("limit", ["text.analysis.MAX_SENTENCES", "scoring.alignment.MAX_CELLS"])
+def test_a_caller_may_have_a_long_document_score_zero(monkeypatch, limit):
+    short = "The tenant paid no rent."
+    long = " ".join(f"The tenant paid no rent for {count} months." for count in range(30))
+    reranker, errors = Reranker(), []
+    monkeypatch.setattr(f"legalretrieve_reranker.{limit}", 2)
+    ranking = reranker.rerank(short, [long, short, long], on_too_long=errors.append)
+    assert [(ranked.index, ranked.score > 0) for ranked in ranking] == [(1, True), (0, False), (2, False)]
+    assert [type(error) for error in errors] == [TooLongError] * 2
+
+
 def test_texts_that_together_pass_the_limit_are_read_apart_with_the_same_result(
     small_model, samples, monkeypatch
 ):
