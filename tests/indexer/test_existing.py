@@ -79,6 +79,12 @@ def test_the_users_query_selects_the_candidates(existing):
         assert results.notices[-1].startswith("2 candidates left out")
 
 
+def test_a_candidate_past_a_limit_is_counted_and_fails_no_search(existing, monkeypatch):
+    monkeypatch.setattr("legalretrieve_reranker.text.analysis.MAX_SENTENCES", 1)
+    results = existing.search(RENT, query={"ids": {"values": ["en-cheque-2"]}})
+    assert (results.hits, codes(results)[-1]) == ([], "not_comparable")
+
+
 def test_the_text_still_picks_among_many_that_the_users_query_selects(existing, samples):
     clause = {"exists": {"field": FIELD}}
     for id in ("en-supply-1", "zh-lease-1"):

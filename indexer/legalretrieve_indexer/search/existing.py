@@ -21,7 +21,7 @@ from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
-from legalretrieve_reranker.text.analysis import MAX_CHARACTERS, analyse, joined
+from legalretrieve_reranker.text.analysis import analyse, joined
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model.model import Model
@@ -108,10 +108,13 @@ class ExistingIndex:
 
         copies: dict[str, list[Case]] = {}
         for case in sorted(cases, key=lambda case: case.id):
-            if case.text.strip() and len(case.text) <= MAX_CHARACTERS:
+            if case.text.strip():
                 copies.setdefault(digest_of(case.text), []).append(case)
         digests = list(copies)
-        found = self._reranker.match(features, [copies[digest][0].text for digest in digests])
+        # Those that are too long are counted below.
+        found = self._reranker.match(
+            features, [copies[digest][0].text for digest in digests], on_too_long=lambda _: None
+        )
         matches = {digests[at]: match for at, match in found.items()}
         ranking = best_first((digest, match.score) for digest, match in matches.items())
         best = window.page(ranking)
