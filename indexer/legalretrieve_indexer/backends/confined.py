@@ -39,6 +39,7 @@ from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms
 from legalretrieve_reranker.model.bundle import Bundle
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 
 if TYPE_CHECKING:
@@ -194,7 +195,7 @@ class ConfinedWriter(ConfinedView):
 
     def _check(self, case: Case, facets: Facets) -> None:
         if not self._confinement.takes(facets, case.metadata):
-            raise Error(f"the case {case.id!r} does not lie wholly inside the filter that you are held to")
+            raise Error(Notice("outside_forced_filter", id=case.id))
 
 
 class ConfinedBackend:

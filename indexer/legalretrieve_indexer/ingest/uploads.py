@@ -13,6 +13,7 @@ from legalretrieve_indexer.readers.source import Located
 from legalretrieve_indexer.readers.tables.columns import Fields
 from legalretrieve_indexer.results import Added, Received, Uploaded
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 from legalretrieve_reranker.workers import Workers
 
@@ -55,7 +56,7 @@ class UploadImport(Import):
             record = super()._record(file, found)
             return self._view.adopt(record) if isinstance(self._view, ConfinedWriter) else record
         except Error as cause:
-            raise Error(f"{found.place}: {cause}") from None
+            raise Error(Notice("placed", place=found.place, cause=cause.message)) from None
 
     def _located(self, workers: Workers | None) -> Iterator[tuple[str, Located]]:
         cases = (item for item in self._items if not isinstance(item, Upload))
