@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, cast
 
 from legalretrieve_reranker.serialisation import Derives, derived
 from legalretrieve_reranker.text.location import Location, Source
@@ -52,15 +52,19 @@ class Quotation(Sentence, Derives):
     `citation` is the case's, with that pin cite. It is None if the case has no number or citation.
     """
 
-    source: InitVar[Source] = _NO_SOURCE
+    _source: InitVar[Source] = _NO_SOURCE
 
-    def __post_init__(self, source: Source) -> None:
+    def __post_init__(self, _source: Source) -> None:
         # As a field, the whole case would be copied and compared with each of its sentences.
-        vars(self)["source"] = source
+        vars(self)["_source"] = _source
 
     @classmethod
     def of(cls, source: Source, span: tuple[int, int], voice: Voice | None) -> Self:
         return cls(*span, source.text[slice(*span)], None, voice, source)
+
+    @property
+    def source(self) -> Source:
+        return cast(Source, vars(self)["_source"])
 
     @derived
     def paragraph(self) -> str | None:

@@ -18,8 +18,8 @@ class Derives:
     """The base of records with `derived` fields. It tells the service's schema what their JSON holds."""
 
     @classmethod
-    def __get_pydantic_core_schema__(cls, source: object, handler: Any) -> object:
-        return handler.generate_schema(_as_plain_dataclass(cls))
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> object:
+        return handler.generate_schema(_as_plain_dataclass(source))
 
 
 def to_json(record: object) -> str:

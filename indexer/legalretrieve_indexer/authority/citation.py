@@ -83,11 +83,11 @@ class CitedCase(Source):
         self._case, self._details = case, details
 
     def cite(self, place: Location) -> str | None:
-        return self._citation and self._citation.at(place)
+        return self._citation.at(place) if self._citation else None
 
     @cached_property
     def _citation(self) -> Citation | None:
-        return self._details and Citation.of(self._case, self._details, self.first_page)
+        return Citation.of(self._case, self._details, self.first_page) if self._details else None
 
 
 def without_folder(name: str) -> str:
