@@ -9,8 +9,12 @@ import csv
 import json
 import time
 from collections import Counter, defaultdict
+from contextlib import AbstractContextManager, ExitStack
 from itertools import islice
 from pathlib import Path
+from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import click
 
@@ -20,7 +24,15 @@ from legalretrieve_reranker.text.analysis import analyse
 
 LABELS = Path(__file__).with_name("outcomes_labels.csv")
 SENTENCE = ("months", "probation_months", "fine")
-QUERIES = 40
+QUERIES, WARM_UP, INDEXED = 40, 60, {"zh": 500, "en": 200}
+READERS = (
+    "legalretrieve_reranker.details.description.measures",
+    "legalretrieve_reranker.details.chinese.reading._result",
+    "legalretrieve_reranker.details.english.reading.Opinion",
+    "legalretrieve_reranker.details.english.reading.claim",
+    "legalretrieve_indexer.ingest.batches.party_keys",
+    "legalretrieve_indexer.ingest.batches.overrulings_in",
+)
 
 
 def texts(data: Path, name: str, language: str) -> dict[str, str]:
@@ -39,6 +51,40 @@ def verdict(value: object, label: str) -> str:
         return "unknown" if label else "right"
     is_right = bool(label) and (value == label if isinstance(value, str) else value == float(label))
     return "right" if is_right else "wrong"
+
+
+def time_indexing(data: Path) -> None:
+    """What the steps in `READERS` add to the CPU time of indexing, with all the work in this process."""
+    spent = Counter[str]()
+
+    def timed(target: str) -> AbstractContextManager[object]:
+        step = resolve_name(target)
+
+        def wrapper(*arguments: object) -> object:
+            start = time.process_time()
+            result = step(*arguments)
+            spent["readers"] += time.process_time() - start
+            return result
+
+        return patch(target, wrapper)
+
+    for language, count in INDEXED.items():
+        cases = [Case(*row) for row in islice(texts(data, "corpus.jsonl", language).items(), WARM_UP + count)]
+        with (
+            TemporaryDirectory() as folder,
+            CaseIndex.open(Path(folder, "index"), create=True) as index,
+            ExitStack() as stack,
+        ):
+            stack.enter_context(patch("legalretrieve_reranker.workers.CHARACTERS_A_WORKER", 1 << 60))
+            index.add(cases[:WARM_UP])
+            for target in READERS:
+                stack.enter_context(timed(target))
+            start = time.process_time()
+            index.add(cases[WARM_UP:])
+            readers = spent.pop("readers")
+            click.echo(
+                f"{language}: they add {readers / (time.process_time() - start - readers):.1%} to indexing"
+            )
 
 
 def time_summaries(where: str, data: Path) -> None:
@@ -63,7 +109,8 @@ def time_summaries(where: str, data: Path) -> None:
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--misses", is_flag=True, help="List the answers that are wrong or unknown.")
 @click.option("--index", "where", help="Also time summaries in this index of the `asks` judgments.")
-def main(data: Path, misses: bool, where: str | None) -> None:
+@click.option("--indexing", is_flag=True, help="Also time what outcomes and the citator add to indexing.")
+def main(data: Path, misses: bool, where: str | None, indexing: bool) -> None:
     """DATA holds the public data sets, one folder each."""
     corpus = texts(data, "corpus.jsonl", "zh") | texts(data, "corpus.jsonl", "en")
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -78,8 +125,10 @@ def main(data: Path, misses: bool, where: str | None) -> None:
     for (sample, field), count in counts.items():
         figures = "  ".join(f"{name} {count[name]:3}" for name in ("right", "unknown", "wrong"))
         click.echo(
-            f"{sample:9} {field:17} {figures}  right where stated {count['stated right']}/{count['stated']}"
+            f"{sample:15} {field:17} {figures}  right where stated {count['stated right']}/{count['stated']}"
         )
+    if indexing:
+        time_indexing(data)
     if where:
         time_summaries(where, data)
 

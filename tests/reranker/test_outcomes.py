@@ -75,6 +75,11 @@ def prosecution(ruling, facts="被告人甲某窃取他人手机。", reasons="�
         ("一、乙某支付甲某货款900元；二、甲某返还乙某押金100元。", "granted", 900),
         ("一、被告支付原告租金900元；二、驳回被告的反诉请求。", "granted", 900),
         ("一、准予原告与被告离婚；二、被告每月支付抚养费500元。", "granted", None),
+        ("被告归还原告铲车一辆并支付租金200元，如无法归还则赔偿9000元。", "granted", 200),
+        ("由丁某在保险限额内赔偿原告1100元，由被告赔偿原告1000元。", "granted", 2100),
+        ("一、被告返还原告900元；二、原告偿还被告300元。上述两项相抵后，被告支付原告600元。", "granted", 600),
+        ("被告在抽逃出资100万元范围内对丁某不能清偿的部分向原告承担补充赔偿责任。", "granted", None),
+        ("宣告票面金额为5000元的汇票无效。", "granted", None),
         ("被告赔偿原告9000元（已支付的4000元应予扣除）。", "granted", None),
         ("两被告每人给付原告医疗费2000元。", "granted", None),
         ("被告支付原告货款100美元、运费200元。", "granted", None),
@@ -111,6 +116,7 @@ def test_part_of_a_claim_may_be_refused_only_in_the_reasons():
         (f"一、撤销{BELOW}；二、发回云岭市青禾区人民法院重审。", None, None),
         (f"一、维持{BELOW}第一、三项；二、撤销{BELOW}第二项，即乙某支付甲某律师费3000元。", "partly", 50_000),
         (f"变更{BELOW}第一项“乙某偿还甲某借款50000元”为“上诉人偿还被上诉人借款40000元”。", "partly", 43_000),
+        (f"一、维持{BELOW}第一、二项；二、乙某支付甲某公告费150元。", "partly", 53_150),
         (f"一、撤销{BELOW}；二、上诉人偿还被上诉人借款100元。", "partly", 100),
         (f"一、撤销{BELOW}；二、上诉人偿还被上诉人借款60000元。", "granted", 60_000),
     ],
@@ -123,10 +129,9 @@ def test_an_appeal_is_followed_to_its_effect(ruling, outcome, award):
 @pytest.mark.parametrize(
     ("prayer", "demand"),
     [
-        ("判令被告赔偿损失8000元。", ["8000元"]),
+        ("判令被告赔偿损失8000元。", ["被告赔偿损失8000元"]),
         ("判令被告赔偿损失7000元。", []),
         ("判令被告赔偿损失8000元（当庭变更为7000元）。", []),
-        ("判令被告偿还本金及利息共计8000元。", []),
     ],
 )
 def test_less_than_was_asked_is_partly_granted(prayer, demand):
@@ -136,6 +141,16 @@ def test_less_than_was_asked_is_partly_granted(prayer, demand):
     details = read(text)
     assert details.outcome == ("partly" if demand else "granted")
     assert quoted(text, filter(None, [details.demand_span])) == demand
+
+
+def test_the_reasons_below_or_the_claimants_own_appeal_show_a_shortfall():
+    text = appeal("驳回上诉，维持原判。", "乙某偿还甲某借款50000元。")
+    assert read(text).outcome == "granted"
+    refusal = "甲某主张的利息没有约定，本院不予支持"
+    refused = text.replace("借款属实。", f"借款属实。{refusal}。")
+    assert quoted(refused, read(refused).outcome_spans) == ["乙某偿还甲某借款50000元", refusal]
+    assert read(text.replace("借款属实。", "乙某主张已过时效，本院不予支持。")).outcome == "granted"
+    assert read(text.replace("被上诉人（原审原告）", "上诉人（原审原告）")).outcome == "partly"
 
 
 def test_a_dismissed_appeal_is_no_denied_claim_and_no_guess():
@@ -267,7 +282,16 @@ AFFIRMED = "The judgment of the district court is affirmed."
             "denied",
             None,
         ),
-        (BY_DEFENDANT, WON, "We reverse the judgment in favor of Ash.", None, None),
+        (BY_DEFENDANT, WON, "We reverse the judgment in favor of Ash.", "denied", None),
+        (BY_DEFENDANT, WON, "We reverse the judgment and remand for a new trial.", None, None),
+        (
+            BY_DEFENDANT,
+            WON.replace("after", "and $900 in attorney's fees after"),
+            AFFIRMED,
+            "granted",
+            12_500,
+        ),
+        (BY_DEFENDANT, f"{WON} The court reduced the award.", AFFIRMED, "granted", None),
         (
             BY_DEFENDANT,
             "Birch appeals from an order denying its motion to dismiss the complaint.",

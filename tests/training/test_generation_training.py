@@ -9,13 +9,13 @@ from click.testing import CliRunner
 
 from legalretrieve import Error, Statement
 from legalretrieve.cli import main
+from legalretrieve_reranker.features.linear import BIAS, joined, named
 from legalretrieve_reranker.generation import Generator
-from legalretrieve_reranker.generation.linear import BIAS, joined, named
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.generation import scoring, stages, written
-from legalretrieve_training.generation.fitting import fit
 from legalretrieve_training.generation.stages import Trainer
+from legalretrieve_training.linear import fit
 from legalretrieve_training.pairs import GRADES, read_pairs
 
 DEEDS = {"theft": "took a bicycle from a shed", "fraud": "lied to obtain a loan"}

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 import torch
 
 from legalretrieve_reranker.citator import treatment
+from legalretrieve_reranker.details import models
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation import chain
 from legalretrieve_reranker.generation.generator import SHIPPED_GENERATORS
@@ -33,6 +34,7 @@ from legalretrieve_training.iacn.public_data import train_on_public_data
 from legalretrieve_training.judge.trainer import train_judge
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
+from legalretrieve_training.stages.outcomes import train_outcomes
 from legalretrieve_training.stages.treatment import train_treatment
 from legalretrieve_training.stages.voices import train_voices
 
@@ -66,14 +68,16 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
         generators = pool.submit(build_generators, data, out, run.seed)
         jobs["voices"] = pool.submit(_voices, data, out, run)
         jobs["treatment"] = pool.submit(_treatment, data, out)
-        provenance["counts"] = {name: job.result() for name, job in jobs.items()}
+        outcomes = pool.submit(_outcomes, data, out)
+        counts = {name: job.result() for name, job in jobs.items()}
+        provenance["counts"] = counts | {"outcomes": outcomes.result()}
         for folder in folders.values():
             shutil.copytree(folder / JUDGE.name, out / JUDGE.name, dirs_exist_ok=True)
             names = [Path(shutil.copy(path, out)).name for path in Bundle(folder).files[1:]]
             register(out, names, languages=list(folders), dimensions=recipe.WIDTHS.cases)
     bundle = Bundle(out)
     apart = [out / network.FILE_NAME, *(out / JUDGE.name).iterdir(), *generators.result()]
-    apart.append(out / treatment.FILE_NAME)
+    apart += (out / treatment.FILE_NAME, out / models.FILE_NAME)
     provenance["files"] = file_digests(out, [*bundle.files, *apart])
     (out / PROVENANCE).write_text(json.dumps(provenance, indent=2) + "\n", "utf-8")
     return bundle
@@ -114,6 +118,11 @@ def _voices(data: Path, out: Path, run: Run) -> recipe.Counts:
 def _treatment(data: Path, out: Path) -> recipe.Counts:
     torch.set_num_threads(1)
     return train_treatment(data, out)
+
+
+def _outcomes(data: Path, out: Path) -> dict[str, recipe.Counts]:
+    torch.set_num_threads(1)
+    return train_outcomes(data, out)
 
 
 def commit() -> str | None:

@@ -220,6 +220,22 @@ def treatment(data: Path, out: Path) -> None:
     note(f"Wrote {out / FILE_NAME}. To use it, copy it to {SHIPPED}.")
 
 
+@click.command()
+@data_argument
+@out_option
+def outcomes(data: Path, out: Path) -> None:
+    """Train the models that read how a claim stands after a Chinese or US judgment.
+
+    DATA holds zh-train and us-cases. Like the voice tagger, they are read from the package.
+    """
+    from legalretrieve_reranker.details.models import FILE_NAME
+    from legalretrieve_reranker.model.bundle import SHIPPED
+    from legalretrieve_training.stages.outcomes import train_outcomes
+
+    _print_counts(train_outcomes(data, out))
+    note(f"Wrote {out / FILE_NAME}. To use it, copy it to {SHIPPED}.")
+
+
 def _base(model: Path | None, out: Path) -> "Bundle":
     from legalretrieve_reranker.model.bundle import Bundle
 
@@ -248,6 +264,9 @@ def _print_counts(counts: dict[str, dict[str, int]]) -> None:
 
 train = click.Group(
     "train",
-    [default, everything, pairs, encoder, heads, judge, voices, treatment, iacn, *train_generation.COMMANDS],
+    [
+        *(default, everything, pairs, encoder, heads, judge, voices, treatment, outcomes, iacn),
+        *train_generation.COMMANDS,
+    ],
     help="Train the models, whole or by stage.",
 )

@@ -116,7 +116,7 @@ class Details:
     reasoning: tuple[Span, ...] = ()
     outcome: Outcome | None = None
     outcome_spans: tuple[Span, ...] = ()
-    demand_span: Span | None = None  # a sum asked for, if only that shows the claim to be partly granted
+    demand_span: Span | None = None  # an item of the prayer, if only that shows the claim partly granted
     award: float | None = None
     currency: str | None = None
     award_spans: tuple[Span, ...] = ()

@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.features.linear import BIAS, Linear, Row, joined
 from legalretrieve_reranker.generation.extraction import (
     Alignments,
     Extract,
@@ -17,7 +18,6 @@ from legalretrieve_reranker.generation.extraction import (
     alignment_rows,
     rationale_rows,
 )
-from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, joined
 from legalretrieve_reranker.generation.matcher import VERDICTS, matcher_inputs, verdict_probabilities
 from legalretrieve_reranker.generation.points import Points, PointScope
 from legalretrieve_reranker.generation.reading import ChainInput

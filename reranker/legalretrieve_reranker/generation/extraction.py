@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from legalretrieve_reranker.features.linear import BIAS, Linear, Row, grouped, joined, named
 from legalretrieve_reranker.features.terms import Floats, Hashes
-from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, grouped, joined, named
 from legalretrieve_reranker.generation.reading import ChainInput, grams, union
 
 MOST_ALIGNED, LEAST_ALIGNED_CHANCE = 12, 0.2

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from legalretrieve_reranker.features.linear import Linear, Row, grouped, joined, named
 from legalretrieve_reranker.features.terms import Floats, Hashes
 from legalretrieve_reranker.generation.extraction import Extract, overlap, unit_vectors
-from legalretrieve_reranker.generation.linear import Linear, Row, grouped, joined, named
 from legalretrieve_reranker.generation.reading import union
 from legalretrieve_reranker.generation.statements import side_of
 from legalretrieve_reranker.records import Statement, Verdict

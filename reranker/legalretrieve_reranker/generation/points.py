@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from legalretrieve_reranker.features.linear import BIAS, Linear, Row, grouped, joined, named
 from legalretrieve_reranker.features.terms import Floats
-from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, grouped, joined, named
 from legalretrieve_reranker.generation.reading import ChainInput, Clauses, alike
 
 # Between each two limits the chain cannot tell, and says nothing of the point.

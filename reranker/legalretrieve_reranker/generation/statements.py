@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from legalretrieve_reranker.features.linear import BIAS, Linear, Row, joined, named
 from legalretrieve_reranker.generation.extraction import Alignments, Extract
-from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, joined, named
 from legalretrieve_reranker.generation.reading import alike
 from legalretrieve_reranker.records import Statement, Verdict
 from legalretrieve_reranker.text.analysis import language_module

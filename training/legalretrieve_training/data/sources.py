@@ -46,6 +46,16 @@ def elements(folder: Path) -> Iterator[list[dict[str, str]]]:
     return json_lines(folder, "*/data_small_selected.json")
 
 
+def civil_judgments(data: Path) -> Iterator[SourceText]:
+    for row in json_lines(data, "zh-train/civil.jsonl"):
+        yield SourceText("\n".join(row[part] for part in CIVIL_PARTS), ("zh-train/civil", row["id"]), row)
+
+
+def us_cases(data: Path) -> Iterator[SourceText]:
+    for row in json_lines(data, "us-cases/*.jsonl"):
+        yield SourceText(row["text"], ("us-cases", str(row.get("original_id"))), row)
+
+
 def judgments(data: Path, language: str) -> Iterator[SourceText]:
     """The public sets that are there. Users' own judgments are read by `recipe`."""
     if language == "zh":
@@ -57,15 +67,13 @@ def judgments(data: Path, language: str) -> Iterator[SourceText]:
         yield from (
             SourceText("".join(row["sentence"] for row in case)) for case in elements(data / "elements")
         )
-        for row in json_lines(data, "zh-train/civil.jsonl"):
-            yield SourceText("\n".join(row[part] for part in CIVIL_PARTS), ("zh-train/civil", row["id"]), row)
+        yield from civil_judgments(data)
         names = ["zh-train/mixed", "zh-train/facts", "zh-train/summaries"]
     else:
         yield from map(SourceText, text_files(data / "aila", "Object_casedocs/*.txt"))
         for path in sorted(data.glob("irled/Prior_Cases/*.txt")):
             yield SourceText(path.read_text("utf-8", "replace"), ("irled", path.stem))
-        for row in json_lines(data, "us-cases/*.jsonl"):
-            yield SourceText(row["text"], ("us-cases", str(row.get("original_id"))), row)
+        yield from us_cases(data)
         names = ["en-summaries/india", "en-summaries/uk"]
     for name in names:
         yield from (

@@ -10,7 +10,7 @@ from legalretrieve_reranker.generation.points import Points, PointScope, mention
 from legalretrieve_reranker.generation.reading import ChainInput, Clauses
 from legalretrieve_reranker.text.language import Section
 from legalretrieve_training.data.labelled import NONE, Pair, Stance, Tagged
-from legalretrieve_training.generation.fitting import fit, fit_cues
+from legalretrieve_training.linear import fit, fit_cues
 
 FEWEST_FINDINGS = 3
 LEAST_SECTION_SHARE, LEAST_CLAIM_SHARE = 0.1, 0.3

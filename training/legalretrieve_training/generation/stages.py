@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.features.linear import BIAS, Linear, Row, joined
 from legalretrieve_reranker.generation.chain import Chain, Draft
 from legalretrieve_reranker.generation.extraction import (
     Alignments,
@@ -16,7 +17,6 @@ from legalretrieve_reranker.generation.extraction import (
     alignment_rows,
     rationale_rows,
 )
-from legalretrieve_reranker.generation.linear import BIAS, Linear, Row, joined
 from legalretrieve_reranker.generation.matcher import VERDICTS
 from legalretrieve_reranker.generation.points import Points
 from legalretrieve_reranker.generation.reading import ChainInput, Clauses, union
@@ -24,8 +24,8 @@ from legalretrieve_reranker.generation.statements import choice_rows, true_point
 from legalretrieve_reranker.records import Verdict
 from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data.labelled import NONE, UNLABELLED, Pair, Tagged
-from legalretrieve_training.generation.fitting import FEWEST_ROWS, fit
 from legalretrieve_training.generation.points import LabelledSentence, labelled_sentences, train_points
+from legalretrieve_training.linear import FEWEST_ROWS, fit
 from legalretrieve_training.pairs import folds
 
 EXTRACTOR_PENALTY, ALIGNER_PENALTY, GENERATOR_PENALTY, MATCHER_PENALTY = 0.2, 0.5, 0.25, 0.7

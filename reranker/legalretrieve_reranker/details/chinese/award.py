@@ -13,14 +13,19 @@ from legalretrieve_reranker.text.measures import Quantity, plain_number
 _MOST_SUMS = 200
 _SENTENCE = re.compile(r"[^;。\n]+")
 _PAYS = re.compile(
-    "[支给偿赔]付|[赔补清]偿|[偿返归退付清]还|付[给清]|[交缴]纳|纳缴|交付|承担|负担|退[回赔给]|补[发足]|清结|结清"
+    "[支给偿赔]付|[赔补清]偿|[偿返归退付清]还|付[给清]|[交缴]纳|补缴|纳缴|交付|承担|负担|退[回赔给]|补[发足]|清结|结清"
 )
 # These orders secure or share out a sum that another has fixed, or move no money to the claimant.
 _NO_NEW_SUM = re.compile(
-    "驳回|优先受偿|追偿|不能清偿|补充(?:赔偿|清偿)?责任|(?:无需|无须|不予|不需|不)(?:向[^,]{2,30}?)?(?:支付|给付|返还)"
+    "驳回|宣告[^。]*无效|优先受偿|追偿|不能清偿|补充(?:赔偿|清偿)?责任|(?:无需|无须|不予|不需|不)(?:向[^,]{2,30}?)?(?:支付|给付|返还)"
     "|^[\\s、,]{0,8}(?:如|若|逾期[不未])|^[^,]{0,30}(?:如|若)(?:果|[未不]|逾期|到期)|(?:上述|前述|以上|第.{1,12}项|对).{0,90}(?:连带|共同|保证|担保|承担).{0,6}责任"
 )
-_SECURES = re.compile("(?:连带|共同|保证|担保|承担).{0,6}责任")
+_SECURES = re.compile("^(?!.*(?:驳回|补充|不能清偿)).*(?:连带|共同|保证|担保|承担).{0,6}责任")
+# What is due only if something else is not done, or somebody else does not pay.
+_FAILING_THAT = re.compile(r",\s*(?:否则|[如若](?:[未不无]|逾期|到期|果))|(?<=元),(?=[^,]*在其中[^,]*责任)")
+_ENDS = re.compile("驳回[^;。]{0,40}其[他余它][^;。]{0,6}。")
+_SET_OFF = re.compile("(?:相抵|[冲折]抵|抵[扣销消])后")
+_DIVIDES = re.compile("离婚|继承|遗产")
 _BASIS_BEFORE = re.compile(
     r"(?:(?:(?<![予可])以(?![上下及内])|按(?![揭期时])|依照?|每(?!人)|基数为?|不超过|最高额?|限额|(?<!损失)价值|单价|[日月年]租金)"
     r"[^,、及]{0,14}|[×*+÷=-])$"
@@ -40,11 +45,12 @@ _PAID = re.compile(
 )
 _DEDUCTS = re.compile("[扣减抵除尚余]|[还再仍][应需须]|实际")
 _REMAINDER = re.compile(
-    r"(?:[尚还仍再][应需须欠]|实际?[应需]?(?:再)?[支给赔]|[余下剩][款欠余]|相[抵折]|[折抵][抵扣]后|%[^、元]{0,8}?[即计为])[^,、]{0,40}$"
+    r"(?:^后|[尚还仍再][应需须欠]|实际?[应需]?(?:再)?[支给赔]|[余下剩][款欠余剩]|相[抵折]|[折抵][抵扣]后|%[^、元]{0,8}?[即计为])[^,、]{0,40}$"
 )
 _EACH = re.compile("每人|各(?![项种类自])|各自")
 # The loss is stated first, and then the share of it that the defendant bears.
-_SHARE = re.compile("^[^、及并]{0,16}由[^,]{1,60}(?:赔偿|承担|负担|赔付)")
+_SHARE = re.compile("^[^、及并]{0,16}由[^,]{1,60}(?:赔偿|承担|负担|[赔支]付)")
+_ORDERED = re.compile("由[^,]{1,80}(?:赔偿|赔付|支付)")
 # Most asides show how a sum was reached. These give the interest accrued so far, or a sum yet to be deducted.
 _TELLING_ASIDE = re.compile(
     r"(?<=[息金费失用]).[^元]{0,24}(?:[计算][至到]|截[至止])[^元以按]{8,40}\d元(?!为)"
@@ -65,7 +71,9 @@ def award(text: str, orders: list[Span], parties: Parties) -> dict[str, Any]:
             _add_order(sums, text, order, parties)
     except _Unclear:
         return {}
-    if len({one.unit for one in sums}) != 1:
+    # When property is divided, sums go both ways and to creditors too.
+    is_division = len(sums) > 1 and any(_DIVIDES.search(text, *order) for order in orders)
+    if is_division or len({one.unit for one in sums}) != 1:
         return {}
     total = plain_number(sum((one.value for one in sums[1:]), sums[0].value))
     return {"award": total, "currency": sums[0].unit, "award_spans": tuple(one.span for one in sums)}
@@ -88,10 +96,15 @@ def _add_order(sums: list[Quantity], text: str, order: Span, parties: Parties) -
         plain = plain.replace("某", "甲")  # so that the figures after 张某 are a sum
     first, is_due = len(sums), None
     for sentence in _SENTENCE.finditer(plain):
-        words, offset = sentence[0], order[0] + sentence.start()
-        if _NO_NEW_SUM.search(words) and (sums or not _SECURES.search(words) or "驳回" in words):
+        words, offset = _FAILING_THAT.split(sentence[0])[0], order[0] + sentence.start()
+        # What follows a refusal of the rest is no order, unless it adds the orders up.
+        if sums and _ENDS.search(plain, 0, sentence.start()) and not _OF_ALL.search(words):
+            break
+        if _NO_NEW_SUM.search(words) and (sums or not _SECURES.search(words)):
             is_due = False
             continue
+        if _NO_NEW_SUM.search(words) and re.search("元.*中的.*元", words):
+            raise _Unclear  # the debt, and the part of it that is secured
         kept = ""
         for start, end in payments(words):
             if _PAYS.search(words, start, end):
@@ -140,7 +153,7 @@ def _add_sentence(sums: list[Quantity], first: int, words: str, offset: int) -> 
     owes_remainder = in_breakdown = False
     for one in money:
         start, end = one.span
-        lead, last = words[last:start], end
+        lead, is_ordered, last = words[last:start], bool(_ORDERED.search(words, 0, last)), end
         is_total, is_remainder, of_all = (cue.search(lead) for cue in (_TOTAL, _REMAINDER, _OF_ALL))
         if _BASIS_AFTER.match(words, end) or (not is_total and _is_basis(lead)):
             continue
@@ -156,12 +169,14 @@ def _add_sentence(sums: list[Quantity], first: int, words: str, offset: int) -> 
                 continue
             raise _Unclear
         counted = one._replace(span=(offset + start, offset + end))
-        if (is_total or of_all) and (run := _adding_up_to(one, sums[::-1])):
+        if _SET_OFF.search(lead) and not has_own:
+            sums[:] = [counted]
+        elif (is_total or of_all) and (run := _adding_up_to(one, sums[::-1])):
             sums[-run:] = [counted]
         elif is_remainder and (owes_remainder or has_own or _OF_ALL.search(words)):
             sums[0 if _OF_ALL.search(words) and not has_own else first :] = [counted]
             owes_remainder = False
-        elif has_own and _SHARE.search(lead) and one.value <= sums[-1].value:
+        elif has_own and _SHARE.search(lead) and one.value <= sums[-1].value and not is_ordered:
             sums[first:] = [counted]
         elif is_total and ((of_all and sums) or (has_own and not re.search("[、及和并]", lead))):
             raise _Unclear  # a total that the sums before it do not make

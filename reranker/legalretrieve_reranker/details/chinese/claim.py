@@ -1,15 +1,17 @@
 """How the claim stands under the orders in force."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from legalretrieve_reranker.details.chinese.award import award, is_to_claimant, payments
 from legalretrieve_reranker.details.chinese.items import without_brackets
 from legalretrieve_reranker.details.chinese.parties import Parties
-from legalretrieve_reranker.details.chinese.prayer import larger_demand
+from legalretrieve_reranker.details.chinese.shortfall import shortfall, signs
 from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.text.language import Span
+
+# Between these probabilities of a shortfall, the outcome is unknown.
+MOST_IF_GRANTED, LEAST_IF_PARTLY = 0.35, 0.7
 
 _MAIN_CLAIM = re.compile(
     "本诉|(?<!反诉)原告[^、,及和]{0,30}诉讼请求|^驳回(?:(?!反诉).)*诉讼请求|(?<!反诉)被告.*(?<!反诉)原告"
@@ -32,24 +34,21 @@ _THE_REST = re.compile("其[他余它]|超出|过高")
 _NEED_NOT = re.compile("(?:不|无需|无须|不予|不需)(?:再|向[^,]{2,30}?)?(?:承担|支付|给付|赔偿|返还)")
 _SENTENCES = re.compile("有期徒刑|拘役|死刑|无期徒刑")
 _ATTACHED = re.compile("附带民事|原告人")
-_NOT_SUPPORTED = re.compile("不予(?:支持|保护)|[不难][能以]?支持|(?:仅|只能)?部分支持|支持部分")
-_ASKED = re.compile(
-    r"原告[^,;。]{0,30}?(?:主张|要求|请求|诉请|诉求)|(?:超[出过]|过高|多出|其余)[^,;。]{0,16}(?:部分|请求)"
-)
-_DEFENCE = re.compile("辩|反诉|被告[^,;。]{0,20}(?:主张|要求|提出|认为|称)|人民法院|第.{1,8}条")
 
 
 def claim(
     judgment: FoldedJudgment,
     orders: list[Span],
-    reasons: Span | None,
+    reasons: list[Span],
     first_orders: list[Span],
+    rejection: Span | None,
     is_criminal: bool,
 ) -> dict[str, Any]:
     """Values for fields of `Details`. In a criminal case, the claim is the victim's attached one.
 
     `reasons` are those of the court that gave the orders: some refuse part of a claim only there.
-    `first_orders` are those of the first instance, if they have been changed since.
+    `first_orders` are those of the first instance, if they have been changed since. `rejection` is a ruling
+    that turns an appeal down.
     """
     text = judgment.text
     if is_criminal or any(_SENTENCES.search(text, *order) for order in orders):
@@ -92,24 +91,21 @@ def claim(
         )
     ):
         return {}
-    if reasons and not refusals:
-        refusals = list(_refused_in(text, reasons))
     found = award(text, orders, parties)
-    is_cut = False
-    if found and not refusals:
-        demand = found["demand_span"] = larger_demand(text, min(orders)[0], found["award"])
-        is_cut = bool(demand) or found["award"] < award(text, first_orders, parties).get("award", 0)
-    outcome = "partly" if refusals or is_cut else "granted"
-    return found | {"outcome": outcome, "outcome_spans": (*relief[:1], *refusals[:1])}
+    if refusals or (found and found["award"] < award(text, first_orders, parties).get("award", 0)):
+        return found | {"outcome": "partly", "outcome_spans": (relief[0], *refusals[:1])}
+    # Nobody appeals who has had all that they asked for.
+    if rejection and parties.has_claimant_appealed:
+        return found and found | {"outcome": "partly", "outcome_spans": (relief[0], rejection)}
+    probability, sign = shortfall(signs(text, orders, found.get("award"), reasons, parties))
+    if probability < MOST_IF_GRANTED:
+        return found | {"outcome": "granted", "outcome_spans": (relief[0],)}
+    if probability < LEAST_IF_PARTLY or not sign:
+        return found
+    if sign.is_demand:
+        return found | {"outcome": "partly", "outcome_spans": (relief[0],), "demand_span": sign.span}
+    return found | {"outcome": "partly", "outcome_spans": (relief[0], sign.span)}
 
 
 def _is_addressed(words: str, parties: Parties) -> bool:
     return bool(re.search("元|判决|宣告|无效|解除|撤销", words) or parties.mentions(words))
-
-
-def _refused_in(text: str, reasons: Span) -> Iterator[Span]:
-    """Sentences in which the court turns down something that the plaintiff asked for."""
-    for refusal in _NOT_SUPPORTED.finditer(text, *reasons):
-        start = max(reasons[0], *(text.rfind(stop, reasons[0], refusal.start()) + 1 for stop in "。;\n"))
-        if _ASKED.search(text, start, refusal.start()) and not _DEFENCE.search(text, start, refusal.start()):
-            yield start, refusal.end()

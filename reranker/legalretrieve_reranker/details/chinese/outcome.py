@@ -37,6 +37,8 @@ _WITHDRAWN = re.compile(cues.WITHDRAWN)
 _LOWER_ORDER = re.compile(cues.LOWER_ORDER)
 _LOWER_ORDER_END = re.compile(cues.LOWER_ORDER_END)
 _REVIEWING_ORDER = re.compile(cues.REVIEWING_ORDER)
+_APPEAL_PRAYER = re.compile(cues.APPEAL_PRAYER)
+_VIEW_BELOW = re.compile(cues.VIEW_BELOW)
 _PRAYER = re.compile(cues.PRAYER)
 
 
@@ -133,9 +135,15 @@ def recounted_orders(judgment: FoldedJudgment, story: Span, is_criminal: bool) -
         limit = min(before, start + _LONGEST_ORDER)
         end = _LOWER_ORDER_END.search(text, items(text, (start, limit))[-1][0], limit)
         span = judgment.trimmed(start, end.start() if end else limit)
-        if span and (end or limit == before):
+        if span and (end or limit == before) and not _APPEAL_PRAYER.search(text, *span):
             found.append(span)
     return found
+
+
+def reasons_below(text: str, order: Span) -> list[Span]:
+    """The reasons that are recounted before an earlier instance's order, if there are any."""
+    view = _VIEW_BELOW.search(text, max(order[0] - _LONGEST_ORDER, 0), order[0])
+    return [(view.end(), order[0])] if view else []
 
 
 def _actions(ruling: str) -> Iterator[tuple[str, str, str]]:
@@ -175,6 +183,8 @@ def _disposition(ruling: str, actions: dict[str, set[str]]) -> Disposition | Non
         return "withdrawn"
     if "uphold" in latest or (_REJECTED.search(ruling) and not re.search(cues.UPSET, ruling)):
         return "affirmed"
+    if "uphold part" in latest:
+        return "varied"
     return "affirmed" if re.match(cues.APPROVED, ruling) else None
 
 

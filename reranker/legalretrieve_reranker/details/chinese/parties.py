@@ -14,6 +14,7 @@ _PARTY = re.compile(
     rf"(?<![^\s。,、;:与诉及])(?P<role>(?:[原一]审|附带民事诉讼)?(?:原告人?|被告人?|第三人|起诉人|{_ON_REVIEW})"
     r"(?:\([^()]{1,40}\))?):? ?(?P<name>(?:(?!与被|诉被|因与)[\w·×*]|\(\w{2,4}\)(?=\w)){2,40})"
 )
+_REPEATED_ROLE = re.compile("(?:[原一]审|被?上诉人|[原被]告、?)+([原被]告)")
 _SHORT_NAME = re.compile(r"\((?:以下)?(?:简称|下称|称)[:为]?“?(?P<name>[^()“”,]{2,20})”?\)")
 
 
@@ -25,6 +26,10 @@ class Parties:
     def are_numbered(self) -> bool:
         """Whether anonymised names end in a figure, as 张某1 does."""
         return bool(re.search(r"某\d(?![\d.,]*万?元)", self._text[:_HEADING]))
+
+    @property
+    def has_claimant_appealed(self) -> bool:
+        return bool(re.search(r"(?<!被)上诉人\((?:[原一]审)(?:本诉)?原告", self._text[:_HEADING]))
 
     def mentions(self, words: str) -> list[tuple[int, Side]]:
         """Where some words name a party, by role or by name, in order."""
@@ -42,6 +47,12 @@ class Parties:
                 if at >= 0 and not words.endswith("被", 0, at):
                     found.setdefault(at, side)
         return sorted(found.items())
+
+    def with_roles(self, words: str) -> str:
+        """The words with 原告 or 被告 in place of each party's name, or of its role on appeal."""
+        for name in sorted(self._names, key=len, reverse=True):
+            words = words.replace(name, "原告" if self._names[name] == "claimant" else "被告")
+        return _REPEATED_ROLE.sub(r"\1", words)
 
     @cached_property
     def _names(self) -> dict[str, Side]:

@@ -14,6 +14,7 @@ from legalretrieve_reranker.details.chinese.outcome import (
     history,
     instances,
     outcome,
+    reasons_below,
     recounted_orders,
     upheld_order,
     with_courts,
@@ -29,6 +30,8 @@ _LONGEST_RULING = 30_000
 _HEADNOTE = re.compile(cues.HEADNOTE)
 _LATE_HEADNOTE = re.compile(rf"^[ #*【\[]{{0,8}}{cues.HEADNOTE}", re.MULTILINE)
 _FACTS_HEADING = re.compile(cues.FACTS_HEADING, re.MULTILINE)
+_OWN_VIEW = re.compile(cues.OWN_VIEW_HEADING)
+_EARLIER_ORDER = re.compile("判决(?:如下)?:")
 _REPORTED_VIEW = re.compile(cues.REPORTED_VIEW)
 _AFTER_HEADNOTE = re.compile(cues.AFTER_HEADNOTE)
 
@@ -87,7 +90,13 @@ def _result(judgment: FoldedJudgment, ruling: Span, story: Span, known: Mapping[
         found["defendants"] = with_unchanged(judgment, found.get("defendants", ()), orders, ruling)
     if orders and known["case_type"] != "enforcement" and known["document_type"] != "mediation":
         first = orders_in_force(text, below[:1], False) if disposition in ("varied", "reversed") else []
-        found |= claim(judgment, orders, None if disposition else known["holding"], first, is_criminal)
+        # An order that is let stand rests on the reasons below.
+        is_kept = below and (disposition != "reversed" or min(orders)[0] < below[0][1])
+        reasons = reasons_below(text, below[0]) if is_kept else []
+        if known["holding"] and disposition != "affirmed":
+            reasons.append(known["holding"])
+        rejection = ruling if disposition == "affirmed" and known["procedure"] == "appeal" else None
+        found |= claim(judgment, orders, reasons, first, rejection, is_criminal)
     return found
 
 
@@ -126,7 +135,10 @@ def _story(judgment: FoldedJudgment, ruling: int, earlier: dict[str, str], is_re
     """Where the order below is recounted. A guiding case's facts may tell of other suits."""
     if not is_report:
         views = judgment.runs(Section.REASONING)
-        return 0, judgment.span(views[-1])[0] if views else ruling
+        start = judgment.span(views[-1])[0] if views else ruling
+        # The reasons of an earlier instance may open with the same words, and run on into the court's own.
+        later = [view.start() for view in _OWN_VIEW.finditer(judgment.text, start, ruling)]
+        return 0, later[-1] if later and _EARLIER_ORDER.search(judgment.text, start, later[-1]) else start
     account = judgment.text.rfind(cues.ACCOUNT, 0, ruling)
     return account if earlier and account >= 0 else 0, ruling
 

@@ -3,8 +3,7 @@
 import re
 from typing import Any
 
-from legalretrieve_reranker.details.english.parties import Sides
-from legalretrieve_reranker.details.judgment import FoldedJudgment
+from legalretrieve_reranker.details.english.opinion import Opinion
 from legalretrieve_reranker.details.records import Defendant
 from legalretrieve_reranker.text.english.amounts import quantities
 from legalretrieve_reranker.text.language import Span
@@ -32,11 +31,9 @@ _NOT_ONE_TERM = re.compile(
 )
 
 
-def conviction(
-    judgment: FoldedJudgment, parties: Sides, opening: list[Span], history: list[Span]
-) -> dict[str, Any]:
+def conviction(opinion: Opinion) -> dict[str, Any]:
     """Values for fields of `Details`. Only a single fixed term is read."""
-    text = judgment.text
+    text, parties, opening = opinion.text, opinion.parties, opinion.opening
     accused = " ".join(parties.halves[1 - (parties.prosecutor or 0)].split())
     told = next((span for span in opening if _CONVICTED.search(text, *span)), None)
     name = _ROLE.split(accused)[0].strip(" .")
@@ -45,7 +42,7 @@ def conviction(
     if any(_UNDONE.search(text, *span) for span in opening):
         return {}
     terms: dict[float | None, tuple[Span, Span]] = {}
-    for span in history:
+    for span in opinion.early:
         for cue in _SENTENCED.finditer(text, *span):
             term = next(quantities(text[cue.end() : min(cue.end() + _LONGEST_TERM, span[1])]), None)
             is_fixed = (

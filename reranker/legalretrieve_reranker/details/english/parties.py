@@ -39,10 +39,12 @@ _SUES = re.compile(
 # A caption with no roles puts the appellant first. Whoever opposes one of these is seeking relief from it.
 _AUTHORITY = re.compile(
     r"^(?!.*(?:industrial|compensation))"
-    r"(?:\W*united states\b|.{0,80}\b(?:commissioner|secretary|warden|attorney general"
+    r"(?:\W*united states\b|.{0,80}\b(?:commissioner|collector|secretary|warden|attorney general"
     r"|commission|administration|agency|i\.?n\.?s|immigration)\b)",
     re.DOTALL,
 )
+_TAXING = re.compile("commissioner of internal|collector")
+_COLLATERAL = re.compile(r"habeas|post.?conviction|\b2255\b|coram nobis")
 _GOVERNMENT = re.compile(
     r"\W*(?:the\s+)?(?:united\s+states|state|people|commonwealth)\b(?!\s+(?:ex rel|farm|bank|board|fidel))"
 )
@@ -51,10 +53,11 @@ _GOVERNMENT = re.compile(
 class Sides:
     """`sides` has each word that stands for one side only: a name in the caption, or a role on appeal."""
 
-    def __init__(self, text: str, is_appeal: bool) -> None:
+    def __init__(self, text: str, is_appeal: bool, opening: str) -> None:
         self.sides: dict[str, Side] = {"plaintiff": "claimant", "defendant": "respondent"}
         self.halves = _halves(text)
         self.is_crossed = bool(re.search("cross.{0,3}appe", " ".join(self.halves).lower()))
+        self.is_collateral = bool(_COLLATERAL.search(opening))
         words = [_words(_COUNTERCLAIM.sub("", half)) for half in self.halves]
         own = [words[0] - words[1], words[1] - words[0]]
         for half, other in (0, 1), (1, 0):
@@ -66,6 +69,11 @@ class Sides:
             own[0].add("appellant")
         self.appealing = next((half for half in (0, 1) if "appellant" in own[half]), None)
         claiming = _claiming(text, own, not is_appeal or is_against_authority)
+        if claiming is None and is_appeal and _TAXING.search(self.halves[0].lower()):
+            claiming = 1
+        # A prisoner's petition keeps the caption of the prosecution.
+        if self.prosecutor is not None and self.is_collateral:
+            claiming = 1 - self.prosecutor
         if claiming is not None:
             for half, side in zip((claiming, 1 - claiming), OTHER, strict=True):
                 self.sides = dict.fromkeys(own[half], side) | self.sides

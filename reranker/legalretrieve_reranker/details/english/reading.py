@@ -9,6 +9,7 @@ from legalretrieve_reranker.details.english import caption, cues
 from legalretrieve_reranker.details.english.claim import claim
 from legalretrieve_reranker.details.english.courts import is_neutral, listed_court
 from legalretrieve_reranker.details.english.heading import heading
+from legalretrieve_reranker.details.english.opinion import Opinion
 from legalretrieve_reranker.details.english.outcome import outcome
 from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.records import EXTENTS, Review
@@ -28,7 +29,7 @@ def read(judgment: FoldedJudgment, given: Mapping[str, Any]) -> dict[str, Any]:
     extent = EXTENTS.get(disposition)
     is_appeal = bool(disposition) or "appellant" in lower
     return {
-        **claim(judgment, court, ruling, disposition, is_appeal),
+        **claim(Opinion(judgment, ruling, disposition, is_appeal), court),
         "number": caption.docket(lines),
         "citations": citations,
         "court": name,

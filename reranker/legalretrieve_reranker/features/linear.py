@@ -1,4 +1,4 @@
-"""Logistic models over hashed features. Every stage of the chain is one."""
+"""Logistic models over hashed features."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -41,12 +41,16 @@ class Linear(NamedTuple):
             found[known] = self.weights[places[known]]
         return found
 
-    def probabilities(self, rows: Sequence[Row]) -> Floats:
-        """[len(rows), K]. Each answer is a yes or a no, apart from the others."""
+    def logits(self, rows: Sequence[Row]) -> Floats:
+        """[len(rows), K]."""
         logits = np.zeros((len(rows), self.weights.shape[1]), np.float32)
         for own, row in zip(logits, rows, strict=True):
             own[:] = row.weights @ self.weights_of(row.terms)
-        probabilities: Floats = np.exp(-np.logaddexp(0, -logits))
+        return logits
+
+    def probabilities(self, rows: Sequence[Row]) -> Floats:
+        """[len(rows), K]. Each answer is a yes or a no, apart from the others."""
+        probabilities: Floats = np.exp(-np.logaddexp(0, -self.logits(rows)))
         return probabilities
 
 

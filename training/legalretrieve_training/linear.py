@@ -1,4 +1,4 @@
-"""Fit the chain's logistic models by L-BFGS. Nothing is drawn at random."""
+"""Fit linear models over hashed features by L-BFGS. Nothing is drawn at random."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,13 +9,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from legalretrieve_reranker.encoders.word_vectors import bag
+from legalretrieve_reranker.features.linear import BIAS, Linear, Row
 from legalretrieve_reranker.features.terms import Hashes
-from legalretrieve_reranker.generation.linear import BIAS, Linear, Row
 
 FEWEST_ROWS = 3  # that have a feature. A rarer one teaches nothing, and may be a piece of a name
 MOST_STEPS = 60
 LEAST_WEIGHT = 0.02
 CUES_AN_ANSWER = 40
+
+Loss = Callable[[Tensor], Tensor]
 
 
 class _Matrix:
@@ -42,9 +44,13 @@ class _Matrix:
 def fit(rows: Sequence[Row], answers: ArrayLike, penalty: float) -> Linear:
     """`answers` [rows, K] are 1, 0, or NaN if unknown. The `penalty` is on half the squared weights."""
     targets = torch.as_tensor(np.asarray(answers, np.float32))
+    return fit_loss(rows, targets.shape[1], _logistic_loss(targets), penalty)
+
+
+def fit_loss(rows: Sequence[Row], columns: int, loss: Loss, penalty: float) -> Linear:
+    """The weights for any `loss` of the logits [rows, columns]."""
     matrix = _Matrix(rows, _common_terms(rows))
-    free = torch.zeros(len(matrix.terms), targets.shape[1])
-    return _minimise(matrix, targets, free, lambda free: free * 1, penalty)
+    return _minimise(matrix, loss, torch.zeros(len(matrix.terms), columns), lambda free: free * 1, penalty)
 
 
 def fit_cues(rows: Sequence[Row], answers: NDArray[np.float32], penalty: float) -> Linear:
@@ -63,7 +69,7 @@ def fit_cues(rows: Sequence[Row], answers: NDArray[np.float32], penalty: float) 
     used = start.any(1)
     return _minimise(
         _Matrix(rows, matrix.terms[used.numpy()]),
-        targets,
+        _logistic_loss(targets),
         start[used],
         lambda free: torch.where(is_bias[used], free, free**2),
         penalty,
@@ -75,11 +81,15 @@ def _common_terms(rows: Sequence[Row]) -> Hashes:
     return np.union1d(terms[counts >= FEWEST_ROWS], BIAS.terms)
 
 
+def _logistic_loss(targets: Tensor) -> Loss:
+    known, targets = (~targets.isnan()).float(), targets.nan_to_num()
+    return lambda logits: functional.binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
+
+
 @torch.enable_grad()
 def _minimise(
-    matrix: _Matrix, targets: Tensor, free: Tensor, weights_of: Callable[[Tensor], Tensor], penalty: float
+    matrix: _Matrix, loss_of: Loss, free: Tensor, weights_of: Callable[[Tensor], Tensor], penalty: float
 ) -> Linear:
-    known, targets = (~targets.isnan()).float(), targets.nan_to_num()
     optimiser = torch.optim.LBFGS(
         [free.requires_grad_()], max_iter=MOST_STEPS, history_size=10, line_search_fn="strong_wolfe"
     )
@@ -87,14 +97,11 @@ def _minimise(
     def loss() -> Tensor:
         optimiser.zero_grad()
         weights = weights_of(free)
-        logits = matrix.times(weights.detach())
-        weights.backward(matrix.transposed_times((logits.sigmoid() - targets) * known))  # type: ignore[no-untyped-call]
-        size = penalty / 2 * free.square().sum()
-        size.backward()  # type: ignore[no-untyped-call]
-        return (
-            functional.binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
-            + size.detach()
-        )
+        logits = matrix.times(weights.detach()).requires_grad_()
+        misfit, size = loss_of(logits), penalty / 2 * free.square().sum()
+        [slopes] = torch.autograd.grad(misfit, logits)
+        torch.autograd.backward([weights, size], [matrix.transposed_times(slopes), torch.ones(())])
+        return (misfit + size).detach()
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
     # Rounded as they are stored, so that what is measured is what ships.

@@ -1,0 +1,65 @@
+"""Training the models that read how a claim stands."""
+
+import json
+
+import pytest
+
+from legalretrieve_reranker.details.english.claim import OUTCOMES, probabilities
+from legalretrieve_reranker.details.models import OutcomeModels
+from legalretrieve_reranker.errors import Error
+from legalretrieve_training.data import sources, written
+from legalretrieve_training.data.outcomes import opinion_examples, shortfall_examples
+from legalretrieve_training.stages.outcomes import train_outcomes
+
+COPIES = 4
+CAPTIONS = {
+    "denied": "Ada ASH, Plaintiff-Appellant, v. BIRCH STORES, INC., Defendant-Appellee.",
+    "granted": "Ada ASH, Plaintiff-Appellee, v. BIRCH STORES, INC., Defendant-Appellant.",
+}
+
+
+def civil(reasons, rest):
+    return {
+        "id": "x",
+        "title": "民事判决书",
+        "opening": "原告甲某诉被告乙某民间借贷纠纷一案，现已审理终结",
+        "facts": "原告向本院提出诉讼请求：判令被告偿还借款500元及利息",
+        "reasoning": f"本院认为，{reasons}。判决如下",
+        "ruling": f"一、被告偿还原告借款500元；{rest}",
+    }
+
+
+def opinion(id, caption):
+    text = f"{caption}\nREEL, Judge:\nThis is an appeal about a wet floor.\nThe judgment is affirmed."
+    return {"original_id": id, "text": f"United States Court of Appeals, Ninth Circuit.\n{text}"}
+
+
+def write(path, rows):
+    path.parent.mkdir()
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def test_both_models_learn_from_a_folder(tmp_path):
+    short = civil("原告主张的利息不予支持", "二、驳回原告的其他诉讼请求。")
+    whole = civil("原告的请求于法有据", "二、被告支付原告利息。")
+    write(tmp_path / "zh-train" / "civil.jsonl", [short, whole] * COPIES)
+    labels = list(sources.json_lines(written.FOLDER, "outcomes-en.jsonl"))
+    ids = {way: [row["case"] for row in labels if row["outcome"] == way][:COPIES] for way in CAPTIONS}
+    write(tmp_path / "us-cases" / "all.jsonl", [opinion(id, CAPTIONS[way]) for way in ids for id in ids[way]])
+
+    counts = train_outcomes(tmp_path, tmp_path)
+
+    assert counts == {"zh": {"judgments": 2 * COPIES, "labelled": 0}, "en": {"labelled": 2 * COPIES}}
+    models = OutcomeModels.load(tmp_path)
+    opinions = list(opinion_examples(tmp_path))
+    found = probabilities(models.opinion, [example.row for example in opinions]).argmax(1)
+    assert [OUTCOMES[at] for at in found] == [example.way for example in opinions]
+    first, second, *_ = shortfall_examples(tmp_path)
+    assert (first.is_short, second.is_short) == (True, False)
+    odds = [models.shortfall.logits([sign.row for sign in one.signs]).max() for one in (first, second)]
+    assert odds[0] > odds[1]
+
+
+def test_a_folder_without_judgments_is_refused(tmp_path):
+    with pytest.raises(Error, match="lacks judgments with known outcomes"):
+        train_outcomes(tmp_path, tmp_path / "out")

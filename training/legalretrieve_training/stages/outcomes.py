@@ -1,0 +1,63 @@
+"""Train the models that read how a claim stands. Nothing is drawn at random."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from legalretrieve_reranker.details.english.claim import OUTCOMES
+from legalretrieve_reranker.details.models import OutcomeModels
+from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.features.linear import Linear
+from legalretrieve_training.data.outcomes import (
+    OpinionExample,
+    ShortfallExample,
+    opinion_examples,
+    shortfall_examples,
+)
+from legalretrieve_training.linear import fit_loss
+
+SHORTFALL_PENALTY, OPINION_PENALTY = 5.0, 0.5
+TOLD = 0.65  # the share of shortfalls for which the ruling refuses the rest
+LABEL_WEIGHT = 10.0  # of a model-labelled judgment, against one that labels itself
+_UNKNOWN = -1
+
+
+def train_outcomes(data: Path, out: Path) -> dict[str, dict[str, int]]:
+    shortfalls, opinions = list(shortfall_examples(data)), list(opinion_examples(data))
+    if not (shortfalls and opinions):
+        raise Error(f"{data} lacks judgments with known outcomes: it needs zh-train and us-cases")
+    out.mkdir(parents=True, exist_ok=True)
+    OutcomeModels(fit_shortfall(shortfalls), fit_opinion(opinions)).save(out)
+    return {
+        "zh": {"judgments": len(shortfalls), "labelled": sum(example.is_labelled for example in shortfalls)},
+        "en": {"labelled": len(opinions)},
+    }
+
+
+def fit_shortfall(examples: Sequence[ShortfallExample]) -> Linear:
+    """The odds of a judgment's signs add up. A ruling that refuses nothing may still hide a shortfall."""
+    owners = torch.tensor([at for at, example in enumerate(examples) for _ in example.signs])
+    is_short = torch.tensor([float(example.is_short) for example in examples])
+    is_labelled = torch.tensor([example.is_labelled for example in examples])
+    told, weights = torch.where(is_labelled, 0.99, TOLD), torch.where(is_labelled, LABEL_WEIGHT, 1.0)
+
+    def loss(logits: Tensor) -> Tensor:
+        # The floor and the ceiling keep the logarithms finite.
+        odds = torch.full((len(examples),), 0.01).index_add(0, owners, logits[:, 0].clamp(max=20).exp())
+        return functional.binary_cross_entropy(told * odds / (1 + odds), is_short, weights, reduction="sum")
+
+    return fit_loss([sign.row for example in examples for sign in example.signs], 1, loss, SHORTFALL_PENALTY)
+
+
+def fit_opinion(examples: Sequence[OpinionExample]) -> Linear:
+    is_settled = torch.tensor([float(example.is_settled) for example in examples])
+    ways = torch.tensor([OUTCOMES.index(example.way) if example.way else _UNKNOWN for example in examples])
+
+    def loss(logits: Tensor) -> Tensor:
+        which = functional.cross_entropy(logits[:, :-1], ways, ignore_index=_UNKNOWN, reduction="sum")
+        return which + functional.binary_cross_entropy_with_logits(logits[:, -1], is_settled, reduction="sum")
+
+    return fit_loss([example.row for example in examples], len(OUTCOMES) + 1, loss, OPINION_PENALTY)
