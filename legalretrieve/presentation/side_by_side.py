@@ -77,9 +77,10 @@ def marked_texts(found: Comparison, a: str, b: str) -> tuple[list[Stretch], list
 def heat_map(found: Comparison, plan: Plan) -> HeatMap:
     """Of long texts, the sentences that are paired, and then those with the most mass."""
     kinds, tags_a, tags_b = _kinds(found), _tags("A", found.a), _tags("B", found.b)
-    paired_a, paired_b = {a for a, _ in kinds}, {b for _, b in kinds}
+    paired_a = {a for a, _ in kinds}
     masses = dict(zip(plan.a, plan.mass, strict=True))
     rows = sorted(nlargest(MAX_ROWS, masses, key=lambda a: (a in paired_a, sum(masses[a]))))
+    paired_b = {b for a, b in kinds if a in rows}
     shares: defaultdict[tuple[int, int], float] = defaultdict(float)
     for a in rows:
         total = sum(masses[a]) or 1

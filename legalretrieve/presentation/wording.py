@@ -135,9 +135,12 @@ class Wording:
 
     def name(self, case: Hit | Listing) -> str:
         """Its title; or else its court and number; or else its id."""
-        number = self.detail(case.details, "number") or self.detail(case.details, "citations")
-        known = filter(None, [self.detail(case.details, "court"), number or case.id])
-        return case.title or self("comma").join(known)
+        return case.title or self.court_and_number(case.details) or case.id
+
+    def court_and_number(self, details: Details | None) -> str:
+        """Empty if it has neither a number nor a citation."""
+        number = self.detail(details, "number") or self.detail(details, "citations")
+        return number and self("comma").join(filter(None, [self.detail(details, "court"), number]))
 
     def cited(self, case: Hit | Listing) -> str:
         name, facts = self.name(case), self.facts(case.details, ("number", "citations", "court", "date"))

@@ -52,8 +52,7 @@ class ReportWording(Wording):
             return title
         if isinstance(case, Hit) and case.citation:
             return case.citation
-        known = [value for _, value in self.facts(case.details, ("court", "number", "citations"))]
-        return self("comma").join(known) if len(known) > 1 else plain_id(case.id)
+        return self.court_and_number(case.details) or plain_id(case.id)
 
     def beside_name(self, case: Hit | Listing) -> list[str]:
         """The identifiers that its name does not give."""

@@ -231,3 +231,11 @@ def test_credentials_are_dropped_from_urls():
     assert (
         without_credentials("at https://ann:p@ss/w@localhost:9200/x: no") == "at https://localhost:9200/x: no"
     )
+
+
+def test_an_untitled_case_goes_by_its_court_and_number():
+    details = replace(DETAILS, court="Oak Court", number="No. 7")
+    page = hit_list(
+        Results([Hit("c1", 1, Case("c1", B.text), [], None, details)], []), "en", Question("rent")
+    )
+    assert "1. Oak Court, No. 7" in html_text(page.encode())

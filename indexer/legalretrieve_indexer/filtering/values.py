@@ -94,7 +94,11 @@ def _statutes(view: View, typed: str, limit: int) -> Values:
                 for provision in card.details.statutes:
                     spelt = provision, spelling.statute_of(provision)
                     names |= dict(zip(spelling.statute_keys(provision), spelt, strict=True))
-    kept = {names[key]: statute_values(names[key])[0] for key in best if key in names}
+    # A judgment's misspelling of a statute is read as the right name, which is offered anyway.
+    misspelt = {
+        key for key in best if key in names and {*spelling.typed_statute_keys(names[key])} & {*best} - {key}
+    }
+    kept = {names[key]: statute_values(names[key])[0] for key in best if key in names.keys() - misspelt}
     statutes = {name: names.get(spelling.statute_keys(name)[1], name) for name in kept}
     parents = {name: statute for name, statute in statutes.items() if statute != name and statute in kept}
     return Values(_counted(view, "statute", kept, parents), len(stored) - len(best))

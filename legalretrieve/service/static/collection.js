@@ -23,7 +23,7 @@ async function load() {
   try {
     const markup = await part("collection", {}, { signal });
     if (signal.aborted) return;
-    for (const place of [".masthead", "#search", "#collection"]) fillSlots(markup, $(place));
+    for (const place of [".masthead", "#search", "#welcome", "#collection"]) fillSlots(markup, $(place));
     showDraft();
   } catch (error) {
     if (signal.aborted) return;

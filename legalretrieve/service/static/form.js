@@ -120,10 +120,15 @@ onAction("clear", () => {
 });
 
 // A mistake in a filter leads to its field, which the message then calls by its label.
-whenNew("failure", ({ field: name, message }) => {
+whenNew("failure", ({ code, field: name, message }) => {
   const field = name && fieldNamed(name);
   if (!field) return;
-  $("#error").textContent = message.replace(`filter ${name}`, `filter ${word("quoted", labelOf(name))}`);
+  const label = word("quoted", labelOf(name));
+  // The form has a box for each end of a range, where the service's advice is to write 6..12.
+  $("#error").textContent =
+    code === "not_a_range"
+      ? word("not_a_number", label)
+      : message.replace(`filter ${name}`, `filter ${label}`);
   for (let fold = field.closest("details"); fold; fold = fold.parentElement.closest("details"))
     fold.open = true;
   field.ariaInvalid = "true";

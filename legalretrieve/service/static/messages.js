@@ -6,9 +6,9 @@ const SLOW_MS = 10_000;
 
 /** An error whose message is in the page's language. `detail` may be in English; `field` names a filter. */
 export class Failure extends Error {
-  constructor(message, { detail = "", field = null, status = null, lasting = true } = {}) {
+  constructor(message, { detail = "", code = null, field = null, status = null, lasting = true } = {}) {
     super(message);
-    Object.assign(this, { detail, field, status, lasting });
+    Object.assign(this, { detail, code, field, status, lasting });
   }
 }
 

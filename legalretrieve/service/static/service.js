@@ -53,7 +53,7 @@ export async function checked({ status, blob }) {
     .catch(() => ({}));
   const known = { status, lasting: status < 500 && ![401, 408, 429].includes(status) };
   // The service words an error in her language only if it has a code.
-  if (code) throw new Failure(error, { ...known, field: values.field });
+  if (code) throw new Failure(error, { ...known, code, field: values.field });
   if ([401, 404, 429].includes(status)) throw new Failure(word(`status_${status}`), known);
   const key = [403, 413].includes(status) ? `status_${status}` : status < 500 ? "refused" : "broken";
   throw new Failure(word(key), { ...known, detail: error });

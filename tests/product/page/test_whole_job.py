@@ -58,6 +58,7 @@ def test_from_files_to_a_report(language, backend, request, public_data, tmp_pat
         if tokens:
             page.fill("[name=token]", WRITER.secret)
             page.keyboard.press("Enter")
+        expect(page.locator("#welcome")).to_contain_text("The collection is empty.")
         add({"answer.txt": answer, "notes.rtf": "x", **{f"{n}.txt": one for n, one in enumerate(others[1:])}})
         expect(page.locator("#adding-status")).to_contain_text("Files read: 16 of 16. Cases added: 15.")
         expect(page.locator("#adding-notes")).to_have_text(

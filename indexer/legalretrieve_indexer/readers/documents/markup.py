@@ -61,7 +61,7 @@ def parse_xml(data: bytes) -> Element:
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as cause:
-        raise Error(Notice("damaged_xml", line=cause.lineno)) from None
+        raise Error(Notice("damaged_xml", line=cause.lineno or 1)) from None
     if next(root.iter(etree.Entity), None) is not None:
         raise Error(Notice("xml_entities"))
     return root
