@@ -72,7 +72,11 @@ def service(*options: str) -> Iterator[Callable[[str, dict[str, Any]], bytes]]:
     command = [sys.executable, *CLI, "serve", "--port", "0", *options]
     with subprocess.Popen(command, env=_ENVIRONMENT, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
-        _, ready, address = (line := process.stderr.readline()).partition("Listening on http://")
+        line = ""
+        for line in process.stderr:
+            if "Listening on http://" in line:
+                break
+        _, ready, address = line.partition("Listening on http://")
         log = Thread(target=process.stderr.read)  # a full pipe would stop the service
         log.start()
 

@@ -33,7 +33,7 @@ def outcome_blocks(statistics: Statistics, words: ReportWording, said: Collectio
         rows.append(labels(words("outcomes.every_case")))
         rows += [[[Line(str(rank))], _case(hit, words)] for rank, hit in enumerate(found.cases, 1)]
         yield Table(LABELLED_WIDTHS, rows)
-    yield Line(found.caveat[words.language], "note")
+    yield Line(found.caveat[words.language] if words.whole else words("report.counted_caveat"), "note")
 
 
 def _case(hit: Hit, words: ReportWording) -> Cell:
