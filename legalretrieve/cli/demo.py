@@ -10,7 +10,7 @@ import click
 from legalretrieve.cli.options import all_option
 from legalretrieve.cli.output import note, print_lines
 from legalretrieve.cli.serve import serve
-from legalretrieve.presentation.terminal import Terminal, print_hits
+from legalretrieve.cli.terminal import Terminal, print_hits
 from legalretrieve_indexer import CaseIndex, read_cases
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -7,7 +7,7 @@ import click
 
 from legalretrieve.cli.options import device_option, encoder_option, index_option, json_option, model_option
 from legalretrieve.cli.output import counted, note, print_json, print_lines, printable, progress_bar
-from legalretrieve.presentation.terminal import Terminal
+from legalretrieve.cli.terminal import Terminal
 from legalretrieve.presentation.wording import Wording
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_reranker.errors import Error

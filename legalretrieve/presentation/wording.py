@@ -1,25 +1,20 @@
 """Records in a reader's words, English or Chinese."""
 
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Literal, get_args
 
 from legalretrieve.presentation import figures
+from legalretrieve.presentation.vocabulary import WORDS, Vocabulary
 from legalretrieve_indexer import Cause, Citing, Coverage, Filters, Hit, Listing, Related, Results
 from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS
 from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_reranker.details import Defendant, Details, label
-from legalretrieve_reranker.errors import Error, TextError
+from legalretrieve_reranker.errors import TextError
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Comparison, Quantities, Quotation, Sentence
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.normalise import fold
 
-Language = Literal["en", "zh"]
-LANGUAGES = get_args(Language)
-WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 CUT = " [...]"
 IDENTIFIERS = ("guiding_number", "number", "citations", "court", "date", "publication")
 DESCRIPTORS = ("level", "jurisdiction", "case_type", "document_type", "procedure", "cause", "statute")
@@ -39,28 +34,8 @@ def excerpt(text: str, limit: int | None) -> str:
 
 
 @dataclass(frozen=True)
-class Wording:
-    """Call it with a key of `words.toml`. A list is cut to `names` items, and counts the rest."""
-
-    language: str
-    names: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.language not in LANGUAGES:
-            raise Error(f"unknown language {self.language!r}: choose {' or '.join(LANGUAGES)}")
-
-    def __call__(self, key: str, *values: object) -> str:
-        table, _, name = key.rpartition(".")
-        words: str = (WORDS[table] if table else WORDS)[name][LANGUAGES.index(self.language)]
-        return words.format(*values)
-
-    def table(self, name: str) -> dict[str, str]:
-        return {key: words[LANGUAGES.index(self.language)] for key, words in WORDS[name].items()}
-
-    def listed(self, names: Sequence[str]) -> str:
-        shown = names[: self.names]
-        text = self("separator").join(shown)
-        return self("and_more", text, len(names) - len(shown)) if len(shown) < len(names) else text
+class Wording(Vocabulary):
+    """A vocabulary that also puts hits, details and filters into words."""
 
     def notice(self, notice: Notice) -> str:
         return notice.in_language(self.language)
@@ -125,7 +100,16 @@ class Wording:
         return self("comma").join([verdict, *figures.sentence(self, defendant)])
 
     def measures(self, hit: Hit) -> list[tuple[str, str]]:
-        return figures.beside_the_query(self, hit)
+        """Give the hit's own value, words and speaker beside each quantity of the query that matters."""
+        rows = []
+        for found in hit.findings:
+            if found.asked:
+                own = figures.finding(self, found)
+                for quoted in found.quotations:
+                    own = self("remark", own, f"[{self.attribution(quoted)}] {quoted.text}")
+                asked = figures.figure(self, found.asked.value, found.asked.unit)
+                rows.append((self(f"field.{found.name}"), self("details.beside", asked, own)))
+        return rows
 
     def facts(self, details: Details | None, names: Sequence[str]) -> list[tuple[str, str]]:
         return [(self(f"field.{name}"), value) for name in names if (value := self.detail(details, name))]

@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from legalretrieve.matter import ChosenCase
 from legalretrieve.presentation.outline import grouped, is_whole_sentence, outline
 from legalretrieve.presentation.wording import OUTCOME, excerpt
 from legalretrieve.report.blocks import Block, Cell, Line, Table, labels, lines
+from legalretrieve.report.record import Record
 from legalretrieve.report.research import question_put
 from legalretrieve.report.wording import PARAGRAPH, ReportWording, single_spaced
 from legalretrieve_indexer import Hit
 from legalretrieve_reranker.records import Comparison, Quotation
 from legalretrieve_reranker.text.language import Span
-
-if TYPE_CHECKING:
-    from legalretrieve.report.report import Report
 
 PAIRS, UNPAIRED = 8, 3
 # In the table across the cases, by the language of the text.
@@ -34,7 +32,7 @@ class Entry(NamedTuple):
 
 
 class Cases:
-    def __init__(self, report: "Report", words: ReportWording) -> None:
+    def __init__(self, report: Record, words: ReportWording) -> None:
         self._report, self._words = report, words
         chosen = {case.id: case for case in report.matter.cases}
         placed: list[tuple[str, ChosenCase, Hit | None]] = [

@@ -1,22 +1,19 @@
 """What a report says. Its parts are those that the Supreme People's Court's 2020 guidance asks for."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from legalretrieve.presentation.wording import excerpt
 from legalretrieve.report.blocks import Block, Line, lines
 from legalretrieve.report.cases import PAIRS, Cases, own_words
 from legalretrieve.report.outcomes import outcome_blocks
+from legalretrieve.report.record import Record
 from legalretrieve.report.searches import search_blocks
 from legalretrieve.report.wording import ReportWording
-
-if TYPE_CHECKING:
-    from legalretrieve.report.report import Report
 
 FACTS_CHARACTERS = {"zh": 3000, "en": 9000}
 
 
-def blocks_of(report: "Report", words: ReportWording) -> Iterator[Block]:
+def blocks_of(report: Record, words: ReportWording) -> Iterator[Block]:
     cases, matter = Cases(report, words), report.matter
     yield Line(words("report.title"), "title")
     yield from lines([matter.name], "subtitle")
@@ -37,7 +34,7 @@ def blocks_of(report: "Report", words: ReportWording) -> Iterator[Block]:
         yield from cases.annexes()
 
 
-def _pending(report: "Report", words: ReportWording) -> Iterator[Block]:
+def _pending(report: Record, words: ReportWording) -> Iterator[Block]:
     matter = report.matter
     if court := report.results.court:
         yield from (Line(words("report.own_court"), "h3"), Line(court.name, "body"))
@@ -55,7 +52,7 @@ def _pending(report: "Report", words: ReportWording) -> Iterator[Block]:
     yield from own_words("\n".join(issues))
 
 
-def _overview(report: "Report", words: ReportWording, cases: Cases) -> Iterator[Block]:
+def _overview(report: Record, words: ReportWording, cases: Cases) -> Iterator[Block]:
     searches = report.matter.searches
     seen = len({id for search in searches for id in search.hits})
     if not cases.entries:
@@ -69,7 +66,7 @@ def _overview(report: "Report", words: ReportWording, cases: Cases) -> Iterator[
     yield cases.table()
 
 
-def _conclusion(report: "Report", words: ReportWording) -> Iterator[Block]:
+def _conclusion(report: Record, words: ReportWording) -> Iterator[Block]:
     if _is_chinese(report):
         yield Line(words("report.article_9"), "body")
     yield from own_words(report.matter.conclusion)
@@ -82,6 +79,6 @@ def _conclusion(report: "Report", words: ReportWording) -> Iterator[Block]:
     yield from lines([*notes, words("report.model", report.model)], "note")
 
 
-def _is_chinese(report: "Report") -> bool:
+def _is_chinese(report: Record) -> bool:
     """Whether the guidance applies: it depends on the cases, whatever the report's language."""
     return any(hit.details and hit.details.jurisdiction == "China" for hit in report.results.hits)

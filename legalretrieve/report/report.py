@@ -1,7 +1,7 @@
-"""A matter, with all that a report on it must record."""
+"""Research a matter, and write the report on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -12,15 +12,15 @@ from legalretrieve.presentation.markup import render
 from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.question import Index, Question
 from legalretrieve.report.contents import blocks_of
-from legalretrieve.report.research import Research, Statistics, is_comparable
+from legalretrieve.report.record import Record
+from legalretrieve.report.research import Research, is_comparable
 from legalretrieve.report.spreadsheet import report_csv
 from legalretrieve.report.wording import NAMES, ReportWording, plain_id
-from legalretrieve_indexer import CaseIndex, Coverage, Listing, Results
+from legalretrieve_indexer import CaseIndex, Listing, Results
 from legalretrieve_indexer.authority.grouping import checked_court
 from legalretrieve_indexer.saving import saving
 from legalretrieve_reranker.errors import Error, TooLongError
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.records import Quotation
 
 FORMATS = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -35,27 +35,8 @@ class UnknownCaseError(Error):
 
 
 @dataclass(frozen=True)
-class Report:
-    """Get one from `Report.of`. It holds no generated text: every quotation is exact.
-
-    `results` has the matter's chosen cases, but for those `removed` from the index since. `notices` are those
-    of a search that was made for the report.
-    """
-
-    matter: Matter
-    results: Results = field(repr=False)
-    removed: list[ChosenCase]
-    notices: list[Notice]
-    views: dict[str, Quotation] = field(repr=False)
-    names: dict[str, str] = field(repr=False)
-    statistics: Statistics | None = field(repr=False)
-    language: str
-    whole: bool
-    annexes: bool
-    time: datetime
-    collection: str | None
-    coverage: Coverage | None
-    model: str
+class Report(Record):
+    """A report on a matter, made by `Report.of`. It holds no generated text: every quotation is exact."""
 
     @classmethod
     def of(

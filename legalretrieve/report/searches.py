@@ -3,22 +3,19 @@
 from collections.abc import Iterator
 from datetime import datetime
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from legalretrieve.matter import Search
 from legalretrieve.presentation.wording import excerpt
 from legalretrieve.report.blocks import Block, Cell, Line, Table, labelled, labels, lines
+from legalretrieve.report.record import Record
 from legalretrieve.report.research import is_comparable
 from legalretrieve.report.wording import ReportWording
-
-if TYPE_CHECKING:
-    from legalretrieve.report.report import Report
 
 COVERED = ("jurisdiction", "level", "case_type", "publication")
 QUERY_CHARACTERS = 600
 
 
-def search_blocks(report: "Report", words: ReportWording) -> Iterator[Block]:
+def search_blocks(report: Record, words: ReportWording) -> Iterator[Block]:
     searches = report.matter.searches
     coverage = [words("unknown")]
     if report.coverage:
@@ -43,7 +40,7 @@ def search_blocks(report: "Report", words: ReportWording) -> Iterator[Block]:
         yield Line(words("labelled", words(f"method.{ranker}"), words(f"ranker.{ranker}")), "note")
 
 
-def _row(report: "Report", words: ReportWording, at: int, search: Search) -> list[Cell]:
+def _row(report: Record, words: ReportWording, at: int, search: Search) -> list[Cell]:
     question, kind = search.question, _kind(search)
     if question.like is not None:
         asked = words("report.like", report.names[question.like])

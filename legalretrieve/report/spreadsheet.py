@@ -4,17 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from legalretrieve.presentation.markup import displayable
 from legalretrieve.presentation.outline import grouped
 from legalretrieve.presentation.wording import DESCRIPTORS, IDENTIFIERS, OUTCOME, Wording, excerpt
+from legalretrieve.report.record import Record
 from legalretrieve.report.wording import ReportWording
 from legalretrieve_indexer import Hit, Results
 from legalretrieve_indexer.authority.citation import without_folder
-
-if TYPE_CHECKING:
-    from legalretrieve.report.report import Report
 
 DETAILS = (*IDENTIFIERS, *DESCRIPTORS, *OUTCOME, "source")
 COLUMNS = (
@@ -33,7 +30,7 @@ def csv_of(results: Results, language: str) -> bytes:
     return _written(_rows(results, words).values(), COLUMNS, words)
 
 
-def report_csv(report: "Report", words: ReportWording) -> bytes:
+def report_csv(report: Record, words: ReportWording) -> bytes:
     """One row for each chosen case, with its rank in the search that found it, its issue and its note."""
     matter, found = report.matter, _rows(report.results, ReportWording(words.language))
     copies = {hit.id: hit.duplicates for hit in report.results.hits}

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from legalretrieve.presentation.wording import CUT, LANGUAGES, WORDS, Wording, excerpt
+from legalretrieve.presentation.vocabulary import LANGUAGES, WORDS
+from legalretrieve.presentation.wording import CUT, Wording, excerpt
 from legalretrieve.report.blocks import Cell, Line, lines
 from legalretrieve_indexer import Filters, Hit, Listing
 from legalretrieve_indexer.authority.citation import without_folder

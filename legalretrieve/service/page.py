@@ -8,7 +8,8 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 from starlette.responses import FileResponse, HTMLResponse
 
-from legalretrieve.presentation.wording import Language, Wording
+from legalretrieve.presentation.vocabulary import Language
+from legalretrieve.presentation.wording import Wording
 from legalretrieve.service import page_parts
 from legalretrieve.service.access import PUBLIC, Rights, Searching
 from legalretrieve.service.requests import Id, Name, OwnRequest, QuestionRequest, Reader

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Request
 from pydantic import BaseModel, Field, model_validator
 
-from legalretrieve.presentation.wording import Language
+from legalretrieve.presentation.vocabulary import Language
 from legalretrieve.question import Question
 from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_SENTENCES
 from legalretrieve_indexer import OPTIONAL_RANKERS, RANKERS, Filters

@@ -27,8 +27,9 @@ from legalretrieve import (
     SharedBasis,
 )
 from legalretrieve.cli.output import printable, without_credentials
-from legalretrieve.presentation.terminal import Terminal
-from legalretrieve.presentation.wording import CUT, WORDS
+from legalretrieve.cli.terminal import Terminal
+from legalretrieve.presentation.vocabulary import WORDS
+from legalretrieve.presentation.wording import CUT
 from legalretrieve.presentation.wrapping import shortened, wrapped
 from legalretrieve.question import Question
 from legalretrieve.service.page_parts import hit_list

@@ -6,8 +6,8 @@ import click
 
 from legalretrieve.cli.options import all_option, device_option, encoder_option, json_option, model_option
 from legalretrieve.cli.output import print_json
+from legalretrieve.cli.terminal import print_comparison
 from legalretrieve.cli.texts import STANDARD_INPUT, case_text
-from legalretrieve.presentation.terminal import print_comparison
 
 
 @click.command()

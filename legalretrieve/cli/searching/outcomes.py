@@ -8,8 +8,8 @@ import click
 from legalretrieve.cli.options import json_option
 from legalretrieve.cli.output import note, print_json, print_lines
 from legalretrieve.cli.searching.asking import COUNT, question_of, question_options
+from legalretrieve.cli.terminal import INDENT, Terminal
 from legalretrieve.presentation import summary
-from legalretrieve.presentation.terminal import INDENT, Terminal
 from legalretrieve.presentation.wrapping import columns
 from legalretrieve_indexer import CaseIndex, Hit, Outcomes
 from legalretrieve_indexer.outcomes import OUTCOME_CASES

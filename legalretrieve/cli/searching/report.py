@@ -10,7 +10,8 @@ from legalretrieve.cli.options import all_option
 from legalretrieve.cli.output import counted, note, print_lines, printable
 from legalretrieve.cli.searching.asking import asking_options, open_index, question_of
 from legalretrieve.matter import Matter
-from legalretrieve.presentation.wording import LANGUAGES, Wording
+from legalretrieve.presentation.vocabulary import LANGUAGES
+from legalretrieve.presentation.wording import Wording
 from legalretrieve.report import FORMATS, Report
 
 _OF_THE_INDEX = ("where", "model", "device", "field", "fields", "query_dsl")

@@ -9,7 +9,7 @@ import click
 from legalretrieve.cli.options import all_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, printable
 from legalretrieve.cli.searching.asking import Options, asking_options, open_index, question_of
-from legalretrieve.presentation.terminal import print_hits
+from legalretrieve.cli.terminal import print_hits
 from legalretrieve.presentation.trec import run_lines, run_notices
 from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.question import Question

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from legalretrieve.matter import MAX_ISSUE, MAX_ISSUES, Matter
-from legalretrieve.presentation.wording import Language
+from legalretrieve.presentation.vocabulary import Language
 from legalretrieve.question import Question
 from legalretrieve.report import FORMATS
 from legalretrieve.service.access import Searching
