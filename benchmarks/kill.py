@@ -33,8 +33,8 @@ from legalretrieve.cli import index as index_command
 from legalretrieve.cli import main as command_line
 from legalretrieve_indexer.backends.embedded import snapshots, view
 from legalretrieve_indexer.ingest import batches as ingest
-from legalretrieve_indexer.ingest.export import write_cases
 from legalretrieve_indexer.results import unfolded
+from legalretrieve_indexer.saving import write_cases
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters

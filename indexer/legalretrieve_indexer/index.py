@@ -34,8 +34,7 @@ from legalretrieve_indexer.backends.checking import (
 )
 from legalretrieve_indexer.backends.confined import ConfinedBackend
 from legalretrieve_indexer.filtering.confinement import Confinement
-from legalretrieve_indexer.filtering.coverage import coverage_of
-from legalretrieve_indexer.filtering.values import values_of
+from legalretrieve_indexer.filtering.values import coverage_of, values_of
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest.batches import (
     OnError,
@@ -44,7 +43,6 @@ from legalretrieve_indexer.ingest.batches import (
     rebuild,
     report,
 )
-from legalretrieve_indexer.ingest.export import write_cases
 from legalretrieve_indexer.ingest.importing import Import
 from legalretrieve_indexer.ingest.origins import full_name
 from legalretrieve_indexer.ingest.records import check_shard, id_list
@@ -65,7 +63,7 @@ from legalretrieve_indexer.results import (
     Uploaded,
     Values,
 )
-from legalretrieve_indexer.saving import saving
+from legalretrieve_indexer.saving import saving, write_cases
 from legalretrieve_indexer.search import disputes, pipeline
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.ranking import MAX_DEPTH

@@ -1,19 +1,22 @@
-"""Files that hold cases or a client's facts, written whole and for their owner alone."""
+"""Exports, and other files that hold cases or a client's facts: written whole, for their owner alone."""
 
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO
 
 from legalretrieve_indexer.backends.embedded.store import DATABASE
+from legalretrieve_indexer.readers.own_outputs import EXPORT_LINE_START
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.records import Case
 
 
 @contextmanager
 def saving(path: Path, *, force: bool) -> Iterator[IO[bytes]]:
-    """A failure leaves an earlier file as it was, and no part that could pass for the whole."""
+    """Open a file to write. A failure leaves an earlier file as it was, and no partial one."""
     try:
         target = Path(os.path.realpath(path.expanduser()))
         if any((folder / DATABASE).exists() for folder in target.parents):
@@ -34,3 +37,16 @@ def saving(path: Path, *, force: bool) -> Iterator[IO[bytes]]:
             Path(draft.name).unlink(missing_ok=True)
     except OSError as cause:
         raise Error(f"cannot write {path}: {cause.strerror}") from cause
+
+
+def write_cases(cases: Iterable[Case], file: IO[bytes]) -> int:
+    """Write cases as JSON Lines that the readers take back unchanged, and return how many."""
+    count = 0
+    for case in cases:
+        row = {"id": case.id, "text": case.text, "title": case.title, "metadata": case.metadata}
+        file.write(
+            EXPORT_LINE_START + json.dumps(row, ensure_ascii=False).encode().removeprefix(b'{"id"') + b"\n"
+        )
+        count += 1
+    file.flush()
+    return count

@@ -15,7 +15,7 @@ import pytest
 from legalretrieve import Case, CaseIndex, Error, read_cases
 from legalretrieve_indexer.backends.cluster import documents, view
 from legalretrieve_indexer.backends.embedded.store import DATABASE
-from legalretrieve_indexer.ingest import matching
+from legalretrieve_indexer.ingest import reconcile
 from legalretrieve_indexer.ingest.origins import file_named_in
 from legalretrieve_indexer.ingest.revisions import is_revision
 
@@ -118,9 +118,9 @@ def test_a_folder_is_followed_through_a_weeks_changes(index):
     assert texts(index) == sorted([CHEQUE, LOAN, rows[0]["text"]])
 
 
-@pytest.mark.parametrize("held", [1, matching.HELD_CHARACTERS])
+@pytest.mark.parametrize("held", [1, reconcile.HELD_CHARACTERS])
 def test_a_moved_folder_takes_its_cases_along_even_those_edited_on_the_way(index, monkeypatch, held):
-    monkeypatch.setattr(matching, "HELD_CHARACTERS", held)
+    monkeypatch.setattr(reconcile, "HELD_CHARACTERS", held)
     write("in/a.txt", SPILL)
     write("in/b.txt", THEFT)
     write("in/c.jsonl", [{"id": "c", "text": CHEQUE, "metadata": {}}])

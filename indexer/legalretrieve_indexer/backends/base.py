@@ -82,7 +82,7 @@ class Totals(NamedTuple):
     rationales: int
 
 
-class Candidates(NamedTuple):
+class CandidateLists(NamedTuple):
     """Distinct texts in `best_first` order by BM25 and by inner product, and the cases in each language.
 
     `unknown` counts the cases that the selection leaves out only for want of a field.
@@ -98,11 +98,11 @@ class Mentions(NamedTuple):
     """Cases whose title may fit a name; and, as `having.words`, the texts that have some phrases."""
 
     titled: list[Card]
-    having: Candidates
+    having: CandidateLists
 
 
 class Newest(NamedTuple):
-    """Cases by date, with the undated last, and then by id. `unknown` is as in `Candidates`."""
+    """Cases by date, with the undated last, and then by id. `unknown` is as in `CandidateLists`."""
 
     cards: list[Card]
     unknown: int
@@ -171,7 +171,7 @@ class View(Protocol):
         vector: Floats | None,
         limit: int,
         selection: Selection,
-    ) -> Candidates: ...
+    ) -> CandidateLists: ...
 
     def look_up(
         self,
@@ -286,3 +286,7 @@ def origins_within(view: View, root: str) -> list[Origin]:
     """The cases from a file, or from anywhere in a folder."""
     found = view.origins_between(root, root + chr(0x10FFFF))
     return [origin for origin in found if is_within(origin.file, root)]
+
+
+def has_outcomes(view: View) -> bool:
+    return view.format > 1

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from legalretrieve_indexer.backends.base import (
     Backend,
-    Candidates,
+    CandidateLists,
     Entry,
     Mentions,
     Newest,
@@ -96,7 +96,7 @@ class ConfinedView:
         vector: Floats | None,
         limit: int,
         selection: Selection,
-    ) -> Candidates:
+    ) -> CandidateLists:
         asked = max(limit, LEAST_RETRIEVED)
         found = self._whole.retrieve(language, terms, vector, asked, self._narrow(selection))
         return self._apart(found, terms, limit)
@@ -147,13 +147,13 @@ class ConfinedView:
         own = self.selected([origin.id for origin in origins])
         return [origin for origin in origins if origin.id in own]
 
-    def _apart(self, found: Candidates, terms: WeightedTerms | None, limit: int) -> Candidates:
+    def _apart(self, found: CandidateLists, terms: WeightedTerms | None, limit: int) -> CandidateLists:
         """An engine's BM25 score tells how many cases outside have a word, so the model scores again."""
         words = found.words
         if terms is not None and (texts := self.feature_sets([digest for digest, _ in words])):
             scores = self._model_of(self).bm25(terms, list(texts.values()))
             words = best_first(zip(texts, scores, strict=True))
-        return Candidates(words[:limit], found.dense[:limit], self._languages, found.unknown)
+        return CandidateLists(words[:limit], found.dense[:limit], self._languages, found.unknown)
 
 
 class ConfinedWriter(ConfinedView):

@@ -7,7 +7,8 @@ from typing import Any, Self
 from legalretrieve_indexer.backends.base import View
 from legalretrieve_indexer.backends.cards import Facets, metadata_keys
 from legalretrieve_indexer.filtering import spelling
-from legalretrieve_indexer.filtering.selection import Condition, Selection, selection_of
+from legalretrieve_indexer.filtering.resolve import selection_of
+from legalretrieve_indexer.filtering.selection import Condition, Selection
 from legalretrieve_indexer.filters import Filters, Scalar
 from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_reranker.errors import Error

@@ -1,31 +1,12 @@
 """Filters in the terms of stored facets, which is all that a backend sees of them."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from legalretrieve_indexer.filtering import spelling
 from legalretrieve_indexer.filtering.clauses import Clause
 from legalretrieve_indexer.filtering.phrases import Phrase
-from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS, key_span
-from legalretrieve_indexer.filters import CHOICES, NAMED_FIELDS, Filters
-from legalretrieve_reranker.citator.civil_code import predecessors
 from legalretrieve_reranker.details import Details
-from legalretrieve_reranker.details.courts import UnknownCourtError, is_name_of, typed_court
-from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.notices import Notice
-
-if TYPE_CHECKING:
-    from legalretrieve_indexer.backends.base import View
-
-NAME_KEYS = {
-    "court": spelling.court_key,
-    "cause": spelling.cause_key,
-    "jurisdiction": spelling.jurisdiction_key,
-}
-_CHARGES = ("cause_name", "罪")
-_AFTER_ALL = "~"
-_SINCE_FORMAT_2 = ("outcome", "penalty", "disposition", "figure", "part")
 
 
 class Condition(NamedTuple):
@@ -80,114 +61,3 @@ class Selection:
 
 
 EVERYTHING = Selection()
-
-
-def selection_of(
-    filters: Filters | None, view: "View", *, whole_names: bool = False
-) -> tuple[Selection, list[Notice]]:
-    """The selection, and notices about names that were not found as typed.
-
-    With `whole_names`, what a name selects does not depend on the other names in the index.
-    """
-    if filters is None:
-        return EVERYTHING, []
-    if not isinstance(filters, Filters):
-        raise Error(f"filters must be a Filters, not {type(filters).__name__}")
-    conditions, said = _named(filters, view, whole_names)
-    conditions += [Condition(name, list(values)) for name in CHOICES if (values := getattr(filters, name))]
-    if filters.date_from or filters.date_to:
-        since, until = str(filters.date_from or "0"), str(filters.date_to or "")
-        # A case dated only by its year or month is kept if any day of that could be in the range.
-        conditions.append(Condition("date", [since[:4], since[:7]], (since, until + _AFTER_ALL)))
-    for name, values in filters.metadata.items():
-        assert isinstance(values, tuple)
-        keys = [spelling.metadata_key(name, value) for value in values]
-        conditions.append(Condition("metadata", keys, known=spelling.metadata_key(name)))
-    required, excluded = (
-        tuple(map(Clause.of, given or ())) for given in (filters.required, filters.excluded)
-    )
-    for name in RANGE_FIELDS:
-        if bounds := getattr(filters, name):
-            conditions.append(Condition("figure", [], key_span(name, bounds), known=name))
-    # A case whose reasoning or ruling was not found is counted as unknown, rather than silently failed.
-    for part in dict.fromkeys(clause.part for clause in (*required, *excluded) if clause.part):
-        conditions.append(Condition("part", [part], known=part))
-    if not has_outcomes(view) and any(one.field in _SINCE_FORMAT_2 for one in conditions):
-        raise Error(Notice("filter_needs_reindex"))
-    return Selection(tuple(conditions), required, excluded), said
-
-
-def has_outcomes(view: "View") -> bool:
-    return view.format > 1
-
-
-def statute_values(typed: str) -> tuple[list[str], list[Notice]]:
-    """An article of the Civil Code also stands for those that it replaced."""
-    keys, notices = spelling.typed_statute_keys(typed), []
-    for article, replaced in predecessors().items():
-        if spelling.statute_keys(article)[0] in keys:
-            keys += [spelling.statute_keys(name)[0] for name in replaced]
-            notices.append(Notice("replaced_articles", article=article, replaced="、".join(replaced)))
-    return keys, notices
-
-
-def charge_keys(causes: Iterable[str]) -> set[str]:
-    return {key for name in causes if name.endswith("罪") for key in spelling.cause_keys(name)}
-
-
-def name_values(
-    field: str, typed: str, stored: Collection[str], charges: Collection[str]
-) -> tuple[list[str], list[Notice]]:
-    """A cause, or a court that no case has, is read as part of a name. Virginia is never West Virginia."""
-    key, ending = NAME_KEYS[field](typed), typed.strip()
-    if field == "jurisdiction":
-        if key not in stored:
-            return [key], [Notice("unknown_name", field=field, value=typed)]
-        return [key], [Notice("federal_only")] if key == spelling.jurisdiction_key("United States") else []
-    # 买卖合同纠纷 is a kind of 合同纠纷, but 合同诈骗罪 is a kind neither of that nor of 诈骗罪.
-    barred = charges if ending.endswith("纠纷") else ()
-    containing = [one for one in stored if key and key in one and (one == key or one not in barred)]
-    has_kinds = field == "cause" and len(containing) > 1 and not ending.endswith("罪")
-    if has_kinds or key not in containing:
-        return containing, [
-            Notice("partial_name" if containing else "unknown_name", field=field, value=typed)
-        ]
-    return [key], []
-
-
-def _court_meant(typed: str, view: "View") -> tuple[list[str], list[Notice]]:
-    """The keys of the stored names of the court that a short name such as 9th Cir. stands for."""
-    try:
-        court = typed_court(typed)
-    except UnknownCourtError as doubt:
-        return [], [doubt.message] if doubt.choices and isinstance(doubt.message, Notice) else []
-    [names] = view.counts([("court_name", "")])
-    keys = [spelling.court_key(name) for name in names if name and is_name_of(court, name)]
-    return keys, [Notice("court_read_as", value=typed, court=court.name)]
-
-
-def _named(filters: Filters, view: "View", whole_names: bool) -> tuple[list[Condition], list[Notice]]:
-    typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
-    partial = {(name, value): NAME_KEYS[name](value) for name, value in typed if name in NAME_KEYS}
-    asked = [(name, key) for (name, _), key in partial.items() if key] + [_CHARGES] * bool(filters.cause)
-    stored = {} if whole_names else dict(zip(asked, view.counts(asked), strict=True))
-    charges = charge_keys(stored.get(_CHARGES, ()))
-    values: dict[str, list[str]] = {}
-    said = []
-    for name, value in typed:
-        if name == "statute":
-            keys, notices = statute_values(value)
-        elif whole_names:
-            keys, notices = [partial[name, value]], []
-        else:
-            keys, notices = name_values(name, value, stored.get((name, partial[name, value]), ()), charges)
-        if name == "court" and partial[name, value] not in keys:
-            meant, reading = _court_meant(value, view)
-            if meant:
-                notices = [*reading, *(notices if keys else ())]
-            elif not keys:
-                notices += reading
-            keys += meant
-        said += notices
-        values.setdefault(name, []).extend(filter(None, keys))
-    return [Condition(name, keys) for name, keys in values.items()], said

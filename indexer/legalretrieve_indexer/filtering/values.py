@@ -4,21 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from legalretrieve_indexer.backends.base import View
-from legalretrieve_indexer.backends.cards import UNKNOWN
+from legalretrieve_indexer.backends.cards import CLOSED_FIELDS, UNKNOWN
 from legalretrieve_indexer.filtering import spelling
-from legalretrieve_indexer.filtering.selection import (
-    NAME_KEYS,
-    Condition,
-    Selection,
-    charge_keys,
-    name_values,
-    statute_values,
-)
+from legalretrieve_indexer.filtering.resolve import NAME_KEYS, charge_keys, name_values, statute_values
+from legalretrieve_indexer.filtering.selection import Condition, Selection
 from legalretrieve_indexer.filters import CHOICES, NAMED_FIELDS
-from legalretrieve_indexer.results import Value, Values
+from legalretrieve_indexer.results import Coverage, Value, Values
 from legalretrieve_reranker.errors import Error
 
 _PROVINCE_LENGTHS = range(2, 9)
+_FIELDS = ("language", "jurisdiction_name", "court_name", *CLOSED_FIELDS, "cause_name", "year")
 
 
 def values_of(view: View, field: str, typed: str, limit: int) -> Values:
@@ -116,3 +111,16 @@ def _counted(view: View, field: str, kept: dict[str, list[str]], parents: dict[s
                 yield from under(name, depth + 1)
 
     return list(under(None, 0))
+
+
+def coverage_of(view: View) -> Coverage:
+    counts, unknown = {}, {}
+    for field, found in zip(_FIELDS, view.counts([(field, "") for field in _FIELDS]), strict=True):
+        name = field.removesuffix("_name")
+        unknown[name] = found.pop(UNKNOWN, 0)
+        counts[name] = dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
+    years = sorted(counts["year"])
+    ends = view.counts([("date", year) for year in years[:1] + years[-1:]])
+    dates = [date for found in ends for date in found]
+    earliest, latest = min(dates, default=None), max(dates, default=None)
+    return Coverage(sum(counts["language"].values()), earliest, latest, counts, unknown)

@@ -29,14 +29,14 @@ OnError = Callable[[Error], object] | None
 Progress = Callable[[int], object] | None
 
 
-class _Batch(NamedTuple):
+class _PendingBatch(NamedTuple):
     ids: set[str]
     known: dict[str, str]  # the fingerprints stored under them
     changed: list[Record]
     outcomes: Job[list[Packed | TextError]]  # of the changed records
 
 
-class _Storing:
+class _EntrySink:
     """Puts entries, and has the workers do the backend's upkeep, one round at a time."""
 
     def __init__(self, put: Put, workers: Workers) -> None:
@@ -90,7 +90,7 @@ def add_cases(
             else:
                 yield record
 
-    storing = _Storing(writer.put, workers)
+    sink = _EntrySink(writer.put, workers)
     for batch in _prefetched(workers, records(), writer.fingerprints):
         counts["unchanged"] += len(batch.ids) - len(batch.changed)
         entries = []
@@ -103,33 +103,33 @@ def add_cases(
                     counts["replaced" if record.old_id(batch.known) else "added"] += 1
         finally:
             if entries:
-                storing.put(entries)
+                sink.put(entries)
         if progress:
             progress(len(batch.ids))
-    storing.finish()
+    sink.finish()
     return Added(**counts)
 
 
 def rebuild(put: Put, workers: Workers, cases: Iterable[Case], progress: Progress) -> None:
     """Hand every case to `put`, or raise."""
-    storing = _Storing(put, workers)
+    sink = _EntrySink(put, workers)
     for batch in _prefetched(workers, map(record_of, cases), lambda ids: {}):
         entries = []
         for record, outcome in zip(batch.changed, batch.outcomes(), strict=True):
             if isinstance(outcome, TextError):
                 raise outcome
             entries.append(Entry(record, outcome))
-        storing.put(entries)
+        sink.put(entries)
         if progress:
             progress(len(entries))
-    storing.finish()
+    sink.finish()
 
 
 def _prefetched(
     workers: Workers, records: Iterable[Record], fingerprints: Callable[[Sequence[str]], dict[str, str]]
-) -> Iterator[_Batch]:
+) -> Iterator[_PendingBatch]:
     """Batches in order, while the workers are busy with the next few."""
-    waiting: deque[_Batch] = deque()
+    waiting: deque[_PendingBatch] = deque()
     try:
         for batch in batches(records):
             ids = {record.case.id for record in batch}
@@ -139,7 +139,7 @@ def _prefetched(
             known = fingerprints(list(ids))
             changed = [record for record in batch if record.changes(known)]
             characters = sum(CASE_OVERHEAD + len(record.case.text) for record in changed)
-            waiting.append(_Batch(ids, known, changed, workers.submit(analysed, changed, characters)))
+            waiting.append(_PendingBatch(ids, known, changed, workers.submit(analysed, changed, characters)))
             while len(waiting) * BATCH_CHARACTERS > workers.backlog:
                 yield waiting.popleft()
     except Exception:

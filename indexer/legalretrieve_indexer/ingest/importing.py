@@ -7,8 +7,8 @@ from os import PathLike
 
 from legalretrieve_indexer.backends.base import View
 from legalretrieve_indexer.ingest.batches import OnError, Progress, analysis_of, batches, report
-from legalretrieve_indexer.ingest.matching import Matcher
 from legalretrieve_indexer.ingest.origins import full_name
+from legalretrieve_indexer.ingest.reconcile import Reconciler
 from legalretrieve_indexer.ingest.records import Record, in_shard, record_of
 from legalretrieve_indexer.readers.files import OnNotice, checked_paths, id_taken, located_cases, sources_in
 from legalretrieve_indexer.readers.source import Located
@@ -39,11 +39,13 @@ class Import:
         self._places: dict[tuple[str, str, str], str] = {}  # of the cases found, by id, digest and title
         # A path that is not there may be a drive that is not mounted, so nothing under it counts as gone.
         roots = [full_name(path) for path in self._paths if os.access(path, os.F_OK)]
-        self._matcher = Matcher(view, roots, overwrite=replace)
+        self._reconciler = Reconciler(view, roots, overwrite=replace)
 
     def records(self, workers: Workers | None = None) -> Iterator[Record]:
         shard = self._shard
-        return self._matcher.records(self._found(workers), lambda id: shard is None or in_shard(id, *shard))
+        return self._reconciler.records(
+            self._found(workers), lambda id: shard is None or in_shard(id, *shard)
+        )
 
     def rehearse(self, progress: Progress) -> Added:
         """What storing `records` would do."""
@@ -65,20 +67,20 @@ class Import:
         return Added(**counts)
 
     def result(self, added: Added) -> Imported:
-        matcher = self._matcher
-        for old, file in matcher.revised:
+        reconciler = self._reconciler
+        for old, file in reconciler.revised:
             self._on_notice(Notice("revised", id=old.id, old=old.file or "no file", file=file))
-        for file, ids in matcher.clashes.items():
+        for file, ids in reconciler.clashes.items():
             more = Notice("cases_in_all", count=len(ids)) if len(ids) > 1 else ""
             self._on_notice(
                 Notice("id_changed", file=file, id=ids[0].rpartition("~")[0], new=ids[0], more=more)
             )
         gone, unsure = defaultdict(list), Counter[str]()
         # A worker cannot tell what the others have found.
-        for id, file, _ in sorted(matcher.unclaimed.values()) if not self._shard else ():
-            if matcher.read.get(file) is False:
+        for id, file, _ in sorted(reconciler.unclaimed.values()) if not self._shard else ():
+            if reconciler.read.get(file) is False:
                 unsure[file] += 1
-            elif file in matcher.read or matcher.is_missing(file):
+            elif file in reconciler.read or reconciler.is_missing(file):
                 gone[file].append(id)
         for file, count in unsure.items():
             self._on_notice(Notice("read_in_part", file=file, count=count))
@@ -86,7 +88,7 @@ class Import:
         return Imported(*counts, gone=dict(sorted(gone.items())), changes=self._changes)
 
     def _located(self, workers: Workers | None) -> Iterator[tuple[str, Located]]:
-        sources, read = sources_in(self._paths), self._matcher.read.__setitem__
+        sources, read = sources_in(self._paths), self._reconciler.read.__setitem__
         return located_cases(sources, self._fields, self._skip, self._on_notice, read, workers)
 
     def _record(self, file: str, found: Located) -> Record:

@@ -32,9 +32,9 @@ class UploadImport(Import):
     ) -> None:
         super().__init__(view, [], fields, None, replace, on_error, on_notice)
         # An upload cannot be a stored case's file in a new place.
-        self._matcher.is_missing = lambda file: False
+        self._reconciler.is_missing = lambda file: False
         if isinstance(view, ConfinedWriter):
-            self._matcher.own_id = view.own_id
+            self._reconciler.own_id = view.own_id
         self._items = list(items)
         self._handed: list[tuple[str, str]] = []  # each record's id and fingerprint
 
@@ -46,7 +46,7 @@ class UploadImport(Import):
     def receipt(self, added: Added) -> Uploaded:
         counts = self.result(added)
         stored = self._view.fingerprints([id for id, _ in self._handed])
-        # With no folder to compare, the matcher keeps the order in which the cases were found.
+        # With no folder to compare, the reconciler keeps the order in which the cases were found.
         places = zip(self._handed, self._places.values(), strict=True)
         cases = [Received(id, place) for (id, fingerprint), place in places if stored.get(id) == fingerprint]
         return Uploaded(counts.added, counts.replaced, counts.unchanged, counts.skipped, cases)

@@ -4,13 +4,14 @@ import re
 from contextlib import suppress
 from zipfile import ZipFile
 
-from legalretrieve_indexer.ingest.export import LINE_START
 from legalretrieve_indexer.readers.archive import member_bytes
 from legalretrieve_indexer.readers.source import MAX_MARKUP_BYTES, Source
 
 MATTER_KEY, MAX_MATTER_BYTES = "legalretrieve_matter", 30 << 20
+# The tab tells our exports from other people's JSON Lines, and adds no key for their programs to trip on.
+EXPORT_LINE_START = b'{\t"id"'
 _STARTS = {
-    "an export": re.compile(re.escape(LINE_START)),
+    "an export": re.compile(re.escape(EXPORT_LINE_START)),
     "a search's answer": re.compile(rb'\{"hits":\[(?:\],"notices"|\{"id":".*?","score":)'),
     "a table of hits": re.compile(
         '(?:\ufeff)?"?(?:Rank\\W+Id\\W+Title\\W+Score\\W+Similarity|相似度排名\\W+编号\\W+案件名称)'.encode()

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from legalretrieve_indexer.filtering import spelling
 from legalretrieve_indexer.results import Cause
 from legalretrieve_indexer.search.dedupe import CaseReader
-from legalretrieve_indexer.search.rerankers import Matches
+from legalretrieve_indexer.search.query import Matches
 
 MAX_CAUSES = 3
 VOTERS = 30  # the rest have little of the weight, and their causes take time to read

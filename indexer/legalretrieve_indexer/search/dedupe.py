@@ -20,18 +20,18 @@ _SAME_IN_A_SERIES = ("court", "document_type", "disposition", "publication")
 
 
 @dataclass(frozen=True, slots=True)
-class Copies:
+class DuplicateGroup:
     """One judgment. `candidate` is the digest of the text that was ranked, which `shown` need not have."""
 
     candidate: str
     score: float
     shown: Stored
     copies: list[Card]
-    series: list["Copies"] = field(default_factory=list)
+    series: list["DuplicateGroup"] = field(default_factory=list)
     matched_by: MatchedBy = "similarity"
 
 
-def ids_of(groups: Iterable[Copies]) -> set[str]:
+def ids_of(groups: Iterable[DuplicateGroup]) -> set[str]:
     members = (member for group in groups for member in (group, *group.series))
     return {card.id for member in members for card in (member.shown.card, *member.copies)}
 
@@ -65,15 +65,15 @@ def deduplicate(
     k: int,
     taken: Iterable[str],
     accepts: Callable[[str], bool],
-) -> list[Copies]:
+) -> list[DuplicateGroup]:
     """The first `k` judgments that have no id in `taken`, and a text that `accepts` takes.
 
     It reads only as far down the ranking as it must.
     """
-    heads: list[Copies] = []
-    twins: dict[str, list[Copies]] = {}
+    heads: list[DuplicateGroup] = []
+    twins: dict[str, list[DuplicateGroup]] = {}
     seen = set(taken)
-    alike = _Likeness(feature_sets)
+    alike = _NearDuplicates(feature_sets)
     for at, (digest, score) in enumerate(ranking):
         if len(heads) == k and digest not in twins:
             continue
@@ -85,7 +85,7 @@ def deduplicate(
         stored = cases[digest]
         if stored is None or stored.card.id in seen or not accepts(stored.case.text):
             continue
-        group = Copies(digest, score, *_shown_and_copies(cases, stored, seen, accepts))
+        group = DuplicateGroup(digest, score, *_shown_and_copies(cases, stored, seen, accepts))
         head = next((head for head in twins.get(digest, ()) if _in_series(head, group)), None)
         if head:
             head.series.append(group)
@@ -112,7 +112,7 @@ def _shown_and_copies(
     return shown, [copy for copy in (stored.card, *copies) if copy != shown.card]
 
 
-class _Likeness:
+class _NearDuplicates:
     def __init__(self, feature_sets: Mapping[str, CaseFeatures]) -> None:
         self._feature_sets = feature_sets
         self._digests = list(feature_sets)
@@ -134,7 +134,7 @@ class _Likeness:
         return twins
 
 
-def _in_series(head: Copies, other: Copies) -> bool:
+def _in_series(head: DuplicateGroup, other: DuplicateGroup) -> bool:
     """One word can turn an outcome, so the ruling and the charges must agree too."""
     a, b = head.shown.card.details, other.shown.card.details
     return (

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from functools import partial
 
-from legalretrieve_indexer.filtering.selection import has_outcomes
+from legalretrieve_indexer.backends.base import has_outcomes
 from legalretrieve_indexer.outcomes import Outcomes, is_readable, summary_of
 from legalretrieve_indexer.results import Hit, Related
 from legalretrieve_indexer.search.comparable import comparable
-from legalretrieve_indexer.search.dedupe import Copies
+from legalretrieve_indexer.search.dedupe import DuplicateGroup
 from legalretrieve_indexer.search.notices import about_index, about_ranking
 from legalretrieve_indexer.search.pipeline import hit_of
 from legalretrieve_indexer.search.query import Query, Scope
@@ -50,7 +50,7 @@ def _as_they_ended(scope: Scope, hits: list[Hit]) -> list[Hit]:
     stored = scope.view.cases(list(later.values()))
     scope.cases.links.load([card for _, card in stored.values()])
     return [
-        hit_of(scope, Copies(last.card.digest, hit.score, last, []))
+        hit_of(scope, DuplicateGroup(last.card.digest, hit.score, last, []))
         if (last := stored.get(later.get(hit.id, "")))
         else hit
         for hit in hits

@@ -104,7 +104,7 @@ class ExistingIndex:
         self._candidates.check(asked, filters)
         [features] = self.model.feature_sets([analyse(text, Notice("the_query"))])
         text = joined(text)
-        cases, said = self._candidates.find(text, features, asked, window.depth, filters, self._forced)
+        cases, notices = self._candidates.find(text, features, asked, window.depth, filters, self._forced)
 
         copies: dict[str, list[Case]] = {}
         for case in sorted(cases, key=lambda case: case.id):
@@ -129,12 +129,12 @@ class ExistingIndex:
             hits = [replace(hit, explanation=one) for hit, one in zip(hits, explanations, strict=True)]
 
         if blank := sum(not case.text.strip() for case in cases):
-            said.append(Notice("without_text", count=blank, field=self._candidates.fields.text))
+            notices.append(Notice("without_text", count=blank, field=self._candidates.fields.text))
         if foreign := len(cases) - blank - sum(len(copies[digest]) for digest in matches):
-            said.append(Notice("not_comparable", count=foreign, language=features.language))
+            notices.append(Notice("not_comparable", count=foreign, language=features.language))
         reason = "weak" if matches else "none_in_language" if cases else "no_candidate"
         verdict = nothing_similar(hits, matches.values(), reason, language=features.language)
-        results = Results(hits, verdict + said, groups_of(hits, None))
+        results = Results(hits, verdict + notices, groups_of(hits, None))
         return window.placed(results, len(ranking), unread=len(cases) >= window.depth)
 
     def rerank(self, text: str, ids: Sequence[str]) -> Results:

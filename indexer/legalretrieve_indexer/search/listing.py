@@ -1,28 +1,39 @@
 """The cases that pass some filters, or that are named by id, with no query to compare them with."""
 
+import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from legalretrieve_indexer.backends.base import Stored
+from legalretrieve_indexer.filtering.resolve import statute_values
+from legalretrieve_indexer.filtering.selection import Condition
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_indexer.search.dedupe import Copies
+from legalretrieve_indexer.search.dedupe import DuplicateGroup
 from legalretrieve_indexer.search.lookup import NAMED_SCORE, distinct_cards, named_groups
 from legalretrieve_indexer.search.query import Scope
 from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.notices import Notice
+from legalretrieve_reranker.text.normalise import fold
+from legalretrieve_reranker.text.numerals import NUMERAL
 
 COUNTED = 1000  # to count further, every text might have to be read
+MAX_ARTICLE_LENGTH = 100
+_ARTICLE = re.compile(
+    rf"\W*(?P<law>[^,;。]{{2,60}}?)》? ?第? ?(?P<number>\d{{1,4}}|{NUMERAL}{{1,8}}) ?条"
+    rf"(?P<added>之{NUMERAL})?\W*"
+)
 
 
-class Newest(NamedTuple):
+class ListedPage(NamedTuple):
     """A page of the `found` judgments, and the notices that go before and after all others."""
 
-    page: list[Copies]
+    page: list[DuplicateGroup]
     found: int
     first: list[Notice]
     last: list[Notice]
 
 
-def newest(scope: Scope, window: Window, matched_by: MatchedBy) -> Newest:
+def newest(scope: Scope, window: Window, matched_by: MatchedBy) -> ListedPage:
     limit = max(COUNTED, 2 * window.wanted)
     while True:
         cards, unknown = scope.view.newest(scope.selection, limit)
@@ -32,12 +43,25 @@ def newest(scope: Scope, window: Window, matched_by: MatchedBy) -> Newest:
         limit *= 2  # most were copies
     first = [Notice("listed" if len(cards) < limit else "listed_many", count=len(cards))]
     last = [Notice("unknown_field", count=unknown)] if unknown else []
-    return Newest(named_groups(scope, window.page(distinct), matched_by), len(distinct), first, last)
+    return ListedPage(named_groups(scope, window.page(distinct), matched_by), len(distinct), first, last)
 
 
-def with_copies(scope: Scope, cases: list[Stored]) -> list[Copies]:
+def with_copies(scope: Scope, cases: list[Stored]) -> list[DuplicateGroup]:
     links = scope.cases.links
     links.load([card for _, card in cases])
     return [
-        Copies(one.card.digest, NAMED_SCORE, one, links.copies(one.card), matched_by="id") for one in cases
+        DuplicateGroup(one.card.digest, NAMED_SCORE, one, links.copies(one.card), matched_by="id")
+        for one in cases
     ]
+
+
+def citing_scope(scope: Scope, text: str) -> Scope | None:
+    """The scope narrowed to the cases that cite the article, if the text may be one and nothing more."""
+    is_short = isinstance(text, str) and len(text) <= MAX_ARTICLE_LENGTH
+    if not (scope.ranker.reranker and is_short and (found := _ARTICLE.fullmatch(fold(text)))):
+        return None
+    # In brackets, a question that ends in an article is the name of no statute.
+    law = found["law"].replace("《", "")
+    keys, notices = statute_values(f"《{law}》第{found['number']}条{found['added'] or ''}")
+    selection = replace(scope.selection, conditions=(*scope.selection.conditions, Condition("statute", keys)))
+    return replace(scope, selection=selection, notices=(*notices, *scope.notices))

@@ -9,7 +9,7 @@ from legalretrieve_indexer.backends.cards import Card, links
 from legalretrieve_indexer.filtering.phrases import as_name
 from legalretrieve_indexer.filtering.selection import EVERYTHING
 from legalretrieve_indexer.results import MatchedBy
-from legalretrieve_indexer.search.dedupe import Copies, ids_of
+from legalretrieve_indexer.search.dedupe import DuplicateGroup, ids_of
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.ranking import RankedGroups, ranked_groups
 from legalretrieve_indexer.search.references import Reference
@@ -26,7 +26,7 @@ MENTIONS_READ = 10  # of the best texts that have a name, whose headings may sho
 class LookedUp(NamedTuple):
     """Cases by title, then by phrase. `ranked` is the ranking of the latter, if they were looked for."""
 
-    groups: list[Copies]
+    groups: list[DuplicateGroup]
     ranked: RankedGroups | None = None
 
     @property
@@ -35,7 +35,7 @@ class LookedUp(NamedTuple):
         return bool(self.groups and self.ranked and self.ranked.retrieved.more)
 
 
-def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[Copies], Notice]:
+def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[DuplicateGroup], Notice]:
     """The cases that have the number, and what to say of them or of their absence."""
     wanted = links("is", reference.keys)
     cards = scope.view.cards(scope.selection.linked(wanted))
@@ -85,7 +85,7 @@ def by_words(scope: Scope, query: Query, named: str, window: Window) -> LookedUp
     return LookedUp(titled + mentions, ranked)
 
 
-def _by_title(scope: Scope, query: Query, name: Name, titled: list[Card], k: int) -> list[Copies]:
+def _by_title(scope: Scope, query: Query, name: Name, titled: list[Card], k: int) -> list[DuplicateGroup]:
     fits = {card.id: (card, name.fit(card)) for card in titled}
     if name.is_caption and (clues := name.text_clues):
         # A case may have no title, or only its file's name, or a shorter title than the caption in its text.
@@ -122,10 +122,10 @@ def distinct_cards(scope: Scope, cards: list[Card], k: int) -> list[tuple[Card, 
 
 def named_groups(
     scope: Scope, distinct: list[tuple[Card, list[Card]]], matched_by: MatchedBy
-) -> list[Copies]:
+) -> list[DuplicateGroup]:
     stored = scope.view.cases([card.id for card, _ in distinct])
     return [
-        Copies(card.digest, NAMED_SCORE, stored[card.id], copies, matched_by=matched_by)
+        DuplicateGroup(card.digest, NAMED_SCORE, stored[card.id], copies, matched_by=matched_by)
         for card, copies in distinct
         if card.id in stored
     ]

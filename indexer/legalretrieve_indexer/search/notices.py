@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from legalretrieve_indexer.results import Hit
-from legalretrieve_indexer.search.dedupe import Copies
+from legalretrieve_indexer.search.dedupe import DuplicateGroup
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.ranking import MAX_DEPTH, RankedGroups
 from legalretrieve_reranker.notices import Notice
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def nothing_similar(
-    hits: Sequence[Hit | Copies], matches: Iterable["Match | None"], reason: str, **values: str
+    hits: Sequence[Hit | DuplicateGroup], matches: Iterable["Match | None"], reason: str, **values: str
 ) -> list[Notice]:
     """The one rule: no hit was looked up, and every verdict is a mismatch. `matches` are the hits' own."""
     if any(hit.matched_by != "similarity" for hit in hits) or any(one and one.similar for one in matches):
@@ -43,7 +43,7 @@ def about_index(scope: Scope) -> list[Notice]:
     return [*scope.notices, *([Notice("edited_on_cluster")] if scope.view.has_edits() else [])]
 
 
-def about_look_up(groups: Iterable[Copies]) -> list[Notice]:
+def about_look_up(groups: Iterable[DuplicateGroup]) -> list[Notice]:
     counts = Counter(group.matched_by for group in groups)
     titles, phrases = counts["title"], counts["phrase"]
     notices = [Notice("found_by_title", count=titles)] if titles else []

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.grouping import checked_court, groups_of
 from legalretrieve_indexer.backends.base import FORMAT, Stored, View
-from legalretrieve_indexer.filtering.selection import selection_of
+from legalretrieve_indexer.filtering.resolve import selection_of
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.results import FullText, Hit, Results
-from legalretrieve_indexer.search.articles import citing_scope
 from legalretrieve_indexer.search.causes import likely_causes
-from legalretrieve_indexer.search.dedupe import CaseReader, Copies, ids_of
-from legalretrieve_indexer.search.listing import Newest, newest, with_copies
+from legalretrieve_indexer.search.dedupe import CaseReader, DuplicateGroup, ids_of
+from legalretrieve_indexer.search.listing import ListedPage, citing_scope, newest, with_copies
 from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
 from legalretrieve_indexer.search.notices import (
     about_index,
@@ -23,10 +22,10 @@ from legalretrieve_indexer.search.notices import (
     nothing_similar,
     why_nothing,
 )
-from legalretrieve_indexer.search.query import Query, Scope
+from legalretrieve_indexer.search.query import Matches, Query, Scope
 from legalretrieve_indexer.search.ranking import ranked_groups
 from legalretrieve_indexer.search.references import reference_in
-from legalretrieve_indexer.search.rerankers import NO_SCORES, Matches, ranker_named, score
+from legalretrieve_indexer.search.rerankers import NO_SCORES, ranker_named, score
 from legalretrieve_indexer.search.retrieve import retrieve
 from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import Measure
@@ -89,7 +88,7 @@ def by_id(scope: Scope, cases: list[Stored]) -> Results:
     return results_of(scope, hits_of(scope, with_copies(scope, cases)), [])
 
 
-def _listed(scope: Scope, window: Window, cases: Newest) -> Results:
+def _listed(scope: Scope, window: Window, cases: ListedPage) -> Results:
     return window.placed(results_of(scope, hits_of(scope, cases.page), cases.first, cases.last), cases.found)
 
 
@@ -112,7 +111,7 @@ def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:
     query = Query.of(scope.model, text)
     matches, scores = score(scope, query, (card.digest for _, card in cases))
     scope.cases.links.load([card for _, card in cases])
-    groups = [Copies(item.card.digest, scores.get(item.card.digest, 0.0), item, []) for item in cases]
+    groups = [DuplicateGroup(item.card.digest, scores.get(item.card.digest, 0.0), item, []) for item in cases]
     groups.sort(key=lambda group: (-group.score, group.candidate))
     hits = _hits(scope, query, groups, matches)
     reason = "weak" if scores else "none_in_language"
@@ -166,7 +165,7 @@ def _similar(
     return window.placed(found, len(groups), ranked.retrieved.more)
 
 
-def _hits(scope: Scope, query: Query, groups: list[Copies], matches: Matches) -> list[Hit]:
+def _hits(scope: Scope, query: Query, groups: list[DuplicateGroup], matches: Matches) -> list[Hit]:
     explained = {
         at: match
         for at, group in enumerate(groups)
@@ -179,7 +178,7 @@ def _hits(scope: Scope, query: Query, groups: list[Copies], matches: Matches) ->
 
 def hits_of(
     scope: Scope,
-    groups: list[Copies],
+    groups: list[DuplicateGroup],
     explained: Mapping[int, Comparison] = {},
     asked: tuple[Measure, ...] = (),
 ) -> list[Hit]:
@@ -192,7 +191,7 @@ def hits_of(
     return [counted(hit_of(scope, group, explained.get(at))) for at, group in enumerate(groups)]
 
 
-def hit_of(scope: Scope, group: Copies, explanation: Comparison | None = None) -> Hit:
+def hit_of(scope: Scope, group: DuplicateGroup, explanation: Comparison | None = None) -> Hit:
     case, card = group.shown
     flags, related = scope.cases.links.standing(card)
     return Hit(

@@ -1,7 +1,8 @@
-"""What is asked, and where. Every stage reads these two records, and none changes them."""
+"""The records that every stage of a search reads, and none changes: the query, its scope, the ranker."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from legalretrieve_indexer.backends.base import View
 from legalretrieve_indexer.filtering.selection import Selection
@@ -15,8 +16,10 @@ from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.text.analysis import analyse, joined
 
 if TYPE_CHECKING:
-    from legalretrieve_indexer.search.rerankers import Ranker
     from legalretrieve_reranker.model.model import Model
+    from legalretrieve_reranker.scoring.scorer import Match
+
+Matches = Mapping[str, "Match"]  # by digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +54,22 @@ class Scope:
     explain: bool
     court: Court | None
     notices: tuple[Notice, ...]
+
+
+class FirstStage(NamedTuple):
+    """The engines that retrieve the candidates."""
+
+    words: bool
+    dense: bool
+
+
+class SecondStage(NamedTuple):
+    """A reranker: its scores by digest, and its notices about what it left unread."""
+
+    scores: Callable[[Scope, Query, Matches], dict[str, float]]
+    notices: Callable[[Query, Matches], list[Notice]] = lambda query, matches: []
+
+
+class Ranker(NamedTuple):
+    first_stage: FirstStage
+    reranker: SecondStage | None = None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from legalretrieve_indexer.backends.base import Scored, best_first
 from legalretrieve_indexer.search.causes import Vote, vote
-from legalretrieve_indexer.search.dedupe import Copies, deduplicate
+from legalretrieve_indexer.search.dedupe import DuplicateGroup, deduplicate
 from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.rerankers import NO_SCORES, Scores, score
 from legalretrieve_indexer.search.retrieve import Retrieved
@@ -16,7 +16,7 @@ MAX_DEPTH = 10_000  # a cluster's result window
 
 
 class RankedGroups(NamedTuple):
-    groups: list[Copies]
+    groups: list[DuplicateGroup]
     scores: Scores
     retrieved: Retrieved  # in the last round
     votes: list[Vote]
@@ -71,8 +71,12 @@ def _ordered(scope: Scope, candidates: Scored, scores: Scores) -> Scored:
 
 
 def _as_shown(
-    scope: Scope, query: Query, ranking: Scored, scores: Scores, distinct: Callable[[Scored], list[Copies]]
-) -> tuple[list[Copies], Scores]:
+    scope: Scope,
+    query: Query,
+    ranking: Scored,
+    scores: Scores,
+    distinct: Callable[[Scored], list[DuplicateGroup]],
+) -> tuple[list[DuplicateGroup], Scores]:
     """A copy that is shown for its authority is scored from its own text, and may so fall in the ranking.
 
     It never rises, or it might pass hits of an earlier page.
@@ -92,6 +96,6 @@ def _as_shown(
         ranking = best_first((digest, min(value, fallen.get(digest, value))) for digest, value in ranking)
 
 
-def _rescored(group: Copies, scores: Scores) -> Copies:
+def _rescored(group: DuplicateGroup, scores: Scores) -> DuplicateGroup:
     series = [_rescored(member, scores) for member in group.series]
     return replace(group, score=scores.reranked.get(group.shown.card.digest, group.score), series=series)

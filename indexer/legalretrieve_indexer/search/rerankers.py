@@ -1,18 +1,16 @@
 """The second stage: a score for each candidate. A ranker is a first stage and, perhaps, a reranker."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from legalretrieve_indexer.filtering.selection import EVERYTHING
-from legalretrieve_indexer.search.query import Query, Scope
-from legalretrieve_indexer.search.retrieve import BM25, DENSE, HYBRID, FirstStage
+from legalretrieve_indexer.search.query import Matches, Query, Ranker, Scope, SecondStage
+from legalretrieve_indexer.search.retrieve import BM25, DENSE, HYBRID
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
 
 if TYPE_CHECKING:
-    from legalretrieve_reranker.scoring.scorer import Match
-
-Matches = Mapping[str, "Match"]  # by digest
+    pass
 
 
 class Scores(NamedTuple):
@@ -23,16 +21,6 @@ class Scores(NamedTuple):
 
 
 NO_SCORES = Scores({}, {})
-
-
-class SecondStage(NamedTuple):
-    scores: Callable[[Scope, Query, Matches], dict[str, float]]
-    notices: Callable[[Query, Matches], list[Notice]] = lambda query, matches: []
-
-
-class Ranker(NamedTuple):
-    first_stage: FirstStage
-    reranker: SecondStage | None = None
 
 
 def score(scope: Scope, query: Query, digests: Iterable[str], known: Scores = NO_SCORES) -> Scores:

@@ -3,25 +3,18 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from legalretrieve_indexer.backends.base import Candidates, Scored, best_first
+from legalretrieve_indexer.backends.base import CandidateLists, Scored, best_first
 from legalretrieve_indexer.filtering.phrases import Phrase
-from legalretrieve_indexer.search.query import Query, Scope
+from legalretrieve_indexer.search.query import FirstStage, Query, Scope
 
 FUSION_OFFSET = 60
-
-
-class FirstStage(NamedTuple):
-    """The engines that are asked."""
-
-    words: bool
-    dense: bool
 
 
 BM25, DENSE, HYBRID = FirstStage(True, False), FirstStage(False, True), FirstStage(True, True)
 
 
 class Retrieved(NamedTuple):
-    """Candidates, best first, and whether there may be more. The counts are those of `Candidates`."""
+    """Candidates, best first, and whether there may be more. The counts are those of `CandidateLists`."""
 
     ranking: Scored
     more: bool
@@ -49,7 +42,7 @@ def retrieve(scope: Scope, query: Query, depth: int, size: int) -> Retrieved:
     return Retrieved(ranking, len(ranking) >= size, found.languages, found.unknown)
 
 
-def fuse(found: Candidates, dense_weight: float) -> Scored:
+def fuse(found: CandidateLists, dense_weight: float) -> Scored:
     """Reciprocal rank fusion of the two engines' rankings."""
     scores: defaultdict[str, float] = defaultdict(float)
     for ranking, weight in (found.words, 1), (found.dense, dense_weight):
@@ -64,7 +57,7 @@ def retrieve_phrase(scope: Scope, query: Query, phrase: Phrase, size: int) -> Re
     return having_phrase(found.having, phrase, size)
 
 
-def having_phrase(found: Candidates, phrase: Phrase, size: int) -> Retrieved:
+def having_phrase(found: CandidateLists, phrase: Phrase, size: int) -> Retrieved:
     # Texts that share no term come last. They have Latin words only inside longer ones, so stop there.
     more = len(found.words) == size and (found.words[-1][1] > 0 or not phrase.normalised.isascii())
     return Retrieved(found.words, more, found.languages, found.unknown)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from legalretrieve_indexer.backends.cards import links
 from legalretrieve_indexer.results import Hit
-from legalretrieve_indexer.search.dedupe import Copies
+from legalretrieve_indexer.search.dedupe import DuplicateGroup
 from legalretrieve_indexer.search.lookup import by_number, by_words
 from legalretrieve_indexer.search.pipeline import hits_of
 from legalretrieve_indexer.search.query import Query, Scope
@@ -109,7 +109,7 @@ def _parsed(citation: str) -> _Given:
     return _Given(references, _COURT_AND_YEAR.sub("", name).strip(" ,;:"), *(dated.groups() if dated else ()))
 
 
-def _agreement(given: _Given, group: Copies) -> dict[str, bool | None]:
+def _agreement(given: _Given, group: DuplicateGroup) -> dict[str, bool | None]:
     """By part, the gravest first. None stands for a part that is not given, or not known of the case."""
     case, details = group.shown.case, group.shown.card.details
     return {
@@ -119,7 +119,9 @@ def _agreement(given: _Given, group: Copies) -> dict[str, bool | None]:
     }
 
 
-def _only_shares_a_docket_number(keys: list[str], group: Copies, agreement: dict[str, bool | None]) -> bool:
+def _only_shares_a_docket_number(
+    keys: list[str], group: DuplicateGroup, agreement: dict[str, bool | None]
+) -> bool:
     """Another court's case between other parties shows nothing about the citation."""
     shared = set(keys).intersection(group.shown.card.details.keys)
     return agreement["name"] is False and agreement["court"] is False and all(map(_is_docket, shared))
@@ -139,7 +141,7 @@ def _absent(scope: Scope, given: _Given, keys: list[str]) -> CitationCheck:
     return CitationCheck("not_in_collection" if keys else "unread", hits_of(scope, named), notices)
 
 
-def _by_name(scope: Scope, name: str) -> list[Copies]:
+def _by_name(scope: Scope, name: str) -> list[DuplicateGroup]:
     """A title has its words in full, so it is looked for without the abbreviated ones."""
     spelt = _ABBREVIATION.sub("", name)
     spelt = spelt if caption_sides(spelt, "") else name

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-from legalretrieve_indexer.backends.base import Candidates, Scored, Stored
+from legalretrieve_indexer.backends.base import CandidateLists, Scored, Stored
 from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_indexer.filtering.selection import Selection
 from legalretrieve_reranker.errors import Error
@@ -23,7 +23,9 @@ class PhraseChecker:
         passing = self.passing([card.digest for card in cards], selection)
         return [card for card in cards if card.digest in passing]
 
-    def candidates(self, ask: Callable[[int], Candidates], limit: int, selection: Selection) -> Candidates:
+    def candidates(
+        self, ask: Callable[[int], CandidateLists], limit: int, selection: Selection
+    ) -> CandidateLists:
         """Ask for more and more, until `limit` of each ranking pass or there are no more."""
         asked = limit
         while True:

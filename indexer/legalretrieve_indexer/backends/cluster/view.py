@@ -8,7 +8,7 @@ from pathlib import Path
 
 from legalretrieve_indexer.backends.base import (
     MAX_TITLES,
-    Candidates,
+    CandidateLists,
     DamagedError,
     Entry,
     Mentions,
@@ -134,7 +134,7 @@ class ClusterView:
         vector: Floats | None,
         limit: int,
         selection: Selection,
-    ) -> Candidates:
+    ) -> CandidateLists:
         return self._reader.candidates(
             partial(self._retrieved, language, terms, vector, selection), limit, selection
         )
@@ -146,7 +146,7 @@ class ClusterView:
         vector: Floats | None,
         selection: Selection,
         limit: int,
-    ) -> Candidates:
+    ) -> CandidateLists:
         bodies = {"languages": summary(_LANGUAGES), "edits": EDITS_SEARCH}
         among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
         if selection.conditions:
@@ -167,7 +167,7 @@ class ClusterView:
             [answer] = self._search([_ranking(dense_query(vector, MAX_NEIGHBOURS), limit)], "hits.hits.sort")
             dense = _scored(answer)
         dense = [(digest, score - 1) for digest, score in dense]
-        return Candidates(words, dense, languages, unknown.get(language, 0))
+        return CandidateLists(words, dense, languages, unknown.get(language, 0))
 
     def look_up(
         self,
@@ -206,7 +206,9 @@ class ClusterView:
         found = self._search(list(bodies.values()), "hits.hits.sort", "hits.hits.fields", "aggregations")
         answers = dict(zip(bodies, found, strict=True))
         unknown = counts_in(answers.get("unknown", {})).get(language, 0)
-        texts = Candidates(_scored(answers.get("words", {})), [], counts_in(answers["languages"]), unknown)
+        texts = CandidateLists(
+            _scored(answers.get("words", {})), [], counts_in(answers["languages"]), unknown
+        )
         return Mentions([card_from(hit) for hit in hits_in(answers.get("titled", {}))], texts)
 
     def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]:

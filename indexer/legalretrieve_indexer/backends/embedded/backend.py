@@ -21,7 +21,7 @@ from legalretrieve_indexer.backends.base import (
     holds_model,
 )
 from legalretrieve_indexer.backends.embedded import store
-from legalretrieve_indexer.backends.embedded.verification import derived_faults
+from legalretrieve_indexer.backends.embedded.integrity import derived_faults
 from legalretrieve_indexer.backends.embedded.view import Derived, EmbeddedView
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import Bundle

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from legalretrieve_indexer.backends.base import (
-    Candidates,
+    CandidateLists,
     Entry,
     Generation,
     Mentions,
@@ -21,7 +21,7 @@ from legalretrieve_indexer.backends.base import (
     best_first,
 )
 from legalretrieve_indexer.backends.embedded.catalogue import KEY_SHIFT, common
-from legalretrieve_indexer.backends.embedded.sieve import FilterMask, Readings
+from legalretrieve_indexer.backends.embedded.filter_mask import FilterMask, MaskCache
 from legalretrieve_indexer.backends.embedded.store import Store, connect, read_transaction
 from legalretrieve_indexer.backends.embedded.words import WordIndex
 from legalretrieve_indexer.filtering.phrases import Phrase
@@ -49,7 +49,7 @@ class Derived:
         self.folder = root / f"generation-{generation.number}"
         self.model = self.folder / "model"
         self.words = {code: WordIndex(self.folder / f"words-{code}", code) for code in LANGUAGE_NAMES}
-        self.readings = Readings()
+        self.masks = MaskCache()
         self._may_use_gpu = may_use_gpu
         self._vectors: dict[str, VectorIndex] = {}
 
@@ -84,14 +84,14 @@ class EmbeddedView(Store):
         vector: Floats | None,
         limit: int,
         selection: Selection,
-    ) -> Candidates:
+    ) -> CandidateLists:
         languages = {code: total.cases for code, total in self.totals().items()}
         if language not in languages:
-            return Candidates([], [], languages, 0)
+            return CandidateLists([], [], languages, 0)
         index, words, dense = None, [], []
         if terms is not None or selection.required or selection.excluded:
             index = self._derived.words[language].current(self, self._derived.writer_at_work)
-        mask = FilterMask(self, index, language, selection, self._derived.readings) if selection else None
+        mask = FilterMask(self, index, language, selection, self._derived.masks) if selection else None
         allowed = mask.allowed if mask else None
         if index and terms is not None:
             words = self._best(partial(index.best, terms, allowed), limit, mask)
@@ -99,7 +99,7 @@ class EmbeddedView(Store):
             vectors = self._derived.vectors(language, len(vector))
             vectors.catch_up(self, partial(self._latest_snapshot, language))
             dense = self._best(partial(vectors.best, vector, allowed), limit, mask)
-        return Candidates(words, dense, languages, mask.unknown if mask else 0)
+        return CandidateLists(words, dense, languages, mask.unknown if mask else 0)
 
     def look_up(
         self,
@@ -113,9 +113,9 @@ class EmbeddedView(Store):
         titled = self.titled(name, selection) if name else []
         languages = {code: total.cases for code, total in self.totals().items()}
         if not phrases or language not in languages:
-            return Mentions(titled, Candidates([], [], languages, 0))
+            return Mentions(titled, CandidateLists([], [], languages, 0))
         index = self._derived.words[language].current(self, self._derived.writer_at_work)
-        mask = FilterMask(self, index, language, selection.having(phrases), self._derived.readings)
+        mask = FilterMask(self, index, language, selection.having(phrases), self._derived.masks)
         texts = []
         if index and terms is not None and mask.allowed.any():
             texts = self._best(partial(index.best, terms, mask.allowed), limit, mask)
@@ -125,7 +125,7 @@ class EmbeddedView(Store):
             ranked = {digest for digest, _ in texts}
             rest = sorted((key for key in digests if digests[key] not in ranked), key=digests.__getitem__)
             texts += [(digests[key], 0.0) for key in islice(filter(mask.passes, rest), limit - len(texts))]
-        return Mentions(titled, Candidates(texts, [], languages, mask.unknown))
+        return Mentions(titled, CandidateLists(texts, [], languages, mask.unknown))
 
     def newest(self, selection: Selection, limit: int) -> Newest:
         met = [self.catalogue.meeting(condition) for condition in selection.conditions]
@@ -133,7 +133,7 @@ class EmbeddedView(Store):
         unknown = 0
         for language in self.totals():
             index = self._derived.words[language].current(self, self._derived.writer_at_work)
-            mask = FilterMask(self, index, language, selection, self._derived.readings)
+            mask = FilterMask(self, index, language, selection, self._derived.masks)
             entries = common([self.catalogue.meeting(Condition("language", [language])), *met])
             masks |= dict.fromkeys(entries[mask.allowed[entries >> KEY_SHIFT]].tolist(), mask)
             unknown += mask.unknown

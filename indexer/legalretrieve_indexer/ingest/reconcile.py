@@ -24,7 +24,7 @@ _CLASH_MARK = re.compile(r"~[0-9a-f]{8}$")
 Match = Callable[[Record, Origin], bool]
 
 
-class Matcher:
+class Reconciler:
     """One run over `roots`. A stored case is claimed by at most one case, and never by an unrelated one.
 
     With `overwrite`, an id is proof enough.

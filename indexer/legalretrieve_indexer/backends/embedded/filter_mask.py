@@ -17,7 +17,7 @@ from legalretrieve_indexer.filtering.selection import Selection
 REMEMBERED_FILTERS = 16
 
 
-class Readings:
+class MaskCache:
     """What recent searches found out about their phrases, since a user keeps a filter for many queries."""
 
     def __init__(self) -> None:
@@ -41,12 +41,12 @@ class FilterMask:
         words: WordSnapshot | None,
         language: str,
         selection: Selection,
-        readings: Readings,
+        masks: MaskCache,
     ) -> None:
         self._store, self._words, self._selection = store, words, selection
         self._size = store.last_key() + 1
         # Other searches share these two, and only ever clear their items.
-        self._possible, self._unread = readings.of(
+        self._possible, self._unread = masks.of(
             (language, store.sequence(), self._size, selection.phrases_key), self._by_grams
         )
 
