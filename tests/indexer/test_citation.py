@@ -60,6 +60,46 @@ def test_a_case_with_no_title_is_named_by_its_caption():
     assert found == "McFenn v. Tarrow Roofing of Ohio, Inc., 951 F.3d 100 (6th Cir. 2031)"
 
 
+@pytest.mark.parametrize(
+    ("caption", "name"),
+    [
+        (
+            "Ida WEXLEY, Plaintiff,\nv.\nThe DEPARTMENT OF The FLEET, Defendant.",
+            "Wexley v. Department of the Fleet",
+        ),
+        (
+            "In the Matter of the APPLICATION OF the UNITED STATES of America FOR AN ORDER.",
+            "In re Application of the United States for an Order",
+        ),
+        (
+            "No. 30-12\n\n KITE MAKERS' LOCAL 9, on behalf of\n its members; TARROW FUND,\n Plaintiffs,"
+            "\n\n v.\n\n SECRETARY OF WIND AND FAIR\n WEATHER,\n Defendant.",
+            "Kite Makers' Local 9 v. Secretary of Wind and Fair Weather",
+        ),
+        (
+            "No. 30-12\nIDA B. PEÑA-WEXLEY,\nPlaintiff,\nv.\nASH, BIRCH & CO.,\nDefendant.",
+            "Peña-Wexley v. Ash, Birch & Co.",
+        ),
+        ("In re Tom G. TARROW & Una L. Tarrow, Debtors.", "In re Tarrow"),
+        (
+            "In re Tom TARROW, Debtor. Ida WEXLEY, Plaintiff, v. Tom TARROW, Defendant.",
+            "Wexley v. Tarrow (In re Tarrow)",
+        ),
+        ("WEXLEY & Others v. QUO ROOFING, INC.\nThey say that QUO built it.", "Wexley v. QUO Roofing, Inc."),
+    ],
+)
+def test_a_party_is_named_whole(caption, name):
+    found = cited(f"{caption}\n{PLAIN}", "", SIXTH | {"citations": ["951 F.3d 100"]})
+    assert found == f"{name}, 951 F.3d 100 (6th Cir. 2031)"
+
+
+def test_a_whole_caption_given_as_the_title_is_shortened():
+    title = "Ida WEXLEY, Plaintiff, v. TARROW ROOFING, INC., Tom Tarrow and Una Tarrow, Defendants"
+    assert (
+        cited(PLAIN, title, {"citations": ["2031-Ohio-12"]}) == "Wexley v. Tarrow Roofing, Inc., 2031-Ohio-12"
+    )
+
+
 def test_chinese_forms():
     text = (
         "江苏省南京市中级人民法院\n民事判决书\n(2031)苏01民终77号\n本院认为，应当还款。判决如下：驳回上诉。"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from legalretrieve_indexer.authority.parties import short_name
+from legalretrieve_indexer.authority.case_names import short_name
 from legalretrieve_reranker.details import Details, label
 from legalretrieve_reranker.details.english.courts import court_abbreviation, is_neutral
 from legalretrieve_reranker.jurisdictions import UNITED_STATES, country_of
@@ -34,7 +34,10 @@ _KINDS = {
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    """A pin goes between `head` and `tail`. It has no form if the source's numbers are not the report's."""
+    """A citation with room for a pin between `head` and `tail`.
+
+    A pin's form is empty if the source's numbers are not the report's.
+    """
 
     head: str
     tail: str = ""
@@ -43,7 +46,7 @@ class Citation:
 
     @classmethod
     def of(cls, case: Case, details: Details, first_page: int | None) -> Self | None:
-        """None if the case has neither a number nor a citation."""
+        """Cite a case, or return None if it has neither a number nor a citation."""
         case = replace(case, title=without_folder(case.title))
         if details.language == "zh":
             head = _chinese(case, details)
@@ -91,7 +94,7 @@ class CitedCase(Source):
 
 
 def without_folder(name: str) -> str:
-    """An id, a title or a source may be a file's path, which tells of the user's machine and clients."""
+    """Drop the folder from a name that is a path, since it tells of the user's machine and clients."""
     found = _FOLDER.match(name[:4096])
     return name[found.end() :] if found else name
 
@@ -111,27 +114,27 @@ def _chinese(case: Case, details: Details) -> str:
 
 
 def _form_of(details: Details) -> Mapping[str, str]:
-    """The American one for a case that no other country's file places."""
+    """Return the forms of the case's country, or else the American ones."""
     form: Mapping[str, str] = country_of(details.jurisdiction).get("citation", UNITED_STATES["citation"])
     return form
 
 
 def _usual(citations: tuple[str, ...]) -> str | None:
-    """Of parallel citations, American lawyers give that of the US Reports, or else West's."""
+    """Choose among parallel citations as American lawyers do: the US Reports, or else West's."""
     return min(
         citations, key=lambda one: (not re.search(r" U\.S\. \d", one), not _WEST.search(one)), default=None
     )
 
 
 def _paged(first: int | None, citations: tuple[str, ...]) -> str | None:
-    """Of parallel citations, the one whose pages the text marks."""
+    """Choose the parallel citation whose pages the text marks."""
     starts = {one: int(page[0]) for one in citations if (page := re.search(r"\d+$", one))}
     fitting = [one for one, start in starts.items() if first and 0 <= first - start <= HEAD_PAGES]
     return max(fitting, key=starts.__getitem__, default=None)
 
 
 def _court_and_year(details: Details, form: Mapping[str, str], cited: str) -> str:
-    """The court goes without saying if the reporter is its own: 347 U.S. 483 (1954)."""
+    """Bracket the year, with the court unless the reporter is its own: 347 U.S. 483 (1954)."""
     if _DATABASE.search(cited):
         return _court_and_day(details, form)
     court = court_abbreviation(details.court or "") if form is UNITED_STATES["citation"] else ""
