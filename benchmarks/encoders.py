@@ -1,12 +1,18 @@
-"""Whether a transformer encoder adds to the default ranking on `asks`.
+"""Measure whether a transformer encoder adds to the default ranking on `asks`.
 
-    python benchmarks/encoders.py DATA [--model DIR]... [--encoder NAME]... [--language L] [--depth N]
+    python benchmarks/encoders.py DATA --write-training-data DIR
+    legalretrieve train encoder DIR --encoder NAME --language L --out MODEL
+    python benchmarks/encoders.py DATA [--model MODEL]... [--encoder NAME]... [--language L] [--depth N]
 
-The default model searches the whole corpus. Each system then reorders the same first `depth` hits, so the
+Some answers of `asks` are in the public sets too, so the first command links those sets without them.
+The default model searches the whole corpus. Each system then reranks the same first `depth` hits, so the
 encoder reads only those cases. "Alone" orders them by the encoder's signal and nothing else.
 """
 
 import argparse
+import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,16 +21,51 @@ from quality import load_asks
 
 from legalretrieve import CaseIndex, Reranker
 from legalretrieve_reranker.text.analysis import analyse
+from legalretrieve_training.data import sources
 from legalretrieve_training.evaluation import experiment
 from legalretrieve_training.evaluation.benchmark import Benchmark, Run
 from legalretrieve_training.evaluation.measures import measure, paired_interval
 
 MEASURE = "RR@10"
 KINDS = {"lay story": "lay", "question": "issue", "both": ""}
+# A judgment is a copy of an answer if it has this share of the answer's long sentences.
+COPY_SHARE = 0.3
+LONG_SENTENCE = {"zh": re.compile("[^。]{30,}"), "en": re.compile("[^.]{80,}")}
 
 
-def reordered(reranker: Reranker, benchmark: Benchmark, first: Run, depth: int) -> tuple[Run, Run]:
-    """By the score, and by the encoder's signal alone. Later hits keep their places."""
+def copies_of_answers(data: Path, language: str) -> Iterator[sources.SourceText]:
+    def sentences(text: str) -> set[str]:
+        return set(LONG_SENTENCE[language].findall("".join(text.split())))
+
+    benchmark = load_asks(data, language)
+    ids = {id for grades in benchmark.qrels.values() for id in grades}
+    answers = [sentences(case.text) for case in benchmark.cases if case.id in ids]
+    for judgment in sources.judgments(data, language):
+        own = sentences(judgment.text)
+        if any(answer and len(own & answer) >= COPY_SHARE * len(answer) for answer in answers):
+            yield judgment
+
+
+def write_training_data(data: Path, out: Path) -> None:
+    """Link the sets in `data` from `out`, leaving out every copy of an answer."""
+    for name in "us-cases", "lecard":
+        (out / name).mkdir(parents=True)
+    for path in [*data.iterdir(), data / "lecard" / "data"]:
+        if path.name not in ("us-cases", "lecard", "asks"):
+            (out / path.relative_to(data)).symlink_to(path.resolve())
+    copies = {judgment.key for language in LONG_SENTENCE for judgment in copies_of_answers(data, language)}
+    kept = (json.dumps(case.fields) for case in sources.us_cases(data) if case.key not in copies)
+    (out / "us-cases" / "cases.jsonl").write_text("\n".join(kept), "utf-8")
+    barred = (data / "lecard" / "query_sources.txt").read_text("utf-8").split()
+    barred += [key[1] for key in copies if key and key[0] == "lecard"]
+    (out / "lecard" / "query_sources.txt").write_text("\n".join(barred), "utf-8")
+    if others := [key for key in copies if not key or key[0] not in ("us-cases", "lecard")]:
+        raise SystemExit(f"These copies of answers could not be left out: {others}")
+    print(f"Wrote {out}, without {len(copies)} copies of answers")
+
+
+def reranked(reranker: Reranker, benchmark: Benchmark, first: Run, depth: int) -> tuple[Run, Run]:
+    """Rerank by the score, and by the encoder's signal alone. Later hits keep their places."""
     texts = {case.id: case.text for case in benchmark.cases}
     by_score, by_signal = {}, {}
     for query, ids in first.items():
@@ -39,14 +80,17 @@ def reordered(reranker: Reranker, benchmark: Benchmark, first: Run, depth: int) 
 
 
 def report(name: str, benchmark: Benchmark, run: Run, default: Run) -> None:
+    """Print the gains over `default`. The interval resamples answers, since each has two queries."""
     values, before = (measure(MEASURE, benchmark.qrels, own) for own in (run, default))
+    answers = np.array([min(benchmark.qrels[query]) for query in run])
     print(name)
     for kind, prefix in KINDS.items():
         chosen = np.array([query.startswith(prefix) for query in run])
         gains = (values - before)[chosen]
+        by_answer = [gains[answers[chosen] == answer].mean() for answer in np.unique(answers[chosen])]
         print(
-            f"  {kind:12}{chosen.sum():4}  {MEASURE} {values[chosen].mean():.3f}  lead {gains.mean():+.3f}",
-            "[{:+.3f}, {:+.3f}]".format(*paired_interval(gains)),
+            f"  {kind:12}{chosen.sum():4}  {MEASURE} {values[chosen].mean():.3f}  gain {gains.mean():+.3f}",
+            "[{:+.3f}, {:+.3f}]".format(*paired_interval(by_answer)),
             f" better {np.sum(gains > 0)}, worse {np.sum(gains < 0)}",
             flush=True,
         )
@@ -55,14 +99,18 @@ def report(name: str, benchmark: Benchmark, run: Run, default: Run) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--write-training-data", type=Path, metavar="DIR", help="do only that")
     parser.add_argument(
         "--model", action="append", default=[], help="a folder from `train encoder` or `heads`"
     )
     parser.add_argument("--encoder", action="append", default=[], help="one to add without training")
     parser.add_argument("--language", choices=["zh", "en"], default="en")
-    parser.add_argument("--depth", type=int, default=5)
+    parser.add_argument("--depth", type=int, default=10)
     parser.add_argument("--indexes", type=Path, help="as for quality.py")
     options = parser.parse_args()
+    if options.write_training_data:
+        write_training_data(options.data, options.write_training_data)
+        return
 
     benchmark = load_asks(options.data, options.language)
     with (
@@ -85,7 +133,7 @@ def main() -> None:
     systems = {f"--encoder {name}": Reranker(encoder=name) for name in options.encoder}
     systems |= {f"--model {folder}": Reranker(folder) for folder in options.model}
     for name, reranker in systems.items():
-        by_score, by_signal = reordered(reranker, benchmark, first, options.depth)
+        by_score, by_signal = reranked(reranker, benchmark, first, options.depth)
         report(name, benchmark, by_score, first)
         report(f"{name}, alone", benchmark, by_signal, first)
 

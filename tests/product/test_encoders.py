@@ -26,8 +26,9 @@ from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_reranker.text.normalise import fold
-from legalretrieve_training.data import written
+from legalretrieve_training.data import sources, written
 from legalretrieve_training.stages import extraction
+from legalretrieve_training.stages.statistics import boost_table
 from legalretrieve_training.transformer import trainer, weighing
 
 transformers = pytest.importorskip("transformers")
@@ -333,6 +334,23 @@ def test_a_killed_run_resumes_to_the_same_model_and_never_tunes_on_a_held_out_ca
     assert corpora == [{case.text for case in CHINESE[6:]}]
     assert "resuming after step 3" in tune(data, tiny, tmp_path, *PROMPTS).stderr
     assert Bundle(tmp_path).digest == Bundle(trained).digest
+
+
+def test_the_weight_is_fitted_with_term_boosts_that_never_saw_the_held_out_searches(
+    tiny, data, tmp_path, monkeypatch
+):
+    def searches(parameters, *arguments, make=trainer.Searches):
+        used.append(parameters.boosts)
+        return make(parameters, *arguments)
+
+    used = []
+    monkeypatch.setattr(trainer, "Searches", searches)
+    run("train", "heads", data, "--encoder", tiny, "--out", tmp_path, "--device", "cpu")
+    shipped, fitted = (Model(folder, "cpu").parameters("zh") for folder in (None, tmp_path))
+    corpus = trainer.read_corpus("zh", sources.judgments(data, "zh"))
+    taught = [example for example in written.read_examples(corpus) if not example.held_out]
+    assert np.array_equal(used, [boost_table(corpus, shipped.idfs, taught)])
+    assert np.array_equal(fitted.boosts, shipped.boosts)
 
 
 def test_heads_need_only_ten_judgments_and_no_tuning(tiny, added, tmp_path):

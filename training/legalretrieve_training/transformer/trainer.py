@@ -18,12 +18,13 @@ from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters, transformer_of
 from legalretrieve_reranker.model.with_encoder import add_encoder, write_with_encoder
 from legalretrieve_training.data import sources, written
-from legalretrieve_training.data.corpus import analysed, read_corpus
+from legalretrieve_training.data.corpus import Corpus, analysed, read_corpus
 from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.data.sources import SourceText
 from legalretrieve_training.loop import Run
 from legalretrieve_training.recipe import FEWEST_JUDGMENTS, METRICS, Counts, own_judgments
 from legalretrieve_training.stages.searches import Searches
+from legalretrieve_training.stages.statistics import boost_table
 from legalretrieve_training.transformer.pairs import TextPair, draw_batches, tasks_of
 from legalretrieve_training.transformer.weighing import refitted
 
@@ -50,10 +51,11 @@ class EncoderSettings:
 
 
 class _Split(NamedTuple):
-    """One language's judgments in random order. No judgment is in both lists."""
+    """A split holds one language's judgments, shuffled. No judgment is in two of its fields."""
 
     held_out: list[SourceText]  # those with a held-out example
-    others: list[SourceText]  # those with another example come first
+    training: Corpus  # all with another example, and as many more as tuning can use
+    unused: list[SourceText]
 
 
 def train_with_encoder(
@@ -78,7 +80,7 @@ def train_with_encoder(
     prompts = Prompts(
         *(declared if own is None else own for declared, own in zip(encoder.prompts, given, strict=True))
     )
-    splits = _splits(base, data, settings.languages, run)
+    splits = _splits(base, data, settings, run)
     trained = {language: LanguageParameters.load_small(base.folder, language) for language in splits}
     counts: dict[str, Counts] = {language: {} for language in splits}
     with TemporaryDirectory() as scratch:
@@ -107,7 +109,8 @@ def train_with_encoder(
     return counts
 
 
-def _splits(base: Bundle, data: Path, languages: Sequence[str], run: Run) -> dict[str, _Split]:
+def _splits(base: Bundle, data: Path, settings: EncoderSettings, run: Run) -> dict[str, _Split]:
+    languages = settings.languages
     analyses = ((text, analysed(code, text)) for text in own_judgments(data, run) for code in languages)
     own = [(analysis.language, SourceText(text)) for text, analysis in analyses if analysis]
     splits = {}
@@ -118,16 +121,26 @@ def _splits(base: Bundle, data: Path, languages: Sequence[str], run: Run) -> dic
         elif len(texts) < FEWEST_JUDGMENTS:
             run.report(f"{language}: not trained, as there are only {len(texts)} judgments")
         else:
-            texts = [texts[at] for at in run.random(f"{language} encoder").permutation(len(texts))]
-            examples = written.held_out_by_key(language)
-            held_out = [text for text in texts if text.key and examples.get(text.key)]
-            # One judgment can stand under two keys.
-            barred = {text.text for text in held_out}
-            others = [text for text in texts if text.text not in barred]
-            splits[language] = _Split(held_out, sorted(others, key=lambda text: text.key not in examples))
+            splits[language] = _split(language, texts, settings.size, run)
     if not splits:
         raise Error(f"too few cases: put at least {FEWEST_JUDGMENTS} judgments in {data / 'judgments'}")
     return splits
+
+
+def _split(language: str, texts: Sequence[SourceText], size: Size, run: Run) -> _Split:
+    run.report(f"{language}: reading the judgments")
+    texts = [texts[at] for at in run.random(f"{language} encoder").permutation(len(texts))]
+    examples = written.held_out_by_key(language)
+    held_out = [text for text in texts if text.key and examples.get(text.key)]
+    # One judgment can stand under two keys.
+    barred = {text.text for text in held_out}
+    others = sorted(
+        (text for text in texts if text.text not in barred), key=lambda own: own.key not in examples
+    )
+    count = max(
+        FEWEST_JUDGMENTS, size.steps * size.batch_size // 2, sum(own.key in examples for own in others)
+    )
+    return _Split(held_out, read_corpus(language, others[:count]), others[count:])
 
 
 def _batches(
@@ -135,9 +148,8 @@ def _batches(
 ) -> list[list[TextPair]]:
     run.report(f"{language}: drawing pairs")
     random = run.random(f"{language} encoder pairs")
-    corpus = read_corpus(language, split.others[: max(FEWEST_JUDGMENTS, size.steps * size.batch_size // 2)])
-    tasks = tasks_of(parameters, corpus, sources.questions(data, language), random)
-    return list(draw_batches(corpus, tasks, size.batch_size, size.steps, random))
+    tasks = tasks_of(parameters, split.training, sources.questions(data, language), random)
+    return list(draw_batches(split.training, tasks, size.batch_size, size.steps, random))
 
 
 def _weigh(
@@ -157,7 +169,13 @@ def _weigh(
         run.report(f"{language}: there are no held-out searches, so the encoder gets a cautious weight")
         return {"searches": 0}
     run.report(f"{language}: fitting the heads")
-    corpus = read_corpus(language, (split.held_out + split.others[::-1])[: size.judgments])
+    # The model's term boosts were counted with the held-out searches too, which would flatter its lexical
+    # signals here. Only the heads are saved, so these stand in for the fit alone.
+    if len(parameters.boosts) > 1:
+        parameters.boosts = boost_table(
+            split.training, parameters.idfs, written.read_examples(split.training)
+        )
+    corpus = read_corpus(language, (split.held_out + split.unused)[: size.judgments])
     examples = [example for example in written.read_examples(corpus) if example.held_out]
     searches = Searches(parameters, corpus, examples, random)
     graded = [pair for pair in pairs if pair.a.analysis.language == language and pair.grade is not None]

@@ -20,7 +20,7 @@ from transformers import PrinterCallback, TrainerCallback
 
 from legalretrieve_reranker.encoders.transformer.loading import quietly
 from legalretrieve_reranker.encoders.transformer.pin import SENTENCE_SETTINGS, TUNED_FILES
-from legalretrieve_reranker.encoders.transformer.sentences import Prompts, SentenceEncoder
+from legalretrieve_reranker.encoders.transformer.sentences import Prompts, SentenceEncoder, fastest_dtype
 from legalretrieve_training.loop import Run
 from legalretrieve_training.transformer.pairs import TextPair
 
@@ -130,7 +130,7 @@ def _trainer(
         warmup_steps=WARM_UP_SHARE,
         prompts={"query": prompts.query, "passage": prompts.passage},
         use_cpu=not on_card,
-        bf16=on_card and torch.cuda.is_bf16_supported(including_emulation=False),
+        bf16=fastest_dtype(model.device) == torch.bfloat16,
         dataloader_pin_memory=on_card,
         seed=int(run.random("encoder").integers(1 << 31)),
         logging_steps=every,
