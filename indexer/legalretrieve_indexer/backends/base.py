@@ -1,4 +1,4 @@
-"""What `CaseIndex` asks of a storage engine. Engines store and retrieve; they never decide a score."""
+"""The protocols that a storage engine must meet. Engines store and retrieve; they never score."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -29,12 +29,12 @@ Scored = list[tuple[str, float]]  # digests of texts, each with a score
 Page = dict[str, Case | None]  # by id, with None for a case that is damaged
 
 
-# Derived work that a write has left over, which any process may do. Else it falls to the end of the write.
+# Derived work that a write has left over. Any process may do it, or else the end of the write does.
 Upkeep = Callable[[], None]
 
 
 class Packed(NamedTuple):
-    """All that is derived from a case, as it is stored. Workers make it, to spare the process that stores."""
+    """The stored form of all that is derived from a case. Workers make it, to spare the storing process."""
 
     features: bytes
     card: bytes
@@ -138,31 +138,31 @@ class View(Protocol):
 
     @property
     def format(self) -> int:
-        """That of the release which built the generation."""
+        """The index format of the release that built the generation."""
 
     def model_folder(self) -> Path: ...
 
     def has_edits(self) -> bool:
-        """Whether some case is known to have been changed in the engine itself since it was analysed."""
+        """Tell whether a case is known to have been edited in the engine itself since its analysis."""
 
     def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
-        """By language."""
+        """Count the selected cases, sentences and rationales, by language."""
 
     def selected(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> set[str]: ...
 
     def cases(self, ids: Sequence[str], selection: Selection = EVERYTHING) -> dict[str, Stored]: ...
 
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
-        """Blank for a case that was changed in the engine itself."""
+        """Return each case's fingerprint, which is blank if it was edited in the engine itself."""
 
     def origins(self, ids: Sequence[str], digests: Sequence[str]) -> list[Origin]:
-        """Of the cases that have one of the ids or one of the texts."""
+        """Return the origins of the cases that have one of the ids or one of the texts."""
 
     def origins_between(self, first: str, last: str) -> list[Origin]:
-        """Of the cases whose files sort between two names, and perhaps of others."""
+        """Return the origins whose files sort between two names, and perhaps others."""
 
     def page(self, after: str) -> Page:
-        """The next few cases in the order of their ids. It reads nothing that is derived."""
+        """Return the next few cases in the order of their ids, reading nothing that is derived."""
 
     def retrieve(
         self,
@@ -182,31 +182,32 @@ class View(Protocol):
         limit: int,
         selection: Selection,
     ) -> Mentions:
-        """Texts with all the phrases, if any are given, by BM25 and then those with no term at 0.
+        """Find the texts with all the phrases, if any are given: by BM25, then those with no term at 0.
 
-        Also up to `MAX_TITLES` cases, in any language, whose titles have the name's clues, shortest first.
+        Also find up to `MAX_TITLES` cases, in any language, whose titles have the name's clues, shortest
+        first.
         """
 
     def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]: ...
 
     def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
-        """For each text, the selected case with the highest authority, and then the first id."""
+        """Return for each text the selected case with the highest authority, and then the first id."""
 
     def cards(self, selection: Selection) -> list[Card]:
-        """Every case of a selection that has a condition, in the order of the ids."""
+        """Return every case of a selection that has a condition, in the order of the ids."""
 
     def newest(self, selection: Selection, limit: int) -> Newest:
-        """The first `limit` selected cases, in any language."""
+        """Return the newest `limit` selected cases, in any language."""
 
     def linked_counts(
         self, asked: Sequence[list[str]], field: str = "link", selection: Selection = EVERYTHING
     ) -> list[int]:
-        """For each list of links, or of another facet's values, the number of cases that have any of them."""
+        """Count, for each list of links or of another facet's values, the cases that have any of them."""
 
     def counts(
         self, asked: Sequence[tuple[str, str]], selection: Selection = EVERYTHING
     ) -> list[dict[str, int]]:
-        """For each facet field and run of letters or digits, the cases by each value that contains it."""
+        """Count, for each facet field and substring, the cases by each value that contains it."""
 
 
 class Writer(View, Protocol):
@@ -221,16 +222,16 @@ class Backend(Protocol):
     where: str
 
     def reading(self, frozen: bool = False) -> AbstractContextManager[View]:
-        """A `frozen` view shows no write that comes after it was opened."""
+        """Open a view. A `frozen` one shows no write that comes after it was opened."""
 
     def writing(self) -> AbstractContextManager[Writer]:
-        """Changes are searchable once the block is left, however it is left."""
+        """Open a writer. Its changes are searchable once the block is left, however it is left."""
 
     def rebuilding(self, bundle: Bundle) -> AbstractContextManager[Put]:
         """Shut writers out, take every case's new features, and switch atomically if the block succeeds."""
 
     def faults(self) -> list[str]:
-        """What is wrong in the engine's own derived structures. A rebuild mends all of it."""
+        """List what is wrong in the engine's own derived structures. A rebuild mends all of it."""
 
     def compact(self) -> None:
         """Wipe what is left of removed cases, as far as that needs no rebuild."""
@@ -258,12 +259,12 @@ def holds_model(folder: Path, generation: Generation) -> bool:
 
 
 def best_first(scored: Iterable[tuple[str, float]]) -> Scored:
-    """Ties fall by digest, so that neither ids nor the order of insertion can move a result."""
+    """Sort by score. Ties fall by digest, so that neither ids nor the order of insertion matter."""
     return sorted(scored, key=lambda item: (-item[1], item[0]))
 
 
 def document_tokens(features: CaseFeatures) -> str:
-    """What a BM25 engine indexes: each term as often as the text has it."""
+    """Return the text that a BM25 engine indexes: each term as often as the case has it."""
     return term_tokens(np.repeat(features.terms, features.counts))
 
 
@@ -276,14 +277,14 @@ def check_format(where: str, found: int) -> None:
 
 
 def is_outdated(where: str, generation: Generation) -> bool:
-    """Whether an earlier analyser made it. A later one's work is not ours to undo."""
+    """Tell whether an earlier analyser made the generation. Raise `Error` if a later one did."""
     if generation.analyser > ANALYSER_VERSION:
         raise Error(f"the index at {where} was made by a later analyser; upgrade legalretrieve to add to it")
     return generation.analyser < ANALYSER_VERSION
 
 
 def origins_within(view: View, root: str) -> list[Origin]:
-    """The cases from a file, or from anywhere in a folder."""
+    """Return the origins of the cases from a file, or from anywhere in a folder."""
     found = view.origins_between(root, root + chr(0x10FFFF))
     return [origin for origin in found if is_within(origin.file, root)]
 

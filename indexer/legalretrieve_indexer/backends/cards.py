@@ -1,4 +1,4 @@
-"""What is stored about a case apart from its text: its card, and the facets by which it is selected."""
+"""A case's card, which is all that is stored of it but text and features, and its facets for filters."""
 
 import json
 import re
@@ -29,7 +29,7 @@ LinkKind = Literal["is", "cites", "reviews", "text", "number", "parties", "overr
 
 
 class Card(NamedTuple):
-    """`marks` are the links that a copy of this judgment may share; the first is that of its text."""
+    """A case's summary. `marks` are the links that a copy may share; the first is that of its text."""
 
     id: str
     digest: str
@@ -72,7 +72,7 @@ def card_of(record: Record, details: Details) -> Card:
 
 
 def facets_of(card: Card, metadata: Mapping[str, Any]) -> Facets:
-    """Each field has at least one value, if only `UNKNOWN`."""
+    """Return a case's values by field. Each field has at least one, if only `UNKNOWN`."""
     details = card.details
     places = details.jurisdiction, details.region if details.jurisdiction == "China" else None
     values: dict[str, list[Any]] = {
@@ -103,7 +103,7 @@ def facets_of(card: Card, metadata: Mapping[str, Any]) -> Facets:
 
 
 def _numbers(details: Details) -> list[str]:
-    """A number with its court, or a guiding case's number. Anonymised numbers have no key."""
+    """Return keys for a number with its court, or for a guiding case. Anonymised numbers have none."""
     found = [] if details.guiding_number is None else [f"guiding {details.guiding_number}"]
     if (number := details.number) and details.court:
         place = spelling.court_keys(details)[-1] + "".join(_SUFFIX.findall(number))

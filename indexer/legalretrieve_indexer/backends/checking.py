@@ -1,4 +1,4 @@
-"""Whether an index's cases are whole, and whether what was derived from them still fits."""
+"""Check that an index's cases are whole, and that what was derived from them still fits."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,14 +15,14 @@ UNSOUND_ANALYSIS = "the stored analysis of some cases is missing or damaged"
 LOST_MODEL = "the index's model is lost; run `legalretrieve reindex`, with --model if it was your own"
 
 
-class Findings(NamedTuple):
+class Examination(NamedTuple):
     cases: int
     damaged: list[str]  # ids
     edited: set[str]  # the ids of those that were changed in the engine itself
     faults: list[str]  # in what is derived
 
 
-def examine(view: View, progress: Progress) -> Findings:
+def examine(view: View, progress: Progress) -> Examination:
     cases, damaged, edited, analysed = 0, [], set[str](), True
     for page in _pages(view):
         cases += len(page)
@@ -32,11 +32,11 @@ def examine(view: View, progress: Progress) -> Findings:
         analysed = analysed and _analysed(view, [id for id in whole if id not in edited])
         if progress:
             progress(len(page))
-    return Findings(cases, damaged, edited, [] if analysed else [UNSOUND_ANALYSIS])
+    return Examination(cases, damaged, edited, [] if analysed else [UNSOUND_ANALYSIS])
 
 
 def own_model(view: View) -> Path | None:
-    """A folder with the very model that the index was made with: its own copy, or else the shipped one."""
+    """Return a folder with the very model that made the index: its own copy, or else the shipped one."""
     with suppress(DamagedError):
         if holds_model(folder := view.model_folder(), view.generation):
             return folder
@@ -44,7 +44,7 @@ def own_model(view: View) -> Path | None:
 
 
 def edited_records(view: View, ids: set[str]) -> Iterator[Record]:
-    """Some cases as they now stand, each with the file that it came from."""
+    """Yield the cases `ids` as they now stand, each with the file that it came from."""
     for page in _pages(view):
         cases = {id: case for id, case in page.items() if case and id in ids}
         for id, file, _ in view.origins(list(cases), []):
@@ -63,7 +63,7 @@ def _pages(view: View) -> Iterator[Page]:
 
 
 def _analysed(view: View, ids: list[str]) -> bool:
-    """Whether each case has its own card, and features whose sentences lie in its text."""
+    """Tell whether each case has its own card, and features whose sentences lie in its text."""
     with suppress(DamagedError, KeyError):
         stored = view.cases(ids)
         feature_sets = view.feature_sets(list({card.digest for _, card in stored.values()}))

@@ -73,12 +73,12 @@ class Clause:
 
     @property
     def is_placed(self) -> bool:
-        """Whether it matters where the phrases stand, which only the text and its details can tell."""
+        """Whether the phrases' positions matter, which only the text and its details can tell."""
         return bool(self.gaps or self.part)
 
     @property
     def key(self) -> Hashable:
-        """The same for clauses that ask the same."""
+        """A cache key, equal for clauses that ask the same."""
         return tuple(tuple(phrase.forms for phrase in group) for group in self.groups), self.gaps, self.part
 
     @property
@@ -86,7 +86,7 @@ class Clause:
         return sum(map(len, self.groups))
 
     def holds(self, text: bytes, details: Details | None) -> bool:
-        """`text` is UTF-8. `details` are needed if the clause `is_placed`."""
+        """Test a `text` in UTF-8. `details` are needed if the clause `is_placed`."""
         if not all(any(phrase.occurs_in(text) for phrase in group) for group in self.groups):
             return False
         if not self.is_placed:
@@ -121,7 +121,7 @@ def has_syntax(typed: str) -> bool:
 
 
 def parts_of(details: Details) -> dict[Part, tuple[Span, ...]]:
-    """The order that a bare affirmance upholds counts as its ruling too."""
+    """Return the spans of each part. The order that a bare affirmance upholds counts as its ruling."""
     return {"reasoning": details.reasoning, "ruling": tuple(filter(None, (details.ruling, details.upheld)))}
 
 
@@ -131,7 +131,7 @@ def _places(group: tuple[Phrase, ...], passage: str) -> list[Span]:
 
 
 def _near(places: list[Span], others: list[Span], gap: int, passage: str) -> list[Span]:
-    """The places that have at most `gap` whole units between them and one of `others`, on either side."""
+    """Return the places with at most `gap` whole units between them and one of `others`, on either side."""
 
     def is_near(one: Span, other: Span) -> bool:
         (_, start), (end, _) = sorted((one, other))

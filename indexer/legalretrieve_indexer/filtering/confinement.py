@@ -25,7 +25,7 @@ def check_forced(filters: Filters | None) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Confinement:
-    """Whether a case meets the `conditions` depends on that case alone.
+    """The `conditions` that a case inside must meet. Each depends on that case alone.
 
     `stamps` is the metadata that every case inside has. The ids of new cases start with `prefix`.
     """
@@ -51,7 +51,7 @@ class Confinement:
         return replace(selection, conditions=(*selection.conditions, *self.conditions))
 
     def stamped(self, metadata: Mapping[str, Any]) -> dict[str, Any]:
-        """With those stamps for which it has no value. A DOCX file, for one, cannot name its client."""
+        """Add the stamps that the metadata has no value for. A DOCX file, say, cannot name its client."""
         own = set(metadata_keys(metadata))
         lacking = {
             name: value for name, value in self.stamps.items() if spelling.metadata_key(name) not in own
@@ -59,7 +59,7 @@ class Confinement:
         return {**metadata, **lacking}
 
     def takes(self, facets: Facets, metadata: Mapping[str, Any]) -> bool:
-        """Whether a new case is inside, and cannot also show up for another client or office."""
+        """Tell whether a new case is inside, and cannot also show up for another client or office."""
         entries = [set(metadata_keys({name: value})) for name, value in metadata.items()]
         return all(
             condition.holds(facets[condition.field])

@@ -26,12 +26,12 @@ _ASCII_BASE, _ASCII_DIGITS, _ASCII_ZERO = 0xD800_0000, 96, 31
 
 
 def normalise(text: str) -> str:
-    """Folded, case-folded, and with one space for each run of white space."""
+    """Fold characters and case, and put one space for each run of white space."""
     return " ".join(fold(text).casefold().split())
 
 
 def phrase_form(text: str) -> str:
-    """Normalised, with broken words joined, no spaces in Chinese, and straight quotation marks."""
+    """Normalise, join broken words, drop spaces in Chinese, and straighten quotation marks."""
     text = _BROKEN_WORD.sub("", _SOFT_BREAK.sub("", text))
     for character in _INVISIBLE:
         text = text.replace(character, "")
@@ -43,13 +43,13 @@ def phrase_form(text: str) -> str:
 
 
 def unquoted(typed: str) -> str:
-    """People put a phrase in quotation marks, as search engines ask them to."""
+    """Strip the quotation marks that people put round a phrase, as search engines ask them to."""
     quoted = _QUOTED.fullmatch(typed.strip())
     return quoted[quoted.lastindex or 0] if quoted else typed
 
 
 def grams(normalised: str) -> Hashes:
-    """Runs of three and four ASCII characters, and each other character alone and with its neighbours.
+    """Return the runs of three and four ASCII characters, and other characters alone and in pairs.
 
     A text has all the grams of any of its substrings, so one that lacks a gram lacks the phrase.
     No two grams have the same number.
@@ -79,12 +79,12 @@ class Phrase:
         self._bytes = typed.encode(errors="surrogatepass")
 
     def grams(self) -> Hashes:
-        """Those that every text with the phrase has."""
+        """Return the grams that every text with the phrase has."""
         return reduce(np.intersect1d, map(grams, self.forms))
 
     @property
     def is_gram(self) -> bool:
-        """If so, a text that has the phrase's grams has the phrase."""
+        """Whether having the phrase's grams proves that a text has the phrase."""
         text, *others = self.forms
         if others:
             return False
@@ -93,7 +93,7 @@ class Phrase:
         return len(text) == 1 or (len(text) == 2 and ord(max(text)) <= _LAST_PAIRED)
 
     def occurs_in(self, text: bytes) -> bool:
-        """`text` is UTF-8. Most texts spell a phrase as it was typed, which spares normalising them."""
+        """Test a `text` in UTF-8. Most spell a phrase as it was typed, which spares normalising them."""
         return (
             self._bytes in text
             or self._bytes.lower() in text.lower()
@@ -101,7 +101,7 @@ class Phrase:
         )
 
     def stands_in(self, text: str) -> bool:
-        """Whether it occurs as whole words: Ram is in "Kalu Ram's", and not in "programme"."""
+        """Test for the phrase as whole words: Ram is in "Kalu Ram's", and not in "programme"."""
         start, end = (_is_latin(self.normalised[at]) for at in (0, -1))
         # Looking behind after the literal lets the search skip ahead to it.
         literal = re.escape(self.normalised)
@@ -110,7 +110,7 @@ class Phrase:
 
 
 def as_name(query: str) -> Phrase | None:
-    """The query as one phrase, if it is short enough to be a name or a term of art."""
+    """Return the query as one phrase, if it is short enough to be a name or a term of art."""
     phrase = Phrase(query.strip().strip(_SURROUNDING))
     return phrase if 0 < len(phrase.normalised) <= MAX_NAME_LENGTH else None
 

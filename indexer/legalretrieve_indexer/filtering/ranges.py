@@ -26,7 +26,7 @@ _PERCENT_AS_MG = 1000
 
 
 def bounds_of(name: str, given: object) -> Bounds | None:
-    """From `(low, high)`, `"low..high"` or one number. Either end may be left open."""
+    """Read `(low, high)`, `"low..high"` or one number. Either end may be left open."""
     if given is None or (isinstance(given, str) and not given.strip()):
         return None
     ends: Sequence[Any] = given if isinstance(given, list | tuple) else [given, given]
@@ -44,7 +44,7 @@ def bounds_of(name: str, given: object) -> Bounds | None:
 
 
 def figure_keys(details: Details) -> Iterator[str]:
-    """A key for each figure. Its bare name marks one that is known, or known not to apply."""
+    """Yield a key for each figure. A bare name marks a figure that is known, or known not to apply."""
     people = details.defendants
     if details.award is not None:
         yield _key("award", details.award)
@@ -68,7 +68,7 @@ def key_span(name: str, bounds: Bounds) -> tuple[str, str]:
 
 
 def _key(name: str, value: float) -> str:
-    """Keys sort as their figures do."""
+    """Return a key that sorts as its figure does."""
     return f"{name} {min(value, _LARGEST):021.4f}"
 
 

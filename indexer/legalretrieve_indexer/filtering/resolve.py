@@ -26,7 +26,7 @@ _SINCE_FORMAT_2 = ("outcome", "penalty", "disposition", "figure", "part")
 def selection_of(
     filters: Filters | None, view: View, *, whole_names: bool = False
 ) -> tuple[Selection, list[Notice]]:
-    """The selection, and notices about names that were not found as typed.
+    """Return the selection, and notices about names that were not found as typed.
 
     With `whole_names`, what a name selects does not depend on the other names in the index.
     """
@@ -34,7 +34,7 @@ def selection_of(
         return EVERYTHING, []
     if not isinstance(filters, Filters):
         raise Error(f"filters must be a Filters, not {type(filters).__name__}")
-    conditions, said = _named(filters, view, whole_names)
+    conditions, notices = _named(filters, view, whole_names)
     conditions += [Condition(name, list(values)) for name in CHOICES if (values := getattr(filters, name))]
     if filters.date_from or filters.date_to:
         since, until = str(filters.date_from or "0"), str(filters.date_to or "")
@@ -55,11 +55,11 @@ def selection_of(
         conditions.append(Condition("part", [part], known=part))
     if not has_outcomes(view) and any(one.field in _SINCE_FORMAT_2 for one in conditions):
         raise Error(Notice("filter_needs_reindex"))
-    return Selection(tuple(conditions), required, excluded), said
+    return Selection(tuple(conditions), required, excluded), notices
 
 
 def statute_values(typed: str) -> tuple[list[str], list[Notice]]:
-    """An article of the Civil Code also stands for those that it replaced."""
+    """Return a typed provision's keys. An article of the Civil Code adds those that it replaced."""
     keys, notices = spelling.typed_statute_keys(typed), []
     for article, replaced in predecessors().items():
         if spelling.statute_keys(article)[0] in keys:
@@ -75,7 +75,10 @@ def charge_keys(causes: Iterable[str]) -> set[str]:
 def name_values(
     field: str, typed: str, stored: Collection[str], charges: Collection[str]
 ) -> tuple[list[str], list[Notice]]:
-    """A cause, or a court that no case has, is read as part of a name. Virginia is never West Virginia."""
+    """Return the stored keys that a typed name selects, and notices about it.
+
+    A cause, or a court that no case has, is read as part of a name. Virginia is never West Virginia.
+    """
     key, ending = NAME_KEYS[field](typed), typed.strip()
     if field == "jurisdiction":
         if key not in stored:
@@ -93,11 +96,11 @@ def name_values(
 
 
 def _court_meant(typed: str, view: View) -> tuple[list[str], list[Notice]]:
-    """The keys of the stored names of the court that a short name such as 9th Cir. stands for."""
+    """Return the keys of the stored names of the court that a short name such as 9th Cir. stands for."""
     try:
         court = typed_court(typed)
-    except UnknownCourtError as doubt:
-        return [], [doubt.message] if doubt.choices and isinstance(doubt.message, Notice) else []
+    except UnknownCourtError as unknown:
+        return [], [unknown.message] if unknown.choices and isinstance(unknown.message, Notice) else []
     [names] = view.counts([("court_name", "")])
     keys = [spelling.court_key(name) for name in names if name and is_name_of(court, name)]
     return keys, [Notice("court_read_as", value=typed, court=court.name)]
@@ -110,7 +113,7 @@ def _named(filters: Filters, view: View, whole_names: bool) -> tuple[list[Condit
     stored = {} if whole_names else dict(zip(asked, view.counts(asked), strict=True))
     charges = charge_keys(stored.get(_CHARGES, ()))
     values: dict[str, list[str]] = {}
-    said = []
+    all_notices = []
     for name, value in typed:
         if name == "statute":
             keys, notices = statute_values(value)
@@ -125,6 +128,6 @@ def _named(filters: Filters, view: View, whole_names: bool) -> tuple[list[Condit
             elif not keys:
                 notices += reading
             keys += meant
-        said += notices
+        all_notices += notices
         values.setdefault(name, []).extend(filter(None, keys))
-    return [Condition(name, keys) for name, keys in values.items()], said
+    return [Condition(name, keys) for name, keys in values.items()], all_notices

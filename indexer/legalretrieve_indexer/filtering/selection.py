@@ -10,7 +10,7 @@ from legalretrieve_reranker.details import Details
 
 
 class Condition(NamedTuple):
-    """A case meets it if `field` has one of `values`, or one in the inclusive `span`.
+    """A test that `field` has one of `values`, or a value in the inclusive `span`.
 
     The field is unknown if its value is `UNKNOWN` or, where `known` is given, if it lacks that value.
     A case that fails a `forced` condition is never counted as unknown.
@@ -23,7 +23,7 @@ class Condition(NamedTuple):
     forced: bool = False
 
     def holds(self, own: Iterable[str]) -> bool:
-        """For a case with these values of the field."""
+        """Test a case that has these values of the field."""
         return any(
             value in self.values or (self.span and self.span[0] <= value <= self.span[1]) for value in own
         )
@@ -47,14 +47,14 @@ class Selection:
         return tuple(tuple(clause.key for clause in own) for own in (self.required, self.excluded))
 
     def linked(self, links: Iterable[str]) -> Self:
-        """Only the cases that have one of these links."""
+        """Keep only the cases that have one of these links."""
         return replace(self, conditions=(Condition("link", list(links)), *self.conditions))
 
     def having(self, phrases: Iterable[Phrase]) -> Self:
         return replace(self, required=(*(Clause(((phrase,),)) for phrase in phrases), *self.required))
 
     def admits(self, text: bytes, details: Details | None) -> bool:
-        """Whether a text, in UTF-8, passes the phrase filters. Its details are needed if it `is_placed`."""
+        """Test a text, in UTF-8, by the phrase filters. They need its details if `is_placed`."""
         return all(clause.holds(text, details) for clause in self.required) and not any(
             clause.holds(text, details) for clause in self.excluded
         )

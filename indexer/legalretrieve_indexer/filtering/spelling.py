@@ -36,7 +36,7 @@ _COUNTRIES = {
 
 @lru_cache(maxsize=16_384)
 def name_key(name: str) -> str:
-    """Letters and digits alone. A mark between two numbers stays, since § 1-23 is not § 12-3."""
+    """Keep letters and digits alone. A mark between two numbers stays, since § 1-23 is not § 12-3."""
     return _NOISE.sub("", _BETWEEN_DIGITS.sub("_", normalise(name)))
 
 
@@ -51,7 +51,7 @@ def court_key(name: str) -> str:
 
 
 def court_keys(details: Details) -> list[str]:
-    """Chinese judgments name their court with or without its province. The last key always has it."""
+    """Return the court's keys. A Chinese one may be named without its province; the last key has it."""
     if not details.court:
         return []
     key = court_key(details.court)
@@ -64,14 +64,14 @@ def cause_key(name: str) -> str:
 
 
 def cause_keys(name: str) -> list[str]:
-    """A conviction for 贩卖、运输毒品罪 is one for 贩卖毒品罪 and for 运输毒品罪."""
+    """Return a key for each act too: 贩卖、运输毒品罪 is also 贩卖毒品罪 and 运输毒品罪."""
     *acts, last = name.split("、")
     alternatives = [*(act + last[2:] for act in acts), last] if name.endswith("罪") else []
     return [cause_key(spelling) for spelling in (name, *alternatives)]
 
 
 def statute_keys(name: str) -> list[str]:
-    """The provision, and the statute that it is part of."""
+    """Return the keys of a provision, and of the statute that it is part of."""
     return [_statute_key(name), _statute_key(statute_of(name))]
 
 
@@ -80,7 +80,7 @@ def statute_of(provision: str) -> str:
 
 
 def typed_statute_keys(typed: str) -> list[str]:
-    """What was typed, and the name under which the analysis would record it."""
+    """Return keys for the name as typed, and as the analysis would record it."""
     from legalretrieve_reranker.text.chinese import citations
     from legalretrieve_reranker.text.english import cues, statutes
 
@@ -97,7 +97,7 @@ def typed_statute_keys(typed: str) -> list[str]:
 
 
 def metadata_key(name: str, value: object = None) -> str:
-    """Without a value, the mark of a case that has any under that name. 2021, 2021.0 and "2021" agree."""
+    """Hash a name and value, or a name alone for "has any value". 2021, 2021.0 and "2021" agree."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     parts = [name] if value is None else [name, str(value)]

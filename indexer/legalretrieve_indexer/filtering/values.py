@@ -1,4 +1,4 @@
-"""The values that a filter can take in one collection, each with the number of cases that it keeps."""
+"""The values that filters can take in one collection, each with the number of cases that it keeps."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -13,11 +13,11 @@ from legalretrieve_indexer.results import Coverage, Value, Values
 from legalretrieve_reranker.errors import Error
 
 _PROVINCE_LENGTHS = range(2, 9)
-_FIELDS = ("language", "jurisdiction_name", "court_name", *CLOSED_FIELDS, "cause_name", "year")
+_COVERED = ("language", "jurisdiction_name", "court_name", *CLOSED_FIELDS, "cause_name", "year")
 
 
 def values_of(view: View, field: str, typed: str, limit: int) -> Values:
-    """The commonest `limit` values that fit what was typed, and the causes of which they are kinds."""
+    """Return the commonest `limit` values that fit what was typed, and the causes of which they are kinds."""
     if field in CHOICES:
         [counts] = view.counts([(field, "")])
         return Values([Value(name, counts[name]) for name in CHOICES[field] if name in counts], 0)
@@ -45,7 +45,7 @@ def _names(view: View, field: str, typed: str, limit: int) -> Values:
 
 
 def _by_key(field: str, stored: Mapping[str, int], spellings: Mapping[str, int]) -> dict[str, str]:
-    """One name for each key: 盗窃罪 for 盗窃 too, and a court's name with its province if cases give it."""
+    """Pick one name for each key: 盗窃罪 for 盗窃 too, and a court with its province if cases give it."""
     names: dict[str, str] = {}
     own = Counter[str]()
     for name in sorted(
@@ -66,7 +66,7 @@ def _by_key(field: str, stored: Mapping[str, int], spellings: Mapping[str, int])
 
 
 def _fit(field: str, typed: str, key: str, name: str) -> int:
-    """2 if the name holds what was typed, 1 if it holds its words or characters apart, and else 0."""
+    """Return 2 if the name holds what was typed, 1 if it holds its words or characters apart, else 0."""
     wanted, whole = NAME_KEYS[field](typed), spelling.name_key(name)
     if wanted in key or spelling.name_key(typed) in whole:
         return 2
@@ -100,7 +100,7 @@ def _statutes(view: View, typed: str, limit: int) -> Values:
 
 
 def _counted(view: View, field: str, kept: dict[str, list[str]], parents: dict[str, str]) -> list[Value]:
-    """A case may have several of the keys that a name keeps, so their counts cannot be added up."""
+    # A case may have several of the keys that a name keeps, so their counts cannot be added up.
     counts = dict(zip(kept, view.linked_counts(list(kept.values()), field), strict=True))
     ordered = sorted(counts, key=lambda name: -counts[name])
 
@@ -115,7 +115,7 @@ def _counted(view: View, field: str, kept: dict[str, list[str]], parents: dict[s
 
 def coverage_of(view: View) -> Coverage:
     counts, unknown = {}, {}
-    for field, found in zip(_FIELDS, view.counts([(field, "") for field in _FIELDS]), strict=True):
+    for field, found in zip(_COVERED, view.counts([(field, "") for field in _COVERED]), strict=True):
         name = field.removesuffix("_name")
         unknown[name] = found.pop(UNKNOWN, 0)
         counts[name] = dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))

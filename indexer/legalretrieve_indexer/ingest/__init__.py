@@ -1,1 +1,1 @@
-"""Cases into an index, and out again."""
+"""Check, analyse and store cases, and decide which stored ones they replace."""

@@ -1,4 +1,4 @@
-"""A stream of cases into a backend, a bounded batch at a time."""
+"""Analyse and store a stream of cases, a bounded batch at a time."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -37,7 +37,7 @@ class _PendingBatch(NamedTuple):
 
 
 class _EntrySink:
-    """Puts entries, and has the workers do the backend's upkeep, one round at a time."""
+    """A sink that stores entries, and has the workers do the backend's upkeep, one round at a time."""
 
     def __init__(self, put: Put, workers: Workers) -> None:
         self._put, self._workers = put, workers
@@ -128,7 +128,7 @@ def rebuild(put: Put, workers: Workers, cases: Iterable[Case], progress: Progres
 def _prefetched(
     workers: Workers, records: Iterable[Record], fingerprints: Callable[[Sequence[str]], dict[str, str]]
 ) -> Iterator[_PendingBatch]:
-    """Batches in order, while the workers are busy with the next few."""
+    """Yield batches in order, while the workers are busy with the next few."""
     waiting: deque[_PendingBatch] = deque()
     try:
         for batch in batches(records):
@@ -149,7 +149,7 @@ def _prefetched(
 
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    """Batches with distinct ids. If `records` raises, the cases before that still come first."""
+    """Yield batches with distinct ids. If `records` raises, the cases before that still come first."""
     batch: dict[str, Record] = {}
     characters = 0
     try:

@@ -1,4 +1,4 @@
-"""Files and folders into an index that may have seen them before."""
+"""Import files and folders into an index that may have seen them before."""
 
 import os
 from collections import Counter, defaultdict
@@ -48,7 +48,7 @@ class Import:
         )
 
     def rehearse(self, progress: Progress) -> Added:
-        """What storing `records` would do."""
+        """Count what storing `records` would do, and store nothing."""
         counts: Counter[str] = Counter()
         for batch in batches(self.records()):
             known = self._view.fingerprints([record.case.id for record in batch])

@@ -11,7 +11,7 @@ from legalretrieve_indexer.ingest.records import Record
 from legalretrieve_indexer.readers.formats import SUFFIXES
 from legalretrieve_indexer.readers.source import printable_name
 
-UPLOADS = "upload"  # stands for the folder of what was sent. A real one has a full name.
+UPLOADS = "upload"  # the pseudo-folder of uploads; a real folder's name is absolute
 # A sheet, a row or the member of an archive may follow the file.
 _FILE = re.compile(rf"(?is).*?\.(?:zip(?=/)|(?:{'|'.join(SUFFIXES)})(?=, |$))")
 
@@ -27,14 +27,14 @@ def file_of(record: Record) -> str:
 
 
 def file_named_in(metadata: Mapping[str, Any]) -> str:
-    """What the readers noted. It serves for cases that came through `add`, and for those of format 1."""
+    """Return the file that the readers noted, for cases that came through `add` or are of format 1."""
     source = metadata.get("source")
     found = _FILE.match(source[:4096]) if isinstance(source, str) else None
     return found[0] if found and Path(found[0]).is_absolute() else ""
 
 
 def full_name(path: str | PathLike[str]) -> str:
-    """One spelling for a file or folder, the same as in `source`. A link to a file keeps its own name."""
+    """Spell a file or folder as `source` does. A link to a file keeps its own name."""
     if isdir(path):  # noqa: PTH112, since Path.is_dir raises for a name that is too long
         return printable_name(realpath(path))
     return printable_name(f"{realpath(Path(path).parent).rstrip('/')}/{Path(path).name}")
@@ -49,7 +49,7 @@ def is_upload(file: str) -> bool:
 
 
 def is_missing(file: str) -> bool:
-    """A file that we may not look at is not. One that is now reached through a link has moved."""
+    """Tell whether a file is gone, or now reached through a link. One that we may not see is not gone."""
     if is_upload(file):
         return False
     try:

@@ -1,4 +1,4 @@
-"""Which stored case each case that is read from a file takes the place of, and under which id."""
+"""Decide which stored case, if any, each case read from a file replaces, and under which id."""
 
 import re
 from collections import defaultdict
@@ -20,8 +20,6 @@ CASES_AT_ONCE = 250
 MAX_NEIGHBOURS = 10_000  # or a loader that deletes each chunk would read all earlier ones every time
 _MADE_ID = re.compile(r"(?s)(.*)@[0-9a-f]{8,16}(?:-\d+)?")  # by the readers
 _CLASH_MARK = re.compile(r"~[0-9a-f]{8}$")
-
-Match = Callable[[Record, Origin], bool]
 
 
 class Reconciler:
@@ -46,7 +44,7 @@ class Reconciler:
         self._cases: dict[str, Case] = {}
 
     def records(self, found: Iterable[Record], ours: Callable[[str], bool]) -> Iterator[Record]:
-        """`found`, as it is to be stored. Ids that are not `ours` are left to other workers."""
+        """Yield `found` as it is to be stored. Ids that are not `ours` are left to other workers."""
         held: list[Record] = []
         characters = 0
         for record in found:
@@ -67,7 +65,7 @@ class Reconciler:
         ids = {record.case.id for record in held}
         found = self._view.origins(list(ids), list({record.digest for record in held}))
         stored = {origin.id: origin for origin in found}
-        olds = self._old_selves(held, ids, stored)
+        olds = self._predecessors(held, ids, stored)
         for at, record in enumerate(held):
             old = olds.get(at)
             id = self._id(record, old, stored)
@@ -80,8 +78,10 @@ class Reconciler:
             yield record._replace(case=replace(record.case, id=id), replaces=replaces)
         self._cases.clear()
 
-    def _old_selves(self, held: list[Record], ids: set[str], stored: dict[str, Origin]) -> dict[int, Origin]:
-        """By position. The surest kinds of match go first, so that a likeness cannot forestall them."""
+    def _predecessors(
+        self, held: list[Record], ids: set[str], stored: dict[str, Origin]
+    ) -> dict[int, Origin]:
+        """Return the stored case that each record replaces, by position. The surest tests go first."""
         by_id, by_text = defaultdict(list), defaultdict(list)
         for origin in (self.unclaimed | stored).values():
             if origin.id not in self._taken:
@@ -89,7 +89,9 @@ class Reconciler:
                 by_text[origin.digest].append(origin)
         olds: dict[int, Origin] = {}
 
-        def match(candidates: Callable[[Record], Iterable[Origin]], fits: Match) -> None:
+        def match(
+            candidates: Callable[[Record], Iterable[Origin]], fits: Callable[[Record, Origin], bool]
+        ) -> None:
             waiting = [at for at in range(len(held)) if at not in olds]
             for start in range(0, len(waiting), CASES_AT_ONCE):
                 offered = {at: list(candidates(held[at])) for at in waiting[start : start + CASES_AT_ONCE]}
@@ -106,7 +108,7 @@ class Reconciler:
             return by_id.get(_unmarked(record.case.id), [])
 
         def left_by(record: Record, origins: Iterable[Origin]) -> Iterator[Origin]:
-            """Different given ids mean different cases, unless the rows were numbered anew."""
+            # Different given ids mean different cases, unless the rows were numbered anew.
             for old in origins:
                 given = _label(record.case.id) is None and _label(old.id) is None
                 renumbered = record.case.id in stored or _unmarked(old.id) in ids
@@ -139,7 +141,7 @@ class Reconciler:
         return olds
 
     def _sketch_vacated(self) -> None:
-        """An old self may also lie outside the roots: where others moved from, or beside a named file."""
+        """Sketch the cases whose files dropped them, also where others moved from or by a named file."""
         origins = list(self.unclaimed.values())
         for place in (self._left | self._beside) - self._listed:
             folder, suffix = place
@@ -158,7 +160,7 @@ class Reconciler:
                 self._lookalikes.add(case)
 
     def _id(self, record: Record, old: Origin | None, stored: dict[str, Origin]) -> str:
-        """A case keeps its id while it stays in its file, unless a name in the id may have been redacted."""
+        """Choose the id. A case keeps its own while in its file, unless a name in it may be redacted."""
         id = record.case.id
         free = id not in stored and id not in self._taken
         if old:
@@ -176,11 +178,11 @@ class Reconciler:
             mark = digest_of(mark)
 
     def _has_moved(self, old: Origin, record: Record) -> bool:
-        """A case in an export still comes from its own file, for as long as that holds it."""
+        # A case in an export still comes from its own file, for as long as that holds it.
         return self._is_vacated(old) or file_named_in(record.case.metadata) == record.file
 
     def _is_vacated(self, origin: Origin) -> bool:
-        """For a case that is not claimed: whether its file has stopped giving it."""
+        """Tell whether the file of an unclaimed case has stopped giving it."""
         return origin.file in self.read or self.is_missing(origin.file)
 
     def _load(self, ids: list[str]) -> None:
@@ -196,11 +198,11 @@ def _unmarked(id: str) -> str:
 
 
 def _label(id: str) -> str | None:
-    """The name, number or title in an id that a reader made. None for a given id."""
+    """Return the name, number or title in an id that a reader made, or None for a given id."""
     made = _MADE_ID.fullmatch(_unmarked(id))
     return made[1] if made else None
 
 
 def _place(file: str) -> tuple[str, str]:
-    """Its folder and suffix."""
+    """Return a file's folder and suffix."""
     return file.rpartition("/")[0] or "/", PurePath(file).suffix

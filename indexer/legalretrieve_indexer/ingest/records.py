@@ -21,7 +21,7 @@ class Record(NamedTuple):
     replaces: str = ""  # the id of a stored case that goes when this one is stored
 
     def changes(self, fingerprints: Mapping[str, str]) -> bool:
-        """Whether it must be written, given what is stored under some ids."""
+        """Tell whether the case must be written, given the stored fingerprints by id."""
         return bool(self.replaces) or fingerprints.get(self.case.id) != self.fingerprint
 
     def old_id(self, fingerprints: Mapping[str, str]) -> str | None:
@@ -73,7 +73,7 @@ def id_list(ids: Iterable[str]) -> list[str]:
 
 
 def shard_of(cases: Iterable[Case], i: int, n: int) -> Iterator[Case]:
-    """Worker `i`'s share of the cases, from 1 to `n`. It depends on ids alone, on any machine."""
+    """Yield worker `i`'s share of the cases, from 1 to `n`. It depends on ids alone, on any machine."""
     check_shard(i, n)
     return (case for case in cases if in_shard(str(case.id), i, n))
 

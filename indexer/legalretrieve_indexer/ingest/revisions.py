@@ -1,4 +1,4 @@
-"""Whether a case is a corrected or redacted version of another. When in doubt it is not: both are kept."""
+"""Tell whether a case is a corrected or redacted version of another. In doubt, both are kept."""
 
 import re
 from collections import Counter, defaultdict
@@ -34,7 +34,7 @@ _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 
 def is_revision(old: Case, new: Case, *, linked: bool) -> bool:
-    """`linked` cases have one id in one file, so less of their texts need agree."""
+    """Tell whether `new` revises `old`. `linked` cases have one id in one file, so less need agree."""
     given = [(old.metadata.get(name), new.metadata.get(name)) for name in ("number", "citations")]
     renumbered = any(was and now and was != now for was, now in given)
     if old.text == new.text:
@@ -54,7 +54,7 @@ def is_revision(old: Case, new: Case, *, linked: bool) -> bool:
 
 
 class Lookalikes:
-    """Finds the few texts that are worth comparing with one, by MinHash."""
+    """A MinHash index of texts, to find the few that are worth comparing with one."""
 
     def __init__(self) -> None:
         self._ids: defaultdict[int, list[str]] = defaultdict(list)
@@ -65,14 +65,14 @@ class Lookalikes:
                 self._ids[value].append(case.id)
 
     def of(self, case: Case) -> list[str]:
-        """Ids, likeliest first."""
+        """Return the ids of the likeliest three, best first."""
         sketch = _sketch(case.text)
         shared = Counter(id for value in sketch for id in self._ids.get(value, ()))
         return [id for id, count in shared.most_common(3) if 8 * count >= len(sketch)]
 
 
 def _alike(one: str, other: str, allowance: Tolerance) -> bool:
-    """What is only taken out, masked or put in costs nothing, since one text then has no new words."""
+    """Tell whether one text has few words that the other lacks. Cuts, masks and insertions are free."""
     short, long = sorted((_WORD.findall(_MASK.sub(" ", text.casefold())) for text in (one, other)), key=len)
     allowed = min(allowance.most * len(short), allowance.words + allowance.share * len(short))
     if not short or len(short) < LEAST_LENGTH * len(long):
@@ -81,7 +81,7 @@ def _alike(one: str, other: str, allowance: Tolerance) -> bool:
 
 
 def _new_words(words: list[str], known: list[str]) -> int:
-    """The words in no shingle of `known`. A name that is changed throughout counts once."""
+    """Count the words in no shingle of `known`. A name that is changed throughout counts once."""
     shingles = set(_shingles(known))
     found = [shingle in shingles for shingle in _shingles(words)]
     runs = groupby(range(len(words)), lambda at: any(found[at : at + SHINGLE_WORDS]))
@@ -95,7 +95,7 @@ def _shingles(words: list[str]) -> list[tuple[str, ...]]:
 
 
 def _sketch(text: str) -> list[int]:
-    """The least hashes of the text's runs of 16 bytes."""
+    """Return the least hashes of the text's runs of 16 bytes."""
     data = bytes(8) + "".join(text.split()).encode() + bytes(8)
     eights = np.ndarray(len(data) - 7, "<u8", data, strides=1)
     hashes = eights[:-8] * np.uint64(0x9E3779B97F4A7C15) + eights[8:]

@@ -21,7 +21,7 @@ class Vote(NamedTuple):
 
 
 def likely_causes(votes: Iterable[Vote], cases: CaseReader) -> list[Cause]:
-    """A case's metadata may give it other causes than its text does, so check that a filter finds each."""
+    """Return the causes that a filter would find: a case's metadata may differ from its text."""
     return [
         cause
         for cause, witness in votes
@@ -37,7 +37,7 @@ def odds_of(score: float) -> float:
 
 
 def vote(matches: Matches) -> list[Vote]:
-    """Each candidate divides its odds among the causes that it states. One of them must be similar."""
+    """Divide each candidate's odds among the causes that it states, if any candidate is similar."""
     if not any(match.similar for match in matches.values()):
         return []
     weights: defaultdict[tuple[str, Literal["cause", "charge"]], float] = defaultdict(float)

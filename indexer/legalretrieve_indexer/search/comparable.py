@@ -1,4 +1,4 @@
-"""Which of the similar hits may be counted together.
+"""The similar hits whose outcomes may be counted together.
 
 A search lists whatever may be worth reading. A median must not mix drink-driving with fatal crashes.
 """
@@ -18,7 +18,7 @@ LEAST_SHARE = 1 / 3
 
 
 class Comparable(NamedTuple):
-    """`cause` is the one that the hits were kept for, and `others` counts those that it left out."""
+    """Hits that share a `cause`. `others` counts those that were left out for having another."""
 
     hits: list[Hit]
     cause: str | None = None
@@ -26,7 +26,7 @@ class Comparable(NamedTuple):
 
 
 def comparable(hits: list[Hit], by_cause: bool) -> Comparable:
-    """The hits that are nearly as similar as the best, and of the cause that prevails among those."""
+    """Keep the hits that are nearly as similar as the best, and of the cause that prevails among those."""
     least = LEAST_ODDS * min((odds_of(hit.score) for hit in hits[:REFERENCE_RANK]), default=0)
     close = [hit for hit in hits if odds_of(hit.score) >= least]
     leader = _prevailing(close[:VOTERS]) if by_cause else None
@@ -37,7 +37,7 @@ def comparable(hits: list[Hit], by_cause: bool) -> Comparable:
 
 
 def _prevailing(hits: list[Hit]) -> Details | None:
-    """The best case of the causes with most odds. Only Chinese judgments name theirs reliably."""
+    """Return the best case of the causes with most odds. Only Chinese judgments name theirs reliably."""
     odds: defaultdict[frozenset[str], float] = defaultdict(float)
     best: dict[frozenset[str], Details] = {}
     for hit in hits:
@@ -51,7 +51,7 @@ def _prevailing(hits: list[Hit]) -> Details | None:
 
 
 def _is_of_a_kind(details: Details, leader: Details) -> bool:
-    """A sentence for several crimes says little of one. A civil case that names no cause may have any."""
+    # A sentence for several crimes says little of one. A civil case that names no cause may have any.
     if leader.case_type == "criminal":
         return _causes(details) == _causes(leader)
     return details.case_type != "criminal" and not (

@@ -1,4 +1,4 @@
-"""From a ranking of texts to distinct judgments: copies become one, and near-identical ones a series."""
+"""Deduplicate a ranking of texts: copies become one judgment, and near-duplicates a series."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ _SAME_IN_A_SERIES = ("court", "document_type", "disposition", "publication")
 
 @dataclass(frozen=True, slots=True)
 class DuplicateGroup:
-    """One judgment. `candidate` is the digest of the text that was ranked, which `shown` need not have."""
+    """A judgment and its copies. `candidate` is the ranked text's digest, which `shown` need not have."""
 
     candidate: str
     score: float
@@ -37,7 +37,7 @@ def ids_of(groups: Iterable[DuplicateGroup]) -> set[str]:
 
 
 class CaseReader:
-    """The selected case of each text, and its links. It asks the backend for nothing twice."""
+    """A cache of the selected case of each text, and of its links."""
 
     def __init__(self, view: View, selection: Selection) -> None:
         self._view, self._selection = view, selection
@@ -66,33 +66,33 @@ def deduplicate(
     taken: Iterable[str],
     accepts: Callable[[str], bool],
 ) -> list[DuplicateGroup]:
-    """The first `k` judgments that have no id in `taken`, and a text that `accepts` takes.
+    """Return the first `k` judgments that have no id in `taken`, and a text that `accepts` takes.
 
-    It reads only as far down the ranking as it must.
+    Cases are read only as far down the ranking as is needed.
     """
     heads: list[DuplicateGroup] = []
-    twins: dict[str, list[DuplicateGroup]] = {}
+    near_duplicates: dict[str, list[DuplicateGroup]] = {}
     seen = set(taken)
     alike = _NearDuplicates(feature_sets)
     for at, (digest, score) in enumerate(ranking):
-        if len(heads) == k and digest not in twins:
+        if len(heads) == k and digest not in near_duplicates:
             continue
         if digest not in cases:
             rest = [other for other, _ in ranking[at:]]
             # Reading further ahead the further it has come keeps the round trips few.
             ahead = max(k - len(heads), at - k) if len(heads) < k else 0
-            cases.load([*rest[:ahead], *(other for other in rest if other in twins)])
+            cases.load([*rest[:ahead], *(other for other in rest if other in near_duplicates)])
         stored = cases[digest]
         if stored is None or stored.card.id in seen or not accepts(stored.case.text):
             continue
         group = DuplicateGroup(digest, score, *_shown_and_copies(cases, stored, seen, accepts))
-        head = next((head for head in twins.get(digest, ()) if _in_series(head, group)), None)
+        head = next((head for head in near_duplicates.get(digest, ()) if _in_series(head, group)), None)
         if head:
             head.series.append(group)
         elif len(heads) < k:
             heads.append(group)
-            for twin in alike.twins(digest) if group.shown.card.details.number else ():
-                twins.setdefault(twin, []).append(group)
+            for near_duplicate in alike.of(digest) if group.shown.card.details.number else ():
+                near_duplicates.setdefault(near_duplicate, []).append(group)
         seen |= ids_of([group])
     return heads
 
@@ -119,23 +119,23 @@ class _NearDuplicates:
         self._vectors = np.array([features.vector for features in feature_sets.values()])
         self._sizes = np.array([len(features.terms) for features in feature_sets.values()])
 
-    def twins(self, digest: str) -> list[str]:
-        """The texts that have nearly the same terms."""
+    def of(self, digest: str) -> list[str]:
+        """Return the digests of the texts that have nearly the same terms."""
         if (features := self._feature_sets.get(digest)) is None:
             return []
         size, sizes = len(features.terms), self._sizes
         possible = np.minimum(size, sizes) >= MIN_SHARED_TERMS * np.maximum(size, sizes)
-        twins = []
+        near_duplicates = []
         for at in np.flatnonzero(possible & (self._vectors @ features.vector >= MIN_COSINE)).tolist():
             terms = self._feature_sets[self._digests[at]].terms
             shared = len(np.intersect1d(features.terms, terms, assume_unique=True))
             if shared >= MIN_SHARED_TERMS * (size + len(terms) - shared):
-                twins.append(self._digests[at])
-        return twins
+                near_duplicates.append(self._digests[at])
+        return near_duplicates
 
 
 def _in_series(head: DuplicateGroup, other: DuplicateGroup) -> bool:
-    """One word can turn an outcome, so the ruling and the charges must agree too."""
+    # One word can turn an outcome, so the ruling and the charges must agree too.
     a, b = head.shown.card.details, other.shown.card.details
     return (
         numbered_apart(head.shown.card, other.shown.card)

@@ -17,7 +17,7 @@ from legalretrieve_reranker.notices import Notice
 
 
 def outcomes(scope: Scope, text: str, k: int, depth: int, own: Collection[str] = ()) -> Outcomes:
-    """`own` are the ids of the query's own case, if it is stored. Its other instances are left out too."""
+    """Summarise the similar disputes, without the cases `own` (the query's) and their other instances."""
     query = Query.of(scope.model, text)
     if not has_outcomes(scope.view):
         return Outcomes(query.language, [Notice("no_outcomes_stored"), *scope.notices])
@@ -45,7 +45,7 @@ def outcomes(scope: Scope, text: str, k: int, depth: int, own: Collection[str] =
 
 
 def _as_they_ended(scope: Scope, hits: list[Hit]) -> list[Hit]:
-    """A later instance takes a hit's place, and keeps its score."""
+    """Replace each hit by its deciding later instance, which keeps the hit's score."""
     later = {hit.id: other.id for hit in hits if (other := _last_word(hit))}
     stored = scope.view.cases(list(later.values()))
     scope.cases.links.load([card for _, card in stored.values()])
@@ -58,7 +58,7 @@ def _as_they_ended(scope: Scope, hits: list[Hit]) -> list[Hit]:
 
 
 def _last_word(hit: Hit) -> Related | None:
-    """The latest instance that changed the result, or that tells a result which the hit does not."""
+    """Return the latest instance that changed the result, or that tells one which the hit does not."""
     later = [other for other in hit.related if other.relation == "later"]
     changing = [one for one in later if one.details.disposition not in ("affirmed", "withdrawn", "dismissed")]
     telling = [] if is_readable(hit.details) else [one for one in later if is_readable(one.details)]

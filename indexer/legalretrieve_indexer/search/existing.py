@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class ExistingIndex:
-    """Safe across threads. Get one from `ExistingIndex.open`."""
+    """A cluster index that legalretrieve did not build. Safe across threads; get one from `open`."""
 
     def __init__(
         self, candidates: Candidates, query: UserQuery, reranker: "Reranker", forced: tuple[Filters, ...] = ()
@@ -51,8 +51,8 @@ class ExistingIndex:
         """Open the index, alias or pattern at `url`, whose `field` holds the judgments' text.
 
         `fields` names the field for `title` or for a filter, where that is not its namesake. `query` serves
-        the searches that give none. With `client`, `url` is the index's name.
-        A field that cannot work raises `Error`.
+        the searches that give none. With `client`, `url` is the index's name. `model` and `device` are as for
+        `Reranker`. Raises `Error` if the cluster cannot be reached, or a field cannot work.
         """
         from legalretrieve_indexer.backends.cluster.connection import Connection
         from legalretrieve_reranker.reranker import Reranker
@@ -75,7 +75,7 @@ class ExistingIndex:
         self._candidates.check(self._query, filters)
 
     def confined(self, filters: Filters) -> Self:
-        """The same index, where every search must pass `filters` too.
+        """Return the same index, where every search must pass `filters` too.
 
         Raises `Error` if they are blank, have phrases, or cannot be answered by the index's fields.
         """
@@ -93,11 +93,12 @@ class ExistingIndex:
         filters: Filters | None = None,
         offset: int = 0,
     ) -> Results:
-        """The `k` best of `depth` candidates that pass `filters`, picked by the cluster by `text`'s words.
+        """Return the `k` best of the `depth` candidates that the cluster finds by `text`'s words.
 
         `query`, in the cluster's own query language, narrows that search. It replaces that search if it has
-        `knn`, a `retriever`, or the placeholder `{{query}}`, which stands for `text`.
-        A filter that cannot be applied raises `Error`.
+        `knn`, a `retriever`, or the placeholder `{{query}}`, which stands for `text`. `explain`, `filters`
+        and `offset` are as in `CaseIndex.search`, and so are the errors. A filter that cannot be applied
+        raises `Error` too.
         """
         window, filters = Window.checked(k, depth, offset), Filters() if filters is None else filters
         asked = self._query if query is None else UserQuery.of(query, self._query.source)
@@ -111,7 +112,7 @@ class ExistingIndex:
             if case.text.strip():
                 copies.setdefault(digest_of(case.text), []).append(case)
         digests = list(copies)
-        # Those that are too long are counted below.
+        # Texts that are too long are counted below, as not comparable.
         found = self._reranker.match(
             features, [copies[digest][0].text for digest in digests], on_too_long=lambda _: None
         )
@@ -138,12 +139,13 @@ class ExistingIndex:
         return window.placed(results, len(ranking), unread=len(cases) >= window.depth)
 
     def rerank(self, text: str, ids: Sequence[str]) -> Results:
-        """As `search`, among the cases with these ids. One that the cluster does not find is left out."""
+        """Search as `search` does, among these `ids`. One that the cluster does not find is left out."""
         among = type(self)(self._candidates.among(ids), self._query, self._reranker, self._forced)
         most = min(max(len(ids), 1), MAX_DEPTH)
         return among.search(text, most, most)
 
     def close(self) -> None:
+        """Release the connections to the cluster."""
         self._candidates.connection.close()
 
     def __enter__(self) -> Self:

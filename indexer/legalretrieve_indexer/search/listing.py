@@ -1,4 +1,4 @@
-"""The cases that pass some filters, or that are named by id, with no query to compare them with."""
+"""Cases that are listed, not compared: by filter, by id, or by an article of a Chinese statute."""
 
 import re
 from dataclasses import replace
@@ -56,7 +56,7 @@ def with_copies(scope: Scope, cases: list[Stored]) -> list[DuplicateGroup]:
 
 
 def citing_scope(scope: Scope, text: str) -> Scope | None:
-    """The scope narrowed to the cases that cite the article, if the text may be one and nothing more."""
+    """Narrow the scope to the cases that cite an article, if the text is one and nothing more."""
     is_short = isinstance(text, str) and len(text) <= MAX_ARTICLE_LENGTH
     if not (scope.ranker.reranker and is_short and (found := _ARTICLE.fullmatch(fold(text)))):
         return None

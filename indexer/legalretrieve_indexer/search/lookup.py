@@ -36,7 +36,7 @@ class LookedUp(NamedTuple):
 
 
 def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[DuplicateGroup], Notice]:
-    """The cases that have the number, and what to say of them or of their absence."""
+    """Return the cases that have the number, and a notice of them or of their absence."""
     wanted = links("is", reference.keys)
     cards = scope.view.cards(scope.selection.linked(wanted))
     if not cards:
@@ -50,7 +50,7 @@ def by_number(scope: Scope, reference: Reference, k: int) -> tuple[list[Duplicat
 
 
 def by_words(scope: Scope, query: Query, named: str, window: Window) -> LookedUp:
-    """The cases whose title or party is `named`, and then those that have a short query word for word.
+    """Return the cases whose title or party is `named`, then those that have a short query word for word.
 
     Similarity alone would pass over a name.
     """
@@ -100,13 +100,13 @@ def _by_title(scope: Scope, query: Query, name: Name, titled: list[Card], k: int
 
 
 def _distinct(scope: Scope, fits: Sequence[tuple[Card, Fit]]) -> list[tuple[Card, list[Card]]]:
-    """By fit, and then by authority."""
+    """Return each judgment once, by fit and then by authority."""
     ordered = sorted(fits, key=lambda item: (-item[1], -authority_rank(item[0].details), item[0].id))
     return distinct_cards(scope, [card for card, _ in ordered], len(ordered))
 
 
 def distinct_cards(scope: Scope, cards: list[Card], k: int) -> list[tuple[Card, list[Card]]]:
-    """The first `k` judgments, each once, with its copies."""
+    """Return the first `k` judgments, each once, with its copies."""
     distinct: list[tuple[Card, list[Card]]] = []
     taken: set[str] = set()
     for at, card in enumerate(cards):

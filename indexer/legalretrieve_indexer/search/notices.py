@@ -1,4 +1,4 @@
-"""Which notices an answer needs. Their words are in the reranker's `notices.toml`."""
+"""The choice of notices for an answer. Their words are in the reranker's `notices.toml`."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 def nothing_similar(
     hits: Sequence[Hit | DuplicateGroup], matches: Iterable["Match | None"], reason: str, **values: str
 ) -> list[Notice]:
-    """The one rule: no hit was looked up, and every verdict is a mismatch. `matches` are the hits' own."""
+    """Return the notice if no hit was looked up and all the hits' `matches` are mismatches."""
     if any(hit.matched_by != "similarity" for hit in hits) or any(one and one.similar for one in matches):
         return []
     return [Notice("nothing_similar", reason=reason, **values)]
 
 
 def why_nothing(scope: Scope, query: Query, ranked: RankedGroups) -> str:
-    """The reason to give if a ranking has nothing similar."""
+    """Return the reason to give if a ranking has nothing similar."""
     languages = ranked.retrieved.languages
     if not languages:
         return "empty"
@@ -39,7 +39,7 @@ def why_nothing(scope: Scope, query: Query, ranked: RankedGroups) -> str:
 
 
 def about_index(scope: Scope) -> list[Notice]:
-    """To be asked once the cases have been read, since reading one may show that it was edited."""
+    """Return the index's notices. Call it after reading the cases, which may show that one was edited."""
     return [*scope.notices, *([Notice("edited_on_cluster")] if scope.view.has_edits() else [])]
 
 
@@ -53,7 +53,7 @@ def about_look_up(groups: Iterable[DuplicateGroup]) -> list[Notice]:
 
 
 def about_ranking(scope: Scope, query: Query, ranked: RankedGroups) -> list[Notice]:
-    """What the ranking did not read, and which cases it left out."""
+    """Return notices of what the ranking did not read, and of the cases that it left out."""
     notices = [Notice("depth_exhausted", depth=MAX_DEPTH)] if ranked.exhausted else []
     if reranker := scope.ranker.reranker:
         notices += reranker.notices(query, ranked.scores.matches)

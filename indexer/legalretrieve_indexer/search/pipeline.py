@@ -93,7 +93,7 @@ def _listed(scope: Scope, window: Window, cases: ListedPage) -> Results:
 
 
 def own_ids(scope: Scope, stored: Stored) -> set[str]:
-    """Of a stored case and its copies."""
+    """Return the ids of a stored case and its copies."""
     scope.cases.links.load([stored.card])
     return {card.id for card in (stored.card, *scope.cases.links.copies(stored.card))}
 
@@ -124,7 +124,7 @@ def rerank(scope: Scope, text: str, cases: Sequence[Stored]) -> Results:
 
 
 def _without_its_case(scope: Scope, text: str, named: str, notice: Notice, window: Window) -> Results:
-    """A number that no case has. One may still have the name beside it, or quote the number."""
+    """Answer a number that no case has. A case may still have the name beside it, or quote it."""
     try:
         query = Query.of(scope.model, text)
     except TextError:  # a number need have no word of any language
@@ -146,7 +146,7 @@ def _looked_up(scope: Scope, query: Query, window: Window, exact: LookedUp, firs
 def _similar(
     scope: Scope, query: Query, window: Window, exact: LookedUp, taken: set[str], voting: bool = False
 ) -> Results:
-    """The cases that were looked up, and after them the most similar that have no id in `taken`."""
+    """Return the cases that were looked up, and then the most similar that have no id in `taken`."""
     k, limit = window.k - len(exact.groups), window.wanted - len(exact.groups)
     candidates = partial(retrieve, scope, query, window.depth)
     known = exact.ranked.scores if exact.ranked else NO_SCORES
@@ -182,7 +182,7 @@ def hits_of(
     explained: Mapping[int, Comparison] = {},
     asked: tuple[Measure, ...] = (),
 ) -> list[Hit]:
-    """With how often each is cited. `explained` is by position, and `asked` has the query's measures."""
+    """Return hits with citation counts. `explained` is by position; `asked` are the query's measures."""
     counts = scope.cases.links.cited_by(one.shown.card for group in groups for one in (group, *group.series))
 
     def counted(hit: Hit) -> Hit:

@@ -35,10 +35,11 @@ def ranked_groups(
     voting: bool = False,
     limit: int | None = None,
 ) -> RankedGroups:
-    """The best `limit` judgments, or `k`, that have no id in `taken`. `candidates` gives as many as asked.
+    """Return the best `limit` judgments, or `k`, that have no id in `taken`.
 
-    Only `k` makes it go deeper, so a higher `limit` gives the same list, continued. `scores` are those known
-    already. With `voting`, the candidates also vote for the likely causes.
+    `candidates` retrieves as many as it is asked for. Only `k` makes the search go deeper, so a higher
+    `limit` gives the same list, continued. `scores` are those known already. With `voting`, the candidates
+    also vote for the likely causes.
     """
     size, limit = depth, limit or k
     while True:
@@ -77,9 +78,9 @@ def _as_shown(
     scores: Scores,
     distinct: Callable[[Scored], list[DuplicateGroup]],
 ) -> tuple[list[DuplicateGroup], Scores]:
-    """A copy that is shown for its authority is scored from its own text, and may so fall in the ranking.
+    """Deduplicate, and score each copy that is shown for its authority from its own text.
 
-    It never rises, or it might pass hits of an earlier page.
+    Such a copy may fall in the ranking. It never rises, or it might pass hits of an earlier page.
     """
     while True:
         groups = distinct(ranking)

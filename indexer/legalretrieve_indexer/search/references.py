@@ -27,7 +27,7 @@ _TWO_NUMBERS = re.compile(r"\d\D+\d")
 
 
 class Reference(NamedTuple):
-    """`rest` is what else the query says. Unless `certain`, the number may be just a figure in some facts."""
+    """A query's case numbers, and the `rest` of it. Unless `certain`, a number may be just a figure."""
 
     keys: list[str]
     rest: str
@@ -35,7 +35,7 @@ class Reference(NamedTuple):
 
     @property
     def is_mere_figure(self) -> bool:
-        """As in "flat no. 5", which only a party's name can show to be a docket number."""
+        """Whether only a party's name can show it to be a docket number, as in "flat no. 5"."""
         return not self.certain and _is_plain_docket(self.keys)
 
 
@@ -61,7 +61,7 @@ def plain_form(text: str) -> str:
 
 
 def references_in(plain: str) -> list[tuple[re.Match[str], list[str]]]:
-    """Each number or citation in a text's plain form, with its keys."""
+    """Return each number or citation in a text's plain form, with its keys."""
     return [(match, keys) for match in _REFERENCE.finditer(plain) if (keys := reference_keys(match[0]))]
 
 

@@ -24,7 +24,7 @@ NO_SCORES = Scores({}, {})
 
 
 def score(scope: Scope, query: Query, digests: Iterable[str], known: Scores = NO_SCORES) -> Scores:
-    """`known`, and the scores of those other texts that are in the query's language."""
+    """Return `known`, with the scores of those of `digests` that are new and in the query's language."""
     stored = scope.view.feature_sets(
         [digest for digest in dict.fromkeys(digests) if digest not in known.matches]
     )
@@ -53,7 +53,7 @@ def _iacn_scores(scope: Scope, query: Query, matches: Matches) -> dict[str, floa
 
 
 def _iacn_notices(query: Query, matches: Matches) -> list[Notice]:
-    """What IACN left unread of the query and of the texts that it scored."""
+    """Say how much of the query and of the scored texts IACN left unread."""
     from legalretrieve_reranker.iacn import partly_read
 
     notices = []

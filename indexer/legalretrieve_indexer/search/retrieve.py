@@ -23,7 +23,7 @@ class Retrieved(NamedTuple):
 
 
 def retrieve(scope: Scope, query: Query, depth: int, size: int) -> Retrieved:
-    """About `size` candidates, out of at least `depth` from each engine."""
+    """Return about `size` candidates, out of at least `depth` from each engine."""
     stage, vector = scope.ranker.first_stage, query.features.vector
     found = scope.view.retrieve(
         query.language,
@@ -43,7 +43,7 @@ def retrieve(scope: Scope, query: Query, depth: int, size: int) -> Retrieved:
 
 
 def fuse(found: CandidateLists, dense_weight: float) -> Scored:
-    """Reciprocal rank fusion of the two engines' rankings."""
+    """Merge the two engines' rankings by reciprocal rank fusion."""
     scores: defaultdict[str, float] = defaultdict(float)
     for ranking, weight in (found.words, 1), (found.dense, dense_weight):
         for rank, (digest, _) in enumerate(ranking, 1):
@@ -52,7 +52,7 @@ def fuse(found: CandidateLists, dense_weight: float) -> Scored:
 
 
 def retrieve_phrase(scope: Scope, query: Query, phrase: Phrase, size: int) -> Retrieved:
-    """`size` of the texts that have a phrase."""
+    """Return up to `size` of the texts that have a phrase."""
     found = scope.view.look_up(query.language, query.terms, [phrase], None, size, scope.selection)
     return having_phrase(found.having, phrase, size)
 

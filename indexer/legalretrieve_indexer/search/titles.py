@@ -1,4 +1,4 @@
-"""Whether some words name a case: by its title, by a form of its caption, or by a party."""
+"""Match a query to a case's name: its title, a form of its caption, or a party."""
 
 import re
 import unicodedata
@@ -47,7 +47,7 @@ _AFTER_PARTY = re.compile(r"$|[\W_诉与和及等因犯]|不服|申请")
 
 
 class Fit(IntEnum):
-    """How the words name a case, loosest first."""
+    """The ways in which words can name a case, loosest first."""
 
     NONE = 0
     LONGER = 1  # they are a fuller caption than the case's
@@ -78,7 +78,7 @@ class Name:
 
     @property
     def title_clues(self) -> list[list[str]]:
-        """A title that fits has, for each list, one of its words, or the characters of one in order."""
+        """Lists of words. A title that fits has a word of each, or that word's characters in order."""
         if self._chinese:
             # Titles are stored as they were given, perhaps in Traditional characters.
             runs = (re.findall("[\u3400-\u9fff]", text) for text in (self._stem, self._typed))
@@ -105,20 +105,20 @@ class Name:
         return [Phrase(re.sub("^[dlo]|s$", "", word) if len(word) > 4 else word) for word in longest]
 
     def fit(self, card: Card, text: str = "") -> Fit:
-        """By the case's title and, if `text` is given, by the caption at its head."""
+        """Return the best fit to the case's title and, if `text` is given, to the caption at its head."""
         causes = card.details.causes
         headed = (min(self._fit(line, causes), Fit.HEADING) for line in _heading_captions(text))
         return max([self._fit(card.title, causes), *headed])
 
     def may_fit(self, title: str) -> bool:
-        """False only if the title is of no use to `fit` or to `is_cause_of`, whatever the case's causes."""
+        """Return False only if neither `fit` nor `is_cause_of` can use the title, whatever the causes."""
         return (self._chinese and self._stem in title) or self._fit(title, ()) > Fit.NONE
 
     def is_title(self, card: Card) -> bool:
         return _caption(_plain(card.title[:MAX_CAPTION_LENGTH])).key == self._caption.key
 
     def is_cause_of(self, cards: Iterable[Card]) -> bool:
-        """Chinese titles also state the causes or charges, and those name no one case."""
+        """Tell whether this is a cause or charge, which Chinese titles state but which names no one case."""
         return self._chinese and any(self._stem in cause for card in cards for cause in card.details.causes)
 
     def _fit(self, title: str, causes: tuple[str, ...]) -> Fit:
@@ -146,7 +146,7 @@ class Name:
         return Fit.NONE
 
     def _is_party(self, title: str) -> bool:
-        """A party's whole name, its start or a surname; but "insurance" does not name Acme Insurance Co."""
+        """Accept a party's whole name, its start or a surname; not "insurance" for Acme Insurance Co."""
         words, capitalised = self._words, self._plain[0].isupper()
         for party in (one for side in _sides(title) for one in (side, *_BETWEEN_PARTIES.split(side))):
             theirs = telling_words(party)
@@ -183,7 +183,7 @@ class Name:
 
 
 def name_in(query: str) -> Name | None:
-    """None if the query is too long, or too much like prose, to name a case."""
+    """Return the query as a `Name`, or None if it is too long or too much like prose."""
     typed = without_request(query) if len(query) <= MAX_CAPTION_LENGTH else ""
     plain = _plain(typed)
     if not _WORD.search(plain) or (_HAN.search(plain) and _CHINESE_PROSE.search(plain.rstrip("。?"))):
@@ -194,14 +194,14 @@ def name_in(query: str) -> Name | None:
 
 
 def without_request(query: str) -> str:
-    """Without an opening such as 请查 or "find"."""
+    """Strip an opening such as 请查 or "find"."""
     text = " ".join(query.split())
     request = _REQUEST.match(fold(text))
     return text[request.end() :] if request else text
 
 
 def is_formal(line: str) -> bool:
-    """Whether it is written as a title is, and not as a sentence."""
+    """Tell whether a line is written as a title, and not as a sentence."""
     if _HAN.search(line):
         return not _CHINESE_PROSE.search(line) and bool(_CHINESE_ENDING.search(line.rstrip(") 》”")))
     if _CITES.match(line) or _SENTENCE_BREAK.search(line):
@@ -213,14 +213,14 @@ def is_formal(line: str) -> bool:
 
 
 def caption_sides(title: str, text: str) -> list[list[str]]:
-    """The one or two sides of an English title, and those of the caption at the head of a text."""
+    """Return the one or two sides of an English title, and those of the caption that heads a text."""
     head = _WRAPPED_PARTY.sub(" ", text[:MAX_CAPTION_LENGTH])
     found = map(_sides, [_plain(title[:MAX_CAPTION_LENGTH]), *_heading_captions(head)])
     return [sides for sides in found if sides and all(map(telling_words, sides))]
 
 
 def _heading_captions(text: str) -> Iterator[str]:
-    """The first line of the heading that is a caption. Later ones are cases that it cites."""
+    """Yield the first line of the heading that is a caption. Later ones are cases that it cites."""
     head = fold(text[:HEADING_CHARACTERS])
     # A caption is often set on three lines.
     head = re.sub(r"(?i)\s*\n[\s-]*(?:vs?\.?|versus)[\s-]+|\s+vs?\.?[ ]*\n\s*", " v. ", head)
@@ -265,7 +265,7 @@ def telling_words(text: str) -> list[str]:
 
 
 def _forms(word: str, accented: str | None) -> list[str]:
-    """The ways in which a title may punctuate a word: O'Brien, Macy's, N.L.R.B."""
+    """Return the ways in which a title may punctuate a word: O'Brien, Macy's, N.L.R.B."""
     forms = [word, *([accented] if accented else [])]
     if len(word) > 2:
         cuts = [1] * (word[0] in "dlo") + [-1] * (word[-1] in "lnst")

@@ -1,4 +1,4 @@
-"""Which of a search's hits are asked for.
+"""Paging: the part of a search's hits that is asked for.
 
 The candidates depend on `k` and `depth`, and never on `offset`, so the pages are cuts of one list.
 """
@@ -36,7 +36,7 @@ class Window:
 
     @property
     def wanted(self) -> int:
-        """How many hits to look for. The last of them only shows that there is another page."""
+        """The number of hits to look for. The last of them only shows that there is another page."""
         return self.end + 1
 
     def page(self, found: Sequence[T]) -> list[T]:

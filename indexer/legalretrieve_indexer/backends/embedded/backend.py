@@ -1,4 +1,4 @@
-"""The folder, its generations, and who may write when."""
+"""The index's folder: its generations, connections and writer's lock."""
 
 import errno
 import os
@@ -59,7 +59,7 @@ class EmbeddedBackend:
 
     @contextmanager
     def reading(self, frozen: bool = False) -> Iterator[EmbeddedView]:
-        """Every view is frozen, since it is one transaction."""
+        """Open a view. Every view is frozen, since it is one transaction."""
         with self._connection() as database:
             view = None
             try:
@@ -157,7 +157,7 @@ class EmbeddedBackend:
         check_format(self.where, found)
 
     def _prepare(self, number: int, bundle: Bundle) -> Derived:
-        """A fresh folder for a generation, with its model safely on disk."""
+        """Make a fresh folder for a generation, with its model safely on disk."""
         derived = Derived(self._root, generation_of(number, bundle), self._writer_at_work, self._may_use_gpu)
         shutil.rmtree(derived.folder, ignore_errors=True)
         bundle.copy_to(derived.model)
@@ -177,7 +177,7 @@ class EmbeddedBackend:
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        """A connection for one thread's use, kept for the next afterwards."""
+        """Lend a connection to one thread, and pool it afterwards."""
         with self._translating():
             with self._state:
                 # A frozen connection would never see a change by another user who may write.

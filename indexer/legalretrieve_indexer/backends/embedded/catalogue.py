@@ -51,7 +51,7 @@ class Catalogue:
 
     @decoding()
     def details(self, key: int) -> Details:
-        """Of any case with this text."""
+        """Return the details of any one case with this text."""
         query = f"SELECT card FROM {self.cards} WHERE entry >= ? ORDER BY entry LIMIT 1"
         return Card.from_bytes(self._run(query, (key << KEY_SHIFT,)).fetchone()[0]).details
 
@@ -62,14 +62,14 @@ class Catalogue:
         )
 
     def by_date(self) -> Iterator[int]:
-        """Every entry, newest first, and then by id."""
+        """Yield every entry, newest first, and then by id."""
         query = f"SELECT entry FROM {self._facets} CROSS JOIN {self._postings} USING (facet)"
         query += f" CROSS JOIN {self.cards} USING (entry) WHERE field = 'date' ORDER BY value DESC, id"
         with closing(self._run(query)) as rows:
             yield from (entry for (entry,) in rows)
 
     def counts(self, field: str, part: str, among: Entries | None = None) -> dict[str, int]:
-        """The cases by value: all of them, or those `among` some."""
+        """Count the cases, or those `among` some, by each value of `field` that contains `part`."""
         summary = "count(*)" if among is None else "group_concat(entry)"
         query = f"SELECT value, (SELECT {summary} FROM {self._postings} WHERE facet = outer_facets.facet)"
         query += f" FROM {self._facets} AS outer_facets WHERE field = ? AND (?2 = '' OR instr(value, ?2))"
@@ -79,7 +79,7 @@ class Catalogue:
         return {value: count for value, listed in rows if (count := count_among(_entries(listed), among))}
 
     def meeting(self, condition: Condition) -> Entries:
-        """The entries, sorted, of the cases that meet a condition."""
+        """Return the sorted entries of the cases that meet a condition."""
         # One string is several times quicker to hand over than a row for each case.
         facets, parameters = self._facets_of(condition)
         query = f"SELECT group_concat(entry) FROM {self._postings} WHERE facet IN ({facets})"
@@ -93,7 +93,7 @@ class Catalogue:
         return condition.holds(value for (value,) in own)
 
     def unknown(self, conditions: Sequence[Condition], met: Sequence[Entries], language: str) -> Entries:
-        """The cases in a language that fail some conditions, and only those whose field they lack."""
+        """Return the cases in a language that fail conditions only because they lack the field."""
         everyone = Condition("language", [language])
         lacking = [self._lacking(condition, everyone) for condition in conditions]
         possible = common([np.concatenate(either) for either in zip(met, lacking, strict=True)])
@@ -122,7 +122,7 @@ def _entries(listed: str | None) -> Entries:
 
 
 def count_among(entries: Entries, among: Entries | None) -> int:
-    """How many of the entries are in the sorted `among`, for which None is every case."""
+    """Count the entries that are in the sorted `among`, for which None is every case."""
     if among is None:
         return len(entries)
     return int((among.searchsorted(entries, "right") - among.searchsorted(entries)).sum())

@@ -1,4 +1,4 @@
-"""Which texts pass a selection. Grams rule most out; the rest are read only if they would be retrieved."""
+"""The texts that pass a selection. Grams rule most out; the rest are read only when retrieved."""
 
 from collections.abc import Callable, Hashable, Iterable
 from threading import Lock
@@ -18,7 +18,7 @@ REMEMBERED_FILTERS = 16
 
 
 class MaskCache:
-    """What recent searches found out about their phrases, since a user keeps a filter for many queries."""
+    """The masks of recent phrase filters, since a user keeps a filter for many queries."""
 
     def __init__(self) -> None:
         self._masks: LRUCache[Hashable, tuple[Mask, Mask]] = LRUCache(REMEMBERED_FILTERS)
@@ -33,7 +33,7 @@ class MaskCache:
 
 
 class FilterMask:
-    """`allowed` is by key, and false for every text that is known to fail."""
+    """A selection's mask, by key. `allowed` is false for every text that is known to fail."""
 
     def __init__(
         self,
@@ -41,12 +41,12 @@ class FilterMask:
         words: WordSnapshot | None,
         language: str,
         selection: Selection,
-        masks: MaskCache,
+        cache: MaskCache,
     ) -> None:
         self._store, self._words, self._selection = store, words, selection
         self._size = store.last_key() + 1
         # Other searches share these two, and only ever clear their items.
-        self._possible, self._unread = masks.of(
+        self._possible, self._unread = cache.of(
             (language, store.sequence(), self._size, selection.phrases_key), self._by_grams
         )
 
@@ -59,7 +59,7 @@ class FilterMask:
             self.unknown = int(self._possible[lacking].sum())
 
     def passing(self, found: list[tuple[int, float]], limit: int) -> list[tuple[int, float]]:
-        """Of allowed texts in order of score, the first `limit` that pass and any that tie with the last."""
+        """Return the first `limit` of the scored texts that pass, and any that tie with the last."""
         kept: list[tuple[int, float]] = []
         for key, score in found:
             if len(kept) >= limit and score < kept[-1][1]:
@@ -81,7 +81,7 @@ class FilterMask:
             self._unread[key] = False
 
     def _by_grams(self) -> tuple[Mask, Mask]:
-        """The texts that may pass the phrase filters, and those that must be read to tell."""
+        """Return the texts that may pass the phrase filters, and those that must be read to tell."""
         possible, unread = np.ones(self._size, np.bool_), np.zeros(self._size, np.bool_)
         for clause in self._selection.required:
             certain, doubtful = self._meeting(clause)
@@ -94,7 +94,7 @@ class FilterMask:
         return possible, unread
 
     def _meeting(self, clause: Clause) -> tuple[Mask, Mask]:
-        """The texts that meet a clause for certain, and those that must be read to tell."""
+        """Return the texts that meet a clause for certain, and those that must be read to tell."""
         certain, possible = np.full(self._size, not clause.is_placed), np.ones(self._size, np.bool_)
         for group in clause.groups:
             has, may_have = np.any([self._having(phrase) for phrase in group], axis=0)
@@ -103,7 +103,7 @@ class FilterMask:
         return certain, possible & ~certain
 
     def _having(self, phrase: Phrase) -> tuple[Mask, Mask]:
-        """The texts that have a phrase for certain, and those that must be read to tell."""
+        """Return the texts that have a phrase for certain, and those that must be read to tell."""
         none = np.zeros(self._size, np.bool_)
         keys = self._words.having_grams(phrase) if self._words else None
         if self._words is None or keys is None:

@@ -1,4 +1,4 @@
-"""Whether a generation's word and vector indexes hold just what the store says."""
+"""Check that a generation's word and vector indexes hold just what the store says."""
 
 import json
 import struct
@@ -17,7 +17,7 @@ Vectors = dict[int, tuple[int, int]]  # by key: the change that brought it, and 
 
 
 def derived_faults(view: EmbeddedView, derived: Derived) -> Iterator[str]:
-    """For the sole writer, since it first applies the changes that a crash left over."""
+    """Yield each fault. Only the writer may call this, since it applies what a crash left over."""
     vectors = {language: _stored_vectors(view, language) for language in LANGUAGE_NAMES}
     cases, keys = view.census()
     if keys != set().union(*vectors.values()) or cases != sum(each.cases for each in view.totals().values()):
@@ -53,7 +53,7 @@ def _words_agree(store: Store, derived: Derived, language: str, keys: set[int]) 
 
 
 def _checksums_match(folder: Path) -> bool:
-    """Each file of a segment ends in JSON with a CRC, which tantivy's Python binding never checks."""
+    """Verify the CRC that ends each file of a segment, which tantivy's Python binding never checks."""
     if not (folder / "meta.json").exists():
         return True
     try:
@@ -72,7 +72,7 @@ def _checksums_match(folder: Path) -> bool:
 
 
 def _holds(path: Path, sequence: int, vectors: Vectors) -> bool:
-    """Whether a snapshot has every vector that had arrived by its `sequence`."""
+    """Tell whether a snapshot has every vector that had arrived by its `sequence`."""
     from faiss.contrib.inspect_tools import get_invlist
 
     from legalretrieve_indexer.backends.embedded import snapshots

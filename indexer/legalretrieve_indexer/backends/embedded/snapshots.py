@@ -65,7 +65,7 @@ def load(path: Path, flags: int = faiss.IO_FLAG_MMAP_IFC) -> faiss.IndexIVFFlat:
 def search(
     index: faiss.IndexIVFFlat, vector: Floats, selector: faiss.IDSelector | None, limit: int
 ) -> tuple[Floats, NDArray[np.int64]]:
-    """Exact in a small collection, and under a filter, whose cases may all lie in distant clusters."""
+    """Search the nearest clusters, or all under a filter, whose cases may lie in distant ones."""
     share = max(SHARE_READ, max(LEAST_READ, READ_PER_RESULT * limit) / max(index.ntotal, 1))
     probes = index.nlist if selector else min(index.nlist, int(share * index.nlist) + 1)
     options = faiss.SearchParametersIVF(nprobe=probes, sel=selector)  # type: ignore[call-arg]
@@ -77,7 +77,7 @@ def search(
 
 
 def write(store: Store, language: str, path: Path, earlier: tuple[int, Path] | None) -> None:
-    """The store's present vectors, by way of an `earlier` snapshot and its sequence if its clusters serve."""
+    """Write the store's vectors, by updating an `earlier` snapshot if its clusters still serve."""
     cases = store.totals()[language].cases
     clusters, after, index = isqrt(cases) if cases > LEAST_READ else 1, 0, None
     if earlier:
@@ -97,7 +97,7 @@ def write(store: Store, language: str, path: Path, earlier: tuple[int, Path] | N
 
 
 def _clustered(store: Store, language: str, clusters: int, cases: int) -> faiss.IndexIVFFlat:
-    """An empty index, with centroids from an even sample."""
+    """Return an empty index, with centroids from an even sample."""
     step = max(1, cases // (SAMPLE_PER_CLUSTER * clusters))
     parts = [changes.vectors[::step].copy() for changes in changes_after(store, language, 0)]
     sample = np.concatenate([part for part in parts if len(part)])

@@ -71,7 +71,7 @@ _GENERATION_TABLES = {
 
 
 def native_name(path: Path) -> str:
-    """The name for tantivy and FAISS, which spell it in UTF-8 whatever the locale."""
+    """Return a path's name for tantivy and FAISS, which spell it in UTF-8 whatever the locale."""
     try:
         return os.fsencode(path).decode()
     except UnicodeError:
@@ -81,12 +81,12 @@ def native_name(path: Path) -> str:
 
 
 def is_frozen(folder: Path) -> bool:
-    """Whether the folder is read-only and nobody else has it open. SQLite cannot make its log there."""
+    """Tell whether the folder is read-only and nobody else has it open. SQLite cannot make a log there."""
     return not os.access(folder, os.W_OK) and not (folder / f"{DATABASE}-wal").exists()
 
 
 def identity(folder: Path, frozen: bool) -> tuple[int, ...]:
-    """Changes when another database takes this one's place.
+    """Return a value that changes when another database takes this one's place.
 
     An open connection keeps the file's number from being used again, but a frozen one is not kept open.
     """
@@ -113,7 +113,7 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
 
 @contextmanager
 def read_transaction(database: sqlite3.Connection) -> Iterator[None]:
-    """Reads that all see one state. A commit would fail once one of them had met a damaged page."""
+    """Let all reads see one state. Roll back, since a commit fails after a damaged page was read."""
     database.execute("BEGIN")
     try:
         yield
@@ -122,7 +122,7 @@ def read_transaction(database: sqlite3.Connection) -> Iterator[None]:
 
 
 def format_of(database: sqlite3.Connection) -> int:
-    """0 until `initialise` has finished."""
+    """Return the index's format, or 0 until `initialise` has finished."""
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
@@ -143,7 +143,7 @@ def current_generation(database: sqlite3.Connection) -> Generation:
 
 
 class Store:
-    """One generation, through one connection."""
+    """One generation's tables, through one connection."""
 
     def __init__(self, database: sqlite3.Connection, generation: Generation) -> None:
         self.generation = generation
@@ -198,7 +198,7 @@ class Store:
         return {id: self._intact(id) for (id,) in rows.fetchall()}
 
     def census(self) -> tuple[int, set[int]]:
-        """The number of cases, and the keys of their texts."""
+        """Return the number of cases, and the keys of their texts."""
         keys = [key for (key,) in self._run("SELECT key FROM cases")]
         return len(keys), set(keys)
 
@@ -215,7 +215,7 @@ class Store:
         return list(map(Origin._make, rows))
 
     def record_origins(self) -> None:
-        """Before the first write."""
+        """Create the table of origins if it is missing. Call it before the first write."""
         if not self._has_origins():
             with transaction(self._database):
                 self._run("CREATE TABLE origins (id TEXT PRIMARY KEY, file TEXT NOT NULL) WITHOUT ROWID")
@@ -231,7 +231,7 @@ class Store:
 
     @decoding()
     def titled(self, name: Name, selection: Selection) -> list[Card]:
-        """The selected cases whose titles fit a name, shortest first."""
+        """Return the selected cases whose titles fit a name, shortest first."""
         if not (clues := name.title_clues):
             return []
         having = " AND ".join(f"({' OR '.join(['title LIKE ?'] * len(words))})" for words in clues)
@@ -279,7 +279,7 @@ class Store:
         return [self.catalogue.counts(field, part, among) for field, part in asked]
 
     def admits(self, key: int, selection: Selection) -> bool:
-        """Whether a text passes the phrase filters."""
+        """Tell whether a text passes the phrase filters."""
         if not (selection.required or selection.excluded):
             return True
         row = self._run("SELECT text FROM texts WHERE key = ?", (key,)).fetchone()
@@ -296,16 +296,16 @@ class Store:
         return [key for (key,) in self._run(f"SELECT key FROM {self._changes} WHERE sequence > ?", (after,))]
 
     def sequence(self) -> int:
-        """The number of the last change."""
+        """Return the number of the last change."""
         return int(self._run(f"SELECT ifnull(max(sequence), 0) FROM {self._changes}").fetchone()[0])
 
     def changed_vectors(self, language: str, after: int) -> sqlite3.Cursor:
-        """Rows of sequence, key and vector, which is None for a removal."""
+        """Return rows of sequence, key and vector, which is None for a removal."""
         query = f"SELECT sequence, key, vector FROM {self._changes} WHERE sequence > ? AND language = ?"
         return self._run(f"{query} ORDER BY sequence", (after, language))
 
     def changed_texts(self, language: str, after: int) -> sqlite3.Cursor:
-        """Rows of key, features and packed text. The features are None for a removal."""
+        """Return rows of key, features and packed text. The features are None for a removal."""
         query = f"SELECT key, profile, text FROM {self._changes} LEFT JOIN {self._feature_sets} USING (key)"
         query += " LEFT JOIN texts USING (key) WHERE sequence > ? AND language = ? ORDER BY sequence"
         return self._run(query, (after, language))
@@ -338,7 +338,7 @@ class Store:
             return sum(map(self._delete, ids))
 
     def _intact(self, id: str) -> Case | None:
-        """Read alone, so that a damaged page of the database costs only the cases on it."""
+        """Read one case alone, so that a damaged page of the database costs only the cases on it."""
         query = "SELECT fingerprint, text, title, metadata FROM cases JOIN texts USING (key) WHERE id = ?"
         try:
             with decoding():
@@ -359,7 +359,7 @@ class Store:
         return int(self._run("SELECT key FROM digests WHERE digest = ?", (digest,)).fetchone()[0])
 
     def _meeting(self, selection: Selection) -> Entries | None:
-        """None for every case."""
+        """Return the entries that meet the conditions, or None for every case."""
         return common([self.catalogue.meeting(one) for one in selection.conditions]) if selection else None
 
     def _selects(self, entry: int, selection: Selection) -> bool:
@@ -415,14 +415,14 @@ def unpacked(text: bytes) -> bytes:
 
 
 def _file_named_in(metadata: str) -> str:
-    """A damaged case must not keep `remove` from starting."""
+    # A damaged case must not keep `remove` from starting.
     with suppress(DamagedError), decoding():
         return file_named_in(json.loads(metadata))
     return ""
 
 
 def _pattern(word: str) -> str:
-    """LIKE ignores the case of ASCII letters only. Anything may stand between Chinese characters."""
+    """Return a LIKE pattern. LIKE folds only ASCII case; anything may part two Chinese characters."""
     return "%" + re.sub("[\u3400-\u9fff]", r"\g<0>%", re.sub("[\x80-\u33ff]", "_", word)) + "%"
 
 

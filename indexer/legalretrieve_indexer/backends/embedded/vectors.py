@@ -16,7 +16,7 @@ GPU_MOST_RESULTS = 2048
 
 
 class VectorIndex:
-    """Until the next snapshot it may name texts that were removed. Their keys find nothing in the store."""
+    """A dense index. Until the next snapshot it may return removed texts, whose keys find nothing."""
 
     def __init__(self, language: str, dimensions: int, may_use_gpu: bool) -> None:
         self._language = language

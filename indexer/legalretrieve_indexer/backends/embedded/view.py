@@ -49,7 +49,7 @@ class Derived:
         self.folder = root / f"generation-{generation.number}"
         self.model = self.folder / "model"
         self.words = {code: WordIndex(self.folder / f"words-{code}", code) for code in LANGUAGE_NAMES}
-        self.masks = MaskCache()
+        self.mask_cache = MaskCache()
         self._may_use_gpu = may_use_gpu
         self._vectors: dict[str, VectorIndex] = {}
 
@@ -61,7 +61,7 @@ class Derived:
         return self._vectors[language]
 
     def snapshots(self, language: str) -> dict[int, Path]:
-        """The files of vectors, by the last change in each."""
+        """Return the files of vectors, by the last change in each."""
         paths = self.folder.glob(f"vectors-{language}-*.faiss")
         return {int(number): path for path in paths if (number := path.stem.rpartition("-")[2]).isdecimal()}
 
@@ -91,7 +91,7 @@ class EmbeddedView(Store):
         index, words, dense = None, [], []
         if terms is not None or selection.required or selection.excluded:
             index = self._derived.words[language].current(self, self._derived.writer_at_work)
-        mask = FilterMask(self, index, language, selection, self._derived.masks) if selection else None
+        mask = FilterMask(self, index, language, selection, self._derived.mask_cache) if selection else None
         allowed = mask.allowed if mask else None
         if index and terms is not None:
             words = self._best(partial(index.best, terms, allowed), limit, mask)
@@ -115,7 +115,7 @@ class EmbeddedView(Store):
         if not phrases or language not in languages:
             return Mentions(titled, CandidateLists([], [], languages, 0))
         index = self._derived.words[language].current(self, self._derived.writer_at_work)
-        mask = FilterMask(self, index, language, selection.having(phrases), self._derived.masks)
+        mask = FilterMask(self, index, language, selection.having(phrases), self._derived.mask_cache)
         texts = []
         if index and terms is not None and mask.allowed.any():
             texts = self._best(partial(index.best, terms, mask.allowed), limit, mask)
@@ -133,7 +133,7 @@ class EmbeddedView(Store):
         unknown = 0
         for language in self.totals():
             index = self._derived.words[language].current(self, self._derived.writer_at_work)
-            mask = FilterMask(self, index, language, selection, self._derived.masks)
+            mask = FilterMask(self, index, language, selection, self._derived.mask_cache)
             entries = common([self.catalogue.meeting(Condition("language", [language])), *met])
             masks |= dict.fromkeys(entries[mask.allowed[entries >> KEY_SHIFT]].tolist(), mask)
             unknown += mask.unknown
@@ -182,7 +182,7 @@ class EmbeddedView(Store):
     def _best(
         self, search: Callable[[int], list[tuple[int, float]]], limit: int, mask: FilterMask | None
     ) -> Scored:
-        """Engines cut a tie by order of insertion, so ask for more until the cut is clear of one."""
+        """Return the best `limit`. Engines cut ties by order of insertion, so read past any at the cut."""
         asked = limit + SPARE_CANDIDATES
         while True:
             found = search(asked)

@@ -58,7 +58,7 @@ class WordSnapshot(NamedTuple):
         return self._search(Query.boolean_query([(Occur.Must, query), (Occur.Must, among)]), limit)
 
     def having_grams(self, phrase: Phrase) -> list[int] | None:
-        """The keys of the texts that may have a phrase, or None if it is too short to tell."""
+        """Return the keys of the texts that may have a phrase, or None if it is too short to tell."""
         tokens = term_tokens(phrase.grams()[-MAX_GRAMS:]).split()
         if not tokens:
             return None
@@ -72,7 +72,7 @@ class WordSnapshot(NamedTuple):
 
 
 class WordIndex:
-    """A file beside the segments names the last change in them. Replaying a change does no harm."""
+    """A tantivy index, with a file that names its last change. Replaying a change does no harm."""
 
     def __init__(self, folder: Path, language: str) -> None:
         self._folder, self._language = folder, language
@@ -110,7 +110,7 @@ class WordIndex:
             draft.replace(self._marker)
 
     def current(self, store: Store, writer_at_work: Callable[[], bool]) -> WordSnapshot | None:
-        """An index that has the store's changes, but for those that a running writer has yet to finish."""
+        """Return a snapshot with the store's changes, but for those of a running writer."""
         latest, loaded = store.sequence(), self._loaded
         if loaded is None or loaded.sequence < latest:
             if self.applied() < latest and not writer_at_work():
