@@ -27,7 +27,7 @@ CHOICES = {
     "disposition": get_args(records.Disposition),
 }
 
-Values = str | Sequence[str] | None
+OneOrMore = str | Sequence[str] | None
 Date = str | int | datetime.date | None
 Scalar = str | int | float | bool
 
@@ -41,23 +41,23 @@ class Filters:
     Once made, values and ranges are tuples and dates are ISO strings.
     """
 
-    jurisdiction: Values = ()
-    court: Values = ()
-    level: Values = ()
-    case_type: Values = ()
-    document_type: Values = ()
-    procedure: Values = ()
-    publication: Values = ()
+    jurisdiction: OneOrMore = ()
+    court: OneOrMore = ()
+    level: OneOrMore = ()
+    case_type: OneOrMore = ()
+    document_type: OneOrMore = ()
+    procedure: OneOrMore = ()
+    publication: OneOrMore = ()
     date_from: Date = None
     date_to: Date = None
-    cause: Values = ()
-    statute: Values = ()
+    cause: OneOrMore = ()
+    statute: OneOrMore = ()
     metadata: Mapping[str, Scalar | Sequence[Scalar]] = field(default_factory=dict)
-    required: Values = ()
-    excluded: Values = ()
-    outcome: Values = ()
-    penalty: Values = ()
-    disposition: Values = ()
+    required: OneOrMore = ()
+    excluded: OneOrMore = ()
+    outcome: OneOrMore = ()
+    penalty: OneOrMore = ()
+    disposition: OneOrMore = ()
     award: Range = None
     months: Range = None
     fine: Range = None

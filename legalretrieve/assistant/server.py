@@ -14,8 +14,7 @@ from pydantic import Field
 from legalretrieve.assistant import answers
 from legalretrieve.assistant.budget import shortened
 from legalretrieve.question import Question
-from legalretrieve.service.limits import MAX_DEPTH, MAX_OFFSET
-from legalretrieve.service.requests import FiltersRequest, Name
+from legalretrieve.service.requests import MAX_DEPTH, MAX_OFFSET, FiltersRequest, Name
 from legalretrieve_indexer import CaseIndex, Filters
 from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_reranker.errors import Error
@@ -150,4 +149,4 @@ class Server(MCPServer[None]):
 
 
 def _filters(given: FiltersRequest | None) -> Filters:
-    return Filters(**dict(given or ()))
+    return given.checked() if given else Filters()

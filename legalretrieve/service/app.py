@@ -18,11 +18,11 @@ from legalretrieve.service.page import page_routes
 from legalretrieve.service.responses import Failure
 from legalretrieve.service.routes.cases import case_routes
 from legalretrieve.service.routes.changes import change_routes
+from legalretrieve.service.routes.compare import compare_routes
 from legalretrieve.service.routes.files import file_routes
 from legalretrieve.service.routes.health import Readiness, health_routes
 from legalretrieve.service.routes.rerank import rerank_routes
 from legalretrieve.service.routes.search import search_routes
-from legalretrieve.service.routes.triplet import triplet_routes
 from legalretrieve.service.tokens import Token, tokens_in_force
 from legalretrieve.service.workload import Admission, Threads
 from legalretrieve_indexer import CaseIndex
@@ -36,7 +36,7 @@ FAILURES: dict[int | str, dict[str, Any]] = {
 
 def create_app(
     engine: Engine,
-    workers: Threads,
+    threads: Threads,
     *,
     check_host: bool,
     token: str | None = None,
@@ -45,7 +45,7 @@ def create_app(
 ) -> FastAPI:
     """`check_host` is for a service on loopback. `token` is a bare secret, as from the environment."""
     tokens = tokens_in_force(token, tokens)
-    metrics = Metrics(workers)
+    metrics = Metrics(threads)
     app = FastAPI(
         title="legalretrieve",
         version=version("legalretrieve"),
@@ -62,11 +62,11 @@ def create_app(
     has_index = engine.index is not None
     # No router is given the engine: a route gets its caller's own, by declaring the right that it needs.
     routers = [
-        rerank_routes(workers, metrics),
-        *(make(workers) for make in (search_routes, case_routes, file_routes, triplet_routes, change_routes)),
+        rerank_routes(threads, metrics),
+        *(make(threads) for make in (search_routes, case_routes, file_routes, compare_routes, change_routes)),
         health_routes(has_index, Readiness(engine), metrics),
     ]
-    page = page_routes(workers, has_index=has_index, has_details=isinstance(engine.index, CaseIndex))
+    page = page_routes(threads, has_index=has_index, has_details=isinstance(engine.index, CaseIndex))
     routes = [cast(APIRoute, route) for router in (*routers, page) for route in router.routes]
     public = [route for route in routes if right_of(route) is None]
     for route in public:
@@ -79,7 +79,7 @@ def create_app(
 
     add_error_handlers(app)
     # The last to be added is the first to see a request.
-    app.add_middleware(Admission, workers)
+    app.add_middleware(Admission, threads)
     callers = Callers(engine, tokens, loopback=check_host, read_only=read_only)
     open_paths = [re.compile(f"{re.escape(SCHEMA_PATH)}$"), *(route.path_regex for route in public)]
     app.add_middleware(Guard, callers, open_paths, check_host)

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 
 from legalretrieve.service.engine import AbsentError, BackendError
 from legalretrieve.service.requests import language_of
-from legalretrieve.service.responses import Answer, failure
+from legalretrieve.service.responses import JsonAnswer, failure
 from legalretrieve_indexer.backends.cluster.failures import RefusedError
 from legalretrieve_reranker.errors import Error, TooLongError
 
@@ -18,15 +18,15 @@ FIELD_NAME = re.compile(r"[A-Za-z_][\w-]{0,39}", re.ASCII)
 
 def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, cause: HTTPException) -> Answer:
+    async def refused(_: Request, cause: HTTPException) -> JsonAnswer:
         return failure(cause.status_code, cause.detail, cause.headers)
 
     @app.exception_handler(RequestValidationError)
-    async def malformed(_: Request, cause: RequestValidationError) -> Answer:
+    async def malformed(_: Request, cause: RequestValidationError) -> JsonAnswer:
         return failure(422, _describe(cause))
 
     @app.exception_handler(Error)
-    async def failed(request: Request, cause: Error) -> Answer:
+    async def failed(request: Request, cause: Error) -> JsonAnswer:
         return failure(_status(cause), cause.message, language=language_of(request))
 
 

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from legalretrieve.service.access import CALLER, Callers
 from legalretrieve.service.address import is_loopback
-from legalretrieve.service.responses import Answer, failure
+from legalretrieve.service.responses import JsonAnswer, failure
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Guard:
         refusal = self._refusal(scope) if scope["type"] == "http" else None
         await (refusal or self.app)(scope, receive, send)
 
-    def _refusal(self, scope: Scope) -> Answer | None:
+    def _refusal(self, scope: Scope) -> JsonAnswer | None:
         headers = Headers(scope=scope)
         # A web page can rebind its own name to 127.0.0.1, but the browser still sends that name.
         if self.check_host and not is_loopback(re.sub(r":\d+$", "", headers.get("host", "")).strip("[]")):

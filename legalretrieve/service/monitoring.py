@@ -19,7 +19,7 @@ log = logging.getLogger("legalretrieve.service")
 
 
 class Metrics:
-    def __init__(self, workers: Threads) -> None:
+    def __init__(self, threads: Threads) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self.requests = Counter(
@@ -32,8 +32,8 @@ class Metrics:
             "legalretrieve_documents", "Documents sent for reranking.", ["outcome"], registry=registry
         )
         admitted = Gauge("legalretrieve_admitted", "Requests waiting or being worked on.", registry=registry)
-        admitted.set_function(lambda: workers.admitted)
-        Gauge("legalretrieve_capacity", "Requests admitted at once.", registry=registry).set(workers.capacity)
+        admitted.set_function(lambda: threads.admitted)
+        Gauge("legalretrieve_capacity", "Requests admitted at once.", registry=registry).set(threads.capacity)
 
 
 @dataclass

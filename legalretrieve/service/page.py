@@ -13,7 +13,7 @@ from legalretrieve.presentation.wording import Wording
 from legalretrieve.service import page_parts
 from legalretrieve.service.access import PUBLIC, Rights, Searching
 from legalretrieve.service.requests import Id, Name, OwnRequest, QuestionRequest, Reader
-from legalretrieve.service.responses import Answer
+from legalretrieve.service.responses import JsonAnswer
 from legalretrieve.service.routes.search import SearchRequest
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer.results import MatchedBy
@@ -49,11 +49,11 @@ class ValuesRequest(TypedRequest):
     field: Literal["cause", "court", "statute", "jurisdiction"]
 
 
-def page_routes(workers: Threads, *, has_index: bool, has_details: bool) -> APIRouter:
+def page_routes(threads: Threads, *, has_index: bool, has_details: bool) -> APIRouter:
     router = APIRouter()
 
     async def part(request: Request, make: Callable[[], str]) -> Response:
-        return await workers.run(request, lambda: HTMLResponse(make(), headers=HEADERS))
+        return await threads.run(request, lambda: HTMLResponse(make(), headers=HEADERS))
 
     @router.get("/", dependencies=[PUBLIC])
     async def page(language: Reader, lang: Language | None = None) -> Response:
@@ -81,7 +81,7 @@ def page_routes(workers: Threads, *, has_index: bool, has_details: bool) -> APIR
     @router.post("/page/court")
     async def court(body: TypedRequest, request: Request, _: Searching, language: Reader) -> Response:
         said = partial(Wording(language), "page.understood")
-        return await workers.run(request, lambda: Answer(said(typed_court(body.typed).name)))
+        return await threads.run(request, lambda: JsonAnswer(said(typed_court(body.typed).name)))
 
     @router.post("/page/results")
     async def results(

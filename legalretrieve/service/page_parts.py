@@ -12,7 +12,7 @@ from legalretrieve.presentation.side_by_side import heat_map, marked_text, marke
 from legalretrieve.presentation.wording import Wording, excerpt
 from legalretrieve.question import Question
 from legalretrieve.service.engine import AbsentError, Engine
-from legalretrieve.service.limits import MAX_UPLOAD_BYTES
+from legalretrieve.service.requests import MAX_UPLOAD_BYTES
 from legalretrieve_indexer import CaseIndex, Hit, Listing, Results
 from legalretrieve_indexer.authority.standing import standing_notice
 from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS

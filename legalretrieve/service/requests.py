@@ -9,14 +9,21 @@ from pydantic import BaseModel, Field, model_validator
 
 from legalretrieve.presentation.vocabulary import Language
 from legalretrieve.question import Question
-from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_SENTENCES
 from legalretrieve_indexer import OPTIONAL_RANKERS, RANKERS, Filters
 from legalretrieve_indexer.filters import MAX_CHARACTERS, MAX_VALUES
 from legalretrieve_indexer.ingest.records import MAX_ID_BYTES
 from legalretrieve_reranker.errors import Error
 
+MAX_DOCUMENTS = 1000
+MAX_SENTENCES = 20_000
+MAX_HITS = 100
+MAX_DEPTH = 1000
+MAX_OFFSET = 10_000
+# In Base64, which is a third longer, a file must still fit in a body.
+MAX_UPLOAD_BYTES = 20 << 20
+
 TextOrSentences = str | Annotated[list[str], Field(max_length=MAX_SENTENCES)]
-Values = str | Annotated[list[str], Field(max_length=MAX_VALUES)] | None
+OneOrMore = str | Annotated[list[str], Field(max_length=MAX_VALUES)] | None
 Scalar = str | bool | int | float
 Id = Annotated[str, Field(min_length=1, max_length=MAX_ID_BYTES)]
 Name = Annotated[str, Field(max_length=MAX_CHARACTERS)]
@@ -60,25 +67,25 @@ class FiltersRequest(OwnRequest):
     A range is `[low, high]` or `"low..high"`, and either end may be null or left out.
     """
 
-    jurisdiction: Values = None
-    court: Values = None
-    level: Values = None
-    case_type: Values = None
-    document_type: Values = None
-    procedure: Values = None
-    publication: Values = None
+    jurisdiction: OneOrMore = None
+    court: OneOrMore = None
+    level: OneOrMore = None
+    case_type: OneOrMore = None
+    document_type: OneOrMore = None
+    procedure: OneOrMore = None
+    publication: OneOrMore = None
     date_from: str | int | None = None
     date_to: str | int | None = None
-    cause: Values = None
-    statute: Values = None
+    cause: OneOrMore = None
+    statute: OneOrMore = None
     metadata: dict[str, Scalar | Annotated[list[Scalar], Field(max_length=MAX_VALUES)]] = Field(
         default={}, max_length=MAX_VALUES
     )
-    required: Values = None
-    excluded: Values = None
-    outcome: Values = None
-    penalty: Values = None
-    disposition: Values = None
+    required: OneOrMore = None
+    excluded: OneOrMore = None
+    outcome: OneOrMore = None
+    penalty: OneOrMore = None
+    disposition: OneOrMore = None
     award: Range = None
     months: Range = None
     fine: Range = None
@@ -88,6 +95,9 @@ class FiltersRequest(OwnRequest):
     drug_weight: Range = None
     disability_grade: Range = None
 
+    def checked(self) -> Filters:
+        return Filters(**dict(self))
+
 
 class RankingRequest(OwnRequest):
     k: int = Field(10, ge=1, le=MAX_HITS, description="Hits to return.")
@@ -96,7 +106,7 @@ class RankingRequest(OwnRequest):
     filters: FiltersRequest = FiltersRequest()
 
     def question_for(self, text: str | None, like: str | None = None, court: str | None = None) -> Question:
-        filters = Filters(**dict(self.filters))
+        filters = self.filters.checked()
         return Question(
             text, like=like, k=self.k, depth=self.depth, ranker=self.ranker, filters=filters, court=court
         )

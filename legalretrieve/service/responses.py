@@ -18,7 +18,7 @@ class RawJson(JSONResponse):
         return content.encode(errors="backslashreplace")
 
 
-class Answer(RawJson):
+class JsonAnswer(RawJson):
     def render(self, content: Any) -> bytes:
         return super().render(to_json(content))
 
@@ -31,6 +31,6 @@ class Failure(BaseModel):
 
 def failure(
     status: int, message: str, headers: Mapping[str, str] | None = None, language: str = "en"
-) -> Answer:
+) -> JsonAnswer:
     coded = {"code": message.code, "values": dict(message.values)} if isinstance(message, Notice) else {}
-    return Answer({"error": translated(message, language), **coded}, status, headers)
+    return JsonAnswer({"error": translated(message, language), **coded}, status, headers)

@@ -26,7 +26,7 @@ YOUNG_OBJECTS = 2000
 
 def run(
     engine: Engine,
-    workers: Threads,
+    threads: Threads,
     host: str,
     port: int,
     tokens: Sequence[Token],
@@ -39,7 +39,7 @@ def run(
     engine.reranker.workers.start()
     engine.warm_up()
     config = uvicorn.Config(
-        create_app(engine, workers, tokens=tokens, check_host=is_loopback(host), read_only=read_only),
+        create_app(engine, threads, tokens=tokens, check_host=is_loopback(host), read_only=read_only),
         ws="none",
         log_config=None,
         access_log=False,

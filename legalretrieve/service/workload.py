@@ -11,8 +11,12 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from legalretrieve.service.limits import MAX_BODY_BYTES, MAX_BODY_SEPARATORS, UPLOAD_SECONDS
 from legalretrieve.service.responses import failure
+
+MAX_BODY_BYTES = 32 << 20
+# Commas and opening brackets bound the number of JSON values. Millions take seconds and gigabytes to parse.
+MAX_BODY_SEPARATORS = 1_000_000
+UPLOAD_SECONDS = 60
 
 
 class Threads:
@@ -35,20 +39,20 @@ class Admission:
     """A POST holds its place from its headers on, so the bodies in memory are bounded too."""
 
     app: ASGIApp
-    workers: Threads
+    threads: Threads
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "POST":
             await self.app(scope, receive, send)
-        elif self.workers.admitted >= self.workers.capacity:
+        elif self.threads.admitted >= self.threads.capacity:
             busy = failure(429, "the service is busy: try again shortly", {"Retry-After": "1"})
             await busy(scope, receive, send)
         else:
-            self.workers.admitted += 1
+            self.threads.admitted += 1
             try:
                 await self.app(scope, _limited(scope, receive), send)
             finally:
-                self.workers.admitted -= 1
+                self.threads.admitted -= 1
 
 
 def _limited(scope: Scope, receive: Receive) -> Receive:

@@ -26,7 +26,7 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from legalretrieve import Case, CaseIndex, ExistingIndex, Filters, Reranker
-from legalretrieve.service import limits
+from legalretrieve.service import requests, workload
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.tokens import Token
@@ -307,15 +307,15 @@ MALFORMED = [
     ("/v1/rerank", {"query": "a", "documents": ["a", {"body": PRIVATE}]}, "documents[1]: "),
     ("/v1/rerank", {"query": "a", "documents": [{"text": "a"}], "rank_fields": [PRIVATE]}, "documents[0]: "),
     ("/v2/rerank", {"query": "a", "documents": [{"text": [PRIVATE]}]}, "documents[0]: "),
-    ("/v1/rerank", {"query": "a", "documents": ["a"] * (limits.MAX_DOCUMENTS + 1)}, "documents: "),
+    ("/v1/rerank", {"query": "a", "documents": ["a"] * (requests.MAX_DOCUMENTS + 1)}, "documents: "),
     ("/rerank", {"query": "a", "texts": [PRIVATE, 3]}, "texts[1]: "),
     ("/rerank", {"query": "a", "texts": [], "top_n": -2}, "top_n: "),
     ("/rerank", {"query": "a", "documents": PRIVATE}, "documents: "),
     ("/rerank", {"query": PRIVATE}, "texts: Field required"),
     ("/rerank", [PRIVATE], "body: "),
-    ("/v1/search", {"query": PRIVATE, "k": limits.MAX_HITS + 1}, "k: "),
+    ("/v1/search", {"query": PRIVATE, "k": requests.MAX_HITS + 1}, "k: "),
     ("/v1/search", {"query": PRIVATE, "k": True}, "k: "),
-    ("/v1/search", {"query": PRIVATE, "depth": limits.MAX_DEPTH + 1}, "depth: "),
+    ("/v1/search", {"query": PRIVATE, "depth": requests.MAX_DEPTH + 1}, "depth: "),
     ("/v1/search", {"query": PRIVATE, "ranker": PRIVATE}, "ranker: "),
     ("/v1/search", {"query": PRIVATE, "index": "another.idx"}, "index: Extra"),
     ("/v1/search", {"query": {"match_all": {}}}, "query: "),
@@ -335,7 +335,7 @@ MALFORMED = [
     ("/v1/case", {"id": "\ud800"}, "id: "),
     ("/v1/compare", {"a": PRIVATE, "b": 3}, "b: "),
     ("/v1/compare", {"a": [PRIVATE, 3], "b": "a"}, "a[1]: "),
-    ("/v1/compare", {"a": ["a"] * (limits.MAX_SENTENCES + 1), "b": "a"}, "a: List should have at most"),
+    ("/v1/compare", {"a": ["a"] * (requests.MAX_SENTENCES + 1), "b": "a"}, "a: List should have at most"),
     ("/v1/compare", {"a": PRIVATE, "b": "被告未支付租金。"}, "cannot compare across languages"),
 ]
 
@@ -362,7 +362,7 @@ class TestRefusals:
         assert (response.status_code, response.json()["error"].startswith("the query")) == (413, True)
 
     def test_a_flood_of_values_is_refused_unparsed(self, bare):
-        response = bare.post("/rerank", {"query": "a", "texts": [[]] * limits.MAX_BODY_SEPARATORS})
+        response = bare.post("/rerank", {"query": "a", "texts": [[]] * workload.MAX_BODY_SEPARATORS})
         assert (response.status_code, "commas" in response.text) == (413, True)
 
     def test_a_stalled_upload_gives_up_its_place(self, reranker, monkeypatch):
@@ -381,13 +381,13 @@ class TestRefusals:
         assert (asyncio.run(post()).status_code, workers.admitted) == (408, 0)
 
     def test_a_declared_oversized_body_is_refused_unread(self, bare):
-        with bare.begin({"Content-Length": limits.MAX_BODY_BYTES + 1}) as connection:
+        with bare.begin({"Content-Length": workload.MAX_BODY_BYTES + 1}) as connection:
             assert connection.getresponse().status == 413
 
     def test_a_chunked_oversized_body_is_refused_before_its_end(self, bare):
         chunk = b" " * (1 << 20)
         with bare.begin({"Transfer-Encoding": "chunked"}) as connection:
-            for _ in range(limits.MAX_BODY_BYTES // len(chunk) + 1):
+            for _ in range(workload.MAX_BODY_BYTES // len(chunk) + 1):
                 connection.send(b"%x\r\n%b\r\n" % (len(chunk), chunk))
             response = connection.getresponse()
             assert (response.status, json.load(response)) == (
@@ -443,7 +443,7 @@ class TestOperation:
         assert bare.post("/v1/rerank", SMALL).status_code == 200
 
     def test_health_answers_during_work_and_abandoned_work_is_dropped(self, bare):
-        texts = [f"{TEXTS['en'][0] * 4} Copy {number}." for number in range(limits.MAX_DOCUMENTS)]
+        texts = [f"{TEXTS['en'][0] * 4} Copy {number}." for number in range(requests.MAX_DOCUMENTS)]
         slow, quick = (json.dumps(body).encode() for body in (SMALL | {"documents": texts}, SMALL))
         scored = bare.metric("documents_total", outcome="scored")
         with bare.begin({"Content-Length": len(slow)}) as working:

@@ -12,8 +12,8 @@ from legalretrieve_indexer.backends.cards import Card, Facets, facets_of
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import EVERYTHING, Selection
 from legalretrieve_indexer.ingest.origins import Origin, is_within
-from legalretrieve_indexer.ingest.records import Record
-from legalretrieve_indexer.search.titles import Name
+from legalretrieve_indexer.ingest.records import CaseRecord
+from legalretrieve_indexer.search.titles import CaseName
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
@@ -42,13 +42,13 @@ class Packed(NamedTuple):
     authority: int
 
     @classmethod
-    def of(cls, record: Record, features: CaseFeatures, card: Card) -> Self:
+    def of(cls, record: CaseRecord, features: CaseFeatures, card: Card) -> Self:
         facets = facets_of(card, record.case.metadata)
         return cls(features.to_bytes(), card.to_bytes(), facets, authority_rank(card.details))
 
 
-class Entry(NamedTuple):
-    record: Record
+class AnalysedCase(NamedTuple):
+    record: CaseRecord
     packed: Packed
 
     @property
@@ -60,7 +60,7 @@ class Entry(NamedTuple):
         return Card.from_bytes(self.packed.card)
 
 
-Put = Callable[[Sequence[Entry]], Upkeep | None]
+Put = Callable[[Sequence[AnalysedCase]], Upkeep | None]
 
 
 class Stored(NamedTuple):
@@ -178,7 +178,7 @@ class View(Protocol):
         language: str,
         terms: WeightedTerms | None,
         phrases: Sequence[Phrase],
-        name: Name | None,
+        name: CaseName | None,
         limit: int,
         selection: Selection,
     ) -> Mentions:
@@ -211,7 +211,7 @@ class View(Protocol):
 
 
 class Writer(View, Protocol):
-    def put(self, entries: Sequence[Entry]) -> Upkeep | None:
+    def put(self, entries: Sequence[AnalysedCase]) -> Upkeep | None:
         """Add or replace cases with distinct ids, durably. What a record `replaces` never goes first."""
 
     def delete(self, ids: Sequence[str]) -> int: ...

@@ -10,7 +10,7 @@ from legalretrieve_indexer.authority.overruling import Overruling
 from legalretrieve_indexer.filtering import spelling
 from legalretrieve_indexer.filtering.clauses import parts_of
 from legalretrieve_indexer.filtering.ranges import figure_keys
-from legalretrieve_indexer.ingest.records import Record, digest_of
+from legalretrieve_indexer.ingest.records import CaseRecord, digest_of
 from legalretrieve_reranker.details import Details, number_keys
 from legalretrieve_reranker.details.supplied import cause_paths
 
@@ -65,7 +65,7 @@ def links(kind: LinkKind, keys: tuple[str, ...] | list[str]) -> list[str]:
     return [f"{kind}:{key}" for key in keys]
 
 
-def card_of(record: Record, details: Details) -> Card:
+def card_of(record: CaseRecord, details: Details) -> Card:
     case = record.case
     marks = links("text", [digest_of("".join(case.text.split()))[:20]]) + links("number", _numbers(details))
     return Card(case.id, record.digest, case.title, marks, details)

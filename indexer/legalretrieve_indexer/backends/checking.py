@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from legalretrieve_indexer.backends.base import DamagedError, Page, View, holds_model
 from legalretrieve_indexer.ingest.batches import Progress
-from legalretrieve_indexer.ingest.records import Record, digest_of, record_of
+from legalretrieve_indexer.ingest.records import CaseRecord, digest_of, record_of
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.model.bundle import SHIPPED
 
@@ -43,7 +43,7 @@ def own_model(view: View) -> Path | None:
     return SHIPPED if holds_model(SHIPPED, view.generation) else None
 
 
-def edited_records(view: View, ids: set[str]) -> Iterator[Record]:
+def edited_records(view: View, ids: set[str]) -> Iterator[CaseRecord]:
     """Yield the cases `ids` as they now stand, each with the file that it came from."""
     for page in _pages(view):
         cases = {id: case for id, case in page.items() if case and id in ids}

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from legalretrieve_indexer.backends.base import (
+    AnalysedCase,
     Backend,
     CandidateLists,
-    Entry,
     Mentions,
     Newest,
     Page,
@@ -32,8 +32,8 @@ from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import EVERYTHING, Selection
 from legalretrieve_indexer.ingest.batches import analysis_of
 from legalretrieve_indexer.ingest.origins import Origin
-from legalretrieve_indexer.ingest.records import Record, record_of
-from legalretrieve_indexer.search.titles import Name
+from legalretrieve_indexer.ingest.records import CaseRecord, record_of
+from legalretrieve_indexer.search.titles import CaseName
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.case_features import CaseFeatures
@@ -106,7 +106,7 @@ class ConfinedView:
         language: str,
         terms: WeightedTerms | None,
         phrases: Sequence[Phrase],
-        name: Name | None,
+        name: CaseName | None,
         limit: int,
         selection: Selection,
     ) -> Mentions:
@@ -172,7 +172,7 @@ class ConfinedWriter(ConfinedView):
             id = prefix + id
         return id
 
-    def adopt(self, record: Record) -> Record:
+    def adopt(self, record: CaseRecord) -> CaseRecord:
         """The record as it may be stored. Raises `Error` if its case would lie outside."""
         case = record.case
         if isinstance(analysis := analysis_of(case), Error):
@@ -181,7 +181,7 @@ class ConfinedWriter(ConfinedView):
         self._check(case, facets_of(card_of(record, describe(case, analysis)), case.metadata))
         return record_of(replace(case, id=self.own_id(case.id)))._replace(file=record.file)
 
-    def put(self, entries: Sequence[Entry]) -> Upkeep | None:
+    def put(self, entries: Sequence[AnalysedCase]) -> Upkeep | None:
         for record, packed in entries:
             self._check(record.case, packed.facets)
             if any(self.own_id(id) != id for id in (record.case.id, record.replaces) if id):

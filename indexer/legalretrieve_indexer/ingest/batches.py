@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from legalretrieve_indexer.authority.overruling import overrulings_in
 from legalretrieve_indexer.authority.parties import party_keys
-from legalretrieve_indexer.backends.base import Entry, Packed, Put, Upkeep, Writer
+from legalretrieve_indexer.backends.base import AnalysedCase, Packed, Put, Upkeep, Writer
 from legalretrieve_indexer.backends.cards import Card, card_of
-from legalretrieve_indexer.ingest.records import Record, record_of
+from legalretrieve_indexer.ingest.records import CaseRecord, record_of
 from legalretrieve_indexer.results import Added
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.errors import Error, TextError
@@ -32,7 +32,7 @@ Progress = Callable[[int], object] | None
 class _PendingBatch(NamedTuple):
     ids: set[str]
     known: dict[str, str]  # the fingerprints stored under them
-    changed: list[Record]
+    changed: list[CaseRecord]
     outcomes: Job[list[Packed | TextError]]  # of the changed records
 
 
@@ -45,7 +45,7 @@ class _EntrySink:
         self._round: Job[None] | None = None
         self._lag = 0
 
-    def put(self, entries: Sequence[Entry]) -> None:
+    def put(self, entries: Sequence[AnalysedCase]) -> None:
         self._upkeep = self._put(entries)
         self._lag += len(entries)
         if self._round and not self._round.is_under_way:
@@ -71,7 +71,11 @@ def report(error: Error, on_error: OnError) -> None:
 
 
 def add_cases(
-    writer: Writer, workers: Workers, cases: Iterable[Case | Record], on_error: OnError, progress: Progress
+    writer: Writer,
+    workers: Workers,
+    cases: Iterable[Case | CaseRecord],
+    on_error: OnError,
+    progress: Progress,
 ) -> Added:
     counts: Counter[str] = Counter()
 
@@ -79,10 +83,10 @@ def add_cases(
         report(error, on_error)
         counts["skipped"] += 1
 
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[CaseRecord]:
         for case in cases:
             try:
-                record = case if isinstance(case, Record) else record_of(case)
+                record = case if isinstance(case, CaseRecord) else record_of(case)
             except Error as error:
                 skip(error)
                 if progress:
@@ -99,7 +103,7 @@ def add_cases(
                 if isinstance(outcome, TextError):
                     skip(outcome)
                 else:
-                    entries.append(Entry(record, outcome))
+                    entries.append(AnalysedCase(record, outcome))
                     counts["replaced" if record.old_id(batch.known) else "added"] += 1
         finally:
             if entries:
@@ -118,7 +122,7 @@ def rebuild(put: Put, workers: Workers, cases: Iterable[Case], progress: Progres
         for record, outcome in zip(batch.changed, batch.outcomes(), strict=True):
             if isinstance(outcome, TextError):
                 raise outcome
-            entries.append(Entry(record, outcome))
+            entries.append(AnalysedCase(record, outcome))
         sink.put(entries)
         if progress:
             progress(len(entries))
@@ -126,7 +130,7 @@ def rebuild(put: Put, workers: Workers, cases: Iterable[Case], progress: Progres
 
 
 def _prefetched(
-    workers: Workers, records: Iterable[Record], fingerprints: Callable[[Sequence[str]], dict[str, str]]
+    workers: Workers, records: Iterable[CaseRecord], fingerprints: Callable[[Sequence[str]], dict[str, str]]
 ) -> Iterator[_PendingBatch]:
     """Yield batches in order, while the workers are busy with the next few."""
     waiting: deque[_PendingBatch] = deque()
@@ -148,9 +152,9 @@ def _prefetched(
     yield from waiting
 
 
-def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def batches(records: Iterable[CaseRecord]) -> Iterator[list[CaseRecord]]:
     """Yield batches with distinct ids. If `records` raises, the cases before that still come first."""
-    batch: dict[str, Record] = {}
+    batch: dict[str, CaseRecord] = {}
     characters = 0
     try:
         for record in records:
@@ -167,7 +171,7 @@ def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield list(batch.values())
 
 
-def _card(record: Record, analysis: Analysis) -> Card:
+def _card(record: CaseRecord, analysis: Analysis) -> Card:
     card = card_of(record, describe(record.case, analysis))
     if analysis.language != "en":
         return card
@@ -175,7 +179,7 @@ def _card(record: Record, analysis: Analysis) -> Card:
     return card._replace(parties=parties, overrulings=overrulings_in(analysis))
 
 
-def analysed(model: "Model", records: list[Record]) -> list[Packed | TextError]:
+def analysed(model: "Model", records: list[CaseRecord]) -> list[Packed | TextError]:
     analyses = [_analysis(record.case, model) for record in records]
     feature_sets = iter(model.feature_sets([found for found in analyses if isinstance(found, Analysis)]))
     return [

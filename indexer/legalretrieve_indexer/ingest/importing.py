@@ -9,7 +9,7 @@ from legalretrieve_indexer.backends.base import View
 from legalretrieve_indexer.ingest.batches import OnError, Progress, analysis_of, batches, report
 from legalretrieve_indexer.ingest.origins import full_name
 from legalretrieve_indexer.ingest.reconcile import Reconciler
-from legalretrieve_indexer.ingest.records import Record, in_shard, record_of
+from legalretrieve_indexer.ingest.records import CaseRecord, in_shard, record_of
 from legalretrieve_indexer.readers.files import OnNotice, checked_paths, id_taken, located_cases, sources_in
 from legalretrieve_indexer.readers.source import Located
 from legalretrieve_indexer.readers.tables.columns import Fields
@@ -41,7 +41,7 @@ class Import:
         roots = [full_name(path) for path in self._paths if os.access(path, os.F_OK)]
         self._reconciler = Reconciler(view, roots, overwrite=replace)
 
-    def records(self, workers: Workers | None = None) -> Iterator[Record]:
+    def records(self, workers: Workers | None = None) -> Iterator[CaseRecord]:
         shard = self._shard
         return self._reconciler.records(
             self._found(workers), lambda id: shard is None or in_shard(id, *shard)
@@ -91,10 +91,10 @@ class Import:
         sources, read = sources_in(self._paths), self._reconciler.read.__setitem__
         return located_cases(sources, self._fields, self._skip, self._on_notice, read, workers)
 
-    def _record(self, file: str, found: Located) -> Record:
+    def _record(self, file: str, found: Located) -> CaseRecord:
         return record_of(found.case)._replace(file=file)
 
-    def _found(self, workers: Workers | None) -> Iterator[Record]:
+    def _found(self, workers: Workers | None) -> Iterator[CaseRecord]:
         seen = self._places
         for file, found in self._located(workers):
             try:

@@ -7,7 +7,7 @@ from os.path import isdir, realpath
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from legalretrieve_indexer.ingest.records import Record
+from legalretrieve_indexer.ingest.records import CaseRecord
 from legalretrieve_indexer.readers.formats import SUFFIXES
 from legalretrieve_indexer.readers.source import printable_name
 
@@ -22,7 +22,7 @@ class Origin(NamedTuple):
     digest: str  # of the text
 
 
-def file_of(record: Record) -> str:
+def file_of(record: CaseRecord) -> str:
     return record.file or file_named_in(record.case.metadata)
 
 

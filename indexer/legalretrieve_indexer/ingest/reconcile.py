@@ -10,7 +10,7 @@ from pathlib import PurePath
 from legalretrieve_indexer.backends.base import View, origins_within
 from legalretrieve_indexer.ingest import batches as ingest
 from legalretrieve_indexer.ingest.origins import Origin, file_named_in, is_missing, is_upload
-from legalretrieve_indexer.ingest.records import Record, digest_of
+from legalretrieve_indexer.ingest.records import CaseRecord, digest_of
 from legalretrieve_indexer.ingest.revisions import Lookalikes, is_revision
 from legalretrieve_reranker.records import Case
 
@@ -43,9 +43,9 @@ class Reconciler:
         self._left, self._beside, self._listed = (set[tuple[str, str]]() for _ in range(3))
         self._cases: dict[str, Case] = {}
 
-    def records(self, found: Iterable[Record], ours: Callable[[str], bool]) -> Iterator[Record]:
+    def records(self, found: Iterable[CaseRecord], ours: Callable[[str], bool]) -> Iterator[CaseRecord]:
         """Yield `found` as it is to be stored. Ids that are not `ours` are left to other workers."""
-        held: list[Record] = []
+        held: list[CaseRecord] = []
         characters = 0
         for record in found:
             id = record.case.id
@@ -61,7 +61,7 @@ class Reconciler:
                 held, characters = [], 0
         yield from self._settled(held)
 
-    def _settled(self, held: list[Record]) -> Iterator[Record]:
+    def _settled(self, held: list[CaseRecord]) -> Iterator[CaseRecord]:
         ids = {record.case.id for record in held}
         found = self._view.origins(list(ids), list({record.digest for record in held}))
         stored = {origin.id: origin for origin in found}
@@ -79,7 +79,7 @@ class Reconciler:
         self._cases.clear()
 
     def _predecessors(
-        self, held: list[Record], ids: set[str], stored: dict[str, Origin]
+        self, held: list[CaseRecord], ids: set[str], stored: dict[str, Origin]
     ) -> dict[int, Origin]:
         """Return the stored case that each record replaces, by position. The surest tests go first."""
         by_id, by_text = defaultdict(list), defaultdict(list)
@@ -90,7 +90,7 @@ class Reconciler:
         olds: dict[int, Origin] = {}
 
         def match(
-            candidates: Callable[[Record], Iterable[Origin]], fits: Callable[[Record, Origin], bool]
+            candidates: Callable[[CaseRecord], Iterable[Origin]], fits: Callable[[CaseRecord, Origin], bool]
         ) -> None:
             waiting = [at for at in range(len(held)) if at not in olds]
             for start in range(0, len(waiting), CASES_AT_ONCE):
@@ -104,10 +104,10 @@ class Reconciler:
                             self._take(old.id)
                             break
 
-        def named(record: Record) -> list[Origin]:
+        def named(record: CaseRecord) -> list[Origin]:
             return by_id.get(_unmarked(record.case.id), [])
 
-        def left_by(record: Record, origins: Iterable[Origin]) -> Iterator[Origin]:
+        def left_by(record: CaseRecord, origins: Iterable[Origin]) -> Iterator[Origin]:
             # Different given ids mean different cases, unless the rows were numbered anew.
             for old in origins:
                 given = _label(record.case.id) is None and _label(old.id) is None
@@ -116,13 +116,13 @@ class Reconciler:
                 if old.id not in self._taken and (own or self._is_vacated(old)) and (renumbered or not given):
                     yield old
 
-        def linked(record: Record, old: Origin) -> bool:
+        def linked(record: CaseRecord, old: Origin) -> bool:
             same_file = old.file == record.file or self._is_vacated(old)
             # Any number of people upload a judgment.docx.
             same_file &= not is_upload(record.file)
             return is_revision(self._cases[old.id], record.case, linked=same_file)
 
-        def unlinked(record: Record, old: Origin) -> bool:
+        def unlinked(record: CaseRecord, old: Origin) -> bool:
             return is_revision(self._cases[old.id], record.case, linked=False)
 
         if self._overwrite:
@@ -159,7 +159,7 @@ class Reconciler:
                 self._vacated[id] = fresh[id]
                 self._lookalikes.add(case)
 
-    def _id(self, record: Record, old: Origin | None, stored: dict[str, Origin]) -> str:
+    def _id(self, record: CaseRecord, old: Origin | None, stored: dict[str, Origin]) -> str:
         """Choose the id. A case keeps its own while in its file, unless a name in it may be redacted."""
         id = record.case.id
         free = id not in stored and id not in self._taken
@@ -177,7 +177,7 @@ class Reconciler:
                 return id
             mark = digest_of(mark)
 
-    def _has_moved(self, old: Origin, record: Record) -> bool:
+    def _has_moved(self, old: Origin, record: CaseRecord) -> bool:
         # A case in an export still comes from its own file, for as long as that holds it.
         return self._is_vacated(old) or file_named_in(record.case.metadata) == record.file
 

@@ -12,7 +12,7 @@ from legalretrieve_reranker.records import Case
 MAX_ID_BYTES = 512  # a cluster's limit, kept everywhere so that any collection can move to one
 
 
-class Record(NamedTuple):
+class CaseRecord(NamedTuple):
     case: Case
     metadata: str  # as JSON
     digest: str  # of the text alone
@@ -32,7 +32,7 @@ def digest_of(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
-def record_of(case: Case) -> Record:
+def record_of(case: Case) -> CaseRecord:
     if not isinstance(case, Case):
         raise Error(f"expected a Case, not {type(case).__name__}")
     _check_string(case.id, "the id of a case")
@@ -53,7 +53,7 @@ def record_of(case: Case) -> Record:
     case = Case(case.id, case.text, case.title, json.loads(metadata))
     digest = digest_of(case.text)
     fingerprint = digest_of(json.dumps([digest, case.title, case.metadata], sort_keys=True))
-    return Record(case, metadata, digest, fingerprint)
+    return CaseRecord(case, metadata, digest, fingerprint)
 
 
 def is_intact(case: Case, fingerprint: str) -> bool:

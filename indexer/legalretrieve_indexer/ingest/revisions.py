@@ -71,10 +71,10 @@ class Lookalikes:
         return [id for id, count in shared.most_common(3) if 8 * count >= len(sketch)]
 
 
-def _alike(one: str, other: str, allowance: Tolerance) -> bool:
+def _alike(one: str, other: str, tolerance: Tolerance) -> bool:
     """Tell whether one text has few words that the other lacks. Cuts, masks and insertions are free."""
     short, long = sorted((_WORD.findall(_MASK.sub(" ", text.casefold())) for text in (one, other)), key=len)
-    allowed = min(allowance.most * len(short), allowance.words + allowance.share * len(short))
+    allowed = min(tolerance.most * len(short), tolerance.words + tolerance.share * len(short))
     if not short or len(short) < LEAST_LENGTH * len(long):
         return False
     return _new_words(short, long) <= allowed or _new_words(long, short) <= allowed

@@ -7,7 +7,7 @@ from legalretrieve_indexer.backends.confined import ConfinedWriter
 from legalretrieve_indexer.ingest.batches import OnError
 from legalretrieve_indexer.ingest.importing import Import
 from legalretrieve_indexer.ingest.origins import UPLOADS
-from legalretrieve_indexer.ingest.records import Record
+from legalretrieve_indexer.ingest.records import CaseRecord
 from legalretrieve_indexer.readers.files import OnNotice, Upload, located_cases
 from legalretrieve_indexer.readers.source import Located
 from legalretrieve_indexer.readers.tables.columns import Fields
@@ -38,7 +38,7 @@ class UploadImport(Import):
         self._items = list(items)
         self._handed: list[tuple[str, str]] = []  # each record's id and fingerprint
 
-    def records(self, workers: Workers | None = None) -> Iterator[Record]:
+    def records(self, workers: Workers | None = None) -> Iterator[CaseRecord]:
         for record in super().records(workers):
             self._handed.append((record.case.id, record.fingerprint))
             yield record
@@ -51,7 +51,7 @@ class UploadImport(Import):
         cases = [Received(id, place) for (id, fingerprint), place in places if stored.get(id) == fingerprint]
         return Uploaded(counts.added, counts.replaced, counts.unchanged, counts.skipped, cases)
 
-    def _record(self, file: str, found: Located) -> Record:
+    def _record(self, file: str, found: Located) -> CaseRecord:
         try:
             record = super()._record(file, found)
             return self._view.adopt(record) if isinstance(self._view, ConfinedWriter) else record

@@ -89,17 +89,17 @@ def _guarded(place: str, items: Iterator[Found]) -> Iterator[Found]:
 
 
 def _read(
-    source: Source, columns: Columns, allowance: ExpansionLimit, depth: int, unnamed: str
+    source: Source, columns: Columns, expansion: ExpansionLimit, depth: int, unnamed: str
 ) -> Iterator[Found]:
     if not (head := source.head(1024)):
         return
     format = _format(_suffix(source.name) or unnamed, head)
     if format == "zip":
         with source.open() as file, ZipFile(file) as archive:
-            allowance.spend(archive, file.seek(0, io.SEEK_END))
+            expansion.spend(archive, file.seek(0, io.SEEK_END))
             format = next((kind for part, kind in _PACKAGES.items() if part in archive.NameToInfo), format)
             if format == "zip":
-                yield from _unpack(source, archive, columns, allowance, depth + 1)
+                yield from _unpack(source, archive, columns, expansion, depth + 1)
                 return
     if format in DOCUMENTS:
         document = DOCUMENTS[format](source)
@@ -139,7 +139,7 @@ def _format(suffix: str, head: bytes) -> str:
 
 
 def _unpack(
-    source: Source, archive: ZipFile, columns: Columns, allowance: ExpansionLimit, depth: int
+    source: Source, archive: ZipFile, columns: Columns, expansion: ExpansionLimit, depth: int
 ) -> Iterator[Found]:
     if depth > MAX_NESTING:
         raise Error(Notice("archive_nested", limit=MAX_NESTING))
@@ -149,7 +149,7 @@ def _unpack(
     def read(parts: list[str], member: ZipInfo, place: str) -> Iterator[Found]:
         folder = "/".join([source.path, *parts[:-1]])
         inner = Source.of_bytes(parts[-1], folder, place, member_bytes(archive, member))
-        yield from _read(inner, columns, allowance, depth, "")
+        yield from _read(inner, columns, expansion, depth, "")
 
     for parts, member in members(archive):
         if not any(map(is_clutter, parts)):

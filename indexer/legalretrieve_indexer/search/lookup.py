@@ -14,7 +14,7 @@ from legalretrieve_indexer.search.query import Query, Scope
 from legalretrieve_indexer.search.ranking import RankedGroups, ranked_groups
 from legalretrieve_indexer.search.references import Reference
 from legalretrieve_indexer.search.retrieve import Retrieved, having_phrase, retrieve_phrase
-from legalretrieve_indexer.search.titles import Fit, Name, name_in
+from legalretrieve_indexer.search.titles import CaseName, Fit, name_in
 from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.notices import Notice
 
@@ -85,7 +85,7 @@ def by_words(scope: Scope, query: Query, named: str, window: Window) -> LookedUp
     return LookedUp(titled + mentions, ranked)
 
 
-def _by_title(scope: Scope, query: Query, name: Name, titled: list[Card], k: int) -> list[DuplicateGroup]:
+def _by_title(scope: Scope, query: Query, name: CaseName, titled: list[Card], k: int) -> list[DuplicateGroup]:
     fits = {card.id: (card, name.fit(card)) for card in titled}
     if name.is_caption and (clues := name.text_clues):
         # A case may have no title, or only its file's name, or a shorter title than the caption in its text.

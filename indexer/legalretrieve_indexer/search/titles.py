@@ -61,7 +61,7 @@ class _Caption(NamedTuple):
     sides: list[list[str]]  # the telling words on each side of "v.", or after "In re"; else empty
 
 
-class Name:
+class CaseName:
     """A query that may name a case. Get one from `name_in`."""
 
     def __init__(self, typed: str) -> None:
@@ -182,15 +182,15 @@ class Name:
         return False
 
 
-def name_in(query: str) -> Name | None:
-    """Return the query as a `Name`, or None if it is too long or too much like prose."""
+def name_in(query: str) -> CaseName | None:
+    """Return the query as a `CaseName`, or None if it is too long or too much like prose."""
     typed = without_request(query) if len(query) <= MAX_CAPTION_LENGTH else ""
     plain = _plain(typed)
     if not _WORD.search(plain) or (_HAN.search(plain) and _CHINESE_PROSE.search(plain.rstrip("。?"))):
         return None
     # In lower case, only "v." tells a long caption from a sentence.
     limit = 2 * MAX_NAME_LENGTH if plain.islower() and _sides(plain) else MAX_NAME_LENGTH
-    return Name(typed) if len(plain) <= limit or is_formal(plain) else None
+    return CaseName(typed) if len(plain) <= limit or is_formal(plain) else None
 
 
 def without_request(query: str) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_indexer.results import FullText, Hit
-from legalretrieve_indexer.verification.tokens import Token, tokens_of
+from legalretrieve_indexer.verification.tokens import TextToken, tokens_of
 from legalretrieve_reranker.errors import Error, TooLongError
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Quotation
@@ -126,10 +126,10 @@ class _Text:
         self._characters: dict[str, str] = {}
         self._coded = self.coded(self._tokens)
 
-    def __contains__(self, tokens: Sequence[Token]) -> bool:
+    def __contains__(self, tokens: Sequence[TextToken]) -> bool:
         return self.coded(tokens) in self._coded
 
-    def coded(self, tokens: Sequence[Token]) -> str:
+    def coded(self, tokens: Sequence[TextToken]) -> str:
         characters = self._characters
         return "".join(characters.setdefault(token.key, chr(len(characters))) for token in tokens)
 
@@ -154,7 +154,7 @@ class _Text:
         gaps = [(before[1], after[0]) for before, after in pairwise(runs) if before[1] < after[0]]
         return Occurrence(self._quoted((runs[0][0], runs[-1][1])), sentences, list(map(self._quoted, gaps)))
 
-    def nearest(self, tokens: Sequence[Token]) -> list[Quotation]:
+    def nearest(self, tokens: Sequence[TextToken]) -> list[Quotation]:
         """The sentences of the stretch with most of the tokens and of their pairs, above all rare ones."""
         ours, theirs = (
             np.array(list(map(ord, text)), np.int64) for text in (self.coded(tokens), self._coded)
@@ -169,7 +169,7 @@ class _Text:
         shared = start + np.flatnonzero((pairs if pairs[stretch].any() else weights)[stretch])
         return self._around((int(shared[0]), int(shared[-1]) + 1))
 
-    def differences(self, written: str, tokens: list[Token], near: list[Quotation]) -> list[Misquotation]:
+    def differences(self, written: str, tokens: list[TextToken], near: list[Quotation]) -> list[Misquotation]:
         """Empty unless those sentences are a version of the words. They may go on at either end."""
         actual = [one for one in self._tokens if near and near[0].start <= one.start < near[-1].end]
         matcher = SequenceMatcher(None, self.coded(tokens), self.coded(actual), autojunk=False)
@@ -217,5 +217,5 @@ def _shared(wanted: NDArray[np.int64], own: NDArray[np.int64]) -> NDArray[np.flo
     return np.where(np.isin(own, wanted), 1 / np.sqrt(counts[kinds]), 0)
 
 
-def _words(text: str, tokens: Sequence[Token]) -> str:
+def _words(text: str, tokens: Sequence[TextToken]) -> str:
     return text[tokens[0].start : tokens[-1].end] if tokens else ""

@@ -18,7 +18,7 @@ _BREAK = re.compile(rf"\s+|{_SOFT}")
 _WINDOWS = {code: bytes([code]).decode("cp1252") for code in range(0x91, 0x98)}
 
 
-class Token(NamedTuple):
+class TextToken(NamedTuple):
     key: str
     start: int
     end: int
@@ -31,7 +31,7 @@ def as_printed(text: str) -> str:
 
 def tokens_of(
     text: str, ignored: Collection[str] = (), known: Collection[str] | None = None
-) -> Iterator[Token]:
+) -> Iterator[TextToken]:
     """White space and quotation marks yield nothing. Letter case, and the script of Chinese, are kept.
 
     A word that is broken at a line's end keeps its hyphen only if `known` has it so, or is not given.
@@ -47,7 +47,7 @@ def tokens_of(
             if known is not None and key not in known:
                 key = _unbroken(re.sub(r"-\s+", "", found[0]))
         if key not in ignored:
-            yield Token(key, *found.span())
+            yield TextToken(key, *found.span())
 
 
 def _unbroken(word: str) -> str:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from legalretrieve.service.access import Searching
 from legalretrieve.service.engine import Engine
 from legalretrieve.service.requests import Id, OwnRequest
-from legalretrieve.service.responses import Answer
+from legalretrieve.service.responses import JsonAnswer
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import CaseIndex, Citing, Coverage
 from legalretrieve_reranker.records import Case
@@ -24,17 +24,17 @@ class CitingCases(BaseModel):
     cases: list[Citing]
 
 
-def case_routes(workers: Threads) -> APIRouter:
+def case_routes(threads: Threads) -> APIRouter:
     router = APIRouter()
 
     async def answer(
         request: Request, engine: Engine, read: Callable[[CaseIndex], object], *ids: str
     ) -> Response:
-        def job() -> Answer:
+        def job() -> JsonAnswer:
             with engine.own_index(*ids) as index:
-                return Answer(read(index))
+                return JsonAnswer(read(index))
 
-        return await workers.run(request, job)
+        return await threads.run(request, job)
 
     @router.post("/v1/case", response_model=Case)
     async def case(body: CaseRequest, request: Request, engine: Searching) -> Response:

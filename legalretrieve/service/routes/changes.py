@@ -9,9 +9,8 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from legalretrieve.service.access import Writing
-from legalretrieve.service.limits import MAX_DOCUMENTS, MAX_SKIPPED
-from legalretrieve.service.requests import FileRequest, Id, Name, OwnRequest, Reader
-from legalretrieve.service.responses import Answer
+from legalretrieve.service.requests import MAX_DOCUMENTS, FileRequest, Id, Name, OwnRequest, Reader
+from legalretrieve.service.responses import JsonAnswer
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import Received, Upload
 from legalretrieve_indexer.filters import MAX_VALUES
@@ -19,6 +18,8 @@ from legalretrieve_indexer.readers.tables.columns import FIELDS, Columns
 from legalretrieve_reranker.errors import Error, TooLongError
 from legalretrieve_reranker.notices import translated
 from legalretrieve_reranker.records import Case
+
+MAX_SKIPPED = 10_000  # in one call of /v1/add, whose answer gives a reason for each
 
 
 class ChangeRequest(OwnRequest):
@@ -59,14 +60,14 @@ class RemoveAnswer(BaseModel):
     removed: int
 
 
-def change_routes(workers: Threads) -> APIRouter:
+def change_routes(threads: Threads) -> APIRouter:
     router = APIRouter()
     turn = asyncio.Lock()
 
     async def change(request: Request, job: Callable[[], Response]) -> Response:
         # An index has one writer at a time. Those who wait must not hold the threads that searches need.
         async with turn:
-            return await workers.run(request, job)
+            return await threads.run(request, job)
 
     @router.post("/v1/add", response_model=AddAnswer)
     async def add(body: AddRequest, request: Request, engine: Writing, language: Reader) -> Response:
@@ -79,7 +80,7 @@ def change_routes(workers: Threads) -> APIRouter:
                 raise TooLongError(f"stopped after skipping {MAX_SKIPPED:,} things, first {errors[0]}")
             errors.append(translated(error.message, language))
 
-        def job() -> Answer:
+        def job() -> JsonAnswer:
             Columns(body.fields)  # a fault in them is the request's, and not the index's
             cases = [Case(**dict(case)) for case in body.cases]
             files = [Upload(file.name, file.content(f"files[{at}].")) for at, file in enumerate(body.files)]
@@ -92,7 +93,7 @@ def change_routes(workers: Threads) -> APIRouter:
                     on_error=skip,
                     on_notice=lambda notice: notices.append(translated(notice, language)),
                 )
-            return Answer(asdict(done) | {"errors": errors, "notices": notices})
+            return JsonAnswer(asdict(done) | {"errors": errors, "notices": notices})
 
         return await change(request, job)
 
@@ -100,9 +101,9 @@ def change_routes(workers: Threads) -> APIRouter:
     async def remove(body: RemoveRequest, request: Request, engine: Writing) -> Response:
         """Remove cases, and say how many of them there were."""
 
-        def job() -> Answer:
+        def job() -> JsonAnswer:
             with engine.own_index() as index:
-                return Answer({"removed": index.remove(body.ids, wipe=body.wipe)})
+                return JsonAnswer({"removed": index.remove(body.ids, wipe=body.wipe)})
 
         return await change(request, job)
 

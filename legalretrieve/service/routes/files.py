@@ -10,9 +10,16 @@ from legalretrieve.presentation.vocabulary import Language
 from legalretrieve.question import Question
 from legalretrieve.report import FORMATS
 from legalretrieve.service.access import Searching
-from legalretrieve.service.limits import MAX_HITS
-from legalretrieve.service.requests import FileRequest, Id, Name, OwnRequest, QuestionRequest, Reader
-from legalretrieve.service.responses import Answer
+from legalretrieve.service.requests import (
+    MAX_HITS,
+    FileRequest,
+    Id,
+    Name,
+    OwnRequest,
+    QuestionRequest,
+    Reader,
+)
+from legalretrieve.service.responses import JsonAnswer
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import read_upload
 from legalretrieve_reranker.errors import Error
@@ -49,24 +56,24 @@ class ReportRequest(QuestionRequest):
         return Matter.from_dict(self.matter)
 
 
-def file_routes(workers: Threads) -> APIRouter:
+def file_routes(threads: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/read", response_model=FileText)
     async def read(body: FileRequest, request: Request, _: Searching, language: Reader) -> Response:
         """The text of a file that holds one case or query."""
 
-        def job() -> Answer:
+        def job() -> JsonAnswer:
             notices: list[str] = []
             text = read_upload(body.name, body.content(), notices.append)
-            return Answer({"text": text, "notices": [translated(one, language) for one in notices]})
+            return JsonAnswer({"text": text, "notices": [translated(one, language) for one in notices]})
 
-        return await workers.run(request, job)
+        return await threads.run(request, job)
 
     @router.post("/v1/matter", response_model=dict[str, Any])
     async def matter(body: MatterRequest, request: Request, _: Searching) -> Response:
         """Check a matter file, and give it back with every field, in its plainest form."""
-        return await workers.run(request, lambda: Answer(Matter.from_dict(body.matter).to_dict()))
+        return await threads.run(request, lambda: JsonAnswer(Matter.from_dict(body.matter).to_dict()))
 
     files = {
         media_type: {"schema": {"type": "string", "format": "binary"}} for media_type in FORMATS.values()
@@ -82,6 +89,6 @@ def file_routes(workers: Threads) -> APIRouter:
             headers = {"Content-Disposition": f'attachment; filename="report.{body.format}"'}
             return Response(made.render(body.format), headers=headers, media_type=FORMATS[body.format])
 
-        return await workers.run(request, job)
+        return await threads.run(request, job)
 
     return router

@@ -10,9 +10,10 @@ from starlette.responses import PlainTextResponse
 
 from legalretrieve.service.access import PUBLIC, Needs
 from legalretrieve.service.engine import BackendError, Engine
-from legalretrieve.service.limits import READY_SECONDS
 from legalretrieve.service.monitoring import Metrics, log
-from legalretrieve.service.responses import Answer, failure
+from legalretrieve.service.responses import JsonAnswer, failure
+
+READY_SECONDS = 5
 
 
 class Health(BaseModel):
@@ -57,7 +58,7 @@ def health_routes(has_index: bool, readiness: Readiness, metrics: Metrics) -> AP
     async def ready() -> Response:
         """Asks the index, and gives 503 unless it answers in time."""
         if await readiness.holds():
-            return Answer(well.model_dump())
+            return JsonAnswer(well.model_dump())
         return failure(503, "the index does not answer: see the service's log")
 
     @router.get("/metrics", response_class=PlainTextResponse, dependencies=[Depends(Needs("metrics"))])

@@ -7,9 +7,9 @@ from pydantic import BaseModel, BeforeValidator, Discriminator, Field, Tag, Vali
 
 from legalretrieve.service.access import Reranking
 from legalretrieve.service.engine import Engine
-from legalretrieve.service.limits import MAX_DOCUMENTS
 from legalretrieve.service.monitoring import Metrics
-from legalretrieve.service.responses import Answer
+from legalretrieve.service.requests import MAX_DOCUMENTS
+from legalretrieve.service.responses import JsonAnswer
 from legalretrieve.service.workload import Threads
 from legalretrieve_reranker.errors import TextError, TooLongError
 from legalretrieve_reranker.records import Ranked
@@ -18,7 +18,7 @@ NOTICE_HEADER = "Legalretrieve-Notice"
 MAX_RANK_FIELDS = 20
 
 
-class Document(BaseModel):
+class RerankDocument(BaseModel):
     text: str | None
 
 
@@ -33,7 +33,7 @@ def _text_of(document: object, info: ValidationInfo) -> object:
     return "\n".join(str(value) for value in values if value is not None)
 
 
-DocumentText = Annotated[str, BeforeValidator(_text_of, json_schema_input_type=str | Document | None)]
+DocumentText = Annotated[str, BeforeValidator(_text_of, json_schema_input_type=str | RerankDocument | None)]
 Score = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -56,7 +56,7 @@ class CohereResult(BaseModel, extra="forbid"):
 
     index: int
     relevance_score: Score
-    document: Document | None = None
+    document: RerankDocument | None = None
 
 
 class CohereMeta(BaseModel):
@@ -91,7 +91,7 @@ EitherRequest = Annotated[
 ]
 
 
-def rerank_routes(workers: Threads, metrics: Metrics) -> APIRouter:
+def rerank_routes(threads: Threads, metrics: Metrics) -> APIRouter:
     router = APIRouter()
 
     def rank(engine: Engine, body: RerankRequest, texts: list[str]) -> tuple[list[Ranked], str | None]:
@@ -116,7 +116,7 @@ def rerank_routes(workers: Threads, metrics: Metrics) -> APIRouter:
         best = ranking[: body.top_n] if body.top_n and body.top_n > 0 else ranking
         return best, f"{unscored} of {len(texts)} documents scored 0: {cause}" if unscored else None
 
-    def in_coheres_shape(engine: Engine, body: CohereRequest) -> Answer:
+    def in_coheres_shape(engine: Engine, body: CohereRequest) -> JsonAnswer:
         def result(ranked: Ranked) -> dict[str, Any]:
             document = {"document": {"text": body.documents[ranked.index]}} if body.return_documents else {}
             return {"index": ranked.index, "relevance_score": float(ranked.score), **document}
@@ -125,7 +125,7 @@ def rerank_routes(workers: Threads, metrics: Metrics) -> APIRouter:
         meta = {"meta": {"warnings": [notice]}} if notice else {}
         return _answer({"results": [result(ranked) for ranked in ranking], **meta}, notice)
 
-    def in_teis_shape(engine: Engine, body: TeiRequest) -> Answer:
+    def in_teis_shape(engine: Engine, body: TeiRequest) -> JsonAnswer:
         def result(ranked: Ranked) -> dict[str, Any]:
             text = {"text": body.texts[ranked.index]} if body.return_text else {}
             return {"index": ranked.index, "score": float(ranked.score), **text}
@@ -137,17 +137,17 @@ def rerank_routes(workers: Threads, metrics: Metrics) -> APIRouter:
     @router.post("/v1/rerank", response_model=CohereResponse)
     async def rerank_cohere(body: CohereRequest, request: Request, engine: Reranking) -> Response:
         """Score every document, best first, in Cohere's shape."""
-        return await workers.run(request, lambda: in_coheres_shape(engine, body))
+        return await threads.run(request, lambda: in_coheres_shape(engine, body))
 
     @router.post("/rerank", response_model=list[TeiResult] | CohereResponse)
     async def rerank_tei(body: EitherRequest, request: Request, engine: Reranking) -> Response:
         """Score `texts` in the shape of Text Embeddings Inference, or `documents` in Cohere's."""
         if isinstance(body, CohereRequest):
             return await rerank_cohere(body, request, engine)
-        return await workers.run(request, lambda: in_teis_shape(engine, body))
+        return await threads.run(request, lambda: in_teis_shape(engine, body))
 
     return router
 
 
-def _answer(content: object, notice: str | None) -> Answer:
-    return Answer(content, headers={NOTICE_HEADER: notice} if notice else None)
+def _answer(content: object, notice: str | None) -> JsonAnswer:
+    return JsonAnswer(content, headers={NOTICE_HEADER: notice} if notice else None)

@@ -1,4 +1,4 @@
-"""Search and comparison, with explanations."""
+"""Searches of the index: hits, their outcomes, and TREC runs."""
 
 from dataclasses import replace
 
@@ -7,23 +7,25 @@ from pydantic import BaseModel, Field
 
 from legalretrieve.presentation.trec import run_lines, run_notices
 from legalretrieve.question import Question
-from legalretrieve.service.access import Reranking, Searching
+from legalretrieve.service.access import Searching
 from legalretrieve.service.engine import Explain
-from legalretrieve.service.limits import MAX_DEPTH, MAX_HITS, MAX_OFFSET, MAX_QUERIES
 from legalretrieve.service.requests import (
+    MAX_DEPTH,
+    MAX_HITS,
+    MAX_OFFSET,
     FiltersRequest,
     Id,
     OwnRequest,
     QuestionRequest,
     RankingRequest,
-    TextOrSentences,
 )
-from legalretrieve.service.responses import Answer, RawJson
+from legalretrieve.service.responses import JsonAnswer, RawJson
 from legalretrieve.service.workload import Threads
-from legalretrieve_indexer import Filters, Outcomes, Results
+from legalretrieve_indexer import Outcomes, Results
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_reranker.errors import TextError
-from legalretrieve_reranker.records import Comparison, Plan
+
+MAX_QUERIES = 100
 
 
 class SearchRequest(QuestionRequest):
@@ -52,12 +54,7 @@ class TrecRun(BaseModel):
     notice_codes: dict[str, list[str]] = Field(description="The code of each of those notices.")
 
 
-class CompareRequest(OwnRequest):
-    a: TextOrSentences
-    b: TextOrSentences
-
-
-def search_routes(workers: Threads) -> APIRouter:
+def search_routes(threads: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/search", response_model=Results)
@@ -65,26 +62,26 @@ def search_routes(workers: Threads) -> APIRouter:
         """Find the cases most like the query. Offsets in an explanation count Unicode code points."""
 
         def job() -> Response:
-            return RawJson(engine.search_json(body.question(), body.explain, crowded=workers.admitted > 1))
+            return RawJson(engine.search_json(body.question(), body.explain, crowded=threads.admitted > 1))
 
-        return await workers.run(request, job)
+        return await threads.run(request, job)
 
     @router.post("/v1/outcomes", response_model=Outcomes)
     async def outcomes(body: OutcomesRequest, request: Request, engine: Searching) -> Response:
         """Summarise what became of the similar cases. It describes the collection, and predicts nothing."""
 
-        def job() -> Answer:
-            filters = Filters(**dict(body.filters))
+        def job() -> JsonAnswer:
+            filters = body.filters.checked()
             question = Question(body.query, like=body.like, depth=body.depth, filters=filters)
-            return Answer(engine.outcomes(question, body.k))
+            return JsonAnswer(engine.outcomes(question, body.k))
 
-        return await workers.run(request, job)
+        return await threads.run(request, job)
 
     @router.post("/v1/run", response_model=TrecRun)
     async def run(body: RunRequest, request: Request, engine: Searching) -> Response:
         """Search with each of several queries, and give the hits as a TREC run."""
 
-        def job() -> Answer:
+        def job() -> JsonAnswer:
             lines, notices = [], {}
             for number, (id, text) in enumerate(body.queries.items(), 1):
                 try:
@@ -96,18 +93,8 @@ def search_routes(workers: Threads) -> APIRouter:
                 notices[id] = run_notices(results)
             codes = {id: [notice.code for notice in own] for id, own in notices.items()}
             run = "".join(f"{line}\n" for line in lines)
-            return Answer({"run": run, "notices": notices, "notice_codes": codes})
+            return JsonAnswer({"run": run, "notices": notices, "notice_codes": codes})
 
-        return await workers.run(request, job)
-
-    @router.post("/v1/compare", response_model=Comparison)
-    async def compare(body: CompareRequest, request: Request, engine: Reranking) -> Response:
-        """Explain how far B supports A. Each is a text, or a list of sentences."""
-        return await workers.run(request, lambda: Answer(engine.compare(body.a, body.b)))
-
-    @router.post("/v1/plan", response_model=Plan)
-    async def plan(body: CompareRequest, request: Request, engine: Reranking) -> Response:
-        """The whole transport plan behind that comparison."""
-        return await workers.run(request, lambda: Answer(engine.present_reranker().plan(body.a, body.b)))
+        return await threads.run(request, job)
 
     return router

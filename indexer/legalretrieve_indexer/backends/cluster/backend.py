@@ -7,8 +7,8 @@ from typing import Any
 
 from legalretrieve_indexer.backends.base import (
     UNSOUND_MODEL,
+    AnalysedCase,
     DamagedError,
-    Entry,
     NoIndexError,
     SupersededError,
 )
@@ -74,7 +74,7 @@ class ClusterBackend:
             self._connection.refresh(layout.alias)
 
     @contextmanager
-    def rebuilding(self, bundle: Bundle) -> Iterator[Callable[[Sequence[Entry]], None]]:
+    def rebuilding(self, bundle: Bundle) -> Iterator[Callable[[Sequence[AnalysedCase]], None]]:
         connection = self._connection
         old = self._writable()
         # A rebuild that is still running loses its index here, and stops.

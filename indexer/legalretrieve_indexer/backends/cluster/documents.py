@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, get_args
 
 from legalretrieve_indexer.authority.ranks import authority_rank
-from legalretrieve_indexer.backends.base import Entry, decoding, document_tokens
+from legalretrieve_indexer.backends.base import AnalysedCase, decoding, document_tokens
 from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_indexer.backends.cluster.dialects import Dialect, Json
 from legalretrieve_indexer.backends.cluster.mapping import (
@@ -19,7 +19,7 @@ from legalretrieve_indexer.backends.cluster.mapping import (
 )
 from legalretrieve_indexer.filtering.phrases import phrase_form
 from legalretrieve_indexer.ingest.origins import Origin, file_named_in, file_of
-from legalretrieve_indexer.ingest.records import Record, record_of
+from legalretrieve_indexer.ingest.records import CaseRecord, record_of
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.case_features import CaseFeatures
@@ -29,7 +29,7 @@ ORIGIN_FIELDS = ("digest", "file", "details.source")
 CASE_FIELDS = ("id", "language", "text", "title", "metadata", "metadata_json", "digest", "fingerprint")
 
 
-def document_of(entry: Entry, dialect: Dialect) -> Json:
+def document_of(entry: AnalysedCase, dialect: Dialect) -> Json:
     from legalretrieve_reranker.features.tagger import RATIONALES
 
     record, features, card = entry.record, entry.features, entry.card
@@ -66,7 +66,7 @@ def document_of(entry: Entry, dialect: Dialect) -> Json:
     }
 
 
-def record_from(id: str, source: Json) -> Record | None:
+def record_from(id: str, source: Json) -> CaseRecord | None:
     """The case as `CASE_FIELDS` now have it, with any edits. None if they no longer make a case."""
     with suppress(Error), decoding():
         if source["id"] == id and source["language"] and source["digest"]:
@@ -75,7 +75,7 @@ def record_from(id: str, source: Json) -> Record | None:
     return None
 
 
-def is_as_analysed(record: Record | None, source: Json) -> bool:
+def is_as_analysed(record: CaseRecord | None, source: Json) -> bool:
     """False if the case was edited on the cluster after we wrote it."""
     return record is not None and record.fingerprint == source.get("fingerprint")
 

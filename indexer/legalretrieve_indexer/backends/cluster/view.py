@@ -8,9 +8,9 @@ from pathlib import Path
 
 from legalretrieve_indexer.backends.base import (
     MAX_TITLES,
+    AnalysedCase,
     CandidateLists,
     DamagedError,
-    Entry,
     Mentions,
     Newest,
     Packed,
@@ -51,7 +51,7 @@ from legalretrieve_indexer.filtering.selection import EVERYTHING, Condition, Sel
 from legalretrieve_indexer.ingest.batches import analysed
 from legalretrieve_indexer.ingest.origins import Origin
 from legalretrieve_indexer.ingest.records import MAX_ID_BYTES
-from legalretrieve_indexer.search.titles import Name
+from legalretrieve_indexer.search.titles import CaseName
 from legalretrieve_reranker.features.cache import FeatureCache
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_tokens
@@ -174,7 +174,7 @@ class ClusterView:
         language: str,
         terms: WeightedTerms | None,
         phrases: Sequence[Phrase],
-        name: Name | None,
+        name: CaseName | None,
         limit: int,
         selection: Selection,
     ) -> Mentions:
@@ -187,7 +187,7 @@ class ClusterView:
         language: str,
         terms: WeightedTerms | None,
         phrases: Sequence[Phrase],
-        name: Name | None,
+        name: CaseName | None,
         selection: Selection,
         limit: int,
     ) -> Mentions:
@@ -286,7 +286,7 @@ class ClusterView:
         ranges = [{"range": {field: {"gte": first, "lte": last}}} for field in ("file", "details.source")]
         return self._origins({"bool": {"should": ranges}})
 
-    def with_origins(self, entries: Sequence[Entry]) -> list[Entry]:
+    def with_origins(self, entries: Sequence[AnalysedCase]) -> list[AnalysedCase]:
         """Stored cases that were analysed again, each with the file that this generation has for it."""
         files = {
             origin.id: origin.file for origin in self.origins([entry.record.case.id for entry in entries], [])
@@ -296,7 +296,7 @@ class ClusterView:
             for each in entries
         ]
 
-    def put(self, entries: Sequence[Entry]) -> None:
+    def put(self, entries: Sequence[AnalysedCase]) -> None:
         operations = [("index", entry.record.case.id, document_of(entry, self._dialect)) for entry in entries]
         self._connection.bulk(self._alias, operations)
         # A request's items fail one by one, so the old selves go only once the new ones are in.
@@ -344,7 +344,7 @@ class ClusterView:
         packed = analysed(self._models.loaded(self._layout), [record])[0] if record else None
         if record is None or not isinstance(packed, Packed):
             raise _NoCaseError(f"the stored case {hit['_id']!r}")
-        entry = Entry(record, packed)
+        entry = AnalysedCase(record, packed)
         self._features.update({(self.generation, record.digest): entry.features})
         meets = all(condition.holds(packed.facets[condition.field]) for condition in selection.conditions)
         is_selected = meets and selection.admits(record.case.text.encode(), entry.card.details)

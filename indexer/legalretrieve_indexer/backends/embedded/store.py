@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from legalretrieve_indexer.backends.base import (
     FORMAT,
     MAX_TITLES,
+    AnalysedCase,
     DamagedError,
-    Entry,
     Generation,
     Page,
     Stored,
@@ -38,7 +38,7 @@ from legalretrieve_indexer.backends.embedded.catalogue import (
 from legalretrieve_indexer.filtering.selection import EVERYTHING, Condition, Selection
 from legalretrieve_indexer.ingest.origins import Origin, file_named_in, file_of
 from legalretrieve_indexer.ingest.records import is_intact
-from legalretrieve_indexer.search.titles import Name
+from legalretrieve_indexer.search.titles import CaseName
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.records import Case
@@ -230,7 +230,7 @@ class Store:
         return {key: digest for key, digest, own in self._among(query, keys) if own == language}
 
     @decoding()
-    def titled(self, name: Name, selection: Selection) -> list[Card]:
+    def titled(self, name: CaseName, selection: Selection) -> list[Card]:
         """Return the selected cases whose titles fit a name, shortest first."""
         if not (clues := name.title_clues):
             return []
@@ -310,7 +310,7 @@ class Store:
         query += " LEFT JOIN texts USING (key) WHERE sequence > ? AND language = ? ORDER BY sequence"
         return self._run(query, (after, language))
 
-    def insert(self, entries: Sequence[Entry]) -> None:
+    def insert(self, entries: Sequence[AnalysedCase]) -> None:
         with transaction(self._database):
             for entry in entries:
                 record, case = entry.record, entry.record.case
@@ -327,7 +327,7 @@ class Store:
                 self._run("INSERT INTO origins VALUES (?, ?)", (case.id, file_of(record)))
                 self._put_derived(key, entry)
 
-    def insert_derived(self, entries: Sequence[Entry]) -> None:
+    def insert_derived(self, entries: Sequence[AnalysedCase]) -> None:
         """Fill a new generation with cases that are stored already."""
         with transaction(self._database):
             for entry in entries:
@@ -366,7 +366,7 @@ class Store:
         met = all(self.catalogue.meets(entry, condition) for condition in selection.conditions)
         return met and self.admits(entry >> KEY_SHIFT, selection)
 
-    def _put_derived(self, key: int, entry: Entry) -> None:
+    def _put_derived(self, key: int, entry: AnalysedCase) -> None:
         features = entry.features
         self.catalogue.put(key, entry.record.case.id, entry.packed)
         if self._run(

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from legalretrieve_indexer.backends.base import (
+    AnalysedCase,
     CandidateLists,
-    Entry,
     Generation,
     Mentions,
     Newest,
@@ -26,7 +26,7 @@ from legalretrieve_indexer.backends.embedded.store import Store, connect, read_t
 from legalretrieve_indexer.backends.embedded.words import WordIndex
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import Condition, Selection
-from legalretrieve_indexer.search.titles import Name
+from legalretrieve_indexer.search.titles import CaseName
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
@@ -106,7 +106,7 @@ class EmbeddedView(Store):
         language: str,
         terms: WeightedTerms | None,
         phrases: Sequence[Phrase],
-        name: Name | None,
+        name: CaseName | None,
         limit: int,
         selection: Selection,
     ) -> Mentions:
@@ -141,11 +141,11 @@ class EmbeddedView(Store):
         passing = (entry for entry in islice(dated, len(masks)) if masks[entry].passes(entry >> KEY_SHIFT))
         return Newest([self.catalogue.card(entry) for entry in islice(passing, limit)], unknown)
 
-    def put(self, entries: Sequence[Entry]) -> Upkeep:
+    def put(self, entries: Sequence[AnalysedCase]) -> Upkeep:
         self.insert(entries)
         return self._upkeep()
 
-    def put_derived(self, entries: Sequence[Entry]) -> Upkeep:
+    def put_derived(self, entries: Sequence[AnalysedCase]) -> Upkeep:
         self.insert_derived(entries)
         return self._upkeep()
 

@@ -24,7 +24,7 @@ _LONGEST_BOILERPLATE = 300
 _PROSE = re.compile(r"[。《]|\.$")  # a sentence may be nearly all links to authorities
 
 
-class _Size(NamedTuple):
+class _TextCounts(NamedTuple):
     characters: int = 0
     linked: int = 0  # characters in links
     links: int = 0
@@ -54,17 +54,17 @@ def furniture(root: Element) -> dict[Element, Style]:
     return found
 
 
-def _sizes(root: Element) -> dict[Element, _Size]:
-    sizes: dict[Element, _Size] = {}
+def _sizes(root: Element) -> dict[Element, _TextCounts]:
+    sizes: dict[Element, _TextCounts] = {}
     for element in reversed(list(root.iter())):
         own = "".join((text or "").strip() for text in (element.text, *(child.tail for child in element)))
         counts = zip(
             (len(own), 0, 0, bool(_PROSE.search(own))), *map(sizes.__getitem__, element), strict=True
         )
-        size = _Size(*map(sum, counts))
+        size = _TextCounts(*map(sum, counts))
         if element.tag == "a" and "href" in element.attrib:
-            size = _Size(size.characters, size.characters, 1, 0)
-        sizes[element] = _Size() if UNSEEN.fullmatch(element.tag) else size
+            size = _TextCounts(size.characters, size.characters, 1, 0)
+        sizes[element] = _TextCounts() if UNSEEN.fullmatch(element.tag) else size
     return sizes
 
 

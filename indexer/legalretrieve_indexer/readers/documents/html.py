@@ -52,13 +52,13 @@ def read_html(source: Source) -> Document:
     if isinstance(found, list) and len(found) == 1:
         root = found[0]  # type: ignore[assignment]
         left_out.pop(root, None)
-    return document_of(render(root, _Styles(left_out | furniture(root))))
+    return document_of(render(root, _HtmlStyles(left_out | furniture(root))))
 
 
 def marked_fragment(html: str) -> str:
     """Markup that is all judgment, for `document_of`."""
     root = _parse(html)
-    return render(root, _Styles(unshown(root)))
+    return render(root, _HtmlStyles(unshown(root)))
 
 
 def without_markup(field: str) -> Document:
@@ -93,7 +93,7 @@ def _parse(html: str) -> Element:
     return root
 
 
-class _Styles:
+class _HtmlStyles:
     def __init__(self, left_out: dict[Element, Style]) -> None:
         self._left_out = left_out
         self._counts: dict[Element, int] = {}

@@ -35,7 +35,7 @@ def without_margins(pages: list[list[PrintedLine]]) -> list[list[PrintedLine]]:
     seen: dict[object, set[int]] = defaultdict(set)
     for edge in edges:
         for line in edge[:EDGE_LINES]:
-            for key in (_wording(line), *_counters(line)):
+            for key in (_line_key(line), *_counters(line)):
                 seen[key].add(line.page)
     dropped: set[PrintedLine] = set()
     for edge in edges:
@@ -43,7 +43,7 @@ def without_margins(pages: list[list[PrintedLine]]) -> list[list[PrintedLine]]:
             number = _PAGE_NUMBER.fullmatch(line.text[:40])
             numbered = bool(number and int(number[1]) == line.page + 1)
             counts = any(len(seen[key]) > 1 for key in _counters(line))
-            repeats = len(seen[_wording(line)])
+            repeats = len(seen[_line_key(line)])
             if not (numbered or counts or repeats > 1):
                 break
             # Lines of the body can repeat too, but do not stand apart from it.
@@ -54,15 +54,15 @@ def without_margins(pages: list[list[PrintedLine]]) -> list[list[PrintedLine]]:
     if 2 * _length(dropped) > _length(chain(*pages)):  # the pages are copies of each other
         dropped = {line for line in dropped if _PAGE_NUMBER.fullmatch(line.text[:40])}
     # What is a running head on some pages is one on all, even where it crowds the text.
-    heads = set(map(_wording, dropped))
-    return [[line for line in page if _wording(line) not in heads] for page in pages]
+    heads = set(map(_line_key, dropped))
+    return [[line for line in page if _line_key(line) not in heads] for page in pages]
 
 
 def _length(lines: Iterable[PrintedLine]) -> int:
     return sum(len(line.text) for line in lines)
 
 
-def _wording(line: PrintedLine) -> object:
+def _line_key(line: PrintedLine) -> object:
     return round(line.y / 4), "".join(line.text.split())
 
 

@@ -9,20 +9,20 @@ from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Case
 
-Record = dict[str, Any]
+Json = dict[str, Any]
 
 # CourtListener's versions of an opinion, those with page numbers and paragraphs first.
 _MARKUP = ("xml_harvard", "html_columbia", "html_lawbox", "html_anon_2020", "html_with_citations", "html")
 
 
-def is_published(record: Record) -> bool:
+def is_published(record: Json) -> bool:
     linked = record.keys() & {"resource_uri", "absolute_url", "cluster", "cluster_id"}
     return bool(
         record.keys() & {"casebody", "sub_opinions", *_MARKUP[:-1]} or (linked and "plain_text" in record)
     )
 
 
-def published_case(record: Record) -> tuple[Case, str]:
+def published_case(record: Json) -> tuple[Case, str]:
     """The case, and a note on what was left out of it."""
     try:
         return _caselaw_access(record) if "casebody" in record else _court_listener(record)
@@ -30,7 +30,7 @@ def published_case(record: Record) -> tuple[Case, str]:
         raise Error(Notice("unknown_layout")) from None
 
 
-def _caselaw_access(record: Record) -> tuple[Case, str]:
+def _caselaw_access(record: Json) -> tuple[Case, str]:
     body = record["casebody"] or {}
     body = body.get("data", body) if isinstance(body, dict) else body
     if isinstance(body, str):
@@ -51,7 +51,7 @@ def _caselaw_access(record: Record) -> tuple[Case, str]:
     return _case("cap", record, marked, record.get("name_abbreviation") or record.get("name"), metadata)
 
 
-def _court_listener(record: Record) -> tuple[Case, str]:
+def _court_listener(record: Json) -> tuple[Case, str]:
     """An opinion, which may hold its cluster, or a cluster that holds its opinions."""
     is_cluster = "sub_opinions" in record
     opinions = record["sub_opinions"] if is_cluster else [record]
@@ -78,7 +78,7 @@ def _court_listener(record: Record) -> tuple[Case, str]:
     return _case(prefix, record, marked, cluster.get("case_name") or slug, metadata)
 
 
-def _opinion(opinion: Record) -> str:
+def _opinion(opinion: Json) -> str:
     markup = next(filter(None, map(opinion.get, _MARKUP)), None)
     marked = marked_fragment(markup) if markup else _lines(opinion.get("plain_text") or "")
     if not marked.strip():
@@ -86,7 +86,7 @@ def _opinion(opinion: Record) -> str:
     return marked if "\n[Opinion: " in marked else opinion_line(opinion.get("type")) + marked
 
 
-def _case(prefix: str, record: Record, marked: str, title: str | None, metadata: Record) -> tuple[Case, str]:
+def _case(prefix: str, record: Json, marked: str, title: str | None, metadata: Json) -> tuple[Case, str]:
     """The publishers number their records alike, so an id says whose it is."""
     document = document_of(marked, "", metadata)
     id = f"{prefix}-{record['id']}" if record.get("id") else ""
@@ -97,6 +97,6 @@ def _lines(text: str) -> str:
     return "\n".join(map(spaced, text.splitlines()))
 
 
-def _nested(record: Record, key: str) -> Record:
+def _nested(record: Json, key: str) -> Json:
     value = record.get(key)
     return value if isinstance(value, dict) else {}
