@@ -1,8 +1,9 @@
-"""Every CUDA test and timing, in a few minutes and without network: python benchmarks/cuda.py [PATH...]
+"""Run every CUDA test and timing, in a few minutes and without network: python benchmarks/cuda.py [PATH...]
 
-It needs the product's dependencies, pytest and hypothesis, and names each part that it leaves out for lack
-of more. PATHs hold judgments; without them, cases are made from the sentences of the fictional samples.
-It fails if a test does, if the devices rank differently, or if a part breaks.
+The script runs this checkout, installed or not. It needs the product's dependencies, pytest and hypothesis,
+and names each part that it leaves out for lack of an extra. PATHs hold judgments; without them, cases are
+made from the sentences of the fictional samples. It fails if a test does, if the devices score differently,
+or if a part breaks. Without a CUDA device it is a small dry run on the CPU, which says nothing about CUDA.
 """
 
 import argparse
@@ -21,19 +22,24 @@ from time import perf_counter
 
 import torch
 
-import legalretrieve
-from legalretrieve import Case, CaseIndex, Reranker, read_cases
-from legalretrieve_reranker.text.analysis import analyse
+ROOT = Path(__file__).resolve().parents[1]
+SOURCES = [str(ROOT / name) for name in (".", "training", "indexer", "reranker")]
+sys.path[:0] = SOURCES
 
-ROOT = Path(__file__).parents[1]
-SAMPLES = Path(legalretrieve.__file__).parent / "samples"
+from legalretrieve import Case, CaseIndex, Reranker, read_cases  # noqa: E402
+from legalretrieve_reranker.text.analysis import analyse  # noqa: E402
+
+SAMPLES = ROOT / "legalretrieve" / "samples"
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 DEVICES = ("cpu", "auto")
-SENTENCES_A_CASE = 120
+SENTENCES_PER_CASE = 120
 QUERIES, RERANKED = 10, 100
-# A card's sizes, and what a processor does in about the same time.
+# The sizes on a card, and in a dry run.
+INDEXED_CASES = {"cuda": 3000, "cpu": 40}
 ENCODED_CASES = {"cuda": 1000, "cpu": 10}
 TUNING_STEPS = {"cuda": 20, "cpu": 1}
 SCORE_TOLERANCE = 0.01
+NO_CARD = "torch finds no CUDA device, so no CUDA test or timing runs: this is a small dry run on the CPU."
 
 
 def python(*arguments: object) -> float:
@@ -59,8 +65,8 @@ def row(work: str, on_cpu: float, on_auto: float) -> None:
     print(f"  {work:44}cpu {on_cpu:8.3f} s   auto {on_auto:8.3f} s   {on_cpu / on_auto:5.2f}×", flush=True)
 
 
-def made_cases() -> Iterator[Case]:
-    """A sample's opening and end, around sentences of others in its language. Languages take turns."""
+def synthetic_cases() -> Iterator[Case]:
+    """Wrap a sample's opening and end around sentences of others. Languages take turns."""
     draw, languages = random.Random(0), []
     for name in "chinese", "english":
         texts = [case.text for case in read_cases(SAMPLES / f"{name}.jsonl")]
@@ -69,22 +75,21 @@ def made_cases() -> Iterator[Case]:
         samples = languages[number % 2]
         own = draw.choice(samples)
         # The number keeps passages distinct, so that no cache helps.
-        filling = [f"({number}) {draw.choice(draw.choice(samples)[3:-3])}" for _ in range(SENTENCES_A_CASE)]
+        filling = [f"({number}) {draw.choice(draw.choice(samples)[3:-3])}" for _ in range(SENTENCES_PER_CASE)]
         yield Case(f"made-{number}", "\n".join([*own[: len(own) // 2], *filling, *own[len(own) // 2 :]]))
 
 
-def written(path: Path, cases: list[Case]) -> Path:
+def write_cases(path: Path, cases: list[Case]) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(json.dumps({"id": case.id, "text": case.text}) + "\n" for case in cases), "utf-8")
     return path
 
 
-class Trial:
+class Suite:
     """Each part is a method that prints its figures, and raises if something is wrong."""
 
     def __init__(self, work: Path, cases: list[Case]) -> None:
         self.work, self.cases = work, cases
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
 
     def tests(self) -> None:
         # Only these files are collected, since others import the development tools.
@@ -94,8 +99,8 @@ class Trial:
         subprocess.run([sys.executable, "-m", "pytest", "-q", "-m", "cuda", *files], cwd=ROOT, check=True)
 
     def indexing(self) -> None:
-        file = written(self.work / "cases.jsonl", self.cases)
-        command("--version")  # neither device pays for reading the libraries from disk
+        file = write_cases(self.work / "cases.jsonl", self.cases)
+        command("--help")  # neither device pays for reading the libraries from disk
         python("-c", "import legalretrieve_reranker.reranker")
         taken = [command("index", file, "--index", self.work / own, "--device", own) for own in DEVICES]
         row(f"Index {len(self.cases):,} cases, CLI", *taken)
@@ -106,7 +111,7 @@ class Trial:
         )
 
     def searching(self) -> None:
-        """On the indexes that `indexing` made, each by the device that made it."""
+        """Search the indexes of `indexing`, each on the device that made it."""
         stories = [own["text"] for own in json.loads((SAMPLES / "queries.json").read_bytes())]
         stories = stories[:: len(stories) // QUERIES][:QUERIES]
         wholes = [case.text for case in self.cases[:QUERIES]]
@@ -138,7 +143,7 @@ class Trial:
             ]
         print(f"  The two devices' scores differ by at most {max(gaps):.5f} at any rank")
         if max(gaps) > SCORE_TOLERANCE:
-            raise RuntimeError("the devices rank differently")
+            raise RuntimeError("the devices score differently")
 
     def reranking(self) -> None:
         language = analyse(self.cases[0].text).language
@@ -149,23 +154,26 @@ class Trial:
             row(f"Rerank {len(texts)} {state}", *(seconds(own.rerank, query, texts) for own in rerankers))
 
     def encoding(self) -> None:
-        """With random weights of MiniLM's shape, which take as long as the real ones."""
+        """Index with random weights of MiniLM's shape, which take as long as the real ones."""
         from encoder_speed import random_model
 
-        subprocess.run([sys.executable, ROOT / "benchmarks" / "encoder_speed.py", "--random"], check=True)
         random_model(self.work / "encoder", [case.text for case in self.cases[:50]])
-        cases = self.cases[: ENCODED_CASES[self.device]]
-        file = written(self.work / "data" / "judgments" / "cases.jsonl", cases)
+        cases = self.cases[: ENCODED_CASES[DEVICE]]
+        file = write_cases(self.work / "data" / "judgments" / "cases.jsonl", cases)
         taken = command("index", file, "--index", self.work / "encoded", "--encoder", self.work / "encoder")
-        print(f"  Index {len(cases):,} cases with --encoder, on {self.device}: {taken:.1f} s", flush=True)
+        print(f"  Index {len(cases):,} cases with --encoder, on {DEVICE}: {taken:.1f} s", flush=True)
+
+    def baseline(self) -> None:
+        """Time the encoding against sentence-transformers'."""
+        subprocess.run([sys.executable, ROOT / "benchmarks" / "encoder_speed.py", "--random"], check=True)
 
     def tuning(self) -> None:
-        """On the encoder and the cases of `encoding`."""
-        steps, language = TUNING_STEPS[self.device], analyse(self.cases[0].text).language
-        written(self.work / "data" / "judgments" / "cases.jsonl", self.cases[:1000])
+        """Tune the encoder that `encoding` wrote."""
+        steps, language = TUNING_STEPS[DEVICE], analyse(self.cases[0].text).language
+        write_cases(self.work / "data" / "judgments" / "cases.jsonl", self.cases[:1000])
         places = self.work / "data", "--encoder", self.work / "encoder", "--out", self.work / "tuned"
         taken = command("train", "encoder", *places, "--language", language, "--steps", steps)
-        print(f"  train encoder --steps {steps}, on {self.device}: {taken:.1f} s")
+        print(f"  train encoder --steps {steps}, on {DEVICE}: {taken:.1f} s")
 
 
 # Each part, and the modules that it needs beside the product's.
@@ -174,7 +182,8 @@ PARTS = {
     "indexing": [],
     "searching": [],
     "reranking": [],
-    "encoding": ["sentence_transformers"],
+    "encoding": ["transformers"],
+    "baseline": ["sentence_transformers"],
     "tuning": ["sentence_transformers", "datasets", "accelerate"],
 }
 
@@ -182,31 +191,33 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path)
-    parser.add_argument("--cases", type=int, default=3000, help="how many to index")
+    parser.add_argument("--cases", type=int, default=INDEXED_CASES[DEVICE], help="how many to index")
     parser.add_argument("--skip", nargs="+", choices=PARTS, default=[])
     options = parser.parse_args()
     os.environ["HF_HUB_OFFLINE"] = "1"
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*SOURCES, os.environ.get("PYTHONPATH")]))
 
-    card = torch.cuda.get_device_name() if torch.cuda.is_available() else "no card, so auto is the processor"
+    card = torch.cuda.get_device_name() if DEVICE == "cuda" else NO_CARD
     print(f"torch {torch.__version__}; {torch.get_num_threads()} threads; {card}")
     if not options.paths:
         print("Left out: real judgments, as no PATH was given. These cases are made from the samples.")
-    cases = list(islice(read_cases(*options.paths) if options.paths else made_cases(), options.cases))
+    cases = list(islice(read_cases(*options.paths) if options.paths else synthetic_cases(), options.cases))
     failed = []
     with TemporaryDirectory() as scratch:
-        trial = Trial(Path(scratch), cases)
+        suite = Suite(Path(scratch), cases)
         for part in (name for name in PARTS if name not in options.skip):
             print(f"\n{part.capitalize()}", flush=True)
             if missing := [name for name in PARTS[part] if not find_spec(name)]:
                 print(f"  Left out: it needs {', '.join(missing)}")
                 continue
             try:
-                getattr(trial, part)()
+                getattr(suite, part)()
             except Exception as error:  # time on a card is short, so the other parts still run
                 print(f"  FAILED: {type(error).__name__}: {error}", flush=True)
                 failed.append(part)
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
+    print("\nNo part failed." if DEVICE == "cuda" else f"\nNo part failed, but {NO_CARD}")
 
 
 if __name__ == "__main__":

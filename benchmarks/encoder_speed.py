@@ -15,7 +15,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from sentence_transformers import SentenceTransformer
 from tokenizers import BertWordPieceTokenizer
 from torch.nn import functional
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
@@ -34,7 +33,7 @@ MINILM = BertConfig(vocab_size=250_037, hidden_size=384, num_attention_heads=12,
 
 
 def distinct_sentences(paths: list[Path]) -> Iterator[str]:
-    """In a fixed random order. When they run out, they come again with a number in front."""
+    """Yield sentences in a fixed random order, and then again with a number in front."""
     texts = [case.text for case in legalretrieve.read_cases(*paths)]
     found = sorted({text[start:end] for text in texts for start, end in analyse(text).spans})
     random.Random(0).shuffle(found)
@@ -43,7 +42,7 @@ def distinct_sentences(paths: list[Path]) -> Iterator[str]:
 
 
 def random_model(folder: Path, sentences: list[str]) -> Pin:
-    """MiniLM's shape, with a vocabulary made from the sentences."""
+    """Write random weights of MiniLM's shape, with a vocabulary made from the sentences."""
     folder.mkdir(exist_ok=True)
     pieces = BertWordPieceTokenizer()
     pieces.train_from_iterator(sentences, limit_alphabet=10_000, show_progress=False)
@@ -59,7 +58,7 @@ def random_model(folder: Path, sentences: list[str]) -> Pin:
 def timed(
     encode: Callable[[list[str]], torch.Tensor], warm_up: list[str], sentences: list[str]
 ) -> tuple[torch.Tensor, float, float]:
-    """The vectors, the seconds on the clock and the processor's seconds."""
+    """Return the vectors, the wall time and the CPU time."""
     encode(warm_up)
     clock, processor = time.perf_counter(), time.process_time()
     vectors = encode(sentences)
@@ -67,6 +66,8 @@ def timed(
 
 
 def main() -> None:
+    from sentence_transformers import SentenceTransformer  # cuda.py imports the rest without it
+
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path, default=SAMPLES)
     which = parser.add_mutually_exclusive_group()

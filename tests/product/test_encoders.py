@@ -19,7 +19,7 @@ import legalretrieve
 from legalretrieve import CaseIndex, Error, Reranker, read_cases
 from legalretrieve.cli import main
 from legalretrieve_reranker import errors
-from legalretrieve_reranker.encoders.transformer.passages import passages_of
+from legalretrieve_reranker.encoders.transformer.passages import split_passages
 from legalretrieve_reranker.encoders.transformer.pin import Pin
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.bundle import Bundle
@@ -29,7 +29,7 @@ from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data import sources, written
 from legalretrieve_training.stages import extraction
 from legalretrieve_training.stages.statistics import boost_table
-from legalretrieve_training.transformer import trainer, weighing
+from legalretrieve_training.transformer import fusion, trainer
 
 transformers = pytest.importorskip("transformers")
 loading = pytest.importorskip("legalretrieve_reranker.encoders.transformer.loading")
@@ -70,7 +70,7 @@ def batches_of(encoder):
 def brief():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(extraction, "STEPS_AN_EPOCH", 1)
-        patch.setattr(weighing, "FEWEST_SEARCHES", 4)
+        patch.setattr(fusion, "MIN_SEARCHES", 4)
         yield
 
 
@@ -241,9 +241,9 @@ def test_a_pin_holds_an_encoder_to_its_files(copy, tmp_path):
 def test_passages_are_even_runs_that_hold_each_chosen_sentence_once():
     analysis = analyse(["The tenant paid rent late."] * 11)
     chosen, words = np.arange(11) != 4, len(analysis.words[0])
-    passages = [own.tolist() for own in passages_of(analysis, chosen, 3 * words)]
+    passages = [own.tolist() for own in split_passages(analysis, chosen, 3 * words)]
     assert passages == [[0, 1, 2], [3, 5, 6, 7], [8, 9, 10]]
-    assert len(passages_of(analysis, chosen, 8 * words)) == 1
+    assert len(split_passages(analysis, chosen, 8 * words)) == 1
 
 
 def test_the_signal_is_the_cosine_of_the_nearest_passage_with_the_declared_prompts(copy):
@@ -260,7 +260,7 @@ def test_the_signal_is_the_cosine_of_the_nearest_passage_with_the_declared_promp
         load(copy).encode([prompt + text for text in texts])
         for prompt, texts in (("问：", [fold(STORY)]), ("文：", case.passages))
     )
-    expected = (passages @ asked).max().item() - model.parameters("zh").passages.settings.unrelated
+    expected = (passages @ asked).max().item() - model.parameters("zh").passages.settings.baseline_cosine
     [alone], [_, together] = model.match(query, [stored]), model.match(query, [other, case])
     assert alone.signals["encoder"] == together.signals["encoder"] == pytest.approx(expected, abs=2e-3)
     with pytest.raises(ValueError, match="reshape"):
@@ -303,7 +303,7 @@ def test_a_tuned_model_holds_its_encoder_and_leaves_other_languages_alone(traine
     assert not torch.equal(tuned[name], start[name].half())
     reranker, default = Reranker(trained, "cpu"), Reranker(device="cpu")
     passages = reranker.model.parameters("zh").passages
-    assert (passages.settings.prompts, passages.settings.most) == (("问：", "文："), 4)
+    assert (passages.settings.prompts, passages.settings.max_passages) == (("问：", "文："), 4)
     assert (passages.encoder.window, passages.encoder.pooling) == (WINDOW, "mean")
     assert torch.allclose(passages.encoder.model.state_dict()[name].half(), tuned[name], atol=2e-3)
     found = reranker.compare(STORY, CHINESE[0].text)
@@ -484,7 +484,7 @@ def test_the_signal_on_the_card_agrees_with_the_processor(added, tiny):
 @pytest.mark.cuda
 def test_an_encoder_is_tuned_on_the_card_and_used_on_the_processor(tiny, data, tmp_path, monkeypatch):
     tuning = pytest.importorskip("legalretrieve_training.transformer.tuning")
-    monkeypatch.setattr(tuning, "TEXTS_AT_ONCE", 4)  # in pieces, as a full-sized batch is
+    monkeypatch.setattr(tuning, "MINI_BATCH_SIZE", 4)  # in pieces, as a full-sized batch is
     assert "step 6 of 6" in tune(data, tiny, tmp_path, device="cuda").stderr
     on_card, plain = (Reranker(tmp_path, own).compare(STORY, CHINESE[0].text) for own in ("cuda", "cpu"))
     assert on_card.score == pytest.approx(plain.score, abs=0.03)

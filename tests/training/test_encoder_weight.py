@@ -4,7 +4,7 @@ import pytest
 from legalretrieve_reranker.scoring.head import Head
 from legalretrieve_reranker.scoring.signals import SIGNALS
 from legalretrieve_training.stages.fitting import Graded
-from legalretrieve_training.transformer.weighing import HITS, refitted
+from legalretrieve_training.transformer.fusion import HITS, refit_heads
 
 HEAD = Head({"bm25": 2.0, "passage": 1.0, "legal_matter": 2.0}, baseline=-3)
 HEADS = {"ask": HEAD, "judgment": HEAD}
@@ -25,7 +25,7 @@ def logits(head, lists):
 
 
 def test_a_telling_encoder_ranks_new_searches_better_and_keeps_the_scale_of_the_hits():
-    fitted = refitted(HEADS, {"ask": searches(0, 300, 1.5), "judgment": searches(1, 5, 1.5)})
+    fitted = refit_heads(HEADS, {"ask": searches(0, 300, 1.5), "judgment": searches(1, 5, 1.5)})
     assert fitted.keys() == {"ask"}
     head = fitted["ask"]
     assert head.weights["encoder"] == pytest.approx(head.weights["bm25"], rel=0.2)
@@ -37,6 +37,6 @@ def test_a_telling_encoder_ranks_new_searches_better_and_keeps_the_scale_of_the_
 
 
 def test_a_misleading_encoder_gets_no_weight():
-    head = refitted(HEADS, {"ask": searches(0, 300, -0.5), "judgment": []})["ask"]
+    head = refit_heads(HEADS, {"ask": searches(0, 300, -0.5), "judgment": []})["ask"]
     assert head.weights == pytest.approx({**HEAD.weights, "encoder": 0}, abs=0.02)
     assert head.baseline == pytest.approx(HEAD.baseline, abs=0.02)

@@ -128,10 +128,10 @@ def heads(sentences: int, **options: Any) -> None:
 
     This is `train encoder` without the tuning, and takes the same DATA.
     """
-    from legalretrieve_reranker.encoders.transformer.passages import MOST_PASSAGES
+    from legalretrieve_reranker.encoders.transformer.passages import MAX_PASSAGES
 
-    judgments = max(10, sentences // (SENTENCES_A_PASSAGE * MOST_PASSAGES))
-    _with_encoder(steps=0, passages=MOST_PASSAGES, judgments=judgments, **options)
+    judgments = max(10, sentences // (SENTENCES_A_PASSAGE * MAX_PASSAGES))
+    _with_encoder(steps=0, passages=MAX_PASSAGES, judgments=judgments, **options)
 
 
 def _with_encoder(

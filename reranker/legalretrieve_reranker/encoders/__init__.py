@@ -1,1 +1,1 @@
-"""From words to vectors."""
+"""Encoders turn words and passages into vectors."""

@@ -1,4 +1,4 @@
-"""What the features ask of an encoder."""
+"""Feature extraction reads an encoder through this interface."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -13,7 +13,7 @@ Rows = NDArray[np.int64]
 
 
 class Words(NamedTuple):
-    """An analysed text, with its words as rows of the model's vocabulary."""
+    """This record holds an analysed text, with its words as rows of the model's vocabulary."""
 
     analysis: Analysis
     rows: Rows  # the sentences lie end to end
@@ -31,4 +31,4 @@ class Encoded(NamedTuple):
 
 class Encoder(Protocol):
     def encode(self, texts: Sequence[Words]) -> Encoded:
-        """A vector for each sentence, and one for each text's body. Other sentences may be left at zero."""
+        """Return a vector for each sentence and for each text's body. Those outside it may be zero."""

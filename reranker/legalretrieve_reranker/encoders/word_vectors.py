@@ -1,4 +1,4 @@
-"""The small legal encoder: weighted bags of word vectors."""
+"""The small legal encoder reads a text as a weighted bag of word vectors."""
 
 from collections.abc import Sequence
 
@@ -32,12 +32,12 @@ class WordEncoder(nn.Module):
         self._hashes = hashes[self._order]
 
     def rows(self, words: Hashes) -> Rows:
-        """Each word's row in the embeddings."""
+        """Return each word's row in the embeddings."""
         place = np.searchsorted(self._hashes, words).clip(max=len(self._hashes) - 1)
         return np.where(self._hashes[place] == words, self._order[place] + 1, UNKNOWN)
 
     def forward(self, rows: Rows, lengths: NDArray[np.int64]) -> Tensor:
-        """The sum [len(lengths), D] of each sentence's vectors; the sentences lie end to end in `rows`."""
+        """Sum each sentence's vectors, to [len(lengths), D]. The sentences lie end to end in `rows`."""
         return bag(self.sentence_embeddings, rows, lengths)
 
     def whole_texts(self, texts: Sequence[Rows]) -> Tensor:
@@ -52,14 +52,14 @@ class WordEncoder(nn.Module):
 
 
 def pool(embeddings: Tensor, texts: Sequence[Rows]) -> Tensor:
-    """A unit vector for each text, in which a word weighs the square root of its count."""
+    """Return a unit vector for each text, in which a word weighs the square root of its count."""
     owners, rows, counts = count_rows(texts, len(embeddings))
     sums = bag(embeddings, rows, np.bincount(owners, minlength=len(texts)), np.sqrt(counts))
     return functional.normalize(sums, dim=1)
 
 
 def count_rows(texts: Sequence[Rows], size: int) -> tuple[NDArray[np.int64], Rows, NDArray[np.int64]]:
-    """Each text's distinct rows below `size`, end to end: the text's position, the row and its count."""
+    """Count each text's rows, all below `size`. Return (text positions, rows, counts), end to end."""
     owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
     keys, counts = np.unique(owners * size + np.concatenate(texts), return_counts=True)
     return *np.divmod(keys, size), counts

@@ -11,7 +11,7 @@ from tempfile import mkdtemp
 import torch
 
 from legalretrieve_reranker.encoders.transformer.passages import (
-    MOST_PASSAGES,
+    MAX_PASSAGES,
     PASSAGE_WORDS,
     PassageEncoder,
     PassageSettings,
@@ -50,7 +50,7 @@ def with_encoder(bundle: Bundle, name: str | PathLike[str], device: torch.device
     added = {}
     for language in bundle.languages:
         added[language] = LanguageParameters.load_small(bundle.folder, language)
-        add_encoder(added[language], language, encoder, encoder.prompts, MOST_PASSAGES)
+        add_encoder(added[language], language, encoder, encoder.prompts, MAX_PASSAGES)
     folder = Path(mkdtemp(prefix="legalretrieve-model-"))
     write_with_encoder(bundle, pin, added, folder)
     weakref.finalize(copy := Bundle(folder), shutil.rmtree, folder, ignore_errors=True)
@@ -62,12 +62,12 @@ def add_encoder(
 ) -> None:
     """Give the heads the `encoder` signal. The probes have no whole judgment, so that head stays as it is."""
     found = probe(encoder, prompts, language)
-    settings = PassageSettings(PASSAGE_WORDS[language], passages, *prompts, round(found.unrelated, 3))
+    settings = PassageSettings(PASSAGE_WORDS[language], passages, *prompts, round(found.baseline, 3))
     parameters.passages = PassageEncoder(encoder, settings)
     weight = round(NEWS_SHARE * found.slope, 2)
 
     def weighing(head: Head) -> Head:
-        baseline = head.baseline - round(weight * HIT_LEVEL * found.gap, 2)
+        baseline = head.baseline - round(weight * HIT_LEVEL * found.margin, 2)
         return replace(head, weights={**head.weights, "encoder": weight}, baseline=baseline)
 
     parameters.heads |= {way: weighing(head) for way, head in parameters.heads.items() if way != "judgment"}

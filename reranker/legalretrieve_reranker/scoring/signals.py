@@ -53,7 +53,9 @@ class Batch:
     def encoder(self) -> Values:
         """How near a transformer finds the two texts' passages. A model without one gives 0."""
         passages = self.parameters.passages
-        return passages.nearness(self.query, self.candidates) if passages else np.zeros(len(self.candidates))
+        return (
+            passages.similarity(self.query, self.candidates) if passages else np.zeros(len(self.candidates))
+        )
 
     def alignment(self) -> Values:
         gains: Values = align(self.query, self.candidates, self.parameters.device).gains.sum(

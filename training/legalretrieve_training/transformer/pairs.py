@@ -1,4 +1,4 @@
-"""The recipe's pairs as running text: something like a query, and a passage that it has to pick out."""
+"""Make the recipe's training pairs as running text: a query, and its positive passage."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 import torch
 
-from legalretrieve_reranker.encoders.transformer.passages import PASSAGE_WORDS, passages_of, text_of
+from legalretrieve_reranker.encoders.transformer.passages import PASSAGE_WORDS, passage_text, split_passages
 from legalretrieve_reranker.features.extract import body
 from legalretrieve_reranker.features.terms import hash_words
 from legalretrieve_reranker.model.parameters import LanguageParameters
@@ -23,14 +23,14 @@ from legalretrieve_training.stages.views import Random, rows_of
 TextPair = tuple[str, str]
 
 # Shares of the batches. The written examples are the ones that sound like users.
-OF_JUDGMENTS, OF_EXAMPLES, OF_QUESTIONS = 0.3, 0.65, 0.05
-PAIRS_OF_A_KIND = 3  # from one judgment
-SHORTEST_QUERY = 8  # words
+JUDGMENT_SHARE, EXAMPLE_SHARE, QUESTION_SHARE = 0.3, 0.65, 0.05
+PAIRS_PER_KIND = 3  # from one judgment
+MIN_QUERY_WORDS = 8  # words
 
 
 @dataclass
 class TextViews:
-    """Some pairs from one source. They are made when first drawn, since a short run draws few."""
+    """The pairs from one source are made when first drawn, since a short run draws few."""
 
     judgment: int | None
     make: Callable[[], list[TextPair]]
@@ -44,29 +44,29 @@ class TextViews:
 
 
 class _Passages:
-    """A judgment, cut as an index would cut it."""
+    """A judgment is split here as an index would split it."""
 
     def __init__(self, parameters: LanguageParameters, judgment: Judgment) -> None:
         self._parameters, self.analysis = parameters, analyse(judgment.text)
         words = PASSAGE_WORDS[self.analysis.language]
-        self.runs = passages_of(self.analysis, body(np.array(self.analysis.sections)), words)
-        self.texts = [text_of(self.analysis, run) for run in self.runs]
+        self.runs = split_passages(self.analysis, body(np.array(self.analysis.sections)), words)
+        self.texts = [passage_text(self.analysis, run) for run in self.runs]
 
     @torch.inference_mode()
     def nearest(self, query: str) -> str:
-        """The passage that the word table finds nearest: no label says which one a story retells."""
+        """Find the nearest passage by the word table, as no label says which one a story retells."""
         table, words = self._parameters.encoder, self.analysis.words
         rows = [table.rows(hash_words(word for at in run for word in words[at])) for run in self.runs]
         vectors = table.whole_texts([rows_of(self._parameters, self.analysis.language, query), *rows])
         return self.texts[int((vectors[1:] @ vectors[0]).argmax())]
 
 
-def tasks_of(
+def build_tasks(
     parameters: LanguageParameters, corpus: Corpus, questions: Sequence[TextPair], random: Random
 ) -> list[Task[TextViews]]:
-    """The corpus must not hold a judgment whose example is held out."""
+    """Build a task for each source of pairs. The corpus must hold no judgment of a held-out example."""
     own = [
-        TextViews(at, partial(_own_pairs, parameters, judgment, random))
+        TextViews(at, partial(_self_supervised_pairs, parameters, judgment, random))
         for at, judgment in enumerate(corpus.judgments)
     ]
     written = [
@@ -74,13 +74,13 @@ def tasks_of(
         for example in read_examples(corpus)
     ]
     asked = [TextViews(None, partial(list, [pair])) for pair in questions]
-    return [Task(own, OF_JUDGMENTS), Task(written, OF_EXAMPLES), Task(asked, OF_QUESTIONS)]
+    return [Task(own, JUDGMENT_SHARE), Task(written, EXAMPLE_SHARE), Task(asked, QUESTION_SHARE)]
 
 
 def draw_batches(
     corpus: Corpus, tasks: Sequence[Task[TextViews]], size: int, steps: int, random: Random
 ) -> Iterator[list[TextPair]]:
-    """At most `steps` batches, and fewer from a small corpus. No batch has a judgment twice."""
+    """Draw `steps` batches, and fewer from a small corpus. No batch has a judgment twice."""
     batches = Batches(corpus, tasks, size, steps + EPOCHS - 1)
     for batch in islice(chain.from_iterable(batches(random) for _ in range(batches.epochs)), steps):
         yield [view.draw(random) for view in batch]
@@ -100,26 +100,28 @@ def _written_pairs(parameters: LanguageParameters, corpus: Corpus, example: Exam
     ]
 
 
-def _own_pairs(parameters: LanguageParameters, judgment: Judgment, random: Random) -> list[TextPair]:
-    """A sentence and those around it, a fact and some reasoning, or a line of summary and its passage."""
+def _self_supervised_pairs(
+    parameters: LanguageParameters, judgment: Judgment, random: Random
+) -> list[TextPair]:
+    """Pair a sentence with its context (inverse cloze), facts with reasoning, and summary with passage."""
     passages = _Passages(parameters, judgment)
     analysis = passages.analysis
 
     def some(items: Sequence[TextPair]) -> list[TextPair]:
-        return [items[at] for at in random.permutation(len(items))[:PAIRS_OF_A_KIND]]
+        return [items[at] for at in random.permutation(len(items))[:PAIRS_PER_KIND]]
 
     cut = [
-        (run[0], (text_of(analysis, [at]), text_of(analysis, run[run != at])))
+        (run[0], (passage_text(analysis, [at]), passage_text(analysis, run[run != at])))
         for run in passages.runs
-        if len(run) > 1 and len(analysis.words[at := random.choice(run)]) >= SHORTEST_QUERY
+        if len(run) > 1 and len(analysis.words[at := random.choice(run)]) >= MIN_QUERY_WORDS
     ]
     pairs = some([pair for _, pair in cut])
     facts = [query for at, (query, _) in cut if analysis.sections[at] == Section.FACTS]
     reasons = [passage for at, (_, passage) in cut if analysis.sections[at] == Section.REASONING]
     pairs += some(list(zip(facts, reasons, strict=False)))
     if summary := analysed(analysis.language, judgment.source.fields.get("summary", "")):
-        lines = [at for at, words in enumerate(summary.words) if len(words) >= SHORTEST_QUERY]
-        queries = (text_of(summary, [at]) for at in random.permutation(lines)[:PAIRS_OF_A_KIND])
+        lines = [at for at, words in enumerate(summary.words) if len(words) >= MIN_QUERY_WORDS]
+        queries = (passage_text(summary, [at]) for at in random.permutation(lines)[:PAIRS_PER_KIND])
         pairs += [(query, passages.nearest(query)) for query in queries]
     return pairs or [(passages.texts[0], passages.texts[-1])]
 

@@ -1,4 +1,4 @@
-"""From data and a Hugging Face encoder to a whole model folder that has it as one more signal."""
+"""Train a Hugging Face encoder, and write a model folder that has it as one more signal."""
 
 import json
 import shutil
@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import torch
 
-from legalretrieve_reranker.encoders.transformer.passages import MOST_PASSAGES
-from legalretrieve_reranker.encoders.transformer.pin import Pin, digest_of
+from legalretrieve_reranker.encoders.transformer.passages import MAX_PASSAGES
+from legalretrieve_reranker.encoders.transformer.pin import Pin, folder_digest
 from legalretrieve_reranker.encoders.transformer.sentences import Prompts, SentenceEncoder
 from legalretrieve_reranker.errors import Error, require_extra
 from legalretrieve_reranker.model.bundle import Bundle
@@ -25,10 +25,10 @@ from legalretrieve_training.loop import Run
 from legalretrieve_training.recipe import FEWEST_JUDGMENTS, METRICS, Counts, own_judgments
 from legalretrieve_training.stages.searches import Searches
 from legalretrieve_training.stages.statistics import boost_table
-from legalretrieve_training.transformer.pairs import TextPair, draw_batches, tasks_of
-from legalretrieve_training.transformer.weighing import refitted
+from legalretrieve_training.transformer.fusion import refit_heads
+from legalretrieve_training.transformer.pairs import TextPair, build_tasks, draw_batches
 
-JUDGMENTS_A_GRADED_PAIR = 4
+JUDGMENTS_PER_GRADED_PAIR = 4
 
 
 class Size(NamedTuple):
@@ -38,7 +38,7 @@ class Size(NamedTuple):
     judgments: int  # among which the held-out searches are run
 
 
-SIZES = {"cpu": Size(200, 16, MOST_PASSAGES, 300), "cuda": Size(1500, 256, 64, 6000)}
+SIZES = {"cpu": Size(200, 16, MAX_PASSAGES, 300), "cuda": Size(1500, 256, 64, 6000)}
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,8 @@ def train_with_encoder(
         *(declared if own is None else own for declared, own in zip(encoder.prompts, given, strict=True))
     )
     splits = _splits(base, data, settings, run)
+    if base.encoder and (size.steps or base.encoder != pin):
+        run.report(f"The model's encoder, {base.encoder.name}, is replaced: other languages will have none")
     trained = {language: LanguageParameters.load_small(base.folder, language) for language in splits}
     counts: dict[str, Counts] = {language: {} for language in splits}
     with TemporaryDirectory() as scratch:
@@ -96,10 +98,12 @@ def train_with_encoder(
             if not tuned.exists():
                 mixed = [batches[at] for at in run.random("encoder batches").permutation(len(batches))]
                 tune(encoder, pin.folder(), prompts, mixed, tuned, run)
-            pin = replace(pin, tuned=digest_of(tuned))
+            pin = replace(pin, tuned=folder_digest(tuned))
             encoder = transformer_of(pin, tuned, device)
         for language, split in splits.items():
-            counts[language] |= _weigh(trained[language], language, encoder, prompts, split, pairs, size, run)
+            counts[language] |= _fit_heads(
+                trained[language], language, encoder, prompts, split, pairs, size, run
+            )
         write_with_encoder(base, pin, trained, out)
         for path in tuned.glob("*"):
             shutil.copyfile(path, out / path.name)
@@ -148,11 +152,11 @@ def _batches(
 ) -> list[list[TextPair]]:
     run.report(f"{language}: drawing pairs")
     random = run.random(f"{language} encoder pairs")
-    tasks = tasks_of(parameters, split.training, sources.questions(data, language), random)
+    tasks = build_tasks(parameters, split.training, sources.questions(data, language), random)
     return list(draw_batches(split.training, tasks, size.batch_size, size.steps, random))
 
 
-def _weigh(
+def _fit_heads(
     parameters: LanguageParameters,
     language: str,
     encoder: SentenceEncoder,
@@ -162,7 +166,7 @@ def _weigh(
     size: Size,
     run: Run,
 ) -> Counts:
-    """A head with too few searches keeps the weight that `--encoder` would give it."""
+    """Add the signal to the heads. One with too few searches gets the weight of `--encoder`."""
     heads, random = dict(parameters.heads), run.random(f"{language} encoder searches")
     add_encoder(parameters, language, encoder, prompts, size.passages)
     if not split.held_out:
@@ -179,9 +183,9 @@ def _weigh(
     examples = [example for example in written.read_examples(corpus) if example.held_out]
     searches = Searches(parameters, corpus, examples, random)
     graded = [pair for pair in pairs if pair.a.analysis.language == language and pair.grade is not None]
-    some = random.permutation(len(graded))[: size.judgments // JUDGMENTS_A_GRADED_PAIR]
+    some = random.permutation(len(graded))[: size.judgments // JUDGMENTS_PER_GRADED_PAIR]
     searches.add_pairs([graded[at] for at in some], random)
-    parameters.heads |= refitted(heads, searches.ranked)
+    parameters.heads |= refit_heads(heads, searches.ranked)
     weights = ", ".join(f"{way} {head.weights.get('encoder', 0):g}" for way, head in parameters.heads.items())
     run.report(f"{language}: the encoder's weights are {weights}")
     return {"searches": sum(map(len, searches.ranked.values())), "judgments_searched": len(corpus.judgments)}

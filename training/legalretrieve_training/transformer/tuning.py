@@ -18,22 +18,22 @@ from sentence_transformers import (
 from sentence_transformers.sentence_transformer import losses, modules
 from transformers import PrinterCallback, TrainerCallback
 
-from legalretrieve_reranker.encoders.transformer.loading import quietly
+from legalretrieve_reranker.encoders.transformer.loading import quiet_logging
 from legalretrieve_reranker.encoders.transformer.pin import SENTENCE_SETTINGS, TUNED_FILES
 from legalretrieve_reranker.encoders.transformer.sentences import Prompts, SentenceEncoder, fastest_dtype
 from legalretrieve_training.loop import Run
 from legalretrieve_training.transformer.pairs import TextPair
 
-LEARNING_RATE, WARM_UP_SHARE = 5e-5, 0.1
+LEARNING_RATE, WARMUP_RATIO = 5e-5, 0.1
 # Tokens of a text in training, where a batch is padded to its longest.
-LONGEST_TEXT = {"cpu": 128, "cuda": 256}
+MAX_SEQUENCE_LENGTH = {"cpu": 128, "cuda": 256}
 # A larger batch is passed through in pieces of this size, so its memory does not grow with it.
-TEXTS_AT_ONCE = 32
+MINI_BATCH_SIZE = 32
 REPORTS = 20  # in a run; each is also a checkpoint
 
 
-class _InOrder(DefaultBatchSampler):
-    """The batches as they were drawn: each has its own hard negatives."""
+class _FixedBatchSampler(DefaultBatchSampler):
+    """The sampler keeps the batches as they were drawn, since each has its own hard negatives."""
 
     def __init__(self, sizes: Sequence[int]) -> None:
         self._batches = [list(range(*ends)) for ends in pairwise(accumulate(sizes, initial=0))]
@@ -47,15 +47,15 @@ class _InOrder(DefaultBatchSampler):
 
 
 class _Trainer(SentenceTransformerTrainer):
-    def __init__(self, sampler: _InOrder, **options: Any) -> None:
+    def __init__(self, sampler: _FixedBatchSampler, **options: Any) -> None:
         super().__init__(**options)
         self._sampler = sampler
 
-    def get_batch_sampler(self, *_: Any, **__: Any) -> _InOrder:
+    def get_batch_sampler(self, *_: Any, **__: Any) -> _FixedBatchSampler:
         return self._sampler
 
     def add_model_card_callback(self, default_args_dict: dict[str, Any]) -> None:
-        """No card: it would quote the judgments."""
+        """Write no model card, which would quote the judgments."""
 
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
         self.model.save_pretrained(str(output_dir), create_model_card=False)
@@ -84,11 +84,11 @@ def tune(
     `out`, which appears only when it is whole.
     """
     device, work = start.model.device, out.with_suffix(".part")
-    with quietly():
+    with quiet_logging():
         transformer = modules.Transformer(
             str(source),
             model_kwargs={"use_safetensors": True, "dtype": torch.float32, "local_files_only": True},
-            max_seq_length=min(start.window, LONGEST_TEXT[device.type]),
+            max_seq_length=min(start.window, MAX_SEQUENCE_LENGTH[device.type]),
         )
         pooling = modules.Pooling(start.width, start.pooling)
         model = SentenceTransformer(modules=[transformer, pooling], device=device.type)
@@ -121,13 +121,13 @@ def _trainer(
             if isinstance(module, torch.nn.Dropout):
                 module.p = 0
     queries, passages = zip(*(pair for batch in batches for pair in batch), strict=True)
-    sampler = _InOrder([len(batch) for batch in batches])
+    sampler = _FixedBatchSampler([len(batch) for batch in batches])
     arguments = SentenceTransformerTrainingArguments(
         output_dir=str(work),
         num_train_epochs=1,
         per_device_train_batch_size=sampler.batch_size,
         learning_rate=LEARNING_RATE,
-        warmup_steps=WARM_UP_SHARE,
+        warmup_steps=WARMUP_RATIO,
         prompts={"query": prompts.query, "passage": prompts.passage},
         use_cpu=not on_card,
         bf16=fastest_dtype(model.device) == torch.bfloat16,
@@ -142,8 +142,8 @@ def _trainer(
     # With several cards the trainer would wrap the model in DataParallel, which the cached loss cannot use.
     arguments._n_gpu = min(arguments.n_gpu, 1)
     loss = (
-        losses.CachedMultipleNegativesRankingLoss(model, mini_batch_size=TEXTS_AT_ONCE)
-        if sampler.batch_size > TEXTS_AT_ONCE
+        losses.CachedMultipleNegativesRankingLoss(model, mini_batch_size=MINI_BATCH_SIZE)
+        if sampler.batch_size > MINI_BATCH_SIZE
         else losses.MultipleNegativesRankingLoss(model)
     )
     dataset = Dataset.from_dict({"query": list(queries), "passage": list(passages)})

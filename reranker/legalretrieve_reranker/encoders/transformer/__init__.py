@@ -1,1 +1,1 @@
-"""A Hugging Face encoder, whose passage vectors are one more signal."""
+"""A Hugging Face encoder adds its passage vectors to the score as one more signal."""

@@ -1,4 +1,4 @@
-"""In a model of format 1, a transformer stands in for the small encoder, through two linear maps."""
+"""A transformer stands in for the small encoder in a model of format 1, through two linear maps."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -10,13 +10,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from legalretrieve_reranker.encoders.base import Encoded, Words
-from legalretrieve_reranker.encoders.transformer.passages import text_of
+from legalretrieve_reranker.encoders.transformer.passages import passage_text
 from legalretrieve_reranker.encoders.transformer.sentences import SentenceEncoder
 from legalretrieve_reranker.text.analysis import Analysis
 
 
 class Adapter(nn.Module):
-    """A frozen encoder and two linear maps: to the point that a sentence makes, and to the kind of case."""
+    """Two linear maps project a frozen encoder's vectors onto the sentence and the case embeddings."""
 
     def __init__(self, encoder: SentenceEncoder, dimensions: int, case_dimensions: int) -> None:
         super().__init__()
@@ -25,12 +25,12 @@ class Adapter(nn.Module):
         self.case_map = nn.Parameter(torch.zeros(encoder.width, case_dimensions))
 
     def read(self, analyses: Sequence[Analysis], chosen: Sequence[NDArray[np.bool_]]) -> Tensor:
-        """The encoder's vectors [S, width] for all sentences, end to end. Those not chosen are zero.
+        """Encode the chosen sentences, as [S, width] for all texts end to end. The other rows are zero.
 
         A vector's length is the square root of its sentence's, which is its weight in the whole case.
         """
         sentences = [
-            text_of(analysis, [at])
+            passage_text(analysis, [at])
             for analysis, own in zip(analyses, chosen, strict=True)
             for at in np.flatnonzero(own).tolist()
         ]

@@ -24,7 +24,7 @@ from legalretrieve_reranker.encoders.transformer.sentences import (
 )
 from legalretrieve_reranker.errors import Error
 
-LONGEST_WINDOW = 512
+MAX_WINDOW = 512
 BUILT_IN_KERNELS = ("eager", "sdpa")
 
 _loaded: WeakValueDictionary[tuple[Pin, str], SentenceEncoder] = WeakValueDictionary()
@@ -32,14 +32,17 @@ _loading = Lock()
 
 
 def load_encoder(pin: Pin, device: torch.device, model: Path | None = None) -> SentenceEncoder:
-    """Languages, models and indexes that use one encoder share one copy of it. `model` holds the pin."""
+    """Load the encoder, or return the copy that is in use already. `model` is the folder with the pin.
+
+    Raises `Error` if the files are missing, changed or damaged, or name code to run.
+    """
     key = replace(pin, provisional=False), device.type
     with _loading:
         encoder = _loaded.get(key)
         if encoder is None:
             folder = pin.folder(model)
             try:
-                with quietly():
+                with quiet_logging():
                     encoder = _loaded[key] = _load(folder, device)
             except Exception as cause:  # tokenizers raises nothing narrower
                 reason = str(cause).strip().partition("\n")[0]
@@ -64,7 +67,7 @@ def _load(folder: Path, device: torch.device) -> SentenceEncoder:
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise Error("its files lack a vocabulary")
     limits = [
-        LONGEST_WINDOW,
+        MAX_WINDOW,
         tokenizer.model_max_length,
         _settings(folder / SENTENCE_SETTINGS).get("max_seq_length"),
         # RoBERTa keeps two positions for itself.
@@ -76,7 +79,7 @@ def _load(folder: Path, device: torch.device) -> SentenceEncoder:
 
 
 def _refuse_code(settings: dict[str, Any]) -> dict[str, Any]:
-    """Through these settings a configuration can name code, kernels or pickles for transformers to load."""
+    """Raise `Error` for a setting that names code, kernels or pickles for transformers to load."""
     for key, value in settings.items():
         kernel = "implementation" in key and isinstance(value, str | dict) and value not in BUILT_IN_KERNELS
         named = key in ("auto_map", "quantization_config", "transformers_weights", "configuration_files")
@@ -86,7 +89,7 @@ def _refuse_code(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _pooling(folder: Path) -> Pooling:
-    """The pooling that sentence-transformers' files ask for, in their old spelling or the new."""
+    """Read the pooling from sentence-transformers' files, in their old spelling or the new."""
     # A model folder is flat, so a tuned encoder has this setting in the second file.
     settings = _settings(folder / "1_Pooling" / "config.json") or _settings(folder / SENTENCE_SETTINGS)
     if settings.get("pooling_mode_cls_token") or settings.get("pooling_mode") == "cls":
@@ -107,8 +110,8 @@ def _settings(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
-    """Without transformers' progress bar and its table of unused weights."""
+def quiet_logging() -> Iterator[None]:
+    """Hide transformers' progress bar and its table of unused weights."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity(ERROR)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]

@@ -1,4 +1,4 @@
-"""Which encoder a model folder uses, and where its files are. Nothing here imports torch."""
+"""A pin names a model folder's encoder and its exact revision. Nothing here imports torch."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ from legalretrieve_reranker.errors import Error
 
 PIN = "encoder.json"
 # Settings, vocabularies and safetensors. Neither code nor pickles are ever fetched.
-FETCHED = ["*.json", "*.model", "vocab.txt", "merges.txt", "model*.safetensors"]
+DOWNLOAD_PATTERNS = ["*.json", "*.model", "vocab.txt", "merges.txt", "model*.safetensors"]
 SENTENCE_SETTINGS = "sentence_bert_config.json"
 # A tuned encoder lies in the model folder itself, and so travels with every index.
 TUNED_FILES = (
@@ -25,14 +25,14 @@ TUNED_FILES = (
 
 
 def canonical(name: str | PathLike[str]) -> str:
-    """A folder's absolute path, or else a name on the Hub."""
+    """Return a folder's absolute path, or else the name as it is, for the Hub."""
     given = fspath(name)
     return str(Path(given).resolve()) if given and Path(given).is_dir() else given
 
 
 @dataclass(frozen=True)
 class Pin:
-    """A name on the Hub and a commit, or an absolute folder and the digest of its files."""
+    """A pin is a name on the Hub and a commit, or an absolute folder and the digest of its files."""
 
     name: str
     revision: str
@@ -43,11 +43,13 @@ class Pin:
     def of(cls, name: str | PathLike[str]) -> Self:
         """Pin the encoder as it is now, downloading it if need be."""
         name = canonical(name)
-        return cls(name, digest_of(Path(name)) if Path(name).is_absolute() else _snapshot(name, "main").name)
+        return cls(
+            name, folder_digest(Path(name)) if Path(name).is_absolute() else _snapshot(name, "main").name
+        )
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:
-        """None if the model in `folder` has no encoder."""
+        """Read the pin in a model folder, or return None if it has none. Raises `Error` if damaged."""
         if not (folder / PIN).exists():
             return None
         try:
@@ -63,12 +65,12 @@ class Pin:
         (folder / PIN).write_text(json.dumps(asdict(self), indent=2) + "\n", "utf-8")
 
     def folder(self, model: Path | None = None) -> Path:
-        """The pinned files, downloaded if need be. Tuned ones are in `model`, the folder with this pin."""
+        """Return the folder of the pinned files, downloading them if need be. Tuned ones are in `model`."""
         if self.tuned and model:
             return model
         if not Path(self.name).is_absolute():
             return _snapshot(self.name, self.revision)
-        if digest_of(Path(self.name)) != self.revision:
+        if folder_digest(Path(self.name)) != self.revision:
             raise Error(
                 f"the encoder in {self.name} has changed since it was added to the model: "
                 "restore it, or add it again and reindex"
@@ -81,18 +83,20 @@ def head_files(language: str) -> tuple[str, str]:
 
 
 def head_paths(folder: Path) -> list[Path]:
-    """The files through which the model in `folder` uses a transformer."""
+    """List the files through which the model in `folder` uses a transformer."""
     if not (folder / PIN).exists():
         return []
     heads = sorted(path for name in head_files("??") for path in folder.glob(name))
     return [folder / PIN, *heads, *(path for name in TUNED_FILES for path in folder.glob(name))]
 
 
-def digest_of(folder: Path) -> str:
+def folder_digest(folder: Path) -> str:
     if not (folder / "config.json").is_file():
         raise Error(f"there is no encoder in {folder}: it has no config.json")
     digest = hashlib.sha256()
-    paths = {path for pattern in (*FETCHED, "1_Pooling/config.json") for path in folder.glob(pattern)}
+    paths = {
+        path for pattern in (*DOWNLOAD_PATTERNS, "1_Pooling/config.json") for path in folder.glob(pattern)
+    }
     for path in sorted(filter(Path.is_file, paths)):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -104,7 +108,9 @@ def _snapshot(name: str, revision: str) -> Path:
     from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 
     def fetch(*, offline: bool) -> Path:
-        found = snapshot_download(name, revision=revision, allow_patterns=FETCHED, local_files_only=offline)
+        found = snapshot_download(
+            name, revision=revision, allow_patterns=DOWNLOAD_PATTERNS, local_files_only=offline
+        )
         return Path(found)
 
     try:

@@ -10,20 +10,20 @@ from legalretrieve_reranker.encoders.transformer.sentences import Prompts, Sente
 from legalretrieve_reranker.text.normalise import fold
 
 PROBES = Path(__file__).with_suffix(".toml")
-LEAST_SPREAD = 1e-3  # of cosines; rounding alone moves them this far
+MIN_DEVIATION = 1e-3  # of cosines; rounding alone moves them this far
 
 
 class Separation(NamedTuple):
-    """Of the cosines between the probes' queries and their passages."""
+    """These statistics describe the cosines between the probes' queries and passages."""
 
-    unrelated: float  # the mean for a query and another query's passage
-    gap: float  # how far above it a query's own passage lies
-    spread: float  # the standard deviation of the unrelated
+    baseline: float  # the mean for a query and another query's passage
+    margin: float  # how far above it a query's own passage lies
+    deviation: float  # the standard deviation around the baseline
 
     @property
     def slope(self) -> float:
-        """Fisher's discriminant: the log-odds for a passage's being the query's own, per unit of cosine."""
-        return max(self.gap, 0) / max(self.spread, LEAST_SPREAD) ** 2
+        """Return Fisher's discriminant: the log-odds of relevance per unit of cosine."""
+        return max(self.margin, 0) / max(self.deviation, MIN_DEVIATION) ** 2
 
 
 def probe(encoder: SentenceEncoder, prompts: Prompts, language: str) -> Separation:
@@ -32,5 +32,5 @@ def probe(encoder: SentenceEncoder, prompts: Prompts, language: str) -> Separati
         encoder.encode([fold(pair[side]) for pair in pairs], prompt) for side, prompt in enumerate(prompts)
     )
     cosines, own = (queries @ passages.T).double().numpy(), np.eye(len(pairs), dtype=np.bool_)
-    unrelated = float(cosines[~own].mean())
-    return Separation(unrelated, float(cosines[own].mean()) - unrelated, float(cosines[~own].std()))
+    baseline = float(cosines[~own].mean())
+    return Separation(baseline, float(cosines[own].mean()) - baseline, float(cosines[~own].std()))

@@ -1,4 +1,4 @@
-"""Sentences or passages to vectors with a transformer, in batches that are bounded by tokens."""
+"""Encode sentences or passages with a transformer, in batches that are bounded by tokens."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -22,21 +22,21 @@ Pooling = Literal["mean", "cls", "lasttoken"]
 # A processor is fastest while a batch stays in its cache; a card needs large batches to be kept busy.
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32_768}
 # A batch also ends where its windows fall this far below the first, so that little of it is padding.
-SHORTEST_SHARE = 0.75
-SENTENCES_AT_ONCE = 16_384
+MIN_LENGTH_RATIO = 0.75
+CHUNK_SIZE = 16_384
 CACHE_BYTES = 256 << 20
 ENTRY_OVERHEAD_BYTES = 400
 
 
 class Prompts(NamedTuple):
-    """What an encoder expects before each kind of text, such as "query: "."""
+    """An encoder may expect a prefix before each kind of text, such as "query: "."""
 
     query: str = ""
     passage: str = ""
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has it. Emulated, it is slower than float32."""
+    """Choose bfloat16 where the hardware has it. Emulated, it is slower than float32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -45,7 +45,7 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
 
 
 class SentenceEncoder:
-    """Safe across threads. Vectors are remembered by content, within `CACHE_BYTES`."""
+    """The encoder is thread-safe, and caches vectors by content within `CACHE_BYTES`."""
 
     def __init__(
         self, model: Any, tokenizer: "Tokenizer", window: int, pooling: Pooling, prompts: Prompts
@@ -65,14 +65,14 @@ class SentenceEncoder:
         tokenizer.encode_special_tokens = True
 
     def __deepcopy__(self, memo: object) -> Self:
-        """It is frozen, so copies of the heads on it can share it."""
+        """Share the encoder between copies, since it is frozen."""
         return self
 
     def encode(self, sentences: Sequence[str], prompt: str = "") -> Tensor:
-        """A unit vector for each sentence, [len(sentences), width], on the processor."""
+        """Return a unit vector for each sentence, [len(sentences), width], on the processor."""
         vectors = np.empty((len(sentences), self.width), np.float16)
-        for start in range(0, len(sentences), SENTENCES_AT_ONCE):
-            some = [prompt + sentence for sentence in sentences[start : start + SENTENCES_AT_ONCE]]
+        for start in range(0, len(sentences), CHUNK_SIZE):
+            some = [prompt + sentence for sentence in sentences[start : start + CHUNK_SIZE]]
             keys = [sha256(sentence.encode()).digest() for sentence in some]
             with self._lock:
                 known = {key: self.cache[key] for key in keys if key in self.cache}
@@ -84,23 +84,23 @@ class SentenceEncoder:
         return torch.from_numpy(vectors).float()
 
     def windows(self, sentences: list[str]) -> list[list[list[int]]]:
-        """Each sentence's token ids, in as many windows as it takes."""
+        """Tokenise each sentence, into as many windows as it takes."""
         encodings = self._tokenizer.encode_batch_fast(sentences)
         return [[part.ids for part in (whole, *whole.overflowing)] for whole in encodings]
 
     @torch.inference_mode()
     def _encode(self, sentences: list[str]) -> NDArray[np.float16]:
-        """A sentence is the mean of its windows, weighted by their lengths."""
+        """Encode each sentence as the mean of its windows, weighted by their lengths."""
         windows = [(at, ids) for at, own in enumerate(self.windows(sentences)) for ids in own if ids]
         windows.sort(key=lambda window: -len(window[1]))
         lengths = np.array([len(ids) for _, ids in windows])
         sums, start = torch.zeros(len(sentences), self.width), 0
         while start < len(windows):
             fitting = lengths[start : start + max(1, self.batch_tokens // lengths[start])]
-            size = int(np.count_nonzero(fitting >= SHORTEST_SHARE * fitting[0]))
+            size = int(np.count_nonzero(fitting >= MIN_LENGTH_RATIO * fitting[0]))
             owners, rows = zip(*windows[start : start + size], strict=True)
             try:
-                sums.index_add_(0, torch.tensor(owners), self._weighted(rows, fitting[:size]))
+                sums.index_add_(0, torch.tensor(owners), self._pool(rows, fitting[:size]))
             except torch.OutOfMemoryError:
                 if size == 1:
                     raise Error("the encoder does not fit in the device's free memory") from None
@@ -109,8 +109,8 @@ class SentenceEncoder:
                 start += size
         return functional.normalize(sums, dim=1).numpy().astype(np.float16)
 
-    def _weighted(self, rows: Sequence[list[int]], lengths: NDArray[np.int64]) -> Tensor:
-        """Each window's vector times its length."""
+    def _pool(self, rows: Sequence[list[int]], lengths: NDArray[np.int64]) -> Tensor:
+        """Return each window's pooled vector times its length."""
         present = np.arange(lengths[0]) < lengths[:, None]
         padded = np.full(present.shape, self.model.config.pad_token_id or 0, np.int64)
         padded[present] = np.concatenate(rows)
