@@ -159,6 +159,5 @@ def _feature_sets(
             if analysis.language == language:
                 analyses[at] = analysis
     built = model.feature_sets(list(analyses.values()))
-    return {
-        at: replace(features, running=None, passages=()) for at, features in zip(analyses, built, strict=True)
-    }, too_long
+    stored = (replace(features, sequence=None, passages=()) for features in built)
+    return dict(zip(analyses, stored, strict=True)), too_long

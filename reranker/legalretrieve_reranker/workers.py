@@ -13,7 +13,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from legalretrieve_reranker.model.bundle import Bundle
-from legalretrieve_reranker.model.processes import Answer, Processes
+from legalretrieve_reranker.model.processes import Processes, Reply
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model.model import Model
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 def most_workers() -> int:
-    """One for each core that this process may use, within `OMP_NUM_THREADS` and the memory; or none."""
+    """Return the number of workers that the cores, `OMP_NUM_THREADS` and the memory allow; 0 if just one."""
     import psutil
     from loky import cpu_count
 
@@ -50,7 +50,7 @@ class Job(Generic[T]):
 
     here: Callable[[], T]
     processes: Processes
-    future: Future[Answer] | None
+    future: Future[Reply] | None
 
     @property
     def is_under_way(self) -> bool:
@@ -61,19 +61,19 @@ class Job(Generic[T]):
             return self.here()
         while self.processes.alive or not self.future.cancel():
             if wait([self.future], timeout=1).done:
-                answer = self.future.result()
-                if not answer.failure:
-                    result: T = answer.result
+                reply = self.future.result()
+                if not reply.failure:
+                    result: T = reply.result
                     return result
-                # A fault of the input shows here too, as itself. Any other is the worker's.
+                # Bad input raises its own error again here. If nothing is raised, the worker was at fault.
                 result = self.here()
-                log.warning("a worker failed (%s), so the main process did its work", answer.failure)
+                log.warning("a worker failed (%s), so the main process did its work", reply.failure)
                 return result
         return self.here()
 
 
 class Workers:
-    """Workers start as the work grows, each with its own copy of the model on the CPU. Safe across threads.
+    """A pool of processes that grows with the work. Each has its own model on the CPU. Safe across threads.
 
     `model` gives this process's model, and is called only if a job has to run here. If `patient`, a job
     waits for workers that are still starting, which suits a long task and not a caller who waits for one.
@@ -93,7 +93,7 @@ class Workers:
 
     @property
     def backlog(self) -> int:
-        """The characters to hand out ahead of the results, so that no worker waits."""
+        """The number of characters to hand out ahead of the results, so that no worker waits."""
         return BACKLOG_A_WORKER * max(2, self._processes.alive)
 
     def start(self, count: int = FIRST_WORKERS) -> None:
@@ -101,7 +101,7 @@ class Workers:
         self._processes.grow(min(count, self._most))
 
     def submit(self, job: Callable[["Model", A], T], argument: A, characters: int) -> Job[T]:
-        """Hand out `job(model, argument)`, which takes as long as analysing so many characters.
+        """Hand out `job(model, argument)`, which takes about as long as analysing `characters` of text.
 
         `job` must be a function at the top of a module.
         """
@@ -109,12 +109,12 @@ class Workers:
         return self.offer(job, argument, lambda: job(self._model(), argument))
 
     def run(self, work: Callable[[], T], characters: int = 0) -> Job[T]:
-        """As `submit`, for work that needs no model and can be pickled."""
+        """Hand out work that needs no model and can be pickled. `characters` is as for `submit`."""
         self._grow(characters)
         return self.offer(_without_model, work, work)
 
     def offer(self, job: Callable[["Model", A], T], argument: A, here: Callable[[], T]) -> Job[T]:
-        """As `submit`, but it starts no worker. `here` does the same in this process."""
+        """Hand out a job without starting a worker for it. `here` does the same job in this process."""
         processes = self._processes
         may_start = not processes.started and self._characters < 2 * CHARACTERS_A_WORKER
         shared = processes.ready or (self._patient and (processes.alive or may_start))
@@ -128,7 +128,7 @@ class Workers:
 
     @cached_property
     def _most(self) -> int:
-        # A transformer keeps every core busy by itself, and a frozen program is no interpreter.
+        # A transformer keeps every core busy by itself, and a frozen program cannot start Python.
         return 0 if self._bundle.encoder or hasattr(sys, "frozen") else most_workers()
 
 

@@ -146,11 +146,11 @@ def test_a_finding_is_preferred_to_a_claim_in_the_same_words(reranker):
 
 
 @each_language
-def test_a_stored_profile_scores_as_a_fresh_one(reranker, language):
+def test_stored_features_score_as_fresh_ones(reranker, language):
     query, fresh = feature_sets(reranker, *CASES[language][:2])
     stored = CaseFeatures.from_bytes(fresh.to_bytes())
     for field in fields(CaseFeatures):
-        if field.name != "running":
+        if field.name != "sequence":
             np.testing.assert_array_equal(getattr(stored, field.name), getattr(fresh, field.name))
     first, second = reranker.model.match(query, [fresh, stored])
     assert first.score == pytest.approx(second.score)

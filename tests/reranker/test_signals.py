@@ -101,14 +101,14 @@ def test_the_cosine_follows_its_formula(model, language):
             term: count**0.15 * idf(parameters.idfs, np.uint32(term)) ** 1.5 for term, count in terms.items()
         }
 
-    size, count = len(query.running), round(len(query.running) / lexical.PASSAGE_TERMS)
+    size, count = len(query.sequence), round(len(query.sequence) / lexical.PASSAGE_TERMS)
     passages = [
-        vector(Counter(term for at, term in enumerate(query.running) if at * count // size == number))
+        vector(Counter(term for at, term in enumerate(query.sequence) if at * count // size == number))
         for number in range(count)
     ]
     assert len(passages) > 1
     for candidate, found in zip(candidates, signal("tf_idf", parameters, query, candidates), strict=True):
-        theirs = vector(Counter(candidate.running))
+        theirs = vector(Counter(candidate.sequence))
         products = sum(sum(own[term] * theirs.get(term, 0) for term in own) ** 4 for own in passages)
         norms = sum(math.hypot(*own.values()) ** 4 for own in passages)
         assert found**3 == pytest.approx(
@@ -116,14 +116,14 @@ def test_the_cosine_follows_its_formula(model, language):
         )
         [pivoted] = signal("pivoted_tf_idf", parameters, query, [candidate])
         assert pivoted**12 == pytest.approx(found**12 * candidate.term_norm / lexical.PIVOT)
-    assert not signal("tf_idf", parameters, replace(query, running=np.uint32([])), candidates).any()
+    assert not signal("tf_idf", parameters, replace(query, sequence=np.uint32([])), candidates).any()
 
 
 @each_language
 def test_bm25_follows_its_formula(model, language):
     parameters, query, candidates = searched(model, language)
     for candidate, found in zip(candidates, signal("bm25", parameters, query, candidates), strict=True):
-        counts = Counter(candidate.running.tolist())
+        counts = Counter(candidate.sequence.tolist())
         half = 2 * (0.2 + 0.8 * counts.total() / parameters.settings.usual_terms)
         weights = query_weights(parameters, query).items()
         assert found == pytest.approx(

@@ -1,1 +1,1 @@
-"""What is computed once for each text, and stored in an index."""
+"""The features of a text, which are computed once and stored in an index."""

@@ -14,7 +14,7 @@ from legalretrieve_reranker.records import Basis
 
 # Charges and causes are rival answers to one question, so they share a distribution.
 GROUPS = {"charge": 0, "cause": 0, "statute": 1, "case": 2}
-# They keep the vector within unit length. The head weighs the groups anew.
+# These shares only keep the vector within unit length: the head has its own weight for each group.
 GROUP_SHARES = np.array([0.6, 0.25, 0.15])
 MIN_PROBABILITY = 0.004
 # Two vague guesses would otherwise agree as well as two judgments that state one charge.
@@ -37,7 +37,7 @@ class BasisPredictor(nn.Module):
         self.register_buffer("importance", torch.zeros(words + 1))
 
     def forward(self, texts: Sequence[Rows]) -> Tensor:
-        """Log-probabilities [len(texts), len(labels)]."""
+        """Return log-probabilities [len(texts), len(labels)]."""
         owners, rows, counts = count_rows(texts, len(self.embeddings))
         weights = counts**0.3 * self.importance.cpu().numpy()[rows]
         weights /= np.sqrt(np.bincount(owners, weights**2))[owners] + 1e-9
@@ -53,9 +53,9 @@ class BasisPredictor(nn.Module):
 def basis_vector(
     predictor: BasisPredictor, idfs: NDArray[np.uint8], stated: list[Basis], predicted: Floats
 ) -> WeightedTerms:
-    """Square roots of probabilities, so that the product of two is a Bhattacharyya coefficient, at most 1.
+    """Return square roots of probabilities, so that a dot product is a Bhattacharyya coefficient.
 
-    Stated items share their group's probability by rarity. `predicted` has one for each of the labels.
+    Stated items share their group's probability by IDF. `predicted` has a probability for each label.
     """
     terms, groups = hash_basis(stated), np.array([GROUPS[item.kind] for item in stated], np.int64)
     weights = idf(idfs, terms)
@@ -72,7 +72,7 @@ def basis_vector(
 
 
 def civil_probability(predictor: BasisPredictor, stated: list[Basis], predicted: Floats) -> float:
-    """How likely the case is to be civil and not criminal; a half if nothing tells."""
+    """Return the probability that the case is civil and not criminal, or 0.5 without evidence."""
     if kinds := {item.kind for item in stated} & {"charge", "cause"}:
         return float("charge" not in kinds)
     civil, total = float(predicted[predictor.is_cause].sum()), float(predicted[predictor.groups == 0].sum())
@@ -80,5 +80,5 @@ def civil_probability(predictor: BasisPredictor, stated: list[Basis], predicted:
 
 
 def probability(kind: str, weight: float) -> float:
-    """The predicted probability behind a weight of `basis_vector`."""
+    """Return the predicted probability behind a weight of `basis_vector`."""
     return float((weight / PREDICTED_WEIGHT) ** 2 / GROUP_SHARES[GROUPS[kind]])

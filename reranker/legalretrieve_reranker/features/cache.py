@@ -1,4 +1,4 @@
-"""The features of the texts that were used last."""
+"""A cache of the features of recently used texts."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from threading import Lock
@@ -15,7 +15,7 @@ OVERHEAD_BYTES = 2048
 
 
 class FeatureCache:
-    """Safe across threads, and within `CACHE_BYTES`. A key must stand for the text and for the model."""
+    """An LRU cache of `CACHE_BYTES`, safe across threads. A key must identify the text and the model."""
 
     def __init__(self) -> None:
         self._held: LRUCache[Any, CaseFeatures] = LRUCache(
@@ -24,12 +24,13 @@ class FeatureCache:
         self._lock = Lock()
 
     def among(self, keys: Iterable[Key]) -> dict[Key, CaseFeatures]:
+        """Return the features of those keys that are cached."""
         with self._lock:
             return {key: self._held[key] for key in keys if key in self._held}
 
-    def update(self, feature_sets: Mapping[Key, CaseFeatures]) -> None:
+    def update(self, features: Mapping[Key, CaseFeatures]) -> None:
         with self._lock:
-            self._held.update(feature_sets)
+            self._held.update(features)
 
     def clear(self) -> None:
         with self._lock:

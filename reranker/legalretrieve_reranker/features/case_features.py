@@ -47,7 +47,7 @@ FORMS: tuple[Form, ...] = get_args(Form)
 
 @dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class CaseFeatures:
-    """S sentences, R of them rationales, T distinct terms, D dimensions. No text is stored.
+    """A text's features: S sentences, R rationales, T distinct terms, D dimensions. No text is stored.
 
     The sentences are cut into P blocks of a few dozen words, and a passage is a run of blocks.
     """
@@ -55,7 +55,7 @@ class CaseFeatures:
     language: str
     form: Form
     term_norm: float
-    civil: float  # the chance that it is a civil case and not a criminal one
+    civil: float  # the probability that it is a civil case and not a criminal one
     spans: NDArray[np.int32]  # [S, 2]
     vector: Floats  # the whole case; at most unit length, and zero if no word is known
     masses: Floats  # [R], summing to 1
@@ -69,13 +69,11 @@ class CaseFeatures:
     stated: NDArray[np.uint8]  # JSON, decoded only for the hits shown
     block_sizes: NDArray[np.uint32]  # [P], how many of `words` each block has
     places: NDArray[np.uint16]  # the block of each occurrence, for each of `terms` in turn
-    words: NDArray[
-        np.uint16
-    ]  # the known words of the facts and reasoning in order, as rows of the vocabulary
+    words: NDArray[np.uint16]  # the known words of the facts and reasoning, as rows of the vocabulary
     block_reasons: NDArray[np.bool_]  # [P], whether it holds reasoning; all do if the text has none
     passage_vectors: NDArray[np.int8] = field(default_factory=lambda: NO_VECTORS)  # a transformer's
     # Only a query needs these, so they are not stored.
-    running: Hashes | None = None  # the terms in order
+    sequence: Hashes | None = None  # the terms in order
     passages: tuple[str, ...] = ()  # the texts behind `passage_vectors`, to read with the query's prompt
 
     @property
@@ -137,6 +135,6 @@ def _unpacked(
 
 
 def pack_basis(items: list[Basis]) -> NDArray[np.uint8]:
-    """The form in which `CaseFeatures.stated` keeps a legal basis."""
+    """Encode a legal basis for `CaseFeatures.stated`."""
     encoded = json.dumps([(item.kind, item.name) for item in items], ensure_ascii=False).encode()
     return np.frombuffer(encoded, np.uint8)

@@ -1,4 +1,4 @@
-"""From analysed texts to features: vectors, rationale labels, term counts and legal basis."""
+"""Feature extraction from analysed texts: vectors, rationale labels, term counts and legal basis."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,6 +35,7 @@ Chosen = NDArray[np.bool_]
 
 @torch.inference_mode()
 def extract_features(parameters: LanguageParameters, analyses: Sequence[Analysis]) -> list[CaseFeatures]:
+    """Return the features of each analysis. All must be in the language of `parameters`."""
     hashes, lengths = zip(*map(word_hashes, analyses), strict=True)
     sections = [np.array(analysis.sections) for analysis in analyses]
     texts = list(map(Words, analyses, map(parameters.encoder.rows, hashes), lengths, map(body, sections)))
@@ -53,20 +54,20 @@ def extract_features(parameters: LanguageParameters, analyses: Sequence[Analysis
     )
     masses = sentence_masses(sums).cpu().split_with_sizes(rationale_counts)
     case_vectors = encoded.cases.cpu().numpy()
-    stories = list(map(Words.rows_in, texts, map(story, labels, sections)))
-    predicted = parameters.predictor(stories).exp().cpu().numpy()
+    facts = list(map(Words.rows_in, texts, map(key_facts, labels, sections)))
+    predicted = parameters.predictor(facts).exp().cpu().numpy()
 
-    feature_sets = []
+    extracted = []
     for at, (analysis, text) in enumerate(zip(analyses, texts, strict=True)):
-        running = term_sequence(parameters.settings.terms, analysis, hashes[at], lengths[at])
+        sequence = term_sequence(parameters.settings.terms, analysis, hashes[at], lengths[at])
         blocks = _blocks(lengths[at], parameters.settings.block_words)
-        terms, counts, places = postings(running.terms, blocks[running.sentences])
+        terms, counts, places = postings(sequence.terms, blocks[sequence.sentences])
         known = np.repeat(text.body, text.lengths) & (text.rows != UNKNOWN)
         reasons = np.bincount(blocks, sections[at] == Section.REASONING) > 0
         # With no known word, a prediction is only the prior.
         probabilities = predicted[at] * known.any()
         basis = basis_vector(parameters.predictor, parameters.idfs, analysis.basis, probabilities)
-        feature_sets.append(
+        extracted.append(
             CaseFeatures(
                 language=analysis.language,
                 form="judgment" if reasons.any() else "facts",
@@ -91,28 +92,28 @@ def extract_features(parameters: LanguageParameters, analyses: Sequence[Analysis
                 places=places,
                 words=text.rows[known].astype(np.uint16),
                 block_reasons=reasons if reasons.any() else ~reasons,
-                running=running.terms,
+                sequence=sequence.terms,
             )
         )
-    return _with_passages(parameters.passages, texts, feature_sets) if parameters.passages else feature_sets
+    return _with_passages(parameters.passages, texts, extracted) if parameters.passages else extracted
 
 
 def _with_passages(
-    encoder: PassageEncoder, texts: Sequence[Words], feature_sets: Sequence[CaseFeatures]
+    encoder: PassageEncoder, texts: Sequence[Words], extracted: Sequence[CaseFeatures]
 ) -> list[CaseFeatures]:
     passages = []
-    for text, features in zip(texts, feature_sets, strict=True):
+    for text, features in zip(texts, extracted, strict=True):
         masses = np.zeros(len(text.body), np.float32)
         masses[features.labels > 0] = features.masses
         passages.append(encoder.choose(text.analysis, text.body, masses))
     return [
         replace(features, passages=own, passage_vectors=vectors)
-        for features, own, vectors in zip(feature_sets, passages, encoder.encode(passages), strict=True)
+        for features, own, vectors in zip(extracted, passages, encoder.encode(passages), strict=True)
     ]
 
 
 def _blocks(lengths: NDArray[np.int64], size: int) -> NDArray[np.uint16]:
-    """Each sentence's block: those that start within the same `size` words share one."""
+    """Return each sentence's block. Sentences that start within the same `size` words share one."""
     stretches = (lengths.cumsum() - lengths) // size
     blocks: NDArray[np.uint16] = (
         (np.diff(stretches, prepend=0) > 0).cumsum().clip(max=0xFFFF).astype(np.uint16)
@@ -126,7 +127,7 @@ def tag(
     sections: Sequence[Sections],
     lengths: Sequence[NDArray[np.int64]],
 ) -> list[Labels]:
-    """Each text's rationale labels, from the encoder's `sums` for all their sentences."""
+    """Return each text's rationale labels, given the encoder's `sums` for all their sentences."""
     sizes = [len(own) for own in sections]
     flat = torch.as_tensor(np.concatenate(sections), device=sums.device)
     probabilities = (
@@ -136,25 +137,25 @@ def tag(
 
 
 def sentence_masses(sums: Tensor) -> Tensor:
-    """A sentence with more telling words carries more mass."""
+    """Return each sentence's transport mass, which grows with how telling its words are."""
     masses: Tensor = sums.norm(dim=1).sqrt() + 1e-6
     return masses
 
 
-def story(labels: Labels, sections: Sections) -> Chosen:
-    """The sentences that tell what happened, without the evidence for it."""
+def key_facts(labels: Labels, sections: Sections) -> Chosen:
+    """Select the rationales in the facts section, or all rationales if it has none."""
     told: Chosen = (labels > 0) & (sections == Section.FACTS)
     return told if told.any() else labels > 0
 
 
 def body(sections: Sections) -> Chosen:
-    """The facts and the reasoning; everything, if a text has neither."""
+    """Select the facts and the reasoning, or every sentence if the text has neither."""
     inside: Chosen = (sections == Section.FACTS) | (sections == Section.REASONING)
     return inside if inside.any() else ~inside
 
 
 def _labels(probabilities: Floats, sections: Sections, lengths: NDArray[np.int64]) -> Labels:
-    """Someone who gives only facts has chosen them already, so the tagger just gives them their types."""
+    """Choose and type the rationales. A text without reasoning keeps all the facts its writer chose."""
     inside = body(sections)
     eligible = inside & (lengths >= FEWEST_WORDS)
     chosen = eligible & (probabilities[:, 0] < MAX_PROBABILITY_OF_NONE)

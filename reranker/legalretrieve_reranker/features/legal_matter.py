@@ -1,4 +1,4 @@
-"""Whether a query is about a legal matter at all. Among enough cases, any text finds one with its words."""
+"""A classifier of legal and other queries. Among enough cases, any text finds one that has its words."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ class LegalMatter(nn.Module):
         self.summary = nn.Parameter(torch.zeros(case_dimensions + IDF_LEVELS + 1))
 
     def forward(self, idfs: NDArray[np.uint8], queries: Sequence[CaseFeatures], vectors: Tensor) -> Tensor:
-        """A logit for each query. `vectors` are the word table's, whichever encoder made the features."""
+        """Return a logit for each query. `vectors` come from the word table, whatever the encoder."""
         sizes = np.array([len(query.terms) for query in queries])
         terms = np.concatenate([query.terms for query in queries])
         owners = np.repeat(np.arange(len(queries)), sizes)

@@ -12,11 +12,12 @@ Row = WeightedTerms
 
 
 def named(values: Mapping[str, float]) -> Row:
+    """Return a row with one feature for each name."""
     return Row(hash_words(values), np.fromiter(values.values(), np.float32))
 
 
 def grouped(name: str, terms: Hashes, weights: Floats | None = None, length: float = 1.0) -> Row:
-    """The terms as features of their own group, in a vector of this length."""
+    """Return a row in which the terms are features of the group `name`, scaled to the norm `length`."""
     weights = np.ones(len(terms), np.float32) if weights is None else weights
     scale = length / (float(weights @ weights) ** 0.5 + 1e-9)
     return Row(terms ^ np.uint32(crc32(name.encode())), weights * scale)
@@ -28,7 +29,7 @@ def joined(parts: Iterable[Row]) -> Row:
 
 
 class Linear(NamedTuple):
-    """N features, and their weights for each of K answers. Any other feature weighs 0."""
+    """The weights of N features for each of K answers. Any other feature weighs 0."""
 
     terms: Hashes  # [N], sorted
     weights: Floats  # [N, K]
@@ -42,16 +43,16 @@ class Linear(NamedTuple):
         return found
 
     def logits(self, rows: Sequence[Row]) -> Floats:
-        """[len(rows), K]."""
+        """Return the logits [len(rows), K]."""
         logits = np.zeros((len(rows), self.weights.shape[1]), np.float32)
         for own, row in zip(logits, rows, strict=True):
             own[:] = row.weights @ self.weights_of(row.terms)
         return logits
 
     def probabilities(self, rows: Sequence[Row]) -> Floats:
-        """[len(rows), K]. Each answer is a yes or a no, apart from the others."""
+        """Return the probabilities [len(rows), K]. Each answer is an independent yes or no."""
         probabilities: Floats = np.exp(-np.logaddexp(0, -self.logits(rows)))
         return probabilities
 
 
-BIAS = named({"bias": 3.0})  # long, so that the penalty on weights hardly holds it back
+BIAS = named({"bias": 3.0})  # large, so that regularisation hardly shrinks the intercept

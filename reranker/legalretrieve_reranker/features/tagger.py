@@ -14,7 +14,7 @@ DILATIONS = (1, 2, 4, 8, 1, 1)
 
 
 class Tagger(nn.Module):
-    """Cases lie end to end, without padding; no convolution reads across the border between two."""
+    """A sentence classifier. Cases lie end to end without padding, and no convolution crosses a border."""
 
     def __init__(self, dimensions: int, width: int = 64, dropout: float = 0.2) -> None:
         super().__init__()
@@ -26,7 +26,7 @@ class Tagger(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, vectors: Tensor, sections: Tensor, lengths: Sequence[int]) -> Tensor:
-        """Logits [S, 4] for unit `vectors` [S, D] and `sections` [S]; `lengths` counts each case's rows."""
+        """Return logits [S, 4] for unit `vectors` [S, D] and `sections` [S], cut into cases by `lengths`."""
         owner = torch.repeat_interleave(torch.tensor(lengths, device=vectors.device)).unsqueeze(1)
         section_flags = functional.one_hot(sections, len(Section)).to(vectors.dtype)
         # Scaled so that each input has about unit variance.

@@ -39,11 +39,11 @@ def hash_basis(items: Iterable[Basis]) -> Hashes:
 
 
 def word_hashes(analysis: Analysis) -> tuple[Hashes, NDArray[np.int64]]:
-    """All words in order, and the number of them in each sentence."""
+    """Return the hashes of all words in order, and the number of words in each sentence."""
     return hash_words(chain.from_iterable(analysis.words)), np.fromiter(map(len, analysis.words), np.int64)
 
 
-class RunningTerms(NamedTuple):
+class TermSequence(NamedTuple):
     """A text's terms, sentence by sentence, and the sentence that each stands in."""
 
     terms: Hashes
@@ -52,25 +52,25 @@ class RunningTerms(NamedTuple):
 
 def term_sequence(
     kind: TermKind, analysis: Analysis, words: Hashes, lengths: NDArray[np.int64]
-) -> RunningTerms:
-    """`words` and `lengths` are the analysis's `word_hashes`. No term crosses the end of a sentence."""
+) -> TermSequence:
+    """Return a text's terms in order, given its `word_hashes`. No term crosses the end of a sentence."""
     sentences = np.repeat(np.arange(len(lengths)), lengths)
     if kind == "words":
-        return RunningTerms(words, sentences)
+        return TermSequence(words, sentences)
     if kind == "word_pairs":
         terms = np.column_stack([words, words * _GOLDEN + np.roll(words, -1)])
         kept = np.ones(terms.shape, np.bool_)
         kept[np.cumsum(lengths[lengths > 0]) - 1, 1] = False
-        return RunningTerms(terms[kept], np.repeat(sentences, 1 + kept[:, 1]))
+        return TermSequence(terms[kept], np.repeat(sentences, 1 + kept[:, 1]))
     bigrams = _bigrams(analysis)
     latin = np.fromiter(map(str.isascii, chain.from_iterable(analysis.words)), np.bool_, len(words))
     sentences = np.concatenate([bigrams.sentences, sentences[latin]])
     order = sentences.argsort(kind="stable")
-    return RunningTerms(np.concatenate([bigrams.terms, words[latin]])[order], sentences[order])
+    return TermSequence(np.concatenate([bigrams.terms, words[latin]])[order], sentences[order])
 
 
-def _bigrams(analysis: Analysis) -> RunningTerms:
-    """Each two neighbouring Chinese characters, and each that has no such neighbour."""
+def _bigrams(analysis: Analysis) -> TermSequence:
+    """Return each pair of adjacent Chinese characters, and each such character that stands alone."""
     starts, ends = np.array(analysis.spans).T
     codes = np.frombuffer(analysis.folded[: ends[-1]].encode("utf-32-le"), "<u4")
     codes = np.pad(codes * (((codes >= 0x3400) & (codes < 0xA000)) | (codes >= 0x20000)), 1)
@@ -81,7 +81,7 @@ def _bigrams(analysis: Analysis) -> RunningTerms:
     inside = (sentences >= 0) & (at < ends[sentences])
     at = at[inside]
     mixed = ((own[at] << 16) + after[at]) * _GOLDEN
-    return RunningTerms(mixed ^ (mixed >> 15), sentences[inside])
+    return TermSequence(mixed ^ (mixed >> 15), sentences[inside])
 
 
 class Postings(NamedTuple):
@@ -90,9 +90,9 @@ class Postings(NamedTuple):
     places: NDArray[np.uint16]  # for each term in turn, as many as it counts, in rising order
 
 
-def postings(running: Hashes, places: NDArray[np.uint16]) -> Postings:
-    """A text's inverted index. Only the first `MAX_COUNT` occurrences of a term are kept."""
-    keys = np.sort(running.astype(np.uint64) << 16 | places)
+def postings(sequence: Hashes, places: NDArray[np.uint16]) -> Postings:
+    """Return a text's inverted index. Only the first `MAX_COUNT` occurrences of a term are kept."""
+    keys = np.sort(sequence.astype(np.uint64) << 16 | places)
     terms = (keys >> 16).astype(np.uint32)
     firsts = np.flatnonzero(np.diff(terms, prepend=~terms[:1]))
     counts = np.diff(firsts, append=len(terms))
@@ -101,22 +101,22 @@ def postings(running: Hashes, places: NDArray[np.uint16]) -> Postings:
 
 
 def term_tokens(terms: Hashes) -> str:
-    """Terms as space-separated hexadecimal tokens, which no engine reads as query syntax."""
+    """Return the terms as space-separated hexadecimal tokens, which no engine reads as query syntax."""
     return terms.astype(">u4").tobytes().hex(" ", 4)
 
 
 def idf(table: NDArray[np.uint8], terms: Hashes) -> Floats:
-    """Inverse document frequencies from a model's frozen table, which holds buckets and no words."""
+    """Look up inverse document frequencies in a model's table, which holds hash buckets and no words."""
     return table.take(terms & np.uint32(len(table) - 1)) * np.float32(1 / IDF_STEPS)
 
 
 def boost(table: NDArray[np.uint8], terms: Hashes) -> Floats:
-    """How much each term's IDF is worth in a query: little for 怎么办 or "my", which no judgment repeats."""
+    """Look up each term's query boost. It is low for 怎么办 or "my", which judgments do not repeat."""
     return table.take(terms & np.uint32(len(table) - 1)) * np.float32(1 / BOOST_STEPS)
 
 
 def frequency_weights(counts: NDArray[np.uint8]) -> Floats:
-    """Nearly flat: judgments repeat themselves, so that a term occurs says more than how often."""
+    """Return nearly flat TF weights: judgments repeat themselves, so presence says more than count."""
     return _FREQUENCY_WEIGHTS.take(counts)
 
 
@@ -127,12 +127,13 @@ def term_weights(table: NDArray[np.uint8], terms: Hashes, counts: NDArray[np.uin
 def overlaps(
     query: Hashes, candidates: Sequence[Hashes]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
-    """Each term that a candidate shares with the sorted `query`.
+    """Find each term that a candidate shares with the sorted `query`.
 
-    Returns the candidate's position, the term's among all candidates' laid end to end, and the query's.
+    Returns three positions for each: of the candidate, of the term among all the candidates' terms laid end
+    to end, and of the term in the query.
     """
     terms = np.concatenate(candidates)
-    # Few terms are shared, so a small sieve spares most of them the binary search.
+    # Few terms are shared, so a small bitmap spares most of them the binary search.
     mask = np.zeros(1 << 18, np.bool_)
     mask[query >> 14] = True
     maybe = np.flatnonzero(mask.take(terms >> 14))

@@ -19,7 +19,7 @@ ANSWERING_VOICES = ("court", None)
 ANSWERED_ABOVE = {"match": 0.0, "partial": 0.3}
 # A neighbour joins the passage if it is nearly as likely as the best sentence.
 NEIGHBOUR_SHARE = 0.6
-# The pair finder's say. Without it, "We conclude" on a side point beats a plainer sentence on the question.
+# The pair finder's weight. Without it, "We conclude" on a side point beats a plain sentence on the question.
 ON_POINT = 0.75
 OPENING_WORDS = 8
 
@@ -39,7 +39,7 @@ def answer_inputs(parameters: LanguageParameters, query: QuerySide, case: CaseSi
 
 
 def _opening(case: CaseSide, at: int) -> list[str]:
-    """English search words lack "we", "thus" and "here", which tell a conclusion from an account."""
+    """Return features for a sentence's first words. English search words lack "we", "thus" and "here"."""
     if case.language != "en":
         return []
     tokens = case.sentences[at].text[:100].encode("ascii", "replace").decode().lower().split()[:OPENING_WORDS]
@@ -50,7 +50,7 @@ def _opening(case: CaseSide, at: int) -> list[str]:
 def answering(
     judge: Judge, parameters: LanguageParameters, query: QuerySide, case: CaseSide, found: Match
 ) -> tuple[int, int] | None:
-    """The positions of the passage's first and last sentences."""
+    """Return the positions of the answer's first and last sentences, or None if the case has no answer."""
     if not found.similar:
         return None
     inputs = answer_inputs(parameters, query, case)

@@ -12,7 +12,7 @@ WORD_BUCKETS, WORD_WIDTH = 1 << 13, 16
 
 
 class PairFinder(nn.Module):
-    """The logit that a part of the query and a sentence of the case are on one point."""
+    """A network that gives the logit that a part of the query and a case's sentence are on one point."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -20,13 +20,13 @@ class PairFinder(nn.Module):
         self.direct, self.out = nn.Linear(SIMILARITIES, 1), nn.Linear(HIDDEN, 1)
 
     def forward(self, near: Tensor, traits: Tensor) -> Tensor:
-        """[..., S, `SIMILARITIES`] and a case's `traits_at` give [..., S]."""
+        """Return logits [..., S] for similarities [..., S, `SIMILARITIES`] and a case's `traits_at`."""
         logits: Tensor = self.direct(near) + self.out((self.near(near) + self.traits(traits)).tanh())
         return logits.squeeze(-1)
 
 
 class AnswerFinder(nn.Module):
-    """Each sentence's logit of being the court's answer, against 0 for the case having none.
+    """A network that gives each sentence's logit of being the court's answer. "No answer" has logit 0.
 
     A sentence is read beside its neighbours, since a conclusion often repeats none of the question's words.
     """
@@ -41,7 +41,7 @@ class AnswerFinder(nn.Module):
         self.out = nn.Linear(HIDDEN, 1)
 
     def forward(self, near: Tensor, traits: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
-        """`words` are the hashes of the S sentences' words, end to end."""
+        """Return logits [S]. `words` holds the hashes of the S sentences' words, end to end."""
         compared = near[:, :COMPARED]
         sums = functional.embedding_bag(
             words % WORD_BUCKETS, self.embeddings, lengths.cumsum(0) - lengths, mode="sum"

@@ -25,23 +25,23 @@ _LOADING = Lock()
 
 @dataclass(frozen=True)
 class Calibration:
-    """Fitted on cases that the network has not seen. Thresholds are chances."""
+    """A judge's weights and probability thresholds, fitted on cases that its network has not seen."""
 
     point: tuple[float, ...] = (1.0, 0.0, 0.0)  # weights of the network's logit, the finder's, and 1
-    sharpness: float = 1.0  # of the choice between agreeing, opposite and open
-    read_from: float = 0.1  # the finder's chance below which a pair is not worth reading
+    sharpness: float = 1.0  # the inverse temperature of the choice between agreeing, opposite and open
+    read_from: float = 0.1  # the finder's probability below which a pair is not worth reading
     point_from: float = 0.5
     agrees_from: float = 0.8
     opposite_from: float = 0.6
 
 
 class Relation(NamedTuple):
-    """The chance that two sentences are on one point and, if they are, that they agree or are opposites."""
+    """The probability that two sentences are on one point and, if so, that they agree or are opposites."""
 
     point: float
     agrees: float
     opposite: float
-    point_by_reading: float  # without the finder's say
+    point_by_reading: float  # from the network alone, without the finder
 
 
 def point_logits(logits: Tensor) -> Tensor:
@@ -56,7 +56,7 @@ class Judge(nn.Module):
 
     @torch.inference_mode()
     def read(self, pairs: Sequence[tuple[str, str]], proposed: Sequence[float]) -> list[Relation]:
-        """Each pair is a query's sentence and a case's, and `proposed` has the finder's logit for it."""
+        """Judge pairs of a query's sentence and a case's. `proposed` has the finder's logit for each."""
         if not pairs:
             return []
         tokens, longest = [(self.pieces.of(a), self.pieces.of(b)) for a, b in pairs], self.network.longest
@@ -91,7 +91,7 @@ class Judge(nn.Module):
 
 
 def shipped_judge(language: str, device: torch.device) -> Judge:
-    """It serves every model, and is loaded once."""
+    """Return the language's judge, which serves every model and is loaded once."""
     with _LOADING:
         return _loaded(language, device)
 

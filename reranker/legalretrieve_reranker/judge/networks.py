@@ -1,4 +1,4 @@
-"""Two ways to read a pair of sentences. Each gives a logit for each of `RELATIONS`."""
+"""The two networks that classify a pair of sentences. Each gives a logit for each of `RELATIONS`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -20,7 +20,7 @@ TokenPair = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 def in_batches(read: Callable[[list[Tokens]], Iterable[Tensor]], texts: Sequence[Tokens]) -> list[Tensor]:
-    """Texts of like length are read together, so that little is padding."""
+    """Apply `read` to batches of texts of similar length, and return the results in the texts' order."""
     batches: list[list[int]] = [[]]
     for at in sorted(range(len(texts)), key=lambda at: len(texts[at])):
         if batches[-1] and len(batches[-1]) * len(texts[at]) > BATCH_TOKENS:
@@ -35,7 +35,7 @@ def in_batches(read: Callable[[list[Tokens]], Iterable[Tensor]], texts: Sequence
 
 
 class CrossEncoder(nn.Module):
-    """Both sentences in one input. It is tuned from a model that already knows inference."""
+    """A transformer that reads both sentences as one input. It is tuned from an inference (NLI) model."""
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -51,7 +51,7 @@ class CrossEncoder(nn.Module):
         return logits
 
 
-class _Side(NamedTuple):
+class _Sentences(NamedTuple):
     states: Tensor  # [B, L, H]
     real: Tensor  # [B, L]
 
@@ -66,21 +66,21 @@ class _Block(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(2))
         self.trust = nn.Parameter(torch.tensor(10.0))
 
-    def forward(self, a: _Side, b: _Side, cosines: Tensor) -> tuple[_Side, _Side]:
+    def forward(self, a: _Sentences, b: _Sentences, cosines: Tensor) -> tuple[_Sentences, _Sentences]:
         a, b = self._in_context(a), self._in_context(b)
         scores = self.key(a.states) @ self.key(b.states).mT / WIDTH**0.5 + self.trust * cosines
         return self._compared(a, b, scores), self._compared(b, a, scores.mT)
 
-    def _in_context(self, side: _Side) -> _Side:
+    def _in_context(self, side: _Sentences) -> _Sentences:
         wide = functional.pad(side.states * side.real.unsqueeze(2), (0, 0, 1, 1))
         window = torch.cat([wide[:, :-2], wide[:, 1:-1], wide[:, 2:]], 2)
-        return _Side(self.norms[0](side.states + functional.gelu(self.context(window))), side.real)
+        return _Sentences(self.norms[0](side.states + functional.gelu(self.context(window))), side.real)
 
-    def _compared(self, ours: _Side, theirs: _Side, scores: Tensor) -> _Side:
+    def _compared(self, ours: _Sentences, theirs: _Sentences, scores: Tensor) -> _Sentences:
         own = ours.states
         found = scores.masked_fill(~theirs.real.unsqueeze(1), -1e4).softmax(2) @ theirs.states
         fused = self.fuse(torch.cat([own, found, (own - found).abs(), own * found], 2))
-        return _Side(self.norms[1](own + fused), ours.real)
+        return _Sentences(self.norms[1](own + fused), ours.real)
 
 
 class LateCrossEncoder(nn.Module):
@@ -124,7 +124,7 @@ class LateCrossEncoder(nn.Module):
             states, real = padded([encoded[tokens] for tokens in sentences])
             rows = padded([torch.tensor((*tokens, END), device=real.device) for tokens in sentences])[0]
             inputs = self.narrow(states.float()) + functional.embedding(rows, self.embeddings)
-            sides.append(_Side(functional.dropout(inputs, DROPOUT, self.training), real))
+            sides.append(_Sentences(functional.dropout(inputs, DROPOUT, self.training), real))
             units.append(functional.normalize(states.float(), dim=2))
         (a, b), cosines = sides, units[0] @ units[1].mT
         for block in self.blocks:
@@ -133,7 +133,7 @@ class LateCrossEncoder(nn.Module):
         logits: Tensor = self.classify(torch.cat([ours + theirs, (ours - theirs).abs(), ours * theirs], 1))
         return logits
 
-    def _pooled(self, side: _Side) -> Tensor:
+    def _pooled(self, side: _Sentences) -> Tensor:
         padding = ~side.real.unsqueeze(2)
         weights = self.salience(side.states).masked_fill(padding, -1e4).softmax(1)
         return torch.cat(

@@ -1,4 +1,4 @@
-"""Which sentences of a query and a case are on one point: the finder proposes, and the judge reads."""
+"""Pairing of a query's and a case's sentences on one point: the finder proposes, and the judge reads."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,11 +15,11 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 
 # Reading is nearly all of an explanation's time, so the cases of one answer share these pairs.
 READS, FEWEST_READS = 30, 3
-PARTNERS = 2  # of one sentence of the query
+PARTNERS = 2  # the most that one sentence of the query may have
 NOT_THE_COURTS = 0.9  # of two like sentences, a finding comes before a claim
 CHUNK_CELLS = 1 << 19
 # The finder ranks a case's sentences well, but often doubts a true counterpart. So a sentence has none only
-# if the judge has read its nearest few, and gives each less than this chance.
+# if the judge has read its nearest few, and gives each less than this probability.
 NEAREST, ABSENT_BELOW = 3, 0.1
 VERBATIM = Relation(1.0, 1.0, 0.0, 1.0)
 
@@ -28,7 +28,7 @@ Nearest = tuple[dict[int, list[Cell]], dict[int, list[Cell]]]
 
 
 class Pairing(NamedTuple):
-    """Positions of sentences. One that is in no pair, but may have a counterpart, is in neither list."""
+    """Paired and absent sentences, by position. An unpaired one that may have a counterpart is left out."""
 
     pairs: dict[tuple[int, int], Relation]  # those on one point, the surest first
     absent_a: list[int]
@@ -38,7 +38,7 @@ class Pairing(NamedTuple):
 def proposal_logits(
     judge: Judge, parameters: LanguageParameters, query: QuerySide, case: CaseSide, score: float
 ) -> Tensor:
-    """[query's sentences that are wanted, case's sentences]: a long sentence counts by its best clause."""
+    """Return the finder's logits [wanted sentences, case's sentences], each by its best clause."""
     logits = [
         judge.pair_finder(similarities(parameters, parts, case.bags), case.traits_at(score))
         for parts in query.parts(max(1, CHUNK_CELLS // len(case.sentences)))
@@ -58,6 +58,7 @@ def pair_up(
     cases: Sequence[CaseSide],
     scores: Sequence[float],
 ) -> list[Pairing]:
+    """Return a pairing for each case, given its score. The judge reads all their pairs in one batch."""
     reads = max(FEWEST_READS, READS // len(cases))
     logits = [proposal_logits(judge, parameters, query, *own) for own in zip(cases, scores, strict=True)]
     found = [_verbatim(query, case) for case in cases]
@@ -67,17 +68,17 @@ def pair_up(
         for at, own in enumerate(logits)
         for cell in _to_read(own, judge.calibration.read_from, nearest[at], found[at], reads)
     ]
-    findings = judge.read(
+    relations = judge.read(
         [(query.wanted_sentences[row].text, cases[at].sentences[b].text) for at, (row, b) in proposed],
         [logits[at][cell].item() for at, cell in proposed],
     )
-    for (at, cell), finding in zip(proposed, findings, strict=True):
-        found[at][cell] = finding
+    for (at, cell), relation in zip(proposed, relations, strict=True):
+        found[at][cell] = relation
     return [_pairing(judge, query, *own) for own in zip(cases, logits, nearest, found, strict=True)]
 
 
 def _verbatim(query: QuerySide, case: CaseSide) -> dict[Cell, Relation]:
-    """These need no reading. Of two such sentences in the case, the court's is the partner."""
+    """Pair identical sentences without reading them. Of several in the case, the court's is the partner."""
     ranked = sorted(enumerate(case.sentences), key=lambda item: (item[1].voice == "court", -item[0]))
     places = {one.text: at for at, one in ranked}
     return {
@@ -90,7 +91,7 @@ def _verbatim(query: QuerySide, case: CaseSide) -> dict[Cell, Relation]:
 def _to_read(
     logits: Tensor, read_from: float, nearest: Nearest, known: dict[Cell, Relation], reads: int
 ) -> list[Cell]:
-    """The likeliest pairs, spread over the query's sentences; then each key sentence with its nearest."""
+    """Choose the likeliest pairs, spread over the query, and then each key sentence with its nearest."""
     settled = {row for row, _ in known}
     probabilities, columns = logits.sigmoid().topk(min(NEAREST, logits.shape[1]))
     ranked = sorted(
@@ -109,7 +110,7 @@ def _to_read(
 
 
 def _nearest(logits: Tensor, case: CaseSide) -> Nearest:
-    """The nearest pairs of each key sentence of the query, and of the case. The loneliest come first."""
+    """Return the nearest pairs of each key sentence of the query and the case, the least matched first."""
     rows, columns = (logits.topk(min(NEAREST, logits.shape[side]), side).indices for side in (0, 1))
     ours, theirs = (logits.amax(side).argsort(stable=True).tolist() for side in (1, 0))
     return (
@@ -127,16 +128,16 @@ def _pairing(
     found: dict[Cell, Relation],
 ) -> Pairing:
     def rank(item: tuple[Cell, Relation]) -> float:
-        (_, b), finding = item
-        return -finding.point * (1 if case.sentences[b].voice in ("court", None) else NOT_THE_COURTS)
+        (_, b), relation = item
+        return -relation.point * (1 if case.sentences[b].voice in ("court", None) else NOT_THE_COURTS)
 
     limits, pairs, partners = judge.calibration, {}, Counter[int]()
-    for (row, b), finding in sorted(found.items(), key=lambda item: -item[1].point):
+    for (row, b), relation in sorted(found.items(), key=lambda item: -item[1].point):
         partners[row] += 1
         # The confidence is calibrated only on pairs that the finder proposes.
-        is_proposed = finding is VERBATIM or logits[row, b].sigmoid() >= limits.read_from
-        if is_proposed and finding.point >= limits.point_from and partners[row] <= PARTNERS:
-            pairs[query.wanted[row], b] = finding
+        is_proposed = relation is VERBATIM or logits[row, b].sigmoid() >= limits.read_from
+        if is_proposed and relation.point >= limits.point_from and partners[row] <= PARTNERS:
+            pairs[query.wanted[row], b] = relation
     rejected = {cell for cell, one in found.items() if max(one.point, one.point_by_reading) < ABSENT_BELOW}
     doubtful = found.keys() - rejected
     rows, columns = (

@@ -21,6 +21,8 @@ MAX_SENTENCES, MAX_CLAUSES, MAX_QUESTION_CHARACTERS = 200, 16, 20_000
 
 
 class CaseSide:
+    """A case's sentences, with their bags of words and traits such as voice and section."""
+
     def __init__(
         self, parameters: LanguageParameters, language: str, text: str, sentences: Sequence[Quotation]
     ) -> None:
@@ -40,12 +42,12 @@ class CaseSide:
         self.traits: Tensor = torch.as_tensor(traits, dtype=torch.float32, device=parameters.device)
 
     def traits_at(self, score: float) -> Tensor:
-        """With the case's score: sentences that look alike are likelier to be on one point in a like case."""
+        """Return the traits and the case's score, since a similar case is likelier to share a point."""
         return functional.pad(self.traits, (0, 1), value=score)
 
 
 class QuerySide:
-    """`wanted` are the positions of the sentences to find counterparts for, the weightiest first."""
+    """A query's sentences. `wanted` has the positions of those to find counterparts for, heaviest first."""
 
     def __init__(
         self,
@@ -64,11 +66,11 @@ class QuerySide:
         self._spans = [span for own in parts for span in own]
         self._bags = partial(Bags, parameters, language, folded)
         self._parts = self._bags(self._spans)
-        # As one question, however long.
+        # The answer finder reads the whole query as one question.
         self.whole = self._bags([(0, min(len(folded), MAX_QUESTION_CHARACTERS))])
 
     def parts(self, at_once: int) -> Iterator[Bags]:
-        """The sentences and their clauses. `owners` has each one's place in `wanted`."""
+        """Yield the sentences and their clauses in batches. `owners` has each one's place in `wanted`."""
         if len(self._spans) <= at_once:
             yield self._parts
         else:

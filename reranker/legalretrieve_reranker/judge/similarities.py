@@ -1,4 +1,4 @@
-"""How near each sentence of a case is to each part of a query, by the model's word tables."""
+"""Similarities between the parts of a query and the sentences of a case, by the model's word tables."""
 
 import re
 from collections.abc import Sequence
@@ -17,13 +17,13 @@ from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.language import Span
 
 SIMILARITIES, COMPARED = 11, 8  # the first `COMPARED` compare the two sides, and the rest are sizes
-# In UTF-8, which says about as much in either language.
+# Counted in UTF-8, where a byte carries about as much in Chinese as in English.
 LONG_SENTENCE_BYTES, SHORTEST_CLAUSE_BYTES = 100, 40
 _CLAUSE_END = re.compile(r"(?<!\d)[,;:]|[,;:](?!\d)")
 
 
 class Bags:
-    """Some stretches of a text as bags of its distinct words."""
+    """Spans of a text, each as a bag of words."""
 
     def __init__(
         self, parameters: LanguageParameters, language: str, folded: str, spans: Sequence[Span]
@@ -41,12 +41,12 @@ class Bags:
         )
 
     def sums(self, values: Tensor) -> Tensor:
-        """From a row for each distinct word to a row for each stretch."""
+        """Sum `values`, which has a row for each distinct word, into a row for each span."""
         return bag(values.contiguous(), self.places, self.lengths)
 
 
 def clauses(folded: str, span: Span) -> list[Span]:
-    """A sentence and, if it is long, the runs of clauses in it."""
+    """Return a sentence's span and, if it is long, those of the runs of clauses in it."""
     start, end = span
 
     def size(start: int, end: int) -> int:
@@ -61,7 +61,7 @@ def clauses(folded: str, span: Span) -> list[Span]:
 
 
 def similarities(parameters: LanguageParameters, query: Bags, case: Bags) -> Tensor:
-    """[Q, S, `SIMILARITIES`]: how far each side's words reach the other's, two cosines, and the sizes."""
+    """Return [Q, S, `SIMILARITIES`]: each side's coverage by the other, two cosines, and the sizes."""
     affinity, device = parameters.affinity, parameters.device
     same = torch.as_tensor(query.words[:, None] == case.words, device=device).float()
     cosines = torch.maximum(affinity.embeddings[query.rows] @ affinity.embeddings[case.rows].T, same)
@@ -75,13 +75,13 @@ def similarities(parameters: LanguageParameters, query: Bags, case: Bags) -> Ten
         # The more sentences are searched, the likelier that the nearest is near by chance.
         torch.full(shape, np.log(shape[1]) / 5, device=device),
     ]
-    forward = _reach(query, case, kernel.T, same.T, affinity.query_masses)
-    backward = _reach(case, query, kernel, same, affinity.case_masses)
+    forward = _coverage(query, case, kernel.T, same.T, affinity.query_masses)
+    backward = _coverage(case, query, kernel, same, affinity.case_masses)
     return torch.cat([forward, backward.transpose(0, 1), torch.stack(rest, 2)], 2)
 
 
-def _reach(ours: Bags, theirs: Bags, kernel: Tensor, same: Tensor, masses: Tensor) -> Tensor:
-    """The share of each of our stretches that each of theirs has related words for, or the very words."""
+def _coverage(ours: Bags, theirs: Bags, kernel: Tensor, same: Tensor, masses: Tensor) -> Tensor:
+    """Return the share of each of our spans for which each of theirs has related or identical words."""
     soft, exact = (theirs.sums(matrix).T for matrix in (kernel, same))
     weighted = (
         (soft.log1p(), masses[ours.rows]),

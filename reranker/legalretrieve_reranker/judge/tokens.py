@@ -1,4 +1,4 @@
-"""Sentences as rows of a network's vocabulary."""
+"""The tokeniser of the judge's networks."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -25,5 +25,5 @@ class Pieces:
 
 
 def ends_of(items: Cut, limit: int) -> Cut:
-    """A long sentence opens with its subject and closes with its verdict, so its middle goes."""
+    """Cut the middle out to fit `limit`: a long sentence opens with its subject and ends with its verdict."""
     return items if len(items) <= limit else items[: limit // 2] + items[-(limit // 2) :]

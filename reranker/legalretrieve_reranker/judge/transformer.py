@@ -23,7 +23,7 @@ class Shape:
 
 
 def padded(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
-    """The rows [B, L, ...] and where they are real [B, L]."""
+    """Return the rows padded to [B, L, ...], and the mask [B, L] of what is not padding."""
     batch = pad_sequence(list(rows), batch_first=True)
     lengths = torch.tensor([len(row) for row in rows], device=batch.device)
     return batch, torch.arange(batch.shape[1], device=batch.device) < lengths.unsqueeze(1)
@@ -40,7 +40,7 @@ class Layer(nn.Module):
     def forward(
         self, states: Tensor, real: Tensor, distances: Tensor | None, wanted: Tensor | slice
     ) -> Tensor:
-        """`states` [T, D] hold no padding, which only attention needs. Gives the `wanted` rows."""
+        """Return the `wanted` rows of the output. `states` [T, D] has no padding: only attention needs it."""
         mixed = self.mixed_norm(states[wanted] + self.mix(self._attend(states, real, distances)[wanted]))
         output: Tensor = self.norm(mixed + self.down(functional.gelu(self.up(mixed))))
         return output
@@ -64,7 +64,7 @@ class Layer(nn.Module):
 
 
 def _skewed(scores: Tensor) -> Tensor:
-    """A view [..., L, L] of [..., L, 2L - 1], whose item i, j is item i, j - i + L - 1."""
+    """Return a view [..., L, L] of [..., L, 2L - 1], whose item i, j is item i, j - i + L - 1."""
     scores, length = scores.contiguous(), scores.shape[-2]
     strides = *scores.stride()[:-2], 2 * length - 2, 1
     return scores.as_strided((*scores.shape[:-1], length), strides, length - 1)
@@ -81,7 +81,7 @@ class Transformer(nn.Module):
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
 
     def forward(self, texts: Sequence[Tokens], *, first_only: bool = False) -> list[Tensor]:
-        """Each text's states [L, D], or only its first token's [1, D]."""
+        """Return each text's states [L, D], or only its first token's [1, D]."""
         tokens, real = padded([torch.tensor(text, device=self.embeddings.device) for text in texts])
         states, longest, distances = self.embeddings[tokens], tokens.shape[1], None
         if self.shape.relative:

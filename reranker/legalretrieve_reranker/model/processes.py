@@ -24,22 +24,22 @@ Process = subprocess.Popen[bytes]
 log = logging.getLogger(__name__)
 
 
-class Answer(NamedTuple):
-    """`failure` is only the kind of an exception, since its message may quote a case."""
+class Reply(NamedTuple):
+    """A worker's result. `failure` is only an exception's type, since its message may quote a case."""
 
     result: Any = None
     failure: str = ""
 
 
 class Processes:
-    """`alive` also counts those that are not yet `ready`. A forked copy has none."""
+    """The worker processes. `alive` includes those that are not yet `ready`. A forked copy has none."""
 
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self._owner, self._stopped = bundle, os.getpid(), False
         self._all: list[Process] = []
         self._alive: set[Process] = set()
         self._ready: set[Process] = set()
-        self._jobs: SimpleQueue[tuple[Future[Answer], object] | None] = SimpleQueue()
+        self._jobs: SimpleQueue[tuple[Future[Reply], object] | None] = SimpleQueue()
         self._lock = Lock()
 
     @property
@@ -76,9 +76,9 @@ class Processes:
                 self._alive.add(process)
                 Thread(target=self._feed, args=[process], name="worker", daemon=True).start()
 
-    def put(self, job: Callable[..., object], argument: object) -> Future[Answer]:
+    def put(self, job: Callable[..., object], argument: object) -> Future[Reply]:
         """Queue `job(model, argument)`. It stays queued while no process is alive."""
-        future = Future[Answer]()
+        future = Future[Reply]()
         self._jobs.put((future, (job, argument)))
         return future
 
@@ -107,56 +107,56 @@ class Processes:
         self._ready.discard(process)
         failure = failure or f"exit status {process.wait()}"
         if future:
-            future.set_result(Answer(failure=failure))
+            future.set_result(Reply(failure=failure))
         elif process in self._alive:
             log.warning("a worker could not start (%s), so there are fewer", failure)
         self._alive.discard(process)
 
 
-def _exchange(process: Process, work: object) -> Answer:
+def _exchange(process: Process, work: object) -> Reply:
     assert process.stdin and process.stdout
     try:
         asked = pickle.dumps(work)
     except (TypeError, AttributeError, pickle.PicklingError) as cause:
-        return Answer(failure=type(cause).__name__)
+        return Reply(failure=type(cause).__name__)
     # Pickled twice, so that each side takes a message off the pipe whole, whatever is in it.
     pickle.dump(asked, process.stdin)
     process.stdin.flush()
     return _attempt(pickle.loads, pickle.load(process.stdout))
 
 
-def _attempt(step: Callable[..., Answer], *arguments: object) -> Answer:
+def _attempt(step: Callable[..., Reply], *arguments: object) -> Reply:
     try:
         return step(*arguments)
     except Exception as cause:
-        return Answer(failure=type(cause).__name__)
+        return Reply(failure=type(cause).__name__)
 
 
 def serve() -> None:
-    """A worker's whole life. The command line gives the model's folder and digest."""
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    """Load the model and run jobs until the pipe closes. The command line gives its folder and digest."""
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's chatter must not reach the pipe
     gc.disable()
     loaded = _attempt(_load, *sys.argv[1:])
     gc.freeze()
     gc.enable()
 
-    def run(asked: bytes) -> Answer:
+    def run(asked: bytes) -> Reply:
         job, argument = pickle.loads(asked)
-        return Answer(job(loaded.result, argument))
+        return Reply(job(loaded.result, argument))
 
-    pickle.dump(Answer(failure=loaded.failure), answers)
+    pickle.dump(Reply(failure=loaded.failure), replies)
     while True:
-        answers.flush()
-        pickle.dump(pickle.dumps(_attempt(run, pickle.load(sys.stdin.buffer))), answers)
+        replies.flush()
+        pickle.dump(pickle.dumps(_attempt(run, pickle.load(sys.stdin.buffer))), replies)
 
 
-def _load(folder: str, digest: str) -> Answer:
+def _load(folder: str, digest: str) -> Reply:
     from legalretrieve_reranker.model.model import Model
 
     model = Model(folder, "cpu")
     if model.bundle.digest != digest:
-        return Answer(failure="the model has changed")
+        return Reply(failure="the model has changed")
     for language in model.bundle.languages:
         model.parameters(language)
-    return Answer(model)
+    return Reply(model)

@@ -1,1 +1,1 @@
-"""From two cases' features to a score and its explanation."""
+"""Scoring of a query against its candidates, and the explanation of each score."""

@@ -22,13 +22,13 @@ class Projection(nn.Module):
         nn.init.zeros_(self.correction.weight)
 
     def forward(self, vectors: Tensor) -> Tensor:
-        """Unit vectors to unit vectors. A sentence with no known word stays at zero, far from all others."""
+        """Map unit vectors to unit vectors. A sentence with no known word stays at zero, far from all."""
         projected = vectors + self.correction(functional.gelu(self.hidden(vectors)))
         return functional.normalize(projected, dim=-1) * vectors.any(-1, keepdim=True)
 
 
 def affinity(a: Tensor, b: Tensor, types_a: Tensor, types_b: Tensor) -> Tensor:
-    """The cost [B, M, N] between projected sentences [B, M, D] and [B, N, D].
+    """Return the cost [B, M, N] between projected sentences [B, M, D] and [B, N, D].
 
     Cs is their Euclidean distance. Cr is 1 for two rationales of one type, given as one-hot rows [.., 4].
     """
@@ -38,5 +38,5 @@ def affinity(a: Tensor, b: Tensor, types_a: Tensor, types_b: Tensor) -> Tensor:
 
 
 def transport_plan(cost: Tensor, mass_a: Tensor, mass_b: Tensor) -> Tensor:
-    """The plan A*(C) of equation 5, the same in training and in search."""
+    """Return the plan A*(C) of equation 5, which is the same in training and in search."""
     return sinkhorn(cost, mass_a, mass_b, entropy=ENTROPY, relaxation=RELAXATION).plan

@@ -24,11 +24,11 @@ VOICE_COSTS = np.array([0 if voice in (None, "court") else 0.12 for voice in VOI
 
 
 class Partners(NamedTuple):
-    """Each array has a row for each candidate, and a column for each of the query's rationales."""
+    """The result of `align`. Each array has a row per candidate and a column per rationale of the query."""
 
     targets: NDArray[np.int64]  # the candidate's rationale that receives the most mass
-    costs: Floats  # of sending it there
-    gains: Floats  # each one's share of the alignment signal
+    costs: Floats  # the cost between the two
+    gains: Floats  # the pair's share of the alignment signal
 
 
 class _Padded(NamedTuple):
@@ -41,13 +41,13 @@ class _Padded(NamedTuple):
 class _RationaleBatch:
     """The rationales of several cases, laid end to end for padding."""
 
-    def __init__(self, feature_sets: Sequence[CaseFeatures]) -> None:
-        self._sizes = np.array([len(features.masses) for features in feature_sets])
+    def __init__(self, cases: Sequence[CaseFeatures]) -> None:
+        self._sizes = np.array([len(features.masses) for features in cases])
         self._starts = self._sizes.cumsum() - self._sizes
-        self._vectors = [features.rationale_vectors for features in feature_sets]
-        self._masses = np.concatenate([features.masses for features in feature_sets])
-        labels = np.concatenate([features.labels for features in feature_sets])
-        voices = np.concatenate([features.voices for features in feature_sets])
+        self._vectors = [features.rationale_vectors for features in cases]
+        self._masses = np.concatenate([features.masses for features in cases])
+        labels = np.concatenate([features.labels for features in cases])
+        voices = np.concatenate([features.voices for features in cases])
         self._types = np.eye(len(RATIONALES), dtype=np.float32).take(labels[labels > 0], 0)
         self._voice_costs = VOICE_COSTS.take(voices[labels > 0])
 
@@ -65,7 +65,7 @@ class _RationaleBatch:
 
 @torch.inference_mode()
 def align(query: CaseFeatures, candidates: Sequence[CaseFeatures], device: torch.device) -> Partners:
-    """Each query rationale's partner in the plan, and the cost between the two."""
+    """Find the partner of each query rationale in each candidate. Raises as `check_alignable` does."""
     targets = np.zeros((len(candidates), len(query.masses)), np.int64)
     costs = np.full(targets.shape, UNRELATED_FROM, np.float32)
     ours, theirs = _RationaleBatch([query]).padded([0], device), _RationaleBatch(candidates)
@@ -81,7 +81,7 @@ def align(query: CaseFeatures, candidates: Sequence[CaseFeatures], device: torch
 def solve(
     query: CaseFeatures, candidates: list[CaseFeatures], device: torch.device
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """The costs and the plans [B, M, N] from the query's rationales to each candidate's."""
+    """Return the costs and the plans [B, M, N] from the query's rationales to each candidate's."""
     everyone = list(range(len(candidates)))
     return _solve(
         _RationaleBatch([query]).padded([0], device), _RationaleBatch(candidates).padded(everyone, device)
@@ -89,7 +89,7 @@ def solve(
 
 
 def _solve(ours: _Padded, theirs: _Padded) -> tuple[torch.Tensor, torch.Tensor]:
-    # Both sides' scale is taken off the smaller.
+    # Both sides are scaled. Dividing only the query's vectors is quicker, since they are fewer.
     cost = affinity(ours.vectors / VECTOR_SCALE**2, theirs.vectors, ours.types, theirs.types)
     masses = ours.masses.expand(len(cost), -1)
     return cost, transport_plan(cost + theirs.voice_costs.unsqueeze(1), masses, theirs.masses)
@@ -103,7 +103,7 @@ def check_alignable(query: CaseFeatures, candidate: CaseFeatures) -> None:
 
 
 def _batches(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> Iterator[list[int]]:
-    """Candidates of like length together, so that little is padding and a batch stays in the cache."""
+    """Group candidates of similar length, so that little is padding and a batch stays in the cache."""
     rows = len(query.masses)
     sizes = [len(candidate.masses) for candidate in candidates]
     check_alignable(query, candidates[sizes.index(max(sizes))])

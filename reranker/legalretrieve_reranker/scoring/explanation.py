@@ -41,7 +41,7 @@ MIN_PROBABILITY = 0.08
 def explain(
     parameters: LanguageParameters, matches: Sequence[Match], query_text: str, sources: Sequence[Source]
 ) -> list[Comparison]:
-    """The matches are of one query. Their pairs are read in one batch."""
+    """Return a comparison for each match of one query. `sources` holds the candidates' texts, in order."""
     judge = shipped_judge(matches[0].query.language, parameters.device)
     query = query_side(parameters, matches[0].query, query_text)
     cases = [case_side(parameters, found.candidate, one) for found, one in zip(matches, sources, strict=True)]
@@ -84,11 +84,11 @@ def _comparison(
     a, b = list(query.sentences), list(case.sentences)
     alignments: list[Alignment] = []
     conflicts: list[Alignment] = []
-    for (at_a, at_b), finding in pairing.pairs.items():
-        opposed = finding.opposite >= limits.opposite_from
-        agrees = False if opposed else finding.agrees >= limits.agrees_from or None
+    for (at_a, at_b), relation in pairing.pairs.items():
+        opposed = relation.opposite >= limits.opposite_from
+        agrees = False if opposed else relation.agrees >= limits.agrees_from or None
         differing = differing_quantities(language, a[at_a].text, b[at_b].text)
-        confidence = round(finding.point, 3)  # its last digits depend on what else was in the batch
+        confidence = round(relation.point, 3)  # its last digits depend on what else was in the batch
         pair = Alignment(at_a, at_b, weights.pop((at_a, at_b), 0.0), agrees, confidence, differing)
         (conflicts if opposed else alignments).append(pair)
         # A counterpart is a key sentence, though the tagger passed it over.
@@ -124,7 +124,7 @@ def _comparison(
 
 
 def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dict[tuple[int, int], float]:
-    """What each pair of the transport plan adds to the score's logit."""
+    """Return the contribution of each pair of the transport plan to the score's logit."""
     if not weight:
         return {}
     targets, _, gains = (rows[0] for rows in align(found.query, [found.candidate], parameters.device))
@@ -139,7 +139,7 @@ def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dic
 
 
 def quotations(features: CaseFeatures, source: Source) -> list[Quotation]:
-    """Every sentence of the case that `features` were made of."""
+    """Return every sentence of `source`, the case that `features` were extracted from."""
     return [Quotation(*one, source) for one in _sentences(features, source.text)]
 
 
@@ -153,7 +153,7 @@ def _sentences(
 
 
 def _shared_basis(query: CaseFeatures, candidate: CaseFeatures) -> list[SharedBasis]:
-    """Only what the candidate itself states is named: by kind, then the most telling first."""
+    """Return the shared items that the candidate itself states, by kind and then by weight."""
     weights = dict(zip(query.basis_terms.tolist(), query.basis_weights.tolist(), strict=True))
     stated, offered = set(query.basis), candidate.basis
     shared = [

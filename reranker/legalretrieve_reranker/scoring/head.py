@@ -21,25 +21,26 @@ class Head:
     baseline: float = -8.0
     partial_from: float = 0.3  # the lowest score of each verdict
     match_from: float = 0.7
-    aligned_below: float = 0.7  # the highest cost at which two sentences make the same point
-    mismatch_aligned_below: float = 0.55  # unlike cases still share stock phrases
+    # The costs below which `evaluate pairs` counts a pair of the plan as aligned. A search does not use them.
+    aligned_below: float = 0.7
+    mismatch_aligned_below: float = 0.55  # stricter, since unlike cases still share stock phrases
     engine_idf_power: float = 0.0  # plain BM25 lets a long query's many common terms outvote its rare ones
     engine_repeat_power: float = 0.4  # how far a term counts for each time that the query has it
-    dense_weight: float = 0.6  # of the dense ranking in the first stage, against 1 for BM25's
+    dense_weight: float = 0.6  # the dense ranking's weight in the first stage; BM25's is 1
 
     def scores(self, signals: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
         logits = self.baseline + sum(self.weights.get(name, 0) * values for name, values in signals.items())
         return np.exp(-np.logaddexp(0, -logits))
 
     def verdict(self, score: float) -> Verdict:
-        """The one rule for similarity. A search finds nothing similar if every hit is a mismatch."""
+        """Return the verdict for a score. A search finds nothing similar if every hit is a mismatch."""
         return (
             "match" if score >= self.match_from else "partial" if score >= self.partial_from else "mismatch"
         )
 
 
 def blend(heads: Sequence[Head], shares: Sequence[float]) -> Head:
-    """The weighted mean of some heads."""
+    """Return the mean of the heads, weighted by `shares`."""
     mixed: dict[str, Any] = {
         field.name: float(np.dot([getattr(head, field.name) for head in heads], shares))
         for field in fields(Head)

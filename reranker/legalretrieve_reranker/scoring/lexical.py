@@ -27,9 +27,9 @@ NORM = 4
 PIVOT, PIVOT_POWER = 1000.0, 0.75  # the first is about the length of a judgment's vector
 K1, B = 2.0, 0.8
 REPEAT_POWER = 0.4
-# A passage cannot hold more, and each costs time.
+# A passage could not hold more of the query's terms than this, and each term costs time.
 MAX_PASSAGE_TERMS = 128
-ENGINE_STEPS = 4  # for each doubling; a cluster gets one clause for each distinct boost
+ENGINE_STEPS = 4  # boosts are rounded to this many per doubling, since a cluster needs a clause for each
 
 Values = NDArray[np.float64]
 
@@ -41,7 +41,7 @@ def query_boosts(parameters: LanguageParameters, query: CaseFeatures, repeat_pow
 
 
 def engine_terms(parameters: LanguageParameters, query: CaseFeatures) -> WeightedTerms:
-    """At most `MAX_QUERY_TERMS` for an engine to search, each with a boost for its BM25 score."""
+    """Return the top `MAX_QUERY_TERMS` terms for an engine to search, each with its BM25 boost."""
     head, idfs = parameters.head_for(query), idf(parameters.idfs, query.terms)
     boosts = query_boosts(parameters, query, head.engine_repeat_power) * idfs**head.engine_idf_power
     chosen = np.argsort(-boosts * idfs, kind="stable")[:MAX_QUERY_TERMS]
@@ -50,14 +50,14 @@ def engine_terms(parameters: LanguageParameters, query: CaseFeatures) -> Weighte
 
 
 def saturated(counts: NDArray[np.uint8], lengths: Values) -> Values:
-    """BM25's term frequency, from 0 to 1. `lengths` are the texts', in multiples of the usual one."""
+    """Return BM25's term frequency, from 0 to 1. `lengths` are multiples of a usual text's length."""
     return counts / (counts + K1 * (1 - B + B * lengths))
 
 
 def engine_scores(
     parameters: LanguageParameters, query: WeightedTerms, candidates: Sequence[CaseFeatures]
 ) -> Values:
-    """The BM25 that an engine would give, if its collection had the model's statistics."""
+    """Return the BM25 scores that an engine would give if its collection had the model's statistics."""
     order = query.terms.argsort()
     weights = (query.weights * idf(parameters.idfs, query.terms))[order]
     return _bm25(
@@ -80,7 +80,7 @@ def _bm25(
 
 
 class SharedTerms:
-    """One query against its candidates."""
+    """The lexical signals of one query against its candidates, which share one lookup of terms."""
 
     def __init__(
         self, parameters: LanguageParameters, query: CaseFeatures, candidates: Sequence[CaseFeatures]
@@ -93,7 +93,7 @@ class SharedTerms:
         ).astype(np.float64)
 
     def cosine(self, *, pivoted: bool = False) -> Values:
-        """A TF-IDF cosine in which the query's best-matching passages count most, to the power 1/3.
+        """Return the cube root of a TF-IDF cosine in which the query's best passages count most.
 
         An earlier case usually bears on one part of a long query. With q_p the vector of passage p and c the
         candidate's, the cosine is ‖(q_p · c)‖₄ / (‖(|q_p|)‖₄ |c|). A short query is one passage. A cosine
@@ -106,12 +106,12 @@ class SharedTerms:
     @cached_property
     def _products(self) -> Values:
         query, idfs = self._query, self._parameters.idfs
-        running = query.terms if query.running is None else query.running
-        if not len(running):
+        sequence = query.terms if query.sequence is None else query.sequence
+        if not len(sequence):
             return np.zeros(len(self._candidates))
-        passages = min(max(1, round(len(running) / PASSAGE_TERMS)), MAX_PASSAGES)
-        cells = query.terms.searchsorted(running) * passages + np.arange(len(running)) * passages // len(
-            running
+        passages = min(max(1, round(len(sequence) / PASSAGE_TERMS)), MAX_PASSAGES)
+        cells = query.terms.searchsorted(sequence) * passages + np.arange(len(sequence)) * passages // len(
+            sequence
         )
         counts = np.bincount(cells, minlength=len(query.terms) * passages).reshape(-1, passages)
         weights = term_weights(idfs, query.terms[:, None], counts.clip(max=MAX_COUNT).astype(np.uint8))
@@ -128,12 +128,12 @@ class SharedTerms:
         return lengths
 
     def bm25(self) -> Values:
-        """BM25 with the model's own statistics, as a share of the most that the query could score."""
+        """Return BM25 with the model's statistics, as a share of the most that the query could score."""
         shared = self._owners, self._theirs, self._ours
         return _bm25(self._parameters, self._weights, self._candidates, shared) / (self._weights.sum() or 1)
 
     def best_passage(self, width: int, *, in_reasoning: bool = False) -> Values:
-        """The largest share of the query's weight that any run of `width` blocks holds."""
+        """Return the largest share of the query's weight that any run of `width` blocks holds."""
         blocks, earlier, weights, starts = self._occurrences
         # An occurrence counts for the passages that reach it and start after the term's last one.
         first, total = np.maximum(blocks - width, earlier) + 1, starts[-1] + 1
@@ -146,10 +146,11 @@ class SharedTerms:
 
     @cached_property
     def _occurrences(self) -> tuple[NDArray[np.int64], NDArray[np.int64], Values, NDArray[np.int64]]:
-        """Where the query's weightiest terms stand, with the candidates' blocks numbered end to end.
+        """Locate the query's top terms, with the candidates' blocks numbered end to end.
 
-        Returns each occurrence's block; that of the term's previous one, or else the one before the
-        candidate's first; its share of the query's weight; and where each candidate's blocks start.
+        Returns four arrays: each occurrence's block; the block of the term's previous occurrence, or the
+        one before the candidate's first; the term's share of the query's weight; and each candidate's first
+        block.
         """
         weights = np.zeros_like(self._weights)
         chosen = np.argsort(-self._weights, kind="stable")[:MAX_PASSAGE_TERMS]

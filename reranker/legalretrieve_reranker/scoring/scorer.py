@@ -13,7 +13,7 @@ from legalretrieve_reranker.scoring.signals import SIGNALS, measure
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A scored pair."""
+    """A query and a candidate, with their score and verdict."""
 
     query: CaseFeatures
     candidate: CaseFeatures
@@ -29,6 +29,7 @@ class Match:
 def match(
     parameters: LanguageParameters, query: CaseFeatures, candidates: Sequence[CaseFeatures]
 ) -> list[Match]:
+    """Score each candidate with the query's head. Only the signals that the head weighs are computed."""
     head = parameters.head_for(query)
     signals = measure(parameters, query, candidates, [name for name in SIGNALS if head.weights.get(name)])
     scores = np.broadcast_to(head.scores(signals), len(candidates)).tolist()

@@ -22,7 +22,7 @@ BATCH_SIZE = 256  # candidates, which bounds the memory that a deep search takes
 
 
 class Batch:
-    """A query and its candidates. What several signals need is worked out once, and only if one is asked."""
+    """A query and its candidates. Work that several signals share is done once, on first use."""
 
     def __init__(
         self, parameters: LanguageParameters, query: CaseFeatures, candidates: Sequence[CaseFeatures]
@@ -38,11 +38,11 @@ class Batch:
         return WordTransport(self.parameters.affinity, self.query, self.candidates)
 
     def basis(self, kind: BasisKind) -> Values:
-        """The Bhattacharyya coefficient between the two texts' stated or predicted items of one kind."""
+        """Return the Bhattacharyya coefficient of the two texts' stated or predicted items of one kind."""
         return self._basis[:, GROUPS[kind]]
 
     def other_field(self) -> Values:
-        """Down to -1 between a civil and a criminal case."""
+        """Return 0 within one field of law, falling to -1 between a civil and a criminal case."""
         return np.array([-((candidate.civil - self.query.civil) ** 4) for candidate in self.candidates])
 
     def whole_case(self) -> Values:
@@ -51,7 +51,7 @@ class Batch:
         return cosines
 
     def encoder(self) -> Values:
-        """How near a transformer finds the two texts' passages. A model without one gives 0."""
+        """Return the similarity of the texts' passages by a transformer, or 0 if the model has none."""
         passages = self.parameters.passages
         return (
             passages.similarity(self.query, self.candidates) if passages else np.zeros(len(self.candidates))
@@ -65,12 +65,12 @@ class Batch:
 
     @torch.inference_mode()
     def legal_matter(self) -> Values:
-        """The log-probability that the query is about a legal matter."""
+        """Return the log-probability that the query is about a legal matter."""
         logit = self.parameters.legal_matter_logits([self.query])
         return np.full(len(self.candidates), functional.logsigmoid(logit).item())
 
     def query_length(self) -> Values:
-        """A short query is easily matched in full by a case that is about something else."""
+        """Return the log of the query's length, since an unrelated case easily matches a short query."""
         return np.full(len(self.candidates), np.log1p(len(self.query.terms)), np.float64)
 
     @cached_property
@@ -89,7 +89,7 @@ class Batch:
 
 
 class Signal(NamedTuple):
-    part: str  # of `Comparison.parts`
+    part: str  # the key of `Comparison.parts` that it adds to
     measure: Callable[[Batch], Values]
 
 
@@ -130,7 +130,7 @@ def measure(
     candidates: Sequence[CaseFeatures],
     names: Sequence[str],
 ) -> dict[str, Values]:
-    """Each named signal's value for each candidate."""
+    """Return each named signal's value for each candidate."""
     starts = range(0, len(candidates), BATCH_SIZE)
     batches = (Batch(parameters, query, candidates[at : at + BATCH_SIZE]) for at in starts)
     measured = [[SIGNALS[name].measure(batch) for name in names] for batch in batches]

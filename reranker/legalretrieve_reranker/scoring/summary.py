@@ -1,4 +1,4 @@
-"""A comparison in two or three sentences of its own language."""
+"""The summary of a comparison: two or three sentences in the texts' language."""
 
 from legalretrieve_reranker.records import SharedBasis, Verdict
 

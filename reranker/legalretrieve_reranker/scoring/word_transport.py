@@ -38,12 +38,12 @@ class WordAffinity(nn.Module):
 
 
 def kernel(case_vectors: Tensor, query_vectors: Tensor) -> Tensor:
-    """exp(-C/ε) [N, M], and a last column of ones, whose weighted sum is a text's mass."""
+    """Return exp(-C/ε) [N, M] with one more column of ones, whose weighted sum is a text's mass."""
     return functional.pad(case_vectors @ (query_vectors / ENTROPY).T, (0, 1)).exp()
 
 
 def savings(sums: Tensor, log_unmatched: Tensor) -> Tensor:
-    """For each text and query word [T, M], the cost saved for each unit of the word's mass.
+    """Return the cost saved per unit of mass, for each text and query word [T, M].
 
     `sums` [T, M + 1] are the rows of `kernel`, summed over each text's words by their masses.
     """
@@ -51,7 +51,7 @@ def savings(sums: Tensor, log_unmatched: Tensor) -> Tensor:
 
 
 class WordTransport:
-    """One query against its candidates, whole and passage by passage."""
+    """The word transport signals of one query against its candidates, whole and by passage."""
 
     @torch.inference_mode()
     def __init__(
@@ -79,7 +79,7 @@ class WordTransport:
 
     @torch.inference_mode()
     def best_passage(self, width: int, *, in_reasoning: bool = False) -> NDArray[np.float64]:
-        """For the best run of `width` blocks."""
+        """Return the signal of each candidate's best run of `width` blocks."""
         owners = np.repeat(np.arange(len(self._blocks)), self._blocks)
         starts = np.arange(len(owners))
         if in_reasoning:

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.encoders.word_vectors import UNKNOWN
-from legalretrieve_reranker.features.extract import story, tag
+from legalretrieve_reranker.features.extract import key_facts, tag
 from legalretrieve_reranker.features.terms import hash_words, idf
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.data.corpus import Corpus
@@ -47,7 +47,7 @@ def stories(parameters: LanguageParameters, corpus: Corpus) -> list[BasisExample
                 [tags] = tag(
                     parameters, parameters.encoder(rows, judgment.lengths), [sections], [judgment.lengths]
                 )
-            rows = rows[np.repeat(story(tags, sections), judgment.lengths) & (rows != UNKNOWN)]
+            rows = rows[np.repeat(key_facts(tags, sections), judgment.lengths) & (rows != UNKNOWN)]
             hidden = [row for item in judgment.basis for row in named.get(item, ())]
             examples.append(BasisExample(rows, rows[~np.isin(rows, hidden)], labels))
     return examples
