@@ -49,7 +49,7 @@ _FAULTS = {
 
 
 def _at_most(limit: int) -> AfterValidator:
-    """Pydantic's own limit refuses a lone surrogate, which pasted text may hold."""
+    """Limit a text's length. Pydantic's own limit refuses a lone surrogate, which pasted text may hold."""
 
     def checked(text: str) -> str:
         if len(text) > limit:
@@ -124,7 +124,7 @@ class ChosenCase:
 
 @dataclass(frozen=True, kw_only=True)
 class Matter:
-    """A lawyer's research on one pending case. `court` is hers, from which authority is seen."""
+    """A lawyer's research on one pending case. `court` is her own, by which authority is judged."""
 
     __pydantic_config__ = ConfigDict(extra="forbid")
 
@@ -157,7 +157,7 @@ class Matter:
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
-        """The matter in a file's parsed JSON. Raises `Error`, naming the field, if it is not a sound one."""
+        """Read a matter from a file's parsed JSON. Raises `Error`, naming the field, if it is unsound."""
         if not isinstance(data, Mapping) or type(version := data.get(MATTER_KEY)) is not int or version < 1:
             raise Error(Notice("not_a_matter"))
         if version > VERSION:
@@ -170,7 +170,7 @@ class Matter:
         return matter
 
     def to_dict(self) -> dict[str, Any]:
-        """The file's JSON, with every field but the filters that are not set."""
+        """Return the file's JSON, with every field but the filters that are not set."""
         searches = [
             {"question": _body(one.question), "date": one.date.isoformat(), "hits": one.hits}
             for one in self.searches
@@ -179,7 +179,7 @@ class Matter:
         return {MATTER_KEY: VERSION, **own, "searches": searches, "cases": list(map(asdict, self.cases))}
 
     def checked(self) -> Self:
-        """The matter as it would be read back from its file. Raises `Error` if it could not be."""
+        """Return the matter as it would be read back from its file. Raises `Error` if it could not be."""
         try:
             return self.from_dict(self.to_dict())
         except (TypeError, AttributeError):
@@ -211,7 +211,7 @@ def _adapter() -> TypeAdapter[Any]:
 
 
 def _body(question: Question) -> dict[str, Any]:
-    """As `POST /v1/search` takes it."""
+    """Return the question as `POST /v1/search` takes it."""
     asked = {"query": question.text, "like": question.like}
     return {
         **{name: value for name, value in asked.items() if value is not None},
@@ -228,14 +228,14 @@ def _first_fault(cause: ValidationError) -> Error:
     ]
     match fault["type"]:
         case "value_error":
-            said = fault["ctx"]["error"].args[0]
+            reason = fault["ctx"]["error"].args[0]
         case "too_long":
-            said = Notice("too_many_items", limit=fault["ctx"]["max_length"])
+            reason = Notice("too_many_items", limit=fault["ctx"]["max_length"])
         case kind:
-            said = Notice(
+            reason = Notice(
                 next((code for code, kinds in _FAULTS.items() if re.match(kinds, kind)), "not_a_count")
             )
-    return _unsound("".join(steps).removeprefix("."), said)
+    return _unsound("".join(steps).removeprefix("."), reason)
 
 
 def _unsound(place: str, cause: str) -> Error:

@@ -14,9 +14,9 @@ Index = CaseIndex | ExistingIndex
 class Question:
     """The arguments of `CaseIndex.search`, or with `like` those of `CaseIndex.like`.
 
-    With neither a text nor `like`, the cases that pass the filters are listed.
-
-    `query_dsl` is for an `ExistingIndex`, and retrieves its candidates.
+    With neither a text nor `like`, the cases that pass the filters are listed. `query_dsl` is for an
+    `ExistingIndex`, and retrieves its candidates. Raises `Error` if both a text and `like` are given, or
+    neither and no filter.
     """
 
     text: str | None = field(default=None, repr=False)
@@ -41,7 +41,7 @@ class Question:
         return self.text is None and self.like is None
 
     def check(self, index: Index) -> None:
-        """Refuse an option that this kind of index would otherwise ignore."""
+        """Raise `Error` for an option that this kind of index would otherwise ignore."""
         if isinstance(index, ExistingIndex):
             given = {
                 "like": self.like is not None,
@@ -56,6 +56,7 @@ class Question:
             raise Error("query_dsl: applies only to a cluster index of your own")
 
     def ask(self, index: Index, explain: bool = True) -> Results:
+        """Put the question to an index. `explain` and the errors are as in `CaseIndex.search`."""
         self.check(index)
         if isinstance(index, ExistingIndex):
             return index.search(
@@ -69,11 +70,11 @@ class Question:
         return index.search(self.text_in(index), *options)
 
     def outcomes(self, index: CaseIndex, k: int = OUTCOME_CASES) -> Outcomes:
-        """A summary needs more cases than a page of hits, so it has a `k` of its own."""
+        """Call `CaseIndex.outcomes`. A summary needs more cases than a page, so it has its own `k`."""
         return index.outcomes(self.text, k, self.depth, self.filters, like=self.like)
 
     def text_in(self, index: Index) -> str:
-        """The text that is searched with."""
+        """Return the text to search with. A `like` that is not stored raises `Error`."""
         if self.like is not None and isinstance(index, CaseIndex):
             return index.get(self.like).text
         return self.text or ""

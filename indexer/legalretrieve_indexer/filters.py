@@ -1,4 +1,4 @@
-"""What a user may ask of the cases that are searched."""
+"""The filters of a search, checked and put into one form."""
 
 import datetime
 from collections.abc import Mapping, Sequence
@@ -34,11 +34,14 @@ Scalar = str | int | float | bool
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Filters:
-    """A case must pass every filter that is given, by any one of its values. Blank values are dropped.
+    """The conditions on a search. A case must pass every filter given, by any one of its values.
 
-    It must have all the `required` phrases and none of the `excluded`. Both dates are inclusive, and may
-    lack the day or the month. A range is `(low, high)` or `"low..high"`, inclusive; an end may be open.
-    Once made, values and ranges are tuples and dates are ISO strings.
+    It must have all the `required` phrases and none of the `excluded`. Both dates are inclusive, and may lack
+    the day or the month. A range is `(low, high)` or `"low..high"`, inclusive; an end may be open. Blank
+    values are dropped. Once made, values and ranges are tuples and dates are ISO strings.
+
+    Raises `Error` for an unknown choice, a date, range or phrase that cannot be read, more than 20 values in
+    a filter, or a value of over 500 characters.
     """
 
     jurisdiction: OneOrMore = ()
@@ -99,7 +102,7 @@ def _values(name: str, given: object, kinds: tuple[type, ...] = (str,)) -> tuple
 
 
 def _phrases(name: str, given: object) -> tuple[object, ...]:
-    """Quotation marks are dropped, unless they keep words from being read as syntax."""
+    """Drop quotation marks, unless they keep words from being read as syntax."""
     typed = [str(value) for value in _values(name, given)]
     found = _values(name, [value if has_syntax(unquoted(value)) else unquoted(value) for value in typed])
     if (size := sum(Clause.of(str(value)).size for value in found)) > MAX_VALUES:

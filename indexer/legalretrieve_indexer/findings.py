@@ -25,7 +25,7 @@ class Finding:
 
 
 def findings_in(source: Source, details: Details, asked: Sequence[Measure]) -> Iterator[Finding]:
-    """Of the case's measures, only those that the query has too."""
+    """Yield the outcome and the figures, but of the case's measures only those that the query has too."""
 
     def quoted(*spans: Span | None) -> list[Quotation]:
         return [Quotation.of(source, span, _speaker(details, span)) for span in spans if span]
@@ -60,7 +60,7 @@ def findings_in(source: Source, details: Details, asked: Sequence[Measure]) -> I
 
 
 def _speaker(details: Details, span: Span) -> Voice | None:
-    """A Chinese appeal recounts the order below in its own words; an English opinion only tells of it."""
+    # A Chinese appeal recounts the order below in its own words; an English opinion only tells of it.
     if any(start <= span[0] < end for start, end in filter(None, (details.ruling, *details.reasoning))):
         return "court"
     return "lower_court" if details.language == "zh" else None

@@ -88,7 +88,7 @@ _URL = re.compile(r"..:\d*/")
 
 
 class CaseIndex:
-    """Safe across threads. Get one from `CaseIndex.open`."""
+    """A searchable collection of cases. Safe across threads; get one from `CaseIndex.open`."""
 
     def __init__(self, backend: Backend, device: str, whole: "CaseIndex | None" = None) -> None:
         self._backend, self._device, self._whole = backend, device, whole
@@ -159,7 +159,7 @@ class CaseIndex:
         return self._read(self._model_of)
 
     def confined(self, filters: Filters) -> "CaseIndex":
-        """This index as if it held only the cases that pass `filters`, whose names must be given whole.
+        """Return this index as if it held only the cases that pass `filters`. Give names whole.
 
         No answer shows or counts another case, not even one that reverses a hit. It takes new cases through
         `add_uploads`, and works for as long as this index is open. Raises `Error` if `filters` is blank or
@@ -173,8 +173,8 @@ class CaseIndex:
     def add(self, cases: Iterable[Case], *, on_error: OnError = None, progress: Progress = None) -> Added:
         """Add cases, replacing those with the same id. They are durable and searchable on return.
 
-        A case that cannot be indexed raises, or goes to `on_error` and is skipped; those before it are kept.
-        `progress` is called with the number of cases just handled.
+        A case that cannot be indexed raises `Error`, or goes to `on_error` and is skipped; those before it
+        are kept. `progress` is called with the number of cases just handled.
         """
         if isinstance(cases, str | bytes) or not isinstance(cases, Iterable):
             raise Error(f"cases must be an iterable of Case, not {type(cases).__name__}")
@@ -234,8 +234,8 @@ class CaseIndex:
         """Add cases and files that someone has sent, and say under which ids they are stored.
 
         As in `add_files`, a revised case replaces its old self, and an unrelated one with a stored id gets
-        another id unless `replace` is given. What cannot be added raises `Error`, or goes to `on_error`.
-        After a replacement, `wipe` is as in `remove`.
+        another id unless `replace` is given; `fields` and `on_notice` are as there too. After a replacement,
+        `wipe` is as in `remove`. An item that cannot be added raises `Error`, or goes to `on_error`.
         """
         with self._adding(on_notice) as writer, self._workers(writer) as workers:
             run = UploadImport(writer, items, fields, replace, on_error, on_notice)
@@ -245,7 +245,7 @@ class CaseIndex:
         return uploaded
 
     def ids_from(self, path: Folder) -> list[str]:
-        """The cases that came from a file, or from anywhere in a folder. It need not exist any more."""
+        """Return the ids of the cases that came from a file or folder, which need not exist any more."""
         root = full_name(*checked_paths([path]))
         return sorted(origin.id for origin in self._read(lambda view: origins_within(view, root)))
 
@@ -274,7 +274,7 @@ class CaseIndex:
         court: str | None = None,
         offset: int = 0,
     ) -> Results:
-        """The `k` cases most like `text`, out of `depth` candidates in its language that pass `filters`.
+        """Return the `k` cases most like `text`, of `depth` candidates in its language that pass `filters`.
 
         A text that names a stored case, by number, citation, title or party, returns that case first.
         `ranker` is "iot", "iacn", "hybrid", "bm25" or "dense". Without `explain`, hits have no explanation or
@@ -300,9 +300,9 @@ class CaseIndex:
         court: str | None = None,
         offset: int = 0,
     ) -> Results:
-        """As `search` with the text of the stored case `id`, but without that case and its copies.
+        """Search with the text of the stored case `id`, and leave out that case and its copies.
 
-        Raises `Error` as `search` does, and for an unknown id.
+        The other arguments and the errors are as in `search`. An unknown id raises `Error` too.
         """
         window = Window.checked(k, depth, offset)
         return self._read(
@@ -312,7 +312,7 @@ class CaseIndex:
         )
 
     def browse(self, filters: Filters, k: int = 10, court: str | None = None, offset: int = 0) -> Results:
-        """The `k` newest cases that pass `filters`, in any language. A notice says how many pass.
+        """List the `k` newest cases that pass `filters`, in any language. A notice says how many pass.
 
         `court` and `offset` are as in `search`. Raises `Error` if no filter is set.
         """
@@ -349,10 +349,10 @@ class CaseIndex:
         return self._read(summarise)
 
     def rerank(self, text: str, ids: Iterable[str], explain: bool = True, ranker: str = "iot") -> Results:
-        """Score the stored cases `ids` against `text`: a hit for each, best first, with nothing folded.
+        """Score the stored cases `ids` against `text`: a hit for each, best first, copies too.
 
-        `ranker` is "iot" or "iacn". Raises `Error` for an unknown id, for more than 10,000 ids, and for a
-        text that `search` would refuse.
+        `ranker` is "iot" or "iacn", and `explain` is as in `search`. Raises `Error` for an unknown id, for
+        more than 10,000 ids, and for a text that `search` would refuse.
         """
         if ranker not in RERANKERS:
             raise Error(f"cannot rerank with {ranker!r}: choose {' or '.join(RERANKERS)}")
@@ -364,7 +364,7 @@ class CaseIndex:
         )
 
     def hits(self, ids: Iterable[str], court: str | None = None) -> Results:
-        """A hit for every id, in that order, with its flags and other instances but compared with nothing.
+        """Return a hit for every id, in that order, with its flags and other instances but no comparison.
 
         `court` is as in `search`. Raises `Error` if an id is not stored.
         """
@@ -374,7 +374,7 @@ class CaseIndex:
         )
 
     def citing(self, id: str, limit: int | None = None) -> list[Citing]:
-        """The stored cases that cite the case `id` by a number or citation, and how. Newest first.
+        """List the stored cases that cite the case `id` by a number or citation, and how. Newest first.
 
         With `limit`, only so many are read. An unknown id raises `Error`.
         """
@@ -383,7 +383,7 @@ class CaseIndex:
         return self._read(lambda view: citing_cases(view, _one(view, id).card, limit))
 
     def sentences(self, id: str) -> list[Quotation]:
-        """A stored case's sentences, each with its speaker. An unknown id raises `Error`."""
+        """Return a stored case's sentences, each with its speaker. An unknown id raises `Error`."""
         from legalretrieve_reranker.scoring.explanation import quotations
 
         def read(view: View) -> list[Quotation]:
@@ -394,33 +394,33 @@ class CaseIndex:
         return self._read(read)
 
     def cited(self, id: str) -> list[Listing]:
-        """The stored cases that this one cites by a number or citation. An unknown id raises `Error`."""
+        """List the stored cases that this one cites by a number or citation. An unknown id raises `Error`."""
         cards = self._read(lambda view: Links(view).cited(_one(view, id).card))
         return [Listing(card.id, card.title, card.details) for card in cards]
 
     def values(self, field: str, typed: str = "", limit: int = 20) -> Values:
-        """What the filter `field` can be set to: the commonest `limit` values that fit `typed`, with counts.
+        """List the commonest `limit` values of the filter `field` that fit `typed`, with their counts.
 
         A field that takes no names or choices, such as a date, raises `Error`.
         """
         return self._read(lambda view: values_of(view, field, typed, limit))
 
     def read(self, id: str) -> FullText:
-        """A case with its standing, and every sentence with its speaker and pin cite.
+        """Return a case with its standing, and every sentence with its speaker and pin cite.
 
         An unknown id raises `Error`.
         """
         return self._read(lambda view: pipeline.full_text(self._scope(view, "iot", False), _one(view, id)))
 
     def check_citation(self, citation: str) -> CitationCheck:
-        """Whether one citation or case number is a stored case's, and has its name, court and year.
+        """Check that a citation or case number is a stored case's, with its name, court and year.
 
         Raises `Error` if `citation` is blank, or longer than 500 characters.
         """
         return self._read(lambda view: check_citation(self._scope(view, "iot", False), citation))
 
     def check_quotation(self, id: str, quotation: str) -> QuotationCheck:
-        """Whether `quotation` stands in the case `id`, but for typography and marked omissions.
+        """Check that `quotation` stands in the case `id`, but for typography and marked omissions.
 
         Raises `Error` for an unknown id, and for a quotation with no words or over 4,000 characters.
         """
@@ -431,15 +431,15 @@ class CaseIndex:
         return self._read(coverage_of)
 
     def get(self, id: str) -> Case:
-        """The case as it was added. An unknown id, or a damaged case, raises `Error`."""
+        """Return the case as it was added. An unknown id, or a damaged case, raises `Error`."""
         return self._read(lambda view: _one(view, id)).case
 
     def details(self, id: str) -> Details:
-        """The case's number, court, date, causes, outcome and so on. An unknown id raises `Error`."""
+        """Return the case's number, court, date, causes, outcome and so on. An unknown id raises `Error`."""
         return self._read(lambda view: _one(view, id)).card.details
 
     def cases(self, *, on_error: OnError = None) -> Iterator[Case]:
-        """Every case, in the order of the ids. A damaged one raises, or goes to `on_error`."""
+        """Yield every case, in the order of the ids. A damaged one raises `Error`, or goes to `on_error`."""
         return _cases_in(self._page, on_error)
 
     def export(
@@ -483,7 +483,7 @@ class CaseIndex:
         return Checked(cases, [], taken_in * bool(edited) + faults, [])
 
     def info(self) -> Info:
-        """Where the index is, how much it holds, and the versions that made it."""
+        """Return the index's address, its counts, and the versions that made it."""
         generation, format, totals = self._read(lambda view: (view.generation, view.format, view.totals()))
         return Info(
             where=self._backend.where,
@@ -553,7 +553,7 @@ class CaseIndex:
 
     @contextmanager
     def _adding(self, on_notice: OnNotice, *, alone: bool = True) -> Iterator[Writer]:
-        """A generation holds the work of one analyser, so an outdated one is rebuilt first."""
+        """Open a writer. A generation holds one analyser's work, so an outdated one is rebuilt first."""
         where = self._backend.where
         with self._open().writing() as writer:
             if not is_outdated(where, writer.generation):
@@ -590,7 +590,7 @@ class CaseIndex:
         return closing(Workers(bundle, model, patient=True))
 
     def _indexing_device(self, bundle: Bundle) -> str:
-        """Without a transformer the work is text analysis, and starting a card only adds to it."""
+        # Without a transformer the work is text analysis, and starting a GPU only adds to it.
         check_device(self._device)
         return self._device if bundle.encoder else "cpu"
 
@@ -630,7 +630,7 @@ def _cases_in(page_after: Callable[[str], Page], on_error: OnError) -> Iterator[
 
 
 def _bundle(model: Folder | None, encoder: Folder | None, device: str) -> Bundle:
-    """torch is imported only to add an encoder."""
+    # torch is imported only to add an encoder.
     return Bundle(model) if encoder is None else _new_model(model, device, encoder).bundle
 
 

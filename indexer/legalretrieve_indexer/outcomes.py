@@ -1,4 +1,4 @@
-"""What became of some similar cases, in counts and quartiles. Each case counts once."""
+"""The outcomes of some similar cases, in counts and quartiles. Each case counts once."""
 
 import math
 from bisect import bisect_right
@@ -37,7 +37,7 @@ class Band:
 
 @dataclass(frozen=True, slots=True)
 class Spread:
-    """One figure in the cases that have it. With fewer than `MIN_CASES`, only `count` is given."""
+    """The distribution of one figure. With fewer than five cases that have it, only `count` is given."""
 
     name: str
     unit: str
@@ -50,10 +50,11 @@ class Spread:
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """`claims`, `verdicts`, `penalties` and `appeals` count cases, each by its first defendant.
+    """The counts of outcomes, and the `spreads` of the figures.
 
-    `probation` of the `sentenced`, whose penalty is known, had it suspended. `best_for` and `best_against`
-    are the ids of the most similar cases that went each way for `side`.
+    `claims`, `verdicts`, `penalties` and `appeals` count cases, each by its first defendant. `probation` of
+    the `sentenced`, whose penalty is known, had it suspended. `best_for` and `best_against` are the ids of
+    the most similar cases that went each way for `side`.
     """
 
     claims: dict[str, int]
@@ -92,7 +93,7 @@ class Outcomes(Derives):
 
     @derived
     def caveat(self) -> dict[str, str]:
-        """What to show with the figures, by language code."""
+        """The caveat to show with the figures, by language code."""
         return {language: Notice("describes_only").in_language(language) for language in LANGUAGE_NAMES}
 
 
@@ -101,7 +102,7 @@ def is_readable(details: Details | None) -> bool:
 
 
 def first_defendant(details: Details) -> Defendant | None:
-    """A company may be named before the people who ran it, and can only be fined."""
+    """Return the first defendant who was not just fined, as a company named before its officers is."""
     return min(details.defendants, key=lambda one: one.penalty == "fine", default=None)
 
 
@@ -152,7 +153,7 @@ def _counts(values: Iterable[str | None], order: Sequence[str], with_zeros: bool
 
 
 def _spreads(every: list[Details], people: list[Defendant], measures: tuple[Measure, ...]) -> list[Spread]:
-    """Sums in different currencies are never mixed."""
+    """Return a spread for each figure and unit, so that currencies are never mixed."""
     figures: list[tuple[str, str, float | None]] = [
         *(("award", details.currency or "", details.award) for details in every),
         *(("months", "months", one.months) for one in people if one.penalty in _CUSTODY),
@@ -187,7 +188,7 @@ def _spread(name: str, unit: str, values: list[float]) -> Spread:
 
 
 def _round_edges(values: list[float]) -> list[float]:
-    """Sums spread over orders of magnitude, so their bands widen. The outer two take the extremes."""
+    """Return edges that widen, as sums span orders of magnitude. The outer bands take the extremes."""
     least, *_, most = (max(decile, 1) for decile in quantiles(values, n=10, method="inclusive"))
     powers = range(math.floor(math.log10(least)), math.floor(math.log10(most)) + 1)
     for steps in (1, 2, 5), (1, 3), (1,):
@@ -206,7 +207,7 @@ def _best_for_claimant(cases: dict[str, Details]) -> tuple[str | None, str | Non
 
 
 def _best_for_defendant(cases: dict[str, Details]) -> tuple[str | None, str | None]:
-    """An acquittal, or else a sentence in the lightest quarter; and one in the heaviest."""
+    """Return an acquittal, or else a sentence in the lightest quarter; and one in the heaviest."""
     people = {id: one for id, details in cases.items() if (one := first_defendant(details))}
     weights = {id: _weight(one) for id, one in people.items() if one.penalty}
     acquitted = next((id for id, one in people.items() if not one.convicted), None)

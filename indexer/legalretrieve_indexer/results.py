@@ -1,4 +1,4 @@
-"""What an index hands back."""
+"""The records that an index returns."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -21,6 +21,8 @@ Treatment = Literal["cited", "followed", "distinguished", "criticised", "reporte
 
 @dataclass(frozen=True, slots=True)
 class Added:
+    """The number of cases that were added, replaced, left unchanged and skipped."""
+
     added: int = 0
     replaced: int = 0
     unchanged: int = 0
@@ -38,7 +40,10 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Imported(Added):
-    """`gone` has, by file, the ids of stored cases that are no longer there. A dry run lists `changes`."""
+    """The counts of `CaseIndex.add_files`.
+
+    `gone` has, by file, the ids of stored cases that are no longer there. A dry run lists `changes`.
+    """
 
     gone: dict[str, list[str]] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
@@ -54,12 +59,14 @@ class Received:
 
 @dataclass(frozen=True, slots=True)
 class Uploaded(Added):
+    """The counts of `CaseIndex.add_uploads`, and the `cases` that are now stored, in the order sent."""
+
     cases: list[Received] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    """`repaired` and `problems` have a line each. The index is sound if there is no problem."""
+    """The result of `CaseIndex.check`, a line for each fault. The index is sound if `problems` is empty."""
 
     cases: int
     damaged: list[str]  # the ids of cases that must be removed and added again
@@ -167,7 +174,7 @@ class Hit(Derives):
         return found is not None and (self.matched_by == "similarity" or found.verdict != "mismatch")
 
     def brief(self) -> Self:
-        """The hit with no quotation but the passage and the pairs, and without its long lists. Flags stay."""
+        """Return the hit with its flags, but no long list and no quotation other than passage and pairs."""
         return replace(
             self,
             explanation=self.explanation and self.explanation.brief(),
@@ -199,7 +206,7 @@ class FullText:
 
 
 def unfolded(hits: Iterable[Hit]) -> dict[str, float]:
-    """The score of every case that the hits name, by id: copies and members of a series too."""
+    """Return the score of every case that the hits name, by id: copies and members of a series too."""
     return {
         id: hit.score for head in hits for hit in (head, *head.series) for id in (hit.id, *hit.duplicates)
     }
@@ -207,7 +214,7 @@ def unfolded(hits: Iterable[Hit]) -> dict[str, float]:
 
 @dataclass(frozen=True, slots=True)
 class AuthorityGroup:
-    """`label` is by language code. `hits` holds positions in `Results.hits`, best first."""
+    """Hits of one authority. `label` is by language code; `hits` are positions in `Results.hits`."""
 
     name: str
     label: Mapping[str, str]
@@ -216,7 +223,7 @@ class AuthorityGroup:
 
 @dataclass(frozen=True, slots=True)
 class Cause:
-    """What a story is likely to be about. `Filters(cause=name)` keeps its cases; `share` is of the vote."""
+    """A likely cause of action or charge, with its `share` of the vote. `Filters(cause=name)` selects it."""
 
     name: str
     kind: Literal["cause", "charge"]
@@ -225,7 +232,7 @@ class Cause:
 
 @dataclass(frozen=True)
 class Results(Derives):
-    """Hits, best first; what the user should know about them, a line each; and the hits by authority.
+    """A search's answer: hits, best first; notices to show the user; and the hits grouped by authority.
 
     `measures` are the query's quantities that matter. A hit's own are in its details, under the same names.
     `notice_codes` has a code for each notice. Each of `causes` has a name that the filter `cause` takes.
@@ -248,7 +255,7 @@ class Results(Derives):
 
     @derived
     def standing_notice(self) -> dict[str, str]:
-        """What to show wherever flags are shown, by language code."""
+        """The caveat to show wherever flags are shown, by language code."""
         return standing_notice()
 
     @property
@@ -257,13 +264,13 @@ class Results(Derives):
         return next((hit.details.language for hit in self.hits if hit.details), "en")
 
     def brief(self) -> Self:
-        """The same answer, small enough for a list of results: see `Hit.brief`."""
+        """Return the same answer, small enough for a list of results: see `Hit.brief`."""
         return replace(self, hits=[hit.brief() for hit in self.hits])
 
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """`counts[field][value]` cases have a value, commonest first, and `unknown[field]` have none."""
+    """The cases by field: `counts[field][value]` have a value, and `unknown[field]` have none."""
 
     cases: int
     earliest: str | None
@@ -274,7 +281,7 @@ class Coverage:
 
 @dataclass(frozen=True, slots=True)
 class Value:
-    """A filter by `name` keeps so many `cases`. It is a kind or provision of the last of lesser `depth`."""
+    """A filter's value, and the `cases` that it keeps. It falls under the last one of lesser `depth`."""
 
     name: str
     cases: int
@@ -291,7 +298,7 @@ class Values:
 
 @dataclass(frozen=True, slots=True)
 class Info:
-    """`languages` counts cases by language code; `model` is the digest of the index's own bundle."""
+    """An index's description. `languages` counts cases by language code; `model` is the model's digest."""
 
     where: str
     backend: str

@@ -101,7 +101,7 @@ def outcomes(found: Outcomes, offset: int) -> str:
 
 
 def citing(cited: Hit, cases: list[Citing], offset: int) -> str:
-    """`cases` are those from `offset` on, and more than an answer can hold unless they are the last."""
+    """List `cases`: those from `offset` on, and more than an answer can hold unless they are the last."""
     if cited.cited_by is None:
         count = "It has no known citation by which another case could cite it."
     else:
@@ -184,7 +184,7 @@ def _pairs(found: Comparison) -> Iterator[str]:
 
 
 def _heading(hit: Hit, label: str = "Case") -> Lines:
-    """What goes with every mention of a case: its name, and any doubt that it still stands."""
+    """Return the lines for every mention of a case: its name, and any doubt that it still stands."""
     lines = [f"{label}: {_id(hit.id)}"]
     # A Chinese citation has no name, and many judgments have their title only in their first line.
     if hit.title or not (hit.citation and hit.citation.isascii()):
@@ -234,7 +234,7 @@ def _pin(quoted: Quotation) -> Lines:
 
 
 def _blocks(found: FullText, start: int) -> Iterator[Quotation]:
-    """All the text from `start` on, cut where the speaker, the paragraph or the page changes."""
+    """Yield all the text from `start` on, cut where the speaker, the paragraph or the page changes."""
     source = found.sentences[0].source
     firsts = [next(same) for _, same in groupby(found.sentences, key=WORDS.attribution)]
     edges = [0, *(first.start for first in firsts[1:]), len(source.text)]
@@ -247,7 +247,7 @@ def _blocks(found: FullText, start: int) -> Iterator[Quotation]:
 
 
 def _cut(found: FullText, low: int, high: int) -> int:
-    """Where a block that is too long ends: before a sentence, if one starts within reach."""
+    """Return the end of a block. One that is too long ends before a sentence, if one starts within reach."""
     if high <= (reach := low + BLOCK_CHARACTERS):
         return high
     last = found.sentences[max(bisect_right(found.sentences, reach, key=lambda one: one.start) - 1, 0)]
@@ -273,7 +273,7 @@ def _notices(notices: Sequence[str]) -> Lines:
 
 
 def _id(id: str) -> str:
-    """In JSON, so that any id can be sent back exactly."""
+    """Write an id in JSON, so that any id can be sent back exactly."""
     return f"id={json.dumps(id, ensure_ascii=not id.isprintable())}"
 
 

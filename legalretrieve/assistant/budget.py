@@ -14,7 +14,7 @@ Lines = list[str]
 
 
 def tokens(text: str) -> float:
-    """A high estimate: 1.5 for a Chinese character, and 1 for a digit, a mark or a capital."""
+    """Estimate high: 1.5 for a Chinese character, and 1 for a digit, a mark or a capital."""
     prose, plain = len(_PROSE.findall(text)), len(text.encode("ascii", "ignore"))
     return prose / 4.5 + (plain - prose) + (len(text.encode(errors="replace")) - plain) / 2
 
@@ -30,7 +30,7 @@ def shortened(text: str, limit: float) -> str:
 
 
 def fitted(head: Lines, items: Iterable[Lines], ending: Callable[[int], Lines]) -> str:
-    """All of `head`, then as many `items` as fit, and at least one; then `ending` for the number that did."""
+    """Join `head`, as many `items` as fit but at least one, and the `ending` for the number that did."""
     parts = [_squeezed(head, MAX_TOKENS / 3)]
     room = MAX_TOKENS - _size(parts[0]) - _size(ending(0))
     for item in items:
@@ -46,7 +46,7 @@ def _size(lines: Sequence[str]) -> float:
 
 
 def _squeezed(lines: Lines, limit: float) -> Lines:
-    """No line is dropped: the longest are shortened, all to one length."""
+    """Fit lines to a limit without dropping any: the longest are shortened, all to one length."""
     if _size(lines) <= limit:
         return lines
     sizes, room = sorted(map(tokens, lines)), limit - len(lines) - 1

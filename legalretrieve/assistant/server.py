@@ -117,7 +117,7 @@ class Tools:
 
 
 class Server(MCPServer[None]):
-    """Serves the tools for one index. None of them changes it."""
+    """The MCP server of one index. None of its tools changes the index."""
 
     def __init__(self, index: CaseIndex) -> None:
         # At any lower level the SDK logs exceptions' messages, which may quote a case.

@@ -1,4 +1,4 @@
-"""`legalretrieve demo`."""
+"""`legalretrieve demo`: a search of the fictional samples."""
 
 import json
 import shlex
@@ -35,7 +35,7 @@ def demo(in_browser: bool, port: int, whole: bool) -> None:
 
 
 def _serve(files: list[Path], port: int) -> None:
-    """The index is kept, since the user may add files of her own. Samples that she removed stay removed."""
+    """Serve the samples. The index is kept, since the user may add files of her own, or remove some."""
     folder = Path(click.get_app_dir("legalretrieve", roaming=False)) / "demo.idx"
     with CaseIndex.open(folder, create=True) as index:
         if not len(index):

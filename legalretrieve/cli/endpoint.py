@@ -1,4 +1,4 @@
-"""`endpoint`."""
+"""`legalretrieve endpoint`: register the service with a cluster as its reranker."""
 
 import json
 import os

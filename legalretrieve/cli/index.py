@@ -1,4 +1,4 @@
-"""`legalretrieve index`."""
+"""`legalretrieve index`: add files and folders to an index."""
 
 import re
 from collections.abc import Iterator

@@ -13,6 +13,8 @@ from legalretrieve_indexer import CaseIndex
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
+NAMES_SHOWN = 10  # of each field's values in `coverage`
+
 
 @click.command()
 @index_option
@@ -37,9 +39,6 @@ def check(where: str, compact: bool, device: str) -> None:
         raise click.exceptions.Exit(1)
 
 
-NAMES = 10
-
-
 @click.command()
 @index_option
 @json_option
@@ -50,7 +49,7 @@ def coverage(where: str, as_json: bool) -> None:
     if as_json:
         print_json(found)
         return
-    words, view = Wording("en", NAMES), Terminal("en")
+    words, view = Wording("en", NAMES_SHOWN), Terminal("en")
     fields = (line for text in words.breakdown(found, list(found.counts)) for line in view.styled(text, "- "))
     print_lines([words.extent(found), *fields])
 

@@ -1,4 +1,4 @@
-"""All that the commands write: results on standard output, everything else on standard error."""
+"""The commands' output: results on standard output, everything else on standard error."""
 
 import os
 import re
@@ -14,7 +14,7 @@ _CREDENTIALS = re.compile(r"(?<=://)\S{0,2000}@")
 
 
 def printable(text: str) -> str:
-    """One line that a terminal shows as text. What it might obey instead is shown as U+FFFD."""
+    """Return one line that a terminal shows as text. Anything that it might obey becomes U+FFFD."""
     return _UNSAFE.sub("\ufffd", " ".join(text.split()))
 
 
@@ -34,7 +34,7 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def print_json(payload: object) -> None:
-    """UTF-8 in any locale. Unsafe characters become JSON escapes, so nothing is lost."""
+    """Print JSON as UTF-8 in any locale. Unsafe characters become escapes, so nothing is lost."""
     from legalretrieve_reranker.serialisation import to_json
 
     text = to_json(payload)
@@ -43,7 +43,7 @@ def print_json(payload: object) -> None:
 
 @contextmanager
 def progress_bar(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Yields a function that advances the bar. It shows only on a terminal, and is gone afterwards."""
+    """Yield a function that advances a bar, which shows only on a terminal and is gone afterwards."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 

@@ -1,4 +1,4 @@
-"""`serve` and `mcp`."""
+"""`legalretrieve serve` and `mcp`: the HTTP service, and the server for assistants."""
 
 import os
 from contextlib import ExitStack
@@ -22,7 +22,7 @@ from legalretrieve_reranker.errors import require_extra
 
 
 def _token() -> str | None:
-    """Never an option, since other users of the machine can read a command line."""
+    """Read the token. It is never an option, since the machine's other users can read a command line."""
     return os.environ.get(TOKEN_VARIABLE) or None
 
 

@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(r"[.?!](?:\s|$)|[。？！；，]")
 
 
 def case_text(argument: str, name: str) -> str:
-    """The text that an argument holds or names."""
+    """Return the text that an argument holds or names."""
     if argument == STANDARD_INPUT:
         return read_standard_input()
     # Unlike Path.exists, lexists takes a text too long for a file name.

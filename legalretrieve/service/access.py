@@ -1,4 +1,4 @@
-"""What each caller may do, and the dependencies through which alone a route gets an engine.
+"""The callers' rights, and the dependencies through which alone a route gets an engine.
 
 A route takes a parameter such as `engine: Searching`, or has `dependencies=[PUBLIC]`. With neither, the
 service does not start.
@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Caller:
-    """`name` is that of the token, if the service has any."""
+    """A caller's rights and engine. `name` is that of its token, if the service has any."""
 
     name: str | None
     rights: frozenset[Right]
@@ -41,7 +41,7 @@ class Caller:
 
 
 class Callers:
-    """With no tokens anyone may read, and on `loopback` this machine's own users may write to a folder."""
+    """The known callers. With no tokens anyone may read, and local users may write to a folder."""
 
     def __init__(self, engine: Engine, tokens: Sequence[Token], *, loopback: bool, read_only: bool) -> None:
         self._named = [(token.secret.encode(), _caller(token, engine, read_only)) for token in tokens]
@@ -51,7 +51,7 @@ class Callers:
             log.info("Users of this machine may add and remove cases. --read-only or a token stops that")
 
     def of(self, scope: Scope) -> Caller | None:
-        """The caller behind a request, or None if it lacks a token that the service knows."""
+        """Return the caller behind a request, or None if it lacks a token that the service knows."""
         headers = Headers(scope=scope)
         if not self._named:
             may_write = self._local_writes and _is_direct(headers)
@@ -67,14 +67,13 @@ def _caller(token: Token, engine: Engine, read_only: bool) -> Caller:
     except Error as cause:
         raise Error(f"the token {token.name!r}: {cause}") from None
     if token.filters is not None and isinstance(own.index, CaseIndex):
-        log.info(
-            "The token %s is confined to %d cases", token.name, len(own.index)
-        )  # shows a misspelt filter
+        # The count gives a misspelt filter away.
+        log.info("The token %s is confined to %d cases", token.name, len(own.index))
     return Caller(token.name, token.rights & READING if read_only else token.rights, own)
 
 
 def _is_direct(headers: Headers) -> bool:
-    """Whether a request to loopback came neither through a proxy nor from another site's page."""
+    """Tell whether a request to loopback came neither through a proxy nor from another site's page."""
     # A proxy may add nothing, as a bare nginx does, but it never passes its client's Connection header on.
     if headers.get("connection", "").lower() != "keep-alive":
         return False
@@ -102,7 +101,7 @@ class Needs:
 
 
 async def _anyone() -> None:
-    """Marks a route that holds nothing of the collection, and so needs no token."""
+    """Mark a route that holds nothing of the collection, and so needs no token."""
 
 
 async def _rights(request: Request) -> frozenset[Right]:
@@ -118,7 +117,7 @@ PUBLIC = Depends(_anyone)
 
 
 def right_of(route: APIRoute) -> Right | None:
-    """The right that a route declares, or None if it is public. Raises TypeError unless it does just one."""
+    """Return a route's right, or None if it is public. Raise TypeError unless it declares just one."""
     calls = {call for call in _calls(route.dependant) if isinstance(call, Needs) or call is _anyone}
     if len(calls) != 1:
         raise TypeError(f"the route {route.path} must declare one right, or that it is public")

@@ -1,4 +1,4 @@
-"""Where the service may listen. Nothing heavy is imported, so a refusal is immediate."""
+"""The addresses that the service may listen on. Nothing heavy is imported, so a refusal is immediate."""
 
 import socket
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from legalretrieve_reranker.errors import Error
 
 
 def is_loopback(host: str) -> bool:
-    """Judged by spelling alone: any other name could be made to resolve elsewhere."""
+    """Judge a host by its spelling alone: any other name could be made to resolve elsewhere."""
     try:
         return ip_address(host).is_loopback
     except ValueError:

@@ -43,7 +43,7 @@ def create_app(
     tokens: Sequence[Token] = (),
     read_only: bool = False,
 ) -> FastAPI:
-    """`check_host` is for a service on loopback. `token` is a bare secret, as from the environment."""
+    """Build the application. `check_host` is for loopback; `token` is the environment's bare secret."""
     tokens = tokens_in_force(token, tokens)
     metrics = Metrics(threads)
     app = FastAPI(

@@ -1,4 +1,4 @@
-"""What the service answers from: a model, and perhaps an index."""
+"""The service's engine: a model, and perhaps an index."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -39,7 +39,7 @@ class AbsentError(Error):
 
 @contextmanager
 def _blaming_the_backend() -> Iterator[None]:
-    """A request's options are checked beforehand, so only its text, ids and ranker can still be at fault."""
+    """Raise `BackendError` for any error but one in a request's text, ids, court or ranker."""
     try:
         yield
     except (TextError, MissingWeightsError, AbsentError, UnknownCaseError, UnknownCourtError, BackendError):
@@ -48,8 +48,8 @@ def _blaming_the_backend() -> Iterator[None]:
         raise BackendError(cause.message) from cause
 
 
-class _Scoring:
-    """The reranker, which follows the index's model. All callers share it."""
+class _SharedReranker:
+    """The reranker that all callers share. It follows the index's model."""
 
     def __init__(self, source: Model | Index) -> None:
         self._index = source if isinstance(source, CaseIndex) else None
@@ -84,13 +84,13 @@ class _Scoring:
 class Engine:
     def __init__(self, source: Model | Index) -> None:
         self.index = None if isinstance(source, Model) else source
-        self._scoring = _Scoring(source)
+        self._scoring = _SharedReranker(source)
         self._forced: Filters | None = None
         info = source.info() if isinstance(source, CaseIndex) else None
         self.folder = info.where if info and info.backend == "embedded" else None
 
     def confined(self, filters: Filters) -> Self:
-        """An engine whose index holds only the cases that pass `filters`."""
+        """Return an engine whose index holds only the cases that pass `filters`."""
         if self.index is None:
             raise Error("a filter needs an index: start the service with --index")
         narrow = copy(self)
@@ -98,18 +98,18 @@ class Engine:
         return narrow
 
     def without_index(self) -> Self:
-        """This engine's model alone."""
+        """Return an engine with this one's model alone."""
         bare = copy(self)
         bare.index = bare.folder = None
         return bare
 
     @property
     def reranker(self) -> Reranker:
-        """With the index's present model. While a cluster is slow or down, with the last that it gave."""
+        """The reranker with the index's model or, while a cluster is slow or down, the last that it gave."""
         return self._scoring.without_waiting()
 
     def present_reranker(self) -> Reranker:
-        """With the index's present model, so that a score is the one that a search gives."""
+        """Return the reranker with the index's present model, so that scores are those of a search."""
         return self._scoring.present()
 
     def compare(self, a: Text, b: Text) -> Comparison:
@@ -117,7 +117,7 @@ class Engine:
 
     @contextmanager
     def asking(self, question: Question) -> Iterator[Index]:
-        """The index, once the question's options have been checked."""
+        """Check a question's options, and yield the index to put it to."""
         index = self._required_index()
         question.check(index)
         checked_court(question.court)
@@ -126,7 +126,7 @@ class Engine:
 
     @contextmanager
     def own_index(self, *ids: str) -> Iterator[CaseIndex]:
-        """An index made by `legalretrieve index`, which holds these cases."""
+        """Yield the index, if `legalretrieve index` made it and it holds these cases."""
         index = self._required_index()
         if not isinstance(index, CaseIndex):
             raise AbsentError("this does not apply to a cluster index of your own")
@@ -146,7 +146,7 @@ class Engine:
             return question.outcomes(index, k)
 
     def report(self, subject: Matter | Question, **options: Any) -> Report:
-        """`options` are those of `Report.of`."""
+        """Make a report. `options` are those of `Report.of`."""
         if isinstance(subject, Question):
             with self.asking(subject) as index:
                 return Report.of(index, subject, **options)
@@ -154,7 +154,7 @@ class Engine:
             return Report.of(self._required_index(), subject, **options)
 
     def search_json(self, question: Question, explain: Explain, crowded: bool = False) -> str:
-        """Threads share one core, so when it is `crowded` a folder is searched in a worker process."""
+        """Search, in a worker process if a folder's service is `crowded`, since threads share one core."""
         reranker = self._scoring.latest
         if crowded and self.folder:
             here = partial(self.search_json, question, explain)
@@ -166,15 +166,13 @@ class Engine:
     def warm_up(self) -> None:
         """Load what the first caller would otherwise wait for. A faulty DSL shows itself here too."""
         for language in self._scoring.latest.model.bundle.languages:
-            text = WARM_UP_TEXTS[language]
-            self.compare(text, text)
-            if self.index is not None:
-                self.search(Question(text, k=1, depth=1), explain=False)
+            self.compare(WARM_UP_TEXTS[language], WARM_UP_TEXTS[language])
+            self.check_index(language)
 
-    def check_index(self) -> None:
+    def check_index(self, language: str | None = None) -> None:
         """Put a small search to the index, if there is one. Raises `BackendError` if that fails."""
         if self.index is not None:
-            text = WARM_UP_TEXTS[self._scoring.latest.model.bundle.languages[0]]
+            text = WARM_UP_TEXTS[language or self._scoring.latest.model.bundle.languages[0]]
             self.search(Question(text, k=1, depth=1), explain=False)
 
     def _required_index(self) -> Index:

@@ -1,4 +1,4 @@
-"""Who may ask. Every check here is made before a byte of the body is read."""
+"""The checks of host, token and content type, all made before a byte of the body is read."""
 
 import re
 from collections.abc import Sequence

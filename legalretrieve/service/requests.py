@@ -1,4 +1,4 @@
-"""What our own routes take. Nothing here can name a file, an index or a server."""
+"""The bodies that our own routes take, and their limits. None can name a file, an index or a server."""
 
 import base64
 from itertools import islice
@@ -32,11 +32,11 @@ ALL_RANKERS = (*RANKERS, *OPTIONAL_RANKERS)
 
 
 def language_of(request: Request) -> Language:
-    """That in which the caller wants errors and notes about files."""
+    """Return the language in which the caller wants errors and notes about files."""
     return "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
 
 
-Reader = Annotated[Language, Depends(language_of)]
+ReplyLanguage = Annotated[Language, Depends(language_of)]
 
 
 class OwnRequest(BaseModel, strict=True, extra="forbid"):

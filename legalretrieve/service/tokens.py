@@ -21,7 +21,7 @@ READING: frozenset[Right] = frozenset({"rerank", "search", "metrics"})
 
 @dataclass(frozen=True)
 class Token:
-    """The log shows `name`, and callers send `secret`. They reach only the cases that pass `filters`."""
+    """A token: the log shows `name`, and callers send `secret`. It reaches only cases that pass `filters`."""
 
     name: str
     secret: str = field(repr=False)
@@ -30,7 +30,7 @@ class Token:
 
 
 def tokens_in_force(secret: str | None, named: Sequence[Token] = ()) -> list[Token]:
-    """The named tokens, and that of the environment, which may do everything but write."""
+    """Return the named tokens, and that of the environment, which may do everything but write."""
     tokens = list(named)
     if secret is not None:
         tokens.append(Token(TOKEN_VARIABLE, _checked_secret(secret, TOKEN_VARIABLE), READING))
@@ -42,7 +42,7 @@ def tokens_in_force(secret: str | None, named: Sequence[Token] = ()) -> list[Tok
 
 
 def read_tokens(path: Path) -> list[Token]:
-    """The tokens in a TOML file, a table each. Anything in doubt raises `Error`, which quotes no secret."""
+    """Read a TOML file with a table for each token. Anything in doubt raises `Error`, quoting no secret."""
     try:
         tables = tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as cause:

@@ -36,7 +36,7 @@ class Threads:
 
 @dataclass
 class Admission:
-    """A POST holds its place from its headers on, so the bodies in memory are bounded too."""
+    """The bound on requests. A POST holds its place from its headers on, which bounds the bodies too."""
 
     app: ASGIApp
     threads: Threads
@@ -56,7 +56,7 @@ class Admission:
 
 
 def _limited(scope: Scope, receive: Receive) -> Receive:
-    """Stops a body at the limits of size and time, whether or not its length was declared."""
+    """Stop a body at the limits of size and time, whether or not its length was declared."""
     declared = int(Headers(scope=scope).get("content-length", 0))
     deadline = asyncio.get_running_loop().time() + UPLOAD_SECONDS
     received = separators = 0

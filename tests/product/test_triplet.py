@@ -73,7 +73,7 @@ def test_the_route_refuses_bad_requests(client):
     for body in ({"a": A, "b": B}, {"a": A, "b": B, "c": " "}, {"a": A, "b": B, "c": "The rent was unpaid."}):
         response = client.post("/v1/triplet", json=body, headers=TOKEN)
         assert response.is_client_error
-        assert list(response.json()) == ["error"]
+        assert list(response.json()) in (["error"], ["error", "code", "values"])
 
 
 def test_a_tie_is_noted_in_the_language_of_the_cases():

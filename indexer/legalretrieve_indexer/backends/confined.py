@@ -1,4 +1,4 @@
-"""Any backend, as if it held only the cases inside a confinement.
+"""A wrapper for any backend, which shows only the cases inside a confinement.
 
 Every stage of a search reads through a `View`, so none of them needs to know. Each method is spelt out:
 one that is added to the protocol must fail here, rather than pass through unfiltered.
@@ -61,7 +61,7 @@ class ConfinedView:
         return self._whole.model_folder()
 
     def has_edits(self) -> bool:
-        """Of the whole index, like its format: it tells of no case."""
+        """Answer for the whole index, since the answer tells of no case."""
         return self._whole.has_edits()
 
     def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
@@ -99,7 +99,7 @@ class ConfinedView:
     ) -> CandidateLists:
         asked = max(limit, LEAST_RETRIEVED)
         found = self._whole.retrieve(language, terms, vector, asked, self._narrow(selection))
-        return self._apart(found, terms, limit)
+        return self._rescored(found, terms, limit)
 
     def look_up(
         self,
@@ -112,10 +112,10 @@ class ConfinedView:
     ) -> Mentions:
         asked = max(limit, LEAST_RETRIEVED)
         found = self._whole.look_up(language, terms, phrases, name, asked, self._narrow(selection))
-        return Mentions(found.titled, self._apart(found.having, terms, limit))
+        return Mentions(found.titled, self._rescored(found.having, terms, limit))
 
     def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]:
-        """A caller cannot name a digest: each comes from an earlier answer of this view."""
+        """Return features unfiltered, since each digest comes from an earlier answer of this view."""
         if unread := [digest for digest in digests if digest not in self._features]:
             self._features |= self._whole.feature_sets(unread)
         return {digest: self._features[digest] for digest in digests if digest in self._features}
@@ -147,8 +147,8 @@ class ConfinedView:
         own = self.selected([origin.id for origin in origins])
         return [origin for origin in origins if origin.id in own]
 
-    def _apart(self, found: CandidateLists, terms: WeightedTerms | None, limit: int) -> CandidateLists:
-        """An engine's BM25 score tells how many cases outside have a word, so the model scores again."""
+    def _rescored(self, found: CandidateLists, terms: WeightedTerms | None, limit: int) -> CandidateLists:
+        """Score the words again with the model: an engine's BM25 tells how many cases outside have one."""
         words = found.words
         if terms is not None and (texts := self.feature_sets([digest for digest, _ in words])):
             scores = self._model_of(self).bm25(terms, list(texts.values()))
@@ -166,14 +166,14 @@ class ConfinedWriter(ConfinedView):
         return super().selected(ids, selection) | (set() if selection else self._written.intersection(ids))
 
     def own_id(self, id: str) -> str:
-        """A new id always gets the prefix. To change only one that is taken would show that it is."""
+        """Return the id to store under. Every new one is prefixed, or a prefix would betray a clash."""
         prefix = self._confinement.prefix
         while not (self.selected([id]) or (id.startswith(prefix) and not self._writer.fingerprints([id]))):
             id = prefix + id
         return id
 
     def adopt(self, record: CaseRecord) -> CaseRecord:
-        """The record as it may be stored. Raises `Error` if its case would lie outside."""
+        """Return the record as it may be stored. Raise `Error` if its case would lie outside."""
         case = record.case
         if isinstance(analysis := analysis_of(case), Error):
             raise analysis
@@ -199,7 +199,7 @@ class ConfinedWriter(ConfinedView):
 
 
 class ConfinedBackend:
-    """`opened` gives the whole backend, or raises once that has been closed."""
+    """A confined backend. `opened` gives the whole one, or raises once that has been closed."""
 
     def __init__(self, opened: Callable[[], Backend], confinement: Confinement, model_of: ModelOf) -> None:
         self.name, self.where = opened().name, opened().where
@@ -225,4 +225,4 @@ class ConfinedBackend:
         self._opened().compact()
 
     def close(self) -> None:
-        """The whole index stays open."""
+        """Do nothing: the whole index stays open."""

@@ -16,7 +16,7 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
 class ExpansionLimit:
-    """What one file may expand to, with all the archives inside it."""
+    """The limit on the size to which one file may expand, with all the archives inside it."""
 
     def __init__(self) -> None:
         self._limit = self._spent = 0
@@ -30,7 +30,7 @@ class ExpansionLimit:
 
 
 def members(archive: ZipFile) -> Iterator[tuple[list[str], ZipInfo]]:
-    """Each file with the parts of its name. Windows writes names in its code page, and does not say which."""
+    """Yield each file with its name's parts. Windows writes names in a code page that it does not name."""
     files = [member for member in archive.infolist() if not member.is_dir()]
     unmarked = [member.filename for member in files if not member.flag_bits & _UTF8_NAME]
     # Decoded together, as one name is too short to tell an encoding by.

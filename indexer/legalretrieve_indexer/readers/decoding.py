@@ -1,4 +1,4 @@
-"""Bytes to text. A file has one encoding, and one that breaks it is refused with the line."""
+"""Decode bytes to text. A file has one encoding, and one that breaks it is refused with the line."""
 
 import codecs
 import io

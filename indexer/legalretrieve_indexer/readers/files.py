@@ -1,4 +1,4 @@
-"""Files, folders and uploads to cases and queries."""
+"""Read cases and queries from files, folders and uploads."""
 
 import logging
 from collections import deque
@@ -35,7 +35,7 @@ log_notice = logging.getLogger(__name__).warning
 
 
 class Upload(NamedTuple):
-    """A file's bytes. The name gives the format, and is never opened."""
+    """A file's bytes, for `CaseIndex.add_uploads`. The name gives the format, and is never opened."""
 
     name: str
     data: bytes
@@ -51,7 +51,7 @@ def read_cases(
     on_error: OnError = None,
     on_notice: OnNotice = log_notice,
 ) -> Iterator[Case]:
-    """Stream the cases in files and folders. What cannot be read raises, or goes to `on_error`.
+    """Stream the cases in files and folders. An unreadable one raises `Error`, or goes to `on_error`.
 
     `fields` names unusual columns, as in `{"text": ["facts", "result"], "number": "ref"}`.
     `on_notice`, or else the log, is told what was left out of a case, such as a scanned page.
@@ -74,7 +74,7 @@ def located_cases(
     on_read: Callable[[str, bool], object] = lambda file, whole: None,
     workers: Workers | None = None,
 ) -> Iterator[tuple[str, Located]]:
-    """Each case with its file's full name. `on_read` hears of a file's end, and if it was read whole."""
+    """Yield each case with its file's name. Call `on_read` at a file's end, with whether all was read."""
     columns = Columns(fields)
     # A worker could not tell us which of the named columns it has met.
     for file, contents in _contents(sources, columns, None if fields else workers):
@@ -96,7 +96,7 @@ def located_cases(
 def _contents(
     sources: Iterable[Walked], columns: Columns, workers: Workers | None
 ) -> Iterator[tuple[str, Callable[[], Iterable[Found]]]]:
-    """Each file's full name and what gives its cases, in order. Workers parse documents ahead."""
+    """Yield each file's full name, and a function that gives its cases. Workers parse documents ahead."""
     waiting: deque[tuple[str, Callable[[], Iterable[Found]], int]] = deque()
     ahead = 0
     for source in sources:
@@ -130,7 +130,7 @@ def id_taken(found: Located, place: str) -> Error:
 
 
 def read_text(path: str | PathLike[str], on_notice: OnNotice = log_notice) -> str:
-    """The text of a file that holds one case or query. A file with no suffix is plain text."""
+    """Return the text of a file that holds one case or query. A file with no suffix is plain text."""
     path = Path(path)
     if path.is_fifo() or path.is_char_device():  # can be read only once
         with path.open("rb") as file:
@@ -139,7 +139,7 @@ def read_text(path: str | PathLike[str], on_notice: OnNotice = log_notice) -> st
 
 
 def read_upload(name: str, data: bytes, on_notice: OnNotice = log_notice) -> str:
-    """As `read_text`, for a file's bytes. The name gives the format, and is never opened."""
+    """Read a file's bytes as `read_text` does. The name gives the format, and is never opened."""
     return _only_text(Upload(name, data).source(), on_notice)
 
 
@@ -175,7 +175,7 @@ def sources_in(paths: Sequence[Path]) -> Iterator[Walked]:
 
 
 def _walk(path: Path, root: Path, visited: set[Path]) -> Iterator[Path | FileNotice | Error]:
-    """In order of name, following links within `root` once, and passing over clutter and what we wrote."""
+    """Yield files by name, following links within `root` once, and passing over clutter and what we wrote."""
     try:
         if path.is_symlink() and not Path(realpath(path)).is_relative_to(realpath(root)):
             yield FileNotice(

@@ -52,17 +52,17 @@ _CLUTTER = re.compile(r"(?is)\.(?!\.?$).*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini
 
 
 def is_clutter(name: str) -> bool:
-    """Hidden entries, Office's lock files, and what file managers leave."""
+    """Tell whether a name is that of a hidden entry, an Office lock file, or a file manager's."""
     return bool(_CLUTTER.fullmatch(name))
 
 
 def is_slow_to_parse(name: str) -> bool:
-    """Whether it names one document in a format other than plain text."""
+    """Tell whether a file is one document in a format other than plain text."""
     return _ALSO.get(_suffix(name), _suffix(name)) in DOCUMENTS.keys() - {"txt", "md"}
 
 
 def cases_in(source: Source, columns: Columns, unnamed: str = "") -> Iterator[Found]:
-    """At least one case or error. `unnamed` is the format of a file with no suffix."""
+    """Yield at least one case or error. `unnamed` is the format of a file with no suffix."""
     return _guarded(source.place, _read(source, columns, ExpansionLimit(), 0, unnamed))
 
 
@@ -114,7 +114,7 @@ def _suffix(name: str) -> str:
 
 
 def _format(suffix: str, head: bytes) -> str:
-    """Sites give whatever they export the suffix of a word processor."""
+    """Choose the format by the first bytes too, since sites give any export a word processor's suffix."""
     if suffix not in SUFFIXES:
         advice = {"xls": "XLSX", "ods": "XLSX", "rtf": "DOCX", "wps": "DOCX", "odt": "DOCX"}.get(suffix)
         remedy = (
@@ -158,7 +158,7 @@ def _unpack(
 
 
 def _document(source: Source, document: Document) -> Iterator[Found]:
-    """The id is the file's name and a mark of its folder, so that namesakes elsewhere cannot replace it."""
+    """Yield the case. Its id is the file's name and a hash of the folder, to keep namesakes apart."""
     if len(document.text) > MAX_CHARACTERS:
         raise Error(Notice("case_too_long", limit=MAX_CHARACTERS))
     if document.text.strip():

@@ -25,7 +25,7 @@ _REPORT_STYLES = b'"Report Quotation"', b'"Report Warning"', b'"Report Answer"'
 
 
 def own_output(source: Source) -> str | None:
-    """What a file is, if legalretrieve wrote it."""
+    """Return the kind of file, such as "a report", if legalretrieve wrote it."""
     # What is wrong with a file is for its reader to say.
     with suppress(Exception):
         head = source.head(1024)
@@ -40,7 +40,7 @@ def own_output(source: Source) -> str | None:
 
 
 def _is_matter(source: Source, head: bytes) -> bool:
-    """An editor may have sorted its keys, or saved it as UTF-16. In a case's text, the quotes are escaped."""
+    # An editor may have sorted its keys, or saved it as UTF-16. In a case's text, the quotes are escaped.
     if not re.match(rb"[^\w{]*\{", head):
         return False
     return f'"{MATTER_KEY}"'.encode() in source.head(MAX_MATTER_BYTES).replace(b"\0", b"")

@@ -1,4 +1,4 @@
-"""What readers take and give, and the limits that they share. Readers see bytes, never a path."""
+"""The records that readers take and give, and their limits. Readers see bytes, never a path."""
 
 import io
 from collections.abc import Callable, Mapping
@@ -79,5 +79,5 @@ def check_size(size: int, limit: int) -> None:
 
 
 def printable_name(name: str) -> str:
-    """File names need not be valid Unicode."""
+    """Escape whatever in a file's name is not valid Unicode."""
     return name.encode(errors="backslashreplace").decode()

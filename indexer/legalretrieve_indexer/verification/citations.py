@@ -1,4 +1,4 @@
-"""Whether a citation is a stored case's, and whether it is given with that case's name, court and year."""
+"""Check that a citation is a stored case's, and is given with that case's name, court and year."""
 
 import re
 from dataclasses import dataclass
@@ -28,16 +28,15 @@ _CHINESE_FORMULA = re.compile(
     r"^参?见|第\d+页|[一二再终]审|(?:民事|刑事|行政|执行|赔偿)?(?:判决|裁定|调解|决定|通知)书?|案号"
     r"|于?\d{4}年\d{1,2}月\d{1,2}日|作出的?"
 )
-_SHORT_FORM = re.compile(
-    r"\b\d+ [A-Z][A-Za-z. ]*(?:\d(?:d|th))?,? at \d"
-)  # 12 F.3d at 34 lacks the first page
+# 12 F.3d at 34 lacks the first page.
+_SHORT_FORM = re.compile(r"\b\d+ [A-Z][A-Za-z. ]*(?:\d(?:d|th))?,? at \d")
 _ABBREVIATION = re.compile(r"\b(?!vs\.)[A-Za-z]{2,}(?:'[a-z]+|\.)")
 _HAN = re.compile("[\u3400-\u9fff]")
 
 
 @dataclass(frozen=True, slots=True)
 class CitationCheck:
-    """`notices` say what was compared, and what differs.
+    """The result of `CaseIndex.check_citation`. `notices` say what was compared, and what differs.
 
     `hits` has the cases with that number or citation. If there is none, or no citation could be read, it has
     those of that name instead, which do not confirm the citation.
@@ -48,7 +47,7 @@ class CitationCheck:
     notices: list[Notice]
 
 
-class _Given(NamedTuple):
+class _ParsedCitation(NamedTuple):
     """A citation in its parts. One that is not given is empty."""
 
     references: list[list[str]]  # the keys of each number or parallel citation
@@ -81,36 +80,38 @@ def check_citation(scope: Scope, citation: str) -> CitationCheck:
     return CitationCheck("differs" if differing else "found_in_part" if unknown else "found", hits, notices)
 
 
-def _parsed(citation: str) -> _Given:
+def _parsed(citation: str) -> _ParsedCitation:
     if not isinstance(citation, str) or not citation.strip():
         raise Error("give a citation or a case number, as text")
     if len(citation) > MAX_CHARACTERS:
         raise TooLongError(f"a citation has at most {MAX_CHARACTERS} characters: check one at a time")
     plain = plain_form(citation)
     if _SHORT_FORM.search(plain):
-        return _Given([], "")
+        return _ParsedCitation([], "")
     found = references_in(plain)
     references = [keys for _, keys in found]
     if not found and (keys := reference_keys(plain)):  # a form that is known only when it stands alone
-        return _Given([keys], "")
+        return _ParsedCitation([keys], "")
     before, after = (plain[: found[0][0].start()], plain[found[-1][0].end() :]) if found else (plain, "")
     if _HAN.search(plain):
         rest = _CHINESE_FORMULA.sub(" ", f"{before} {after}")
         courts, name = _CHINESE_COURT.findall(rest), _CHINESE_COURT.sub(" ", rest)
         # A guiding case is issued by the Supreme People's Court, whichever court decided it.
         court = courts[-1] if courts and "指导" not in plain else ""
-        return _Given(references, " ".join(re.findall(r"\w+", name)), court)
+        return _ParsedCitation(references, " ".join(re.findall(r"\w+", name)), court)
     if found and found[0][0][0].lower().startswith("no") and not caption_sides(before.rpartition(",")[2], ""):
         before = before.rpartition(",")[0]  # what follows labels the docket, as Civil Action does
     name = _SIGNAL.sub("", before, 1) if _SIGNAL.match(before) else before
     if not name.strip() and caption_sides(trailing := after.strip(" ,;:()"), ""):
         name = trailing
     dated = _COURT_AND_YEAR.search(plain)
-    return _Given(references, _COURT_AND_YEAR.sub("", name).strip(" ,;:"), *(dated.groups() if dated else ()))
+    return _ParsedCitation(
+        references, _COURT_AND_YEAR.sub("", name).strip(" ,;:"), *(dated.groups() if dated else ())
+    )
 
 
-def _agreement(given: _Given, group: DuplicateGroup) -> dict[str, bool | None]:
-    """By part, the gravest first. None stands for a part that is not given, or not known of the case."""
+def _agreement(given: _ParsedCitation, group: DuplicateGroup) -> dict[str, bool | None]:
+    """Compare each part, the gravest first. None stands for one that is not given, or not known."""
     case, details = group.shown.case, group.shown.card.details
     return {
         "name": is_its_name(given.name, case, details) if given.name else None,
@@ -122,7 +123,7 @@ def _agreement(given: _Given, group: DuplicateGroup) -> dict[str, bool | None]:
 def _only_shares_a_docket_number(
     keys: list[str], group: DuplicateGroup, agreement: dict[str, bool | None]
 ) -> bool:
-    """Another court's case between other parties shows nothing about the citation."""
+    # Another court's case between other parties shows nothing about the citation.
     shared = set(keys).intersection(group.shown.card.details.keys)
     return agreement["name"] is False and agreement["court"] is False and all(map(_is_docket, shared))
 
@@ -131,7 +132,7 @@ def _is_docket(key: str) -> bool:
     return key.startswith("no ")
 
 
-def _absent(scope: Scope, given: _Given, keys: list[str]) -> CitationCheck:
+def _absent(scope: Scope, given: _ParsedCitation, keys: list[str]) -> CitationCheck:
     notices = [Notice("citation_absent" if keys else "citation_unread")]
     citable = [key for key in keys if not _is_docket(key)]  # many courts have each docket number
     if citable and (count := scope.view.linked_counts([links("cites", citable)])[0]):
@@ -142,7 +143,7 @@ def _absent(scope: Scope, given: _Given, keys: list[str]) -> CitationCheck:
 
 
 def _by_name(scope: Scope, name: str) -> list[DuplicateGroup]:
-    """A title has its words in full, so it is looked for without the abbreviated ones."""
+    """Find cases by name, without its abbreviated words, since a title has them in full."""
     spelt = _ABBREVIATION.sub("", name)
     spelt = spelt if caption_sides(spelt, "") else name
     try:

@@ -1,4 +1,4 @@
-"""Whether the name and the court in a citation are those of a stored case, however they are abbreviated."""
+"""Compare the name and the court in a citation with a stored case's, however they are abbreviated."""
 
 import re
 
@@ -16,7 +16,7 @@ Words = list[tuple[str, bool]]  # each with whether it is abbreviated
 
 
 def is_its_name(name: str, case: Case, details: Details) -> bool | None:
-    """None if the case has neither a title nor a caption to compare with."""
+    """Tell whether a name is the case's. Return None if it has neither a title nor a caption."""
     if not re.search("[a-z]", name, re.IGNORECASE) or details.language == "zh":
         heading = fold(f"{case.title} {case.text[:HEADING_CHARACTERS]} {' '.join(details.causes)} 纠纷")
         return all(_is_made_of(part, heading.lower()) for part in re.findall(r"\w+", name.lower()))
@@ -31,7 +31,7 @@ def is_its_name(name: str, case: Case, details: Details) -> bool | None:
 
 
 def is_its_court(court: str, details: Details) -> bool | None:
-    """None if either court is unknown."""
+    """Tell whether a court is the case's. Return None if either is unknown."""
     if not details.court:
         return None
     if details.language == "zh":
@@ -42,7 +42,7 @@ def is_its_court(court: str, details: Details) -> bool | None:
 
 
 def _is_made_of(name: str, heading: str) -> bool:
-    """Whether a Chinese name can be cut into joining words, and pieces that the heading has."""
+    """Tell whether a Chinese name can be cut into joining words, and pieces that the heading has."""
     cuts = [0]
     for end in range(1, len(name) + 1):
         pieces = (name[start:end] for start in cuts)
@@ -52,7 +52,7 @@ def _is_made_of(name: str, heading: str) -> bool:
 
 
 def _is_same_party(given: str, stored: str) -> bool:
-    """Either may be the fuller name."""
+    """Compare two names, of which either may be the fuller."""
     ours, theirs = _words(given), _words(stored)
     return bool(ours and theirs) and (_are_among(ours, theirs) or _are_among(theirs, ours))
 
@@ -63,7 +63,7 @@ def _words(party: str) -> Words:
 
 
 def _are_among(words: Words, others: Words) -> bool:
-    """Each word is one of the others, or their initials; or one abbreviates the other, as Mfrs. does."""
+    """Tell whether each word is one of the others, their initials, or an abbreviation such as Mfrs."""
     initials = "".join(other[0] for other, _ in others)
 
     def is_among(word: str, is_short: bool) -> bool:

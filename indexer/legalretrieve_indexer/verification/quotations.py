@@ -1,4 +1,4 @@
-"""Whether some words really stand in a case, where, and whose they are; or else what stands there."""
+"""Find a quotation in a case, with its place and speaker; or else the nearest text that is there."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -44,7 +44,7 @@ class Occurrence:
 
     @property
     def is_whole(self) -> bool:
-        """Whether it has all the words of its first and last sentences."""
+        """Whether the quotation has all the words of its first and last sentences."""
         first, last = self.sentences[0], self.sentences[-1]
         outside = (
             first.text[: max(self.words.start - first.start, 0)] + last.text[self.words.end - last.start :]
@@ -62,8 +62,10 @@ class Misquotation:
 
 @dataclass(frozen=True, slots=True)
 class QuotationCheck:
-    """`occurrences` has the deciding court's own first. If there is none, `nearest` has the likest sentences,
-    and `differences` says how the quotation departs from them, provided that they are close.
+    """The result of `CaseIndex.check_quotation`.
+
+    `occurrences` has the deciding court's own first. If there is none, `nearest` has the most similar
+    sentences, and `differences` says how the quotation departs from them, provided that they are close.
     """
 
     found: bool
@@ -83,7 +85,7 @@ def check_quotation(case: FullText, quotation: str) -> QuotationCheck:
     pieces = [(text, own) for text in _ELLIPSIS.split(quotation) if (own := list(tokens_of(text, marks)))]
     if not any(token.key[0].isalnum() for _, own in pieces for token in own):
         raise Error("the quotation has no words")
-    text = _Text(case, {token.key for _, own in pieces for token in own})
+    text = _CodedText(case, {token.key for _, own in pieces for token in own})
     coded = [text.coded(own) for _, own in pieces]
     if occurrences := [text.occurrence(runs) for runs in text.places(coded)]:
         occurrences.sort(key=lambda one: not one.is_the_courts)
@@ -117,7 +119,7 @@ def _about(best: Occurrence) -> list[Notice]:
     return [Notice(code) for code in codes if code]
 
 
-class _Text:
+class _CodedText:
     """A case with one character for each token, so that a run of tokens is found as a substring is."""
 
     def __init__(self, case: FullText, known: set[str]) -> None:
@@ -134,7 +136,7 @@ class _Text:
         return "".join(characters.setdefault(token.key, chr(len(characters))) for token in tokens)
 
     def places(self, pieces: list[str]) -> list[list[Run]]:
-        """Where the pieces stand, in order and near each other. Of places that end alike, the shortest."""
+        """Find the pieces in order and near each other. Of places that end alike, keep the shortest."""
         by_end: dict[int, list[Run]] = {}
         for first in self._runs(pieces[0], 0, len(self._coded)):
             runs = [first]
@@ -155,7 +157,7 @@ class _Text:
         return Occurrence(self._quoted((runs[0][0], runs[-1][1])), sentences, list(map(self._quoted, gaps)))
 
     def nearest(self, tokens: Sequence[TextToken]) -> list[Quotation]:
-        """The sentences of the stretch with most of the tokens and of their pairs, above all rare ones."""
+        """Return the sentences of the stretch with most of the tokens and their pairs, weighed by rarity."""
         ours, theirs = (
             np.array(list(map(ord, text)), np.int64) for text in (self.coded(tokens), self._coded)
         )
@@ -170,7 +172,7 @@ class _Text:
         return self._around((int(shared[0]), int(shared[-1]) + 1))
 
     def differences(self, written: str, tokens: list[TextToken], near: list[Quotation]) -> list[Misquotation]:
-        """Empty unless those sentences are a version of the words. They may go on at either end."""
+        """List how the words depart from those sentences, if at all alike. The sentences may be longer."""
         actual = [one for one in self._tokens if near and near[0].start <= one.start < near[-1].end]
         matcher = SequenceMatcher(None, self.coded(tokens), self.coded(actual), autojunk=False)
         if sum(block.size for block in matcher.get_matching_blocks()) < LEAST_SHARED * len(tokens):
@@ -190,7 +192,7 @@ class _Text:
         return found
 
     def _runs(self, piece: str, start: int, end: int) -> Iterator[Run]:
-        """None that cuts a number: 五万 is not in 十五万."""
+        """Yield a piece's places, but none that cuts a number: 五万 is not in 十五万."""
         while (start := self._coded.find(piece, start, end)) >= 0:
             edges = self._tokens[start].start, self._tokens[start + len(piece) - 1].end
             if not any(_INSIDE_A_NUMBER.match(self._source.text, edge) for edge in edges):
@@ -206,13 +208,13 @@ class _Text:
         return self._sentences[first : bisect_left(self._sentences, end, key=lambda one: one.start)]
 
     def _quoted(self, run: Run) -> Quotation:
-        """It has a voice only if all its sentences have the same."""
+        """Quote a run, with a voice only if all its sentences have the same."""
         voices = {one.voice for one in self._around(run)}
         return Quotation.of(self._source, self._span(run), voices.pop() if len(voices) == 1 else None)
 
 
 def _shared(wanted: NDArray[np.int64], own: NDArray[np.int64]) -> NDArray[np.float64]:
-    """For each of `own`, 0 if it is not wanted, and else the more the rarer it is."""
+    """Weigh each of `own`: 0 if it is not wanted, and else the more the rarer it is."""
     _, kinds, counts = np.unique(own, return_inverse=True, return_counts=True)
     return np.where(np.isin(own, wanted), 1 / np.sqrt(counts[kinds]), 0)
 

@@ -25,14 +25,14 @@ class TextToken(NamedTuple):
 
 
 def as_printed(text: str) -> str:
-    """Older reports have Windows' dashes and quotation marks as control characters."""
+    """Restore the Windows dashes and quotation marks that older reports have as control characters."""
     return text.translate(_WINDOWS)
 
 
 def tokens_of(
     text: str, ignored: Collection[str] = (), known: Collection[str] | None = None
 ) -> Iterator[TextToken]:
-    """White space and quotation marks yield nothing. Letter case, and the script of Chinese, are kept.
+    """Yield the tokens but for white space and quotation marks. Case and Chinese script are kept.
 
     A word that is broken at a line's end keeps its hyphen only if `known` has it so, or is not given.
     """
@@ -51,5 +51,5 @@ def tokens_of(
 
 
 def _unbroken(word: str) -> str:
-    """Also with ligatures undone, and each accent one with its letter."""
+    """Join a broken word, undo its ligatures, and compose each accent with its letter."""
     return word if word.isascii() and word.isalpha() else unicodedata.normalize("NFKC", _BREAK.sub("", word))

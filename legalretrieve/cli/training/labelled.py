@@ -1,4 +1,4 @@
-"""What the commands that train or score on labelled rows share."""
+"""Options and helpers shared by the commands that train or score on labelled rows."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -38,7 +38,7 @@ def refuse_to_overwrite(base: "Bundle", out: Path) -> None:
 def good_rows(
     read: Callable[[Path, Callable[[str], object]], Iterable[Row]], path: Path, noun: str
 ) -> list[Row]:
-    """The rows that can be read. The others are named and counted."""
+    """Return the rows that can be read, and name and count the others."""
     problems: list[str] = []
     rows = list(read(path, problems.append))
     for problem in problems:

@@ -1,4 +1,4 @@
-"""What the index holds. An id goes in a body, since a URL ends up in proxies' logs."""
+"""The routes for stored cases. An id goes in a body, since a URL ends up in proxies' logs."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Adding and removing cases."""
+"""The routes that add and remove cases."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from legalretrieve.service.access import Writing
-from legalretrieve.service.requests import MAX_DOCUMENTS, FileRequest, Id, Name, OwnRequest, Reader
+from legalretrieve.service.requests import MAX_DOCUMENTS, FileRequest, Id, Name, OwnRequest, ReplyLanguage
 from legalretrieve.service.responses import JsonAnswer
 from legalretrieve.service.workload import Threads
 from legalretrieve_indexer import Received, Upload
@@ -47,7 +47,7 @@ class AddAnswer(BaseModel):
     replaced: int
     unchanged: int
     skipped: int
-    cases: list[Received] = Field(description="Those that are now stored, in the order sent.")
+    cases: list[Received] = Field(description="The cases that are now stored, in the order sent.")
     errors: list[str] = Field(description="For each thing skipped, its place and the reason.")
     notices: list[str] = Field(description="Such as a scanned page, or an id that was taken.")
 
@@ -70,7 +70,7 @@ def change_routes(threads: Threads) -> APIRouter:
             return await threads.run(request, job)
 
     @router.post("/v1/add", response_model=AddAnswer)
-    async def add(body: AddRequest, request: Request, engine: Writing, language: Reader) -> Response:
+    async def add(body: AddRequest, request: Request, engine: Writing, language: ReplyLanguage) -> Response:
         """Add cases and files. A revised case replaces its old self; an unrelated one gets another id."""
         errors: list[str] = []
         notices: list[str] = []

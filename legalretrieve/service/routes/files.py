@@ -17,7 +17,7 @@ from legalretrieve.service.requests import (
     Name,
     OwnRequest,
     QuestionRequest,
-    Reader,
+    ReplyLanguage,
 )
 from legalretrieve.service.responses import JsonAnswer
 from legalretrieve.service.workload import Threads
@@ -28,7 +28,7 @@ from legalretrieve_reranker.notices import translated
 
 class FileText(BaseModel):
     text: str
-    notices: list[str] = Field(description="What could not be read, such as a scanned page.")
+    notices: list[str] = Field(description="The parts that could not be read, such as a scanned page.")
 
 
 class MatterRequest(OwnRequest):
@@ -60,7 +60,7 @@ def file_routes(threads: Threads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/v1/read", response_model=FileText)
-    async def read(body: FileRequest, request: Request, _: Searching, language: Reader) -> Response:
+    async def read(body: FileRequest, request: Request, _: Searching, language: ReplyLanguage) -> Response:
         """The text of a file that holds one case or query."""
 
         def job() -> JsonAnswer:

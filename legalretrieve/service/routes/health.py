@@ -1,4 +1,4 @@
-"""What an orchestrator and a metrics collector ask."""
+"""The routes for an orchestrator and a metrics collector."""
 
 import asyncio
 from typing import Literal
@@ -22,7 +22,7 @@ class Health(BaseModel):
 
 
 class Readiness:
-    """Anyone may ask, so all who do at one time share one question to the index."""
+    """A probe of the index. Anyone may ask, so all who do at one time share one search."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -51,12 +51,12 @@ def health_routes(has_index: bool, readiness: Readiness, metrics: Metrics) -> AP
 
     @router.get("/health", dependencies=[PUBLIC])
     async def health() -> Health:
-        """Answers once the model is warm, however busy the service is. It does not ask the index."""
+        """Answer once the model is warm, however busy the service is. The index is not asked."""
         return well
 
     @router.get("/ready", response_model=Health, dependencies=[PUBLIC])
     async def ready() -> Response:
-        """Asks the index, and gives 503 unless it answers in time."""
+        """Ask the index, and give 503 unless it answers in time."""
         if await readiness.holds():
             return JsonAnswer(well.model_dump())
         return failure(503, "the index does not answer: see the service's log")

@@ -23,7 +23,7 @@ class RerankDocument(BaseModel):
 
 
 def _text_of(document: object, info: ValidationInfo) -> object:
-    """A document may be a string, an object with the text in its `rank_fields`, or null if it has none."""
+    """Read a document: a string, an object with the text in its `rank_fields`, or null if it has none."""
     if not isinstance(document, dict):
         return "" if document is None else document
     names = (info.data or {}).get("rank_fields") or ["text"]
@@ -38,8 +38,10 @@ Score = Annotated[float, Field(ge=0, le=1)]
 
 
 class RerankRequest(BaseModel):
-    """Clients were written for other servers. So a number or a flag may come as a string, and other keys,
-    such as `model` and `truncate`, are ignored."""
+    """A rerank request, read leniently, since clients were written for other servers.
+
+    A number or a flag may come as a string, and other keys, such as `model` and `truncate`, are ignored.
+    """
 
     query: str
     top_n: int | None = Field(None, ge=-1, description="Return only the best. With null, 0 or -1, all.")
@@ -52,7 +54,7 @@ class CohereRequest(RerankRequest):
 
 
 class CohereResult(BaseModel, extra="forbid"):
-    """Elasticsearch refuses a result with any other key."""
+    """One result. Elasticsearch refuses one with any other key."""
 
     index: int
     relevance_score: Score
@@ -95,7 +97,7 @@ def rerank_routes(threads: Threads, metrics: Metrics) -> APIRouter:
     router = APIRouter()
 
     def rank(engine: Engine, body: RerankRequest, texts: list[str]) -> tuple[list[Ranked], str | None]:
-        """The best documents, and a notice that says why any scored 0."""
+        """Return the best documents, and a notice that says why any scored 0."""
         # An error would fail the caller's whole search, so what cannot be read scores 0.
         too_long: list[TooLongError] = []
         try:

@@ -81,7 +81,7 @@ def _work(root: Element, name: str, attribute: str) -> str:
 
 
 def _texts(root: Element, *names: str) -> list[str]:
-    """From the metadata and the header alone: the body names other cases."""
+    """Return these elements' texts from the metadata and the header alone: the body names other cases."""
     parts = (*root.iterfind("*/{*}meta"), *root.iterfind("*/{*}header"))
     return [_text(found) for part in parts for name in names for found in part.iter(f"{{*}}{name}")]
 

@@ -1,4 +1,4 @@
-"""Which elements a page's styles hide or strike out. Only sheets inside the page are read."""
+"""The elements that a page's styles hide or strike out. Only sheets inside the page are read."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ Declaration = tuple[bool, str, set[str]]  # whether important, the property, and
 
 
 def unshown(root: Element) -> dict[Element, Style]:
-    """The elements whose text a reader does not see, or sees struck out."""
+    """Find the elements whose text a reader does not see, or sees struck out."""
     sheets = [
         sheet.text or "" for sheet in root.iter("{*}style") if _ON_SCREEN.search(sheet.get("media", ""))
     ]
@@ -40,7 +40,7 @@ def unshown(root: Element) -> dict[Element, Style]:
 
 
 def _from_sheets(root: Element, sheets: list[str]) -> Iterator[tuple[Element, list[Declaration]]]:
-    """Each element's declarations, from the weakest selector to the strongest."""
+    """Yield each element's declarations, from the weakest selector to the strongest."""
     import cssselect2
 
     matcher = cssselect2.Matcher()

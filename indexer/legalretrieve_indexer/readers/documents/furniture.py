@@ -32,7 +32,7 @@ class _TextCounts(NamedTuple):
 
 
 def furniture(root: Element) -> dict[Element, Style]:
-    """Menus, side bars and small print, unless they hold most of the text. Sentences go with a note."""
+    """Find menus, side bars and small print, unless they hold most of the text. Prose gets a note."""
     sizes = _sizes(root)
     found = {}
     for element, (size, linked, links, prose) in sizes.items():

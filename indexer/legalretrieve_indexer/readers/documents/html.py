@@ -56,13 +56,13 @@ def read_html(source: Source) -> Document:
 
 
 def marked_fragment(html: str) -> str:
-    """Markup that is all judgment, for `document_of`."""
+    """Render markup that is all judgment, for `document_of`."""
     root = _parse(html)
     return render(root, _HtmlStyles(unshown(root)))
 
 
 def without_markup(field: str) -> Document:
-    """A field of a table, which scrapers leave with tags or entities. Any other text stays as it is."""
+    """Strip the tags and entities that scrapers leave in a table's field. Other text stays as it is."""
     if "<" not in field and "&" not in field:
         return Document(field)
     field = _ESCAPED_AGAIN.sub("&", field)
@@ -77,7 +77,7 @@ def without_markup(field: str) -> Document:
 
 
 def _character(entity: re.Match[str]) -> str:
-    """The library would also read the "&not" of "&notice;"."""
+    """Decode a whole entity only: `unescape` would also read the "&not" of "&notice;"."""
     return unescape(entity[0]) if entity[1] in html5 or entity[1][0] == "#" else entity[0]
 
 

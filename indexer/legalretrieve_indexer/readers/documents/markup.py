@@ -39,7 +39,7 @@ _OPINIONS = {
 
 
 class Style(NamedTuple):
-    """How an element shows. With `skip`, its contents don't."""
+    """An element's rendering. With `skip`, its contents are left out."""
 
     before: str = ""
     after: str = ""
@@ -72,7 +72,7 @@ def name_of(element: Element) -> str:
 
 
 def spaced(text: str | None) -> str:
-    """Soft hyphens go too: they show only at the end of a line."""
+    """Collapse white space, and drop soft hyphens, which show only at the end of a line."""
     return _SPACE.sub(" ", _WRAPPED_CJK.sub("", text.replace("\xad", ""))) if text else ""
 
 
@@ -81,12 +81,12 @@ def text_in(element: Element) -> str:
 
 
 def omitted(element: Element, style: Style) -> Style:
-    """What has no words needs no note."""
+    """Return `style`, or `HIDDEN` for an element with no words, which needs no note."""
     return style if text_in(element).strip() else HIDDEN
 
 
 def omissions(marked: str) -> str:
-    """The note on what was left out, if anything was."""
+    """Return the note on what was left out, if anything was."""
     kinds = [kind for mark, kind in _OMISSIONS.items() if mark in marked]
     return Notice("omitted", kinds=in_series(kinds)) if kinds else ""
 
@@ -94,7 +94,7 @@ def omissions(marked: str) -> str:
 def render(
     root: Element, style_of: Callable[[Element], Style], text_of: Callable[[str | None], str] = spaced
 ) -> str:
-    """The marked text, for `document_of`. `style_of` sees elements in order, and none that is skipped."""
+    """Return marked text, for `document_of`. `style_of` sees elements in order, and none that is skipped."""
     from lxml import etree
 
     pieces: list[str] = []
@@ -126,13 +126,13 @@ def footnote(label: str, marked: str) -> str:
 
 
 def opinion_line(kind: object) -> str:
-    """The line that opens an opinion, from any publisher's name for its type. Unknown types get none."""
+    """Return the line that opens an opinion, from a publisher's name for its type, if that is known."""
     names = (name for pattern, name in _OPINIONS.items() if re.search(pattern, str(kind)[:80].lower()))
     return next((f"\n[Opinion: {name}]\n" for name in names), "\n")
 
 
 def document_of(marked: str, title: str = "", metadata: dict[str, Any] | None = None) -> Document:
-    """One paragraph a line, and no blank ones. Page marks become the metadata `pages`."""
+    """Lay out one paragraph a line, with no blank ones. Page marks become the metadata `pages`."""
     if notice := omissions(marked):
         marked = _OMISSION.sub("", marked)
     marked = re.sub(rf"{GLUE}[\s{GLUE}]*", " ", _with_superscripts(marked)).replace(_CELL_END, "\t")
@@ -161,12 +161,12 @@ def document_of(marked: str, title: str = "", metadata: dict[str, Any] | None = 
 
 
 def _with_superscripts(marked: str) -> str:
-    """Set level with the figures before it, a note's number would turn $500 into $5002."""
+    """Keep a note's number raised after figures, or it would turn $500 into $5002."""
     marked = _RAISED_AFTER_FIGURES.sub(lambda found: found[1] + found[2].translate(SUPERSCRIPTS), marked)
     return marked.replace(_RAISED_START, "").replace(_RAISED_END, "")
 
 
 def _row(marked: str) -> str:
-    """A row of one-line cells is one line. Longer cells are a page's layout, and follow each other."""
+    """Put a row of one-line cells on one line. Longer cells are a page's layout, and follow each other."""
     cells = [cell for cell in map(str.strip, marked.split(_CELL_END)) if cell]
     return ("\n" if any("\n" in cell for cell in cells) else "\t").join(cells)

@@ -13,7 +13,7 @@ _SERIES = {
 
 
 def numeral(number: int, format: str) -> str:
-    """Any other format, and a number outside a format's range, is decimal."""
+    """Spell a number in a format. An unknown format, or a number outside its range, gives decimal."""
     if format == "none":
         return ""
     if not 0 < number < 4000:

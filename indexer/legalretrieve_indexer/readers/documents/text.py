@@ -1,4 +1,4 @@
-"""Plain text and Markdown."""
+"""The readers of plain text and Markdown."""
 
 import re
 

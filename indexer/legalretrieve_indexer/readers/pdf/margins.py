@@ -12,7 +12,7 @@ _LINE_NUMBER = re.compile(r"(\d\d?)(?:\s+|$)")
 
 
 class PrintedLine(NamedTuple):
-    """In points, with `y` the baseline's height above the foot of the page."""
+    """A line on a page. Lengths are in points, and `y` is the baseline's height above the foot."""
 
     text: str
     page: int
@@ -67,14 +67,14 @@ def _line_key(line: PrintedLine) -> object:
 
 
 def _counters(line: PrintedLine) -> list[object]:
-    """Keys that two lines share if they differ only by numbers, one of which goes up with the page."""
+    """Return keys that two lines share if they differ only by numbers, one going up with the page."""
     y, text = round(line.y / 4), line.text[:200]
     shape = re.sub(r"[\d\s]+", "", text)
     return [(y, shape, int(number) - line.page) for number in re.findall(r"\d+", text)]
 
 
 def _without_line_numbers(page: list[PrintedLine]) -> list[PrintedLine]:
-    """Pleading paper counts lines from 1 down the left margin."""
+    """Drop the numbers that pleading paper prints, from 1, down the left margin."""
     numbered: dict[PrintedLine, str] = {}
     for line in sorted(page, key=lambda line: -line.y):
         if (found := _LINE_NUMBER.match(line.text)) and int(found[1]) == len(numbered) + 1:

@@ -1,4 +1,4 @@
-"""What a PDF shows only by where it draws: a line through words, and a raised number."""
+"""Marks that a PDF shows only by where it draws: a line through words, and a raised number."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def origin(text: Any, at: int) -> tuple[float, float]:
 
 
 def with_superscripts(text: Any, characters: str) -> str:
-    """Set level with the figures before it, a note's number would turn $500 into $5002."""
+    """Keep a note's number raised after figures, or it would turn $500 into $5002."""
 
     def spelt(run: re.Match[str]) -> str:
         x, y = origin(text, run.start())
@@ -44,7 +44,7 @@ def with_superscripts(text: Any, characters: str) -> str:
 
 
 def strokes(page: Any) -> Iterator[Stroke]:
-    """The page's thin level lines, and those of a reviewer's strike-out annotations."""
+    """Yield the page's thin level lines, and those of a reviewer's strike-out annotations."""
     from pypdfium2 import raw
 
     for path in page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH]):
@@ -65,7 +65,7 @@ def strokes(page: Any) -> Iterator[Stroke]:
 
 
 def struck(text: Any, span: range, y: float, size: float, drawn: list[Stroke]) -> set[int]:
-    """The positions that a stroke crosses, in a line whose baseline is at `y`."""
+    """Return the positions that a stroke crosses, in a line whose baseline is at `y`."""
     crossing = [stroke for stroke in drawn if 0.15 * size < stroke.y - y < 0.55 * size]
     if not crossing:
         return set()

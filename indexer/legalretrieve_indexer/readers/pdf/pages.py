@@ -69,7 +69,7 @@ def _pages(pdf: Any) -> tuple[list[list[PrintedLine]], list[int], bool]:
 
 
 def _lines(text: Any, page: int, drawn: list[Stroke]) -> tuple[list[PrintedLine] | None, bool]:
-    """The lines, or None if the fonts do not say which characters they draw; and whether any is struck."""
+    """Return the lines, or None if the fonts do not name their characters; and whether any is struck."""
     from pypdfium2 import raw
 
     # One by one, since positions in the page's whole text need not be those of its characters.
@@ -104,7 +104,7 @@ def _lines(text: Any, page: int, drawn: list[Stroke]) -> tuple[list[PrintedLine]
 
 
 def _spans(text: Any, characters: str) -> Iterator[tuple[int, int]]:
-    """PDFium's lines, cut again where it missed a break, as it does before a footnote's number."""
+    """Yield PDFium's lines, cut again where it missed a break, as it does before a footnote's number."""
     for found in _LINE.finditer(characters):
         start, end = found.start(), found.start() + len(found[0].rstrip())
         if origin(text, start)[1] - origin(text, end - 1)[1] > _NEW_LINE:

@@ -19,10 +19,10 @@ _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi",
 
 
 def marked_paragraphs(pages: list[list[PrintedLine]], labels: list[str]) -> str:
-    """For `document_of`. Footnotes wait for the end of the paragraph that they interrupt."""
+    """Return marked text for `document_of`. Footnotes follow the paragraph that they interrupt."""
     if not any(pages):
         return ""
-    setting, hyphens = _Setting(pages), _Hyphens(pages)
+    setting, hyphens = _Typesetting(pages), _Hyphens(pages)
     pieces: list[str] = []
     before = None
     for line in setting.reading_order():
@@ -42,8 +42,8 @@ def marked_paragraphs(pages: list[list[PrintedLine]], labels: list[str]) -> str:
     return "".join(pieces).replace("\xad", "")
 
 
-class _Setting:
-    """How the document is set: its margins, line pitch and type size."""
+class _Typesetting:
+    """The document's margins, line pitch and type size."""
 
     def __init__(self, pages: list[list[PrintedLine]]) -> None:
         self._pages, self._pitch = pages, usual_pitch(pages)
@@ -92,14 +92,14 @@ class _Setting:
         return wide and not heading and not (apart and _ITEM.match(line.text))
 
     def _opens_item(self, line: PrintedLine) -> bool:
-        """A number with no neighbour in the document is the end of a citation."""
+        """Tell whether a line opens an item. A number with no neighbour ends a citation instead."""
         if found := _NUMBER.match(line.text):
             return bool(self._numbers & {int(found[1]) - 1, int(found[1]) + 1})
         return bool(_ITEM.match(line.text))
 
 
 def _footnotes(page: list[PrintedLine]) -> list[PrintedLine]:
-    """Lines in smaller type that end a page, from one that opens as a footnote does."""
+    """Return the lines in smaller type that end a page, from one that opens as a footnote does."""
     if len(page) < 3:
         return []
     size = sorted(line.size for line in page[:5])[len(page[:5]) // 2]
@@ -110,7 +110,7 @@ def _footnotes(page: list[PrintedLine]) -> list[PrintedLine]:
 
 
 class _Hyphens:
-    """Tells a word broken at a line's end from a compound, by how the document spells it elsewhere."""
+    """The document's own spellings, which tell a word broken at a line's end from a compound."""
 
     def __init__(self, pages: list[list[PrintedLine]]) -> None:
         lines = [line.text.lower() for page in pages for line in page]

@@ -22,7 +22,7 @@ Cells = tuple[str, Sequence[Any] | Error]  # with their place
 
 
 def under_header(records: Iterator[Cells], columns: Columns, delimited: bool) -> Iterator[Row]:
-    """A later header starts another table. If `delimited`, a row may have been split in the wrong places."""
+    """Name each row's cells by the last header. If `delimited`, look for rows split in the wrong places."""
     filled = ((place, cells) for place, cells in records if isinstance(cells, Error) or _width(cells))
     start = list(islice(filled, HEADER_ROWS))
     if not start:
@@ -51,7 +51,7 @@ def under_header(records: Iterator[Cells], columns: Columns, delimited: bool) ->
 
 
 def _first_header(rows: list[Sequence[Any]], columns: Columns) -> int:
-    """The row that names the most columns, unless an earlier one already heads some cases."""
+    """Find the row that names the most columns, unless an earlier one already heads some cases."""
     scores = [columns.plan(names_of(cells)).recognised for cells in rows]
     best = scores.index(max(scores))
     if not scores[best]:
@@ -61,7 +61,7 @@ def _first_header(rows: list[Sequence[Any]], columns: Columns) -> int:
 
 
 def _is_header(cells: Sequence[Any], columns: Columns) -> bool:
-    """A case may have "Judgment" or "Charge" in a cell, but it also has a text."""
+    # A case may have "Judgment" or "Charge" in a cell, but it also has a text.
     if not _is_short(cells):
         return False
     named = columns.plan(names_of(cells)).named
@@ -77,7 +77,7 @@ def _has_prose(cells: Sequence[Any]) -> bool:
 
 
 def _spilled_into(values: dict[str, Any], plan: ColumnPlan) -> str | None:
-    """The column after the text, if it has the end of a sentence that a separator cut."""
+    """Return the column after the text, if it has the end of a sentence that a separator cut."""
     for text, name in pairwise(values):
         if [text] in plan.text and name in (*plan.single.values(), *plan.citations):
             unfinished = (values[text] or "")[-1:].isalnum()
@@ -90,7 +90,7 @@ def _width(cells: Sequence[Any]) -> int:
 
 
 def names_of(cells: Sequence[Any]) -> tuple[str, ...]:
-    """Distinct names, so that no column hides another."""
+    """Return distinct names, so that no column hides another."""
     names, seen = [], Counter[str]()
     for number, cell in enumerate(cells, 1):
         name = str(cell or "").strip()[:LONGEST_NAME] or f"column {number}"
@@ -100,7 +100,7 @@ def names_of(cells: Sequence[Any]) -> tuple[str, ...]:
 
 
 def plain(value: Any) -> Any:
-    """As JSON can hold it."""
+    """Convert a value to one that JSON can hold."""
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

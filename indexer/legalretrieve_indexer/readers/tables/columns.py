@@ -1,4 +1,4 @@
-"""Which column of a table, or key of an object, holds which part of a case."""
+"""The mapping from a table's columns, or an object's keys, to the parts of a case."""
 
 import re
 import unicodedata
@@ -48,7 +48,7 @@ _NUMBERED = re.compile(r"(.*?)(?:part|续)?(\d{0,4})")
 
 
 class ColumnPlan(NamedTuple):
-    """`text` and `parts` list runs of columns, each run one text that was too long for a cell."""
+    """The columns by role. `text` and `parts` list runs of columns, each a text too long for one cell."""
 
     single: dict[str, str]
     citations: list[str]
@@ -57,12 +57,12 @@ class ColumnPlan(NamedTuple):
 
     @property
     def named(self) -> int:
-        """Columns with a meaning."""
+        """The number of columns with a meaning."""
         return sum(map(len, self.text + self.parts)) + len(self.single) + len(self.citations)
 
     @property
     def recognised(self) -> int:
-        """As `named`, but 0 if none is the text."""
+        """The same number as `named`, but 0 if no column has the text."""
         return self.named if self.text or self.parts else 0
 
 
@@ -71,7 +71,7 @@ def key_of(name: str) -> str:
 
 
 class Columns:
-    """The usual names, after those in the user's `fields`."""
+    """The names to look for: those in the user's `fields`, and then the usual ones."""
 
     def __init__(self, fields: Fields | None = None) -> None:
         self._given: dict[str, list[str]] = {}
@@ -83,7 +83,7 @@ class Columns:
         self.plan = lru_cache(256)(self._plan)
 
     def unmet(self) -> list[str]:
-        """The user's names that no file has had so far."""
+        """Return the user's names that no file has had so far."""
         return [name for names in self._given.values() for name in names if key_of(name) not in self._met]
 
     def _plan(self, names: tuple[str, ...]) -> ColumnPlan:
@@ -127,7 +127,7 @@ def no_text_column(names: Iterable[str]) -> Error:
 
 
 def _runs(keys: Mapping[str, str]) -> dict[str, list[str]]:
-    """Columns that differ only by a closing number, in its order."""
+    """Group the columns that differ only by a closing number, in its order."""
     numbered: dict[str, list[tuple[int, str]]] = {}
     for name, key in keys.items():
         if found := _NUMBERED.fullmatch(key):

@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""The reader of CSV and TSV files."""
 
 import csv
 import re
@@ -37,7 +37,7 @@ def read_csv(source: Source, columns: Columns) -> Iterator[Row]:
 
 
 def has_header(text: str, columns: Columns) -> bool:
-    """Whether a text file is a table, as a spreadsheet saves one."""
+    """Tell whether a text file is a table, as a spreadsheet saves one."""
     cells = text[:5000].partition("\n")[0].split("\t")
     return len(cells) > 1 and columns.plan(names_of(cells)).recognised > 1
 
@@ -50,7 +50,7 @@ def _lines(source: Source) -> Iterator[str]:
 
 
 def _escapes_quotes(source: Source, separator: str) -> bool:
-    r"""Whether the first quotation mark inside a cell is written \", as databases do, and not doubled."""
+    r"""Tell whether the first quotation mark inside a cell is written \", as databases do, or doubled."""
     inner = rf'[^"\n{separator}]'
     first = re.compile(rf'(?P<escaped>\\"(?:{inner}|{separator} ))|""(?<=[^"\\\n{separator}]""){inner}')
     marked = (line for line in lines_of(source) if isinstance(line, str) and ('\\"' in line or '""' in line))

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines."""
+"""The readers of JSON and JSON Lines files."""
 
 import json
 import re
@@ -36,7 +36,7 @@ def read_json_lines(source: Source, columns: Columns) -> Iterator[Row | FileNoti
 
 
 def read_json(source: Source, columns: Columns) -> Iterator[Row | FileNotice]:
-    """One value, or several in a row: JSON Lines often goes by this suffix."""
+    """Read one value, or several in a row: JSON Lines often goes by this suffix."""
     values = _values(decode(source.read()), "line {0.lineno}, column {0.colno}")
     for number, value in enumerate(values, 1):
         yield from _rows(value, f"value {number}" if number > 1 else "", columns)
@@ -78,7 +78,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _rows(value: Any, place: str, columns: Columns) -> Iterator[Row | FileNotice]:
-    """A case, or every case in the lists and objects around them."""
+    """Yield a case, or every case in the lists and objects around them."""
     if isinstance(value, list) and any(map(_is_nested, value)):
         for number, item in enumerate(value, 1):
             yield from _rows(item, in_series([place, Notice("item", number=number)]), columns)
@@ -111,7 +111,7 @@ def _rows(value: Any, place: str, columns: Columns) -> Iterator[Row | FileNotice
 
 
 def _is_case(value: dict[str, Any], columns: Columns) -> bool:
-    """A page of results may have a "content" or "body" of its own."""
+    """Tell a case from a page of results, which may have a "content" or "body" of its own."""
     if is_published(value):
         return True
     plan = columns.plan(tuple(value))
@@ -128,7 +128,7 @@ def _holds_cases(value: Any, columns: Columns) -> bool:
 
 
 def _is_by_id(value: dict[str, Any], columns: Columns) -> bool:
-    """Whether the object's keys are the ids of cases."""
+    """Tell whether the object's keys are the ids of cases."""
     if not value or not all(isinstance(each, dict) for each in value.values()) or value.keys() & _WRAPPERS:
         return False
     return all(_is_case(each, columns) for each in value.values() if _holds_cases(each, columns))

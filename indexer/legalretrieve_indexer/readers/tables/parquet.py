@@ -1,4 +1,4 @@
-"""Parquet."""
+"""The reader of Parquet files."""
 
 from collections.abc import Iterator
 from itertools import chain

@@ -32,7 +32,7 @@ class CaseTable:
         self._source, self._columns = source, columns
         self._rows = partial(read, source, columns)
         self._ids: Counter[str] = Counter()
-        self._doubts: dict[str, tuple[str, int]] = {}
+        self._warnings: dict[str, tuple[str, int]] = {}
 
     def __iter__(self) -> Iterator[Found]:
         for row in self._rows():
@@ -44,7 +44,7 @@ class CaseTable:
                 yield Located(record_of(self._case(row)).case, place)
             except Error as cause:
                 yield Error(Notice("placed", place=place, cause=cause.message))
-        for message, count in self._doubts.values():
+        for message, count in self._warnings.values():
             yield FileNotice(Notice("rows_in_all", text=message, count=count) if count > 1 else message)
 
     def _case(self, row: Row) -> Case:
@@ -55,7 +55,7 @@ class CaseTable:
             return Case(**values)
         case, notice = published_case(values) if is_published(values) else self._plain_case(values, row)
         if notice:
-            self._doubt(notice, row, notice)
+            self._warn(notice, row, notice)
         found = case.metadata
         label = str(
             found.get("number") or "".join(map(str, _listed(found.get("citations"))[:1])) or case.title
@@ -71,7 +71,7 @@ class CaseTable:
         for run in runs:
             if _is_cut([values[name] for name in run]):
                 message = Notice("cell_cut", column=run[0], limit=CELL_LIMIT)
-                self._doubt("cut", row, message)
+                self._warn("cut", row, message)
         document = without_markup(text)
         if not document.text.strip():
             raise Error(Notice("blank_column", column=runs[0][0]))
@@ -97,7 +97,7 @@ class CaseTable:
             if name not in used and value is not None and value != "":
                 self._keep(name, value, metadata)
                 if name != "metadata" and len(str(value)) > (len(text) if plan.text else 0) + 500:
-                    self._doubt(name, row, Notice("long_column", column=name))
+                    self._warn(name, row, Notice("long_column", column=name))
         return Case(id, document.text, title, {**metadata, **document.metadata}), document.notice
 
     def _keep(self, name: str, value: Any, metadata: dict[str, Any]) -> None:
@@ -115,12 +115,12 @@ class CaseTable:
         if date is None:
             fault = Notice("ambiguous_date" if ambiguous else "strange_date")
             message = Notice("date_unused", date=str(value)[:30], fault=fault)
-            self._doubt(fault, row, message)
+            self._warn(fault, row, message)
         return date
 
     @cached_property
     def _orders(self) -> dict[str, Order | None]:
-        """By sheet. It takes a second pass, which only an ambiguous date sets off."""
+        """The order of day and month, by sheet. It takes a second pass, so only ambiguous dates ask."""
         spellings: dict[str, set[str]] = {}
         for row in self._rows():
             if isinstance(row, Row) and isinstance(row.values, dict):
@@ -129,29 +129,29 @@ class CaseTable:
         return {sheet: order_of(column) for sheet, column in spellings.items()}
 
     def _new_id(self, case: Case, label: str, row: Row) -> str:
-        """A corrected text keeps its id. Another decision under its number, or another file, does not."""
+        """Make an id that a corrected text keeps, and that another decision or file does not share."""
         marks = [case.metadata.get(field) for field in ("court", "date", "document_type")]
         identity = [self._source.path, row.sheet, label or case.text, case.title, marks]
         id = f"{label[:80] or 'row'}@{digest_of(repr(identity))[: 8 if label else 16]}"
         self._ids[id] += 1
         return id if self._ids[id] == 1 else f"{id}-{self._ids[id]}"
 
-    def _doubt(self, kind: str, row: Row, message: str) -> None:
-        first, count = self._doubts.get(kind, (Notice("placed", place=self._place(row), cause=message), 0))
-        self._doubts[kind] = first, count + 1
+    def _warn(self, kind: str, row: Row, message: str) -> None:
+        first, count = self._warnings.get(kind, (Notice("placed", place=self._place(row), cause=message), 0))
+        self._warnings[kind] = first, count + 1
 
     def _place(self, row: Row) -> str:
         return in_series([self._source.place, row.sheet, row.place])
 
 
 def _is_exported(values: dict[str, Any]) -> bool:
-    """A whole case, which is kept exactly as it is."""
+    """Tell whether a row is a whole case, to be kept exactly as it is."""
     typed = all(isinstance(value, _EXPORTED.get(key, ())) for key, value in values.items())
     return typed and "metadata" in values and all(values.get(key, "").strip() for key in ("id", "text"))
 
 
 def _text(values: dict[str, Any], plan: ColumnPlan) -> tuple[str, list[list[str]]]:
-    """The whole text, or failing that the parts, with the columns that they came from."""
+    """Return the whole text, or failing that the parts, with the columns that they came from."""
     if not plan.recognised:
         raise no_text_column(values)
     for runs in (plan.text, plan.parts):
@@ -164,7 +164,7 @@ def _text(values: dict[str, Any], plan: ColumnPlan) -> tuple[str, list[list[str]
 
 
 def _is_cut(cells: list[Any]) -> bool:
-    """Spreadsheets count UTF-16 units and perhaps two for a line break, and some stop a few short."""
+    # Spreadsheets count UTF-16 units and perhaps two for a line break, and some stop a few short.
     last = next((cell for cell in reversed(cells) if isinstance(cell, str) and len(cell) > len("null")), "")
     if not FULL_CELL < len(last) <= CELL_LIMIT:
         return False
@@ -181,7 +181,7 @@ def _passage(value: object, name: str) -> str:
 
 
 def _in_series(cells: list[str]) -> str:
-    """A cell may be cut anywhere, even within a number. One that is not full and ends a sentence was not."""
+    """Join cells, which may be cut even within a number. One that is not full and ends a sentence was not."""
     pieces = cells[:1]
     for cell in cells[1:]:
         if cell.lower() not in ("", "nan", "null"):
@@ -191,7 +191,7 @@ def _in_series(cells: list[str]) -> str:
 
 
 def _with_line_breaks(text: str, name: str) -> str:
-    """Exports that give a judgment in parts write 、 for each line break."""
+    """Restore the line breaks, which exports of a judgment in parts write as 、."""
     if "\n" in text:
         return text
     return re.sub("、" if key_of(name) in ("头部", "结尾") else "(?<=[。；：:？！])、", "\n", text)

@@ -23,7 +23,7 @@ def is_published(record: Json) -> bool:
 
 
 def published_case(record: Json) -> tuple[Case, str]:
-    """The case, and a note on what was left out of it."""
+    """Return the case, and a note on what was left out of it."""
     try:
         return _caselaw_access(record) if "casebody" in record else _court_listener(record)
     except (AttributeError, KeyError, TypeError):
@@ -52,7 +52,7 @@ def _caselaw_access(record: Json) -> tuple[Case, str]:
 
 
 def _court_listener(record: Json) -> tuple[Case, str]:
-    """An opinion, which may hold its cluster, or a cluster that holds its opinions."""
+    """Read an opinion, which may hold its cluster, or a cluster that holds its opinions."""
     is_cluster = "sub_opinions" in record
     opinions = record["sub_opinions"] if is_cluster else [record]
     if not opinions or not all(isinstance(opinion, dict) for opinion in opinions):
@@ -87,7 +87,7 @@ def _opinion(opinion: Json) -> str:
 
 
 def _case(prefix: str, record: Json, marked: str, title: str | None, metadata: Json) -> tuple[Case, str]:
-    """The publishers number their records alike, so an id says whose it is."""
+    # The publishers number their records alike, so an id says whose it is.
     document = document_of(marked, "", metadata)
     id = f"{prefix}-{record['id']}" if record.get("id") else ""
     return Case(id, document.text, title or "", document.metadata), document.notice

@@ -51,7 +51,7 @@ def read_xlsx(source: Source, columns: Columns) -> Iterator[Row | FileNotice]:
 
 
 class _Sheet:
-    """The library's streaming sheet drops all but the values, so this reads from the parser beneath it."""
+    """A sheet, read from openpyxl's parser, since its streaming sheet drops all but the values."""
 
     def __init__(self, worksheet: Any) -> None:
         self._worksheet = worksheet
@@ -93,7 +93,7 @@ class _Sheet:
             )
 
     def _read_layout(self) -> None:
-        """A pass of its own, since merged cells are listed after the rows."""
+        """Read the layout in a pass of its own, since merged cells are listed after the rows."""
         from lxml import etree
         from openpyxl.utils import range_boundaries
 
@@ -132,7 +132,7 @@ class _Sheet:
                 yield from some
 
     def _shown(self, cell: dict[str, Any]) -> Any:
-        """A cell in several fonts is a list of runs, of which plain strings have the cell's own font."""
+        """Return a cell's value without struck-out runs. A plain string run has the cell's own font."""
         value = cell["value"]
         runs = value if isinstance(value, list) else [value]
         struck = cell["style_id"] in self._struck_styles

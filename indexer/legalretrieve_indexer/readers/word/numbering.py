@@ -11,7 +11,7 @@ _LEVELS = 9
 
 
 class Numbering:
-    """Call `label` once for each paragraph, in order."""
+    """The counters of a document's lists. Call `label` once for each paragraph, in order."""
 
     def __init__(self, numbering: Element | None, styles: Styles) -> None:
         self._styles = styles

@@ -17,7 +17,7 @@ Format = dict[str, str | None]
 
 
 def attribute(element: Element | None, name: str = "val") -> str | None:
-    """In the element's own namespace, of which Word has two."""
+    """Return an attribute in the element's own namespace, of which Word has two."""
     return None if element is None else element.get(f"{element.tag.partition('}')[0]}}}{name}")
 
 
@@ -36,7 +36,7 @@ class Styles:
         self._formats: dict[str | None, Format] = {}
 
     def chain(self, id: str | None) -> list[Element]:
-        """A style, and then those that it is based on."""
+        """Return a style, and then those that it is based on."""
         chain: list[Element] = []
         while (style := self._styles.get(id)) is not None and len(chain) < _DEEPEST:
             chain.append(style)
@@ -44,7 +44,7 @@ class Styles:
         return chain
 
     def of_run(self, run: Element) -> Style:
-        """By its own formatting, then its style's, then that of its paragraph's style."""
+        """Style a run by its own formatting, then its style's, then that of its paragraph's style."""
         own = _format(run)
         paragraph = next(run.iterancestors("{*}p"), None)
         format = self._inherited(setting(paragraph, "pPr/pStyle")) | self._inherited(own.get("rStyle")) | own
