@@ -1,4 +1,4 @@
-"""`legalretrieve evaluate`."""
+"""`legalretrieve evaluate`: measure the rankers on a benchmark."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext

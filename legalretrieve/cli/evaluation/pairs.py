@@ -1,4 +1,4 @@
-"""`legalretrieve evaluate pairs`."""
+"""`legalretrieve evaluate pairs`: measure verdicts and explanations."""
 
 from dataclasses import dataclass
 from pathlib import Path

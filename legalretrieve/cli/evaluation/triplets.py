@@ -1,4 +1,4 @@
-"""`legalretrieve evaluate triplets`."""
+"""`legalretrieve evaluate triplets`: measure IACN."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`legalretrieve adapt`."""
+"""`legalretrieve adapt`: train an index's model on its own judgments."""
 
 from collections.abc import Iterator
 from pathlib import Path

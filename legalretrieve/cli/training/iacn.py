@@ -1,4 +1,4 @@
-"""`legalretrieve train iacn`."""
+"""`legalretrieve train iacn`: train the model that answers triplets."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

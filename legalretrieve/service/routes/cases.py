@@ -38,17 +38,17 @@ def case_routes(threads: Threads) -> APIRouter:
 
     @router.post("/v1/case", response_model=Case)
     async def case(body: CaseRequest, request: Request, engine: Searching) -> Response:
-        """A stored case, with the text to which offsets refer."""
+        """Get a stored case, with the text to which offsets refer."""
         return await answer(request, engine, lambda index: index.get(body.id), body.id)
 
     @router.post("/v1/citing", response_model=CitingCases)
     async def citing(body: CaseRequest, request: Request, engine: Searching) -> Response:
-        """The stored cases that cite this one by its number or citation, and how they treat it."""
+        """List the stored cases that cite this one by its number or citation, and how they treat it."""
         return await answer(request, engine, lambda index: {"cases": index.citing(body.id)}, body.id)
 
     @router.get("/v1/coverage", response_model=Coverage)
     async def coverage(request: Request, engine: Searching) -> Response:
-        """How many cases have each value of the fields that filters take."""
+        """Count the cases by each value of the fields that filters take."""
         return await answer(request, engine, CaseIndex.coverage)
 
     return router

@@ -29,7 +29,7 @@ def compare_routes(threads: Threads) -> APIRouter:
 
     @router.post("/v1/plan", response_model=Plan)
     async def plan(body: CompareRequest, request: Request, engine: Reranking) -> Response:
-        """The whole transport plan behind that comparison."""
+        """Get the whole transport plan behind a comparison."""
         return await threads.run(request, lambda: JsonAnswer(engine.present_reranker().plan(body.a, body.b)))
 
     @router.post("/v1/triplet", response_model=Triplet)

@@ -61,7 +61,7 @@ def file_routes(threads: Threads) -> APIRouter:
 
     @router.post("/v1/read", response_model=FileText)
     async def read(body: FileRequest, request: Request, _: Searching, language: ReplyLanguage) -> Response:
-        """The text of a file that holds one case or query."""
+        """Get the text of a file that holds one case or query."""
 
         def job() -> JsonAnswer:
             notices: list[str] = []
@@ -81,7 +81,7 @@ def file_routes(threads: Threads) -> APIRouter:
 
     @router.post("/v1/report", response_class=Response, responses={200: {"content": files}})
     async def report(body: ReportRequest, request: Request, engine: Searching) -> Response:
-        """A report on a matter, or on the hits of one search: DOCX, HTML, or the cases as CSV."""
+        """Report on a matter, or on the hits of one search: DOCX, HTML, or the cases as CSV."""
 
         def job() -> Response:
             options = body.model_dump(include={"ids", "searcher", "issues", "language", "annexes"})

@@ -63,7 +63,7 @@ def health_routes(has_index: bool, readiness: Readiness, metrics: Metrics) -> AP
 
     @router.get("/metrics", response_class=PlainTextResponse, dependencies=[Depends(Needs("metrics"))])
     async def prometheus_metrics() -> Response:
-        """Metrics in Prometheus's text format."""
+        """Get the metrics, in Prometheus's text format."""
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     return router
