@@ -56,15 +56,8 @@ def score(where: Path, benchmark: Benchmark, asked: list[str]) -> tuple[dict[str
             run[query] = ranking(query, unfolded(results.hits))
             unanswered += any(notice.code == "nothing_similar" for notice in results.notices)
             [features] = model.feature_sets([analyse(text)])
-            head = model.parameters(features.language).heads[features.form]
-            verdicts.update(
-                "match"
-                if hit.score >= head.match_from
-                else "partial"
-                if hit.score >= head.partial_from
-                else "mismatch"
-                for hit in results.hits[:10]
-            )
+            head = model.parameters(features.language).head_for(features)
+            verdicts.update(head.verdict(hit.score) for hit in results.hits[:10])
     shares = ", ".join(f"{name} {verdicts[name] / verdicts.total():.0%}" for name in sorted(verdicts))
     values = {name: measure(name, benchmark.qrels, run) for name in protocol.measures}
     return values, f"first ten hits: {shares}; nothing similar for {unanswered} of {len(asked)} queries"

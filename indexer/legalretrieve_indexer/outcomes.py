@@ -11,9 +11,9 @@ from typing import Literal, get_args
 
 from legalretrieve_indexer.results import Hit
 from legalretrieve_reranker.details import Defendant, Details, Measure, records
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.serialisation import Derives, derived
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 OUTCOME_CASES = 50  # looked at, unless the user says otherwise
 MIN_CASES = 5
@@ -94,7 +94,7 @@ class Outcomes(Derives):
     @derived
     def caveat(self) -> dict[str, str]:
         """The caveat to show with the figures, by language code."""
-        return {language: Notice("describes_only").in_language(language) for language in LANGUAGE_NAMES}
+        return {language: Notice("describes_only").in_language(language) for language in LANGUAGES}
 
 
 def is_readable(details: Details | None) -> bool:

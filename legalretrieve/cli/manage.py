@@ -11,7 +11,7 @@ from legalretrieve.cli.terminal import Terminal
 from legalretrieve.presentation.wording import Wording
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.languages import LANGUAGES
 
 NAMES_SHOWN = 10  # of each field's values in `coverage`
 
@@ -94,7 +94,7 @@ def info(where: str, as_json: bool) -> None:
     if as_json:
         print_json(found)
         return
-    languages = ", ".join(f"{count:,} {LANGUAGE_NAMES[code]}" for code, count in found.languages.items())
+    languages = ", ".join(f"{count:,} {LANGUAGES[code].name}" for code, count in found.languages.items())
     rows = {
         "Index": f"{found.where} ({found.backend})",
         "Cases": f"{found.cases:,} ({languages})" if languages else "0",

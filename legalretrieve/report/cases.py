@@ -13,12 +13,11 @@ from legalretrieve.report.record import Record
 from legalretrieve.report.research import question_put
 from legalretrieve.report.wording import PARAGRAPH, ReportWording, single_spaced
 from legalretrieve_indexer import Hit
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.records import Comparison, Quotation
 from legalretrieve_reranker.text.language import Span
 
 PAIRS, UNPAIRED = 8, 3
-# In the table across the cases, by the language of the text.
-BRIEF = {"zh": 120, "en": 300}
 SHORT_FACTS = ("guiding_number", "number", "citations", "court", "date", "publication", "procedure", "cause")
 
 
@@ -150,7 +149,7 @@ class Cases:
         if answer:
             yield Line(words("report.answer"), "h3")
             if asked := question_put(self._report.matter, entry.chosen).strip():
-                asked = excerpt(asked, words.limit(BRIEF[words.language]))
+                asked = excerpt(asked, words.limit(LANGUAGES[words.language].excerpt_characters))
                 yield Line(words("labelled", self._issue(entry), asked), "note")
             yield from words.quotations(hit, [answer], None, pinned=True)
         # A holding that was not found is missed only if nothing else gives the court's view.
@@ -196,7 +195,7 @@ def own_words(text: str) -> Cell:
 
 
 def _brief(hit: Hit) -> int:
-    return BRIEF[hit.details.language if hit.details else "en"]
+    return LANGUAGES[hit.details.language if hit.details else "en"].excerpt_characters
 
 
 def _marked(text: str, paragraph: Span, spans: Sequence[Span]) -> Line:

@@ -15,16 +15,13 @@ from legalretrieve_indexer.authority.grouping import checked_court
 from legalretrieve_indexer.outcomes import OUTCOME_CASES
 from legalretrieve_reranker.details.courts import UnknownCourtError
 from legalretrieve_reranker.errors import Error, MissingWeightsError, TextError
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.reranker import Reranker
 from legalretrieve_reranker.serialisation import to_json
 from legalretrieve_reranker.text.analysis import Text
 
-WARM_UP_TEXTS = {
-    "en": "The tenant paid no rent. The court held that the lease had ended.",
-    "zh": "被告未支付租金。本院认为，租赁合同应予解除。",
-}
 MODEL_CHECK_SECONDS = 0.25
 Explain = bool | Literal["brief"]
 
@@ -166,13 +163,13 @@ class Engine:
     def warm_up(self) -> None:
         """Load what the first caller would otherwise wait for. A faulty DSL shows itself here too."""
         for language in self._scoring.latest.model.bundle.languages:
-            self.compare(WARM_UP_TEXTS[language], WARM_UP_TEXTS[language])
+            self.compare(LANGUAGES[language].sample, LANGUAGES[language].sample)
             self.check_index(language)
 
     def check_index(self, language: str | None = None) -> None:
         """Put a small search to the index, if there is one. Raises `BackendError` if that fails."""
         if self.index is not None:
-            text = WARM_UP_TEXTS[language or self._scoring.latest.model.bundle.languages[0]]
+            text = LANGUAGES[language or self._scoring.latest.model.bundle.languages[0]].sample
             self.search(Question(text, k=1, depth=1), explain=False)
 
     def _required_index(self) -> Index:

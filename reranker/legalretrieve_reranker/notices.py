@@ -1,4 +1,4 @@
-"""What a user should know about an answer, as data. The words are in `notices.toml` and `errors.toml`."""
+"""Notices to the user, as data. Their words are in the TOML files beside this one."""
 
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ class Notice(str):
     values: Mapping[str, str | int]
 
     def __new__(cls, code: str, /, **values: str | int) -> Self:
-        notice = super().__new__(cls, _Writer("en").sentence(code, values))
+        notice = super().__new__(cls, _NoticeFormatter("en").sentence(code, values))
         notice.code, notice.values = code, values
         return notice
 
@@ -31,37 +31,43 @@ class Notice(str):
         return handler(str)
 
     def in_language(self, language: str) -> str:
-        return _Writer(language).sentence(self.code, self.values)
+        return _NoticeFormatter(language).sentence(self.code, self.values)
 
 
 def translated(text: str, language: str) -> str:
-    """A text that is no `Notice` stays as it is."""
+    """Return a notice in the language. A plain string stays as it is."""
     return text.in_language(language) if isinstance(text, Notice) else text
 
 
 def in_series(parts: Iterable[str], code: str = "comma") -> str:
-    """The parts that are not empty, each still a notice if it was. `code` is `comma` or `semicolon`."""
+    """Join the parts that are not empty, keeping notices translatable. `code` is `comma` or `semicolon`."""
     return reduce(
         lambda first, second: Notice(code, first=first, second=second), [*filter(None, parts)] or [""]
     )
 
 
 def some_of(items: Sequence[str], limit: int) -> str:
+    """Join the first `limit` items, and count the rest."""
     shown = in_series(items[:limit])
     return Notice("and_more", items=shown, count=len(items) - limit) if items[limit:] else shown
 
 
 @cache
 def catalogue() -> dict[str, dict[str, dict[str, str]]]:
-    """By table, code and language."""
-    notices, errors = (
+    """Return all the words, by table, code and language."""
+    notices, errors, summaries = (
         tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
-        for name in ("notices.toml", "errors.toml")
+        for name in ("notices.toml", "errors.toml", "summaries.toml")
     )
-    return notices | errors
+    return notices | errors | summaries
 
 
-class _Writer(Formatter):
+def phrases_in(language: str, table: str) -> dict[str, str]:
+    """Return one table of the catalogue in one language, by code."""
+    return {code: words[language] for code, words in catalogue()[table].items()}
+
+
+class _NoticeFormatter(Formatter):
     def __init__(self, language: str) -> None:
         self._language = language
 

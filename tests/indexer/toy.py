@@ -7,7 +7,7 @@ from legalretrieve_reranker.model.bundle import register
 from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.analysis import analyse
-from legalretrieve_training.data.corpus import TERM_KINDS
+from legalretrieve_training.languages import TRAINING
 
 
 def save_toy_model(folder, cases, dimensions):
@@ -23,7 +23,7 @@ def save_toy_model(folder, cases, dimensions):
                 [Basis("charge", "theft")],
                 idfs,
                 Widths(dimensions, dimensions, 1),
-                Settings(TERM_KINDS[language]),
+                Settings(TRAINING[language].terms),
             )
             parameters.encoder.case_embeddings.data[1:].normal_()
             parameters.encoder.sentence_embeddings.data[1:].normal_()

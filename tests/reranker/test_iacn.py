@@ -12,8 +12,8 @@ from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.iacn import Iacn
 from legalretrieve_reranker.iacn.network import ITERATIONS, OUTPUT_GAIN, ROUTING_STEP, WINDOW, Network
 from legalretrieve_reranker.iacn.rates import RATE_WORDS, rate_words
-from legalretrieve_reranker.iacn.reading import MOST_SENTENCES
 from legalretrieve_reranker.iacn.scorer import pair_logits
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import MANIFEST, Bundle
 from legalretrieve_reranker.reranker import Reranker
 from legalretrieve_reranker.text.analysis import analyse
@@ -204,7 +204,8 @@ def test_a_long_text_is_read_to_its_ruling_and_the_user_is_told(reranker, iacn):
     sentences = ["经审理查明：被告人多次入户。", *facts, *ending]
     text = "\n".join(sentences)
     reading = iacn.weights("zh").lexicon.read(text, analyse(sentences))
-    assert [text[slice(*span)] for span in reading.spans] == sentences[: MOST_SENTENCES["zh"] - 3] + ending
+    opening = sentences[: LANGUAGES["zh"].iacn_sentences - 3]
+    assert [text[slice(*span)] for span in reading.spans] == opening + ending
     [notice] = reranker.triplet(facts[0], sentences, facts[:2]).notices
     assert (notice.code, notice.values["name"]) == ("iacn_long_text", "B")
     assert "40 of its 104 sentences" in notice

@@ -29,7 +29,8 @@ from legalretrieve_training.adaptation import adapting, growth, sample, trial
 from legalretrieve_training.adaptation.calibration import recalibrate
 from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, NdcgChange, objection
 from legalretrieve_training.adaptation.original import original_of, put_language
-from legalretrieve_training.data.corpus import TERM_KINDS, read_corpus
+from legalretrieve_training.data.corpus import read_corpus
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.stages import predictor
 
 # An invented field of law: each section of its Act has many words, of which a judgment uses a few.
@@ -88,7 +89,7 @@ def start(tmp_path_factory):
             [Basis("statute", "Rent Act")],
             np.full(1 << 16, 96, np.uint8),
             Widths(16, 16, 16),
-            Settings(TERM_KINDS[language]),
+            Settings(TRAINING[language].terms),
         )
         for table in (parameters.encoder.case_embeddings, parameters.encoder.sentence_embeddings):
             table.data[1:].normal_(std=0.1)

@@ -10,16 +10,17 @@ from pathlib import Path
 from legalretrieve_indexer import read_cases
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.iacn.storage import file_names
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import SHIPPED, Bundle, register
 from legalretrieve_reranker.model.compression import compress, expand
 from legalretrieve_reranker.model.parameters import LanguageParameters, Settings, Widths
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_training.data import sources
 from legalretrieve_training.data.corpus import Corpus, read_corpus
 from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.data.material import Material
 from legalretrieve_training.data.rationales import public_examples, with_rationales
 from legalretrieve_training.data.written import read_examples
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run
 from legalretrieve_training.stages import statistics, views
 from legalretrieve_training.stages.affinity import train_affinity
@@ -31,7 +32,6 @@ from legalretrieve_training.stages.pair_head import fit_alignment_limit, fit_to_
 from legalretrieve_training.stages.predictor import asked, stories, train_predictor
 
 WIDTHS = Widths(sentences=128, cases=256, affinity=128)
-BLOCK_WORDS = {"zh": 40, "en": 30}
 FEWEST_JUDGMENTS = 10
 METRICS = "metrics.json"
 
@@ -136,9 +136,9 @@ def _untrained(material: Material) -> LanguageParameters:
     typed = [text for example in examples for text in (*example.asks, example.same, example.other)]
     vocabulary = statistics.choose_vocabulary(corpus, typed + [question for question, _ in questions])
     if not vocabulary:
-        raise Error(f"the {LANGUAGE_NAMES[corpus.language]} judgments have no words to learn from")
+        raise Error(f"the {LANGUAGES[corpus.language].name} judgments have no words to learn from")
     usual = round(sum(judgment.size for judgment in corpus.judgments) / len(corpus.judgments))
-    settings = Settings(corpus.kind, BLOCK_WORDS[corpus.language], usual)
+    settings = Settings(corpus.kind, TRAINING[corpus.language].block_words, usual)
     idfs = statistics.idf_table(corpus)
     parameters = LanguageParameters(vocabulary, statistics.choose_labels(corpus), idfs, WIDTHS, settings)
     parameters.boosts = statistics.boost_table(corpus, idfs, examples)
@@ -177,7 +177,7 @@ def train_on_pairs(base: Bundle, pairs: Sequence[Pair], out: Path, run: Run) -> 
     base.copy_to(out)
     for language in sorted({pair.a.analysis.language for pair in pairs}):
         if language not in base.languages:
-            raise Error(f"the model was not trained for {LANGUAGE_NAMES[language]}")
+            raise Error(f"the model was not trained for {LANGUAGES[language].name}")
         parameters = LanguageParameters.load(base.folder, language)
         counts[language] = tune(
             parameters, [pair for pair in pairs if pair.a.analysis.language == language], run
@@ -189,7 +189,7 @@ def train_on_pairs(base: Bundle, pairs: Sequence[Pair], out: Path, run: Run) -> 
 def save(parameters: LanguageParameters, language: str, out: Path, metrics: Counts) -> None:
     out.mkdir(parents=True, exist_ok=True)
     parameters.save(out, language)
-    languages = [code for code in LANGUAGE_NAMES if (out / f"{code}.safetensors").exists()]
+    languages = [code for code in LANGUAGES if (out / f"{code}.safetensors").exists()]
     names = [f"{language}.json", f"{language}.safetensors"]
     register(out, names, languages=languages, dimensions=parameters.widths.cases)
     (out / f"{language}-{METRICS}").write_text(json.dumps(metrics, indent=2) + "\n", "utf-8")

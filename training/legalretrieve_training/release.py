@@ -20,9 +20,9 @@ from legalretrieve_reranker.generation import chain
 from legalretrieve_reranker.generation.generator import SHIPPED_GENERATORS
 from legalretrieve_reranker.iacn.storage import file_names
 from legalretrieve_reranker.judge.judge import FOLDER as JUDGE
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import Bundle, register
 from legalretrieve_reranker.model.model import Model
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_reranker.voices import network
 from legalretrieve_training import recipe
 from legalretrieve_training.data import written
@@ -61,9 +61,9 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
     out.mkdir(parents=True, exist_ok=True)
     with (
         TemporaryDirectory() as scratch,
-        ProcessPoolExecutor(len(LANGUAGE_NAMES), get_context("spawn")) as pool,
+        ProcessPoolExecutor(len(LANGUAGES), get_context("spawn")) as pool,
     ):
-        folders = {language: Path(scratch, language) for language in LANGUAGE_NAMES}
+        folders = {language: Path(scratch, language) for language in LANGUAGES}
         jobs = {code: pool.submit(_language, data, code, own, run) for code, own in folders.items()}
         generators = pool.submit(build_generators, data, out, run.seed)
         jobs["voices"] = pool.submit(_voices, data, out, run)

@@ -9,7 +9,7 @@ import click
 from legalretrieve.cli.options import EXISTING, device_option, index_option, json_option
 from legalretrieve.cli.output import note, print_json, print_lines, progress_bar
 from legalretrieve_indexer import CaseIndex
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from legalretrieve_training.adaptation.adapting import Attempt
@@ -60,7 +60,7 @@ def adapt(
 
 def _lines(attempt: "Attempt") -> Iterator[str]:
     result = f"not adapted: {attempt.objection}" if attempt.objection else "adapted"
-    yield f"{LANGUAGE_NAMES[attempt.language]}: {result}."
+    yield f"{LANGUAGES[attempt.language].name}: {result}."
     yield from (f"  {name}: {count:,}" for name, count in attempt.counts.items())
     if attempt.measures:
         yield f"  {'':38}before   after"

@@ -14,7 +14,7 @@ from legalretrieve.cli.training.labelled import (
     refuse_to_overwrite,
     seed_option,
 )
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.iacn.network import Ablation
@@ -71,7 +71,7 @@ def iacn(
     with resumable(out, inputs, (settings, base.bundle.digest), seed, note) as run:
         metrics = train_iacn(run, base, out, settings, data, all_triplets, graded)
     for language, found in metrics.items():
-        print_lines([f"{LANGUAGE_NAMES[language]}:", *(f"  {kind}: {_shown(found[kind])}" for kind in found)])
+        print_lines([f"{LANGUAGES[language].name}:", *(f"  {kind}: {_shown(found[kind])}" for kind in found)])
     note(f"Wrote {out}. Give it to any command as --model.")
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from legalretrieve.cli.output import counted, note
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model.bundle import Bundle
@@ -24,7 +24,7 @@ seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Fi
 language_option = click.option(
     "--language",
     "languages",
-    type=click.Choice(list(LANGUAGE_NAMES)),
+    type=click.Choice(list(LANGUAGES)),
     multiple=True,
     help="Only this language.",
 )

@@ -16,7 +16,7 @@ from legalretrieve.cli.training.labelled import (
     refuse_to_overwrite,
     seed_option,
 )
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from legalretrieve_reranker.model.bundle import Bundle
@@ -44,7 +44,7 @@ def default(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> Non
 
     labelled = _labelled(data)
     with resumable(out, [data], None, seed, note) as run:
-        counts = train_all(data, labelled, out, list(dict.fromkeys(languages or LANGUAGE_NAMES)), run)
+        counts = train_all(data, labelled, out, list(dict.fromkeys(languages or LANGUAGES)), run)
     _report(counts, out)
 
 
@@ -156,7 +156,7 @@ def _with_encoder(
     if pin.name == str(out.resolve()):
         raise click.UsageError("--out must not be the encoder's folder")
     size = SIZES[chosen.type]._replace(**{name: own for name, own in sizes.items() if own is not None})
-    codes = tuple(dict.fromkeys(languages or LANGUAGE_NAMES))
+    codes = tuple(dict.fromkeys(languages or LANGUAGES))
     settings, labelled = EncoderSettings(pin, codes, size, query_prompt, passage_prompt), _labelled(data)
     with resumable(out, [data], (settings, base.digest, chosen.type), seed, note) as run:
         counts = train_with_encoder(base, data, labelled, out, settings, chosen, run)
@@ -199,7 +199,7 @@ def judge(data: Path, out: Path, languages: tuple[str, ...], seed: int) -> None:
     from legalretrieve_training.loop import resumable
 
     with resumable(out, [data], SHIPPED_JUDGE.name, seed, note) as run:
-        for language in dict.fromkeys(languages or LANGUAGE_NAMES):
+        for language in dict.fromkeys(languages or LANGUAGES):
             train_judge(Model(device="cpu"), data, language, run).save(out, language)
     note(f"Wrote {out}. To use it, copy its files to {SHIPPED_JUDGE}.")
 
@@ -259,7 +259,7 @@ def _report(counts: dict[str, dict[str, int]], out: Path) -> None:
 def _print_counts(counts: dict[str, dict[str, int]]) -> None:
     for language, own in counts.items():
         lines = (f"  {name.replace('_', ' ')}: {count:,}" for name, count in own.items())
-        print_lines([f"{LANGUAGE_NAMES[language]}:", *lines])
+        print_lines([f"{LANGUAGES[language].name}:", *lines])
 
 
 train = click.Group(

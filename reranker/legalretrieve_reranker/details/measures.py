@@ -8,7 +8,8 @@ from importlib import import_module
 from legalretrieve_reranker.details.judgment import sentences_with
 from legalretrieve_reranker.details.mentions import Kind, QuantityMention
 from legalretrieve_reranker.details.records import Measure
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis
+from legalretrieve_reranker.languages import LANGUAGES
+from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_reranker.text.language import Section, Voice
 from legalretrieve_reranker.text.measures import plain_number
 
@@ -19,7 +20,7 @@ def measures(analysis: Analysis) -> tuple[Measure, ...]:
     causes = " ".join(item.name for item in analysis.basis if item.kind in ("charge", "cause"))
     subject = analysis.folded if is_story or not causes else causes
     found = []
-    for kind in import_module(f"{__package__}.{LANGUAGE_NAMES[analysis.language].lower()}.measures").KINDS:
+    for kind in import_module(f"{__package__}.{LANGUAGES[analysis.language].name.lower()}.measures").KINDS:
         mentions = _most_telling(analysis, kind, is_story) if re.search(kind.about, subject) else []
         if mentions and (one := _prevailing(mentions, kind.adds_up)):
             voice = None if is_story else _voice(analysis, one.span[0])

@@ -7,9 +7,10 @@ from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.generation.chain import DESCRIPTION, Chain
 from legalretrieve_reranker.generation.reading import ChainInput
 from legalretrieve_reranker.generation.statements import composed
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import SHIPPED, Bundle
 from legalretrieve_reranker.records import Comparison, Generated, Verdict
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, Analysis, analyse
+from legalretrieve_reranker.text.analysis import Analysis, analyse
 
 # They are no part of the default model: they change no score, so an index need not hold them.
 SHIPPED_GENERATORS = SHIPPED / "generators"
@@ -40,7 +41,7 @@ class Generator:
     def explain(self, comparison: Comparison) -> Generated:
         """The reason for the comparison's verdict. Its text is empty if there is none to give."""
         if comparison.language != self.language:
-            trained, given = LANGUAGE_NAMES[self.language], LANGUAGE_NAMES[comparison.language]
+            trained, given = LANGUAGES[self.language].name, LANGUAGES[comparison.language].name
             raise Error(f"the generators were trained on {trained}, and these cases are in {given}")
         a, b = (analyse([sentence.text for sentence in side]) for side in (comparison.a, comparison.b))
         return self.write(a, b, comparison.verdict) or Generated(comparison.verdict, {}, "", [])

@@ -5,28 +5,13 @@ from collections.abc import Iterator, Sequence
 from legalretrieve_reranker.features.linear import BIAS, Linear, Row, joined, named
 from legalretrieve_reranker.generation.extraction import Alignments, Extract
 from legalretrieve_reranker.generation.reading import alike
+from legalretrieve_reranker.notices import phrases_in
 from legalretrieve_reranker.records import Statement, Verdict
 from legalretrieve_reranker.text.analysis import language_module
 from legalretrieve_reranker.text.language import Section
 
 STATED_FROM = 0.35
 MOST_CLAIMS, MOST_POINTS = 2, 5
-PHRASES = {
-    "zh": {
-        "both": "两案均认定：{}。",
-        "a": "仅见于 A 案：{}。",
-        "b": "仅见于 B 案：{}。",
-        "and": "；",
-        "gap": "",
-    },
-    "en": {
-        "both": "Found in both: {}.",
-        "a": "Only in A: {}.",
-        "b": "Only in B: {}.",
-        "and": "; ",
-        "gap": " ",
-    },
-}
 
 
 def side_of(statement: Statement) -> str:
@@ -111,7 +96,7 @@ def chosen(
 
 
 def composed(language: str, statements: Sequence[Statement]) -> str:
-    phrases = PHRASES[language]
+    phrases = phrases_in(language, "reason")
     return phrases["gap"].join(
         phrases[side].format(phrases["and"].join(own.text for own in statements if side_of(own) == side))
         for side in dict.fromkeys(map(side_of, statements))

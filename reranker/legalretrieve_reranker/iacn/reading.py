@@ -13,11 +13,11 @@ import numpy as np
 from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.iacn.rates import rate_words
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.text.analysis import Analysis, language_module
 from legalretrieve_reranker.text.language import Section, Span
 from legalretrieve_reranker.text.normalise import fold
 
-MOST_SENTENCES = {"zh": 40, "en": 80}
 # In each round of reading, a section gets this many sentences. Other sections come last.
 SHARES = {Section.FACTS: 3, Section.REASONING: 2, Section.RULING: 1}
 
@@ -37,14 +37,14 @@ class IacnInput:
 
 def partly_read(outline: Outline) -> dict[str, int]:
     """For a notice, how many sentences are `read` out of the `total`. Empty if the text is read whole."""
-    most, total = MOST_SENTENCES[outline.language], len(outline.spans)
+    most, total = LANGUAGES[outline.language].iacn_sentences, len(outline.spans)
     return {"read": most, "total": total} if total > most else {}
 
 
 def _sentences_read(text: str, outline: Outline) -> list[Span]:
     """A judgment opens each section with the gist, and goes on to pages of evidence or authority."""
     spans = [(start, end) for start, end in np.asarray(outline.spans).tolist()]
-    most = MOST_SENTENCES[outline.language]
+    most = LANGUAGES[outline.language].iacn_sentences
     if len(spans) <= most:
         return spans
     seen: Counter[Section] = Counter()

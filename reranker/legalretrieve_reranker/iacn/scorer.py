@@ -15,9 +15,9 @@ from legalretrieve_reranker.iacn.network import OUTPUT_GAIN, WINDOW, Network
 from legalretrieve_reranker.iacn.reading import IacnInput, Outline, partly_read
 from legalretrieve_reranker.iacn.records import Element, ElementMatch, Triplet
 from legalretrieve_reranker.iacn.storage import Weights, file_names
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 
 BATCH_WORDS = 1 << 14
 
@@ -48,7 +48,7 @@ class Iacn:
     def weights(self, language: str) -> Weights:
         if language not in self.languages:
             raise MissingWeightsError(
-                f"the model in {self._folder} has no IACN weights for {LANGUAGE_NAMES[language]}: "
+                f"the model in {self._folder} has no IACN weights for {LANGUAGES[language].name}: "
                 "add them with `legalretrieve train iacn`"
             )
         with _loading:
@@ -117,7 +117,7 @@ def _batches(query_size: int, sizes: list[int]) -> Iterator[list[int]]:
 def _one_language(texts: Sequence[Outlined]) -> str:
     first, *others = dict.fromkeys(outline.language for _, outline in texts)
     if others:
-        names = LANGUAGE_NAMES[first], LANGUAGE_NAMES[others[0]]
+        names = LANGUAGES[first].name, LANGUAGES[others[0]].name
         raise Error(f"cannot compare across languages: one text is {names[0]} and another {names[1]}")
     return first
 

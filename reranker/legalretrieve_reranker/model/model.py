@@ -8,6 +8,7 @@ from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.extract import extract_features
 from legalretrieve_reranker.features.terms import WeightedTerms
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.model.runtime import choose_device
@@ -15,14 +16,14 @@ from legalretrieve_reranker.model.with_encoder import with_encoder
 from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.scoring.lexical import engine_scores, engine_terms
 from legalretrieve_reranker.scoring.scorer import Match, match
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES, MAX_SENTENCES, Analysis
+from legalretrieve_reranker.text.analysis import MAX_SENTENCES, Analysis
 from legalretrieve_reranker.text.location import Source
 
 
 def check_languages(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> None:
     for candidate in candidates:
         if candidate.language != query.language:
-            a, b = LANGUAGE_NAMES[query.language], LANGUAGE_NAMES[candidate.language]
+            a, b = LANGUAGES[query.language].name, LANGUAGES[candidate.language].name
             raise Error(f"cannot compare across languages: one text is {a} and the other {b}")
 
 
@@ -45,7 +46,7 @@ class Model:
         with self._loading:
             if language not in self._parameters:
                 if language not in self.bundle.languages:
-                    raise TextError(f"the model was not trained for {LANGUAGE_NAMES[language]}")
+                    raise TextError(f"the model was not trained for {LANGUAGES[language].name}")
                 self._parameters[language] = LanguageParameters.load(
                     self.bundle.folder, language, self.device
                 )

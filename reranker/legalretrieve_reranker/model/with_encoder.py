@@ -10,16 +10,12 @@ from tempfile import mkdtemp
 
 import torch
 
-from legalretrieve_reranker.encoders.transformer.passages import (
-    MAX_PASSAGES,
-    PASSAGE_WORDS,
-    PassageEncoder,
-    PassageSettings,
-)
+from legalretrieve_reranker.encoders.transformer.passages import MAX_PASSAGES, PassageEncoder, PassageSettings
 from legalretrieve_reranker.encoders.transformer.pin import Pin, canonical, head_paths
 from legalretrieve_reranker.encoders.transformer.probes import probe
 from legalretrieve_reranker.encoders.transformer.sentences import Prompts, SentenceEncoder
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters, transformer_of
 from legalretrieve_reranker.model.runtime import require_transformers
@@ -62,7 +58,9 @@ def add_encoder(
 ) -> None:
     """Give the heads the `encoder` signal. The probes have no whole judgment, so that head stays as it is."""
     found = probe(encoder, prompts, language)
-    settings = PassageSettings(PASSAGE_WORDS[language], passages, *prompts, round(found.baseline, 3))
+    settings = PassageSettings(
+        LANGUAGES[language].passage_words, passages, *prompts, round(found.baseline, 3)
+    )
     parameters.passages = PassageEncoder(encoder, settings)
     weight = round(NEWS_SHARE * found.slope, 2)
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import cast
 
 from legalretrieve_reranker.errors import TextError, TooLongError
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.notices import Notice
 from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.detection import detect_language
@@ -16,7 +17,6 @@ from legalretrieve_reranker.text.normalise import fold
 
 # Raise it with any change to the output: indexes record it, and `reindex` brings them up to date.
 ANALYSER_VERSION = 2
-LANGUAGE_NAMES = {"zh": "Chinese", "en": "English"}
 MAX_CHARACTERS = 2_000_000
 MAX_SENTENCES = 100_000  # each takes kilobytes to tag, however short it is
 
@@ -42,7 +42,7 @@ class Analysis:
 
 
 def language_module(code: str) -> Language:
-    return cast(Language, import_module(f"{__package__}.{LANGUAGE_NAMES[code].lower()}"))
+    return cast(Language, import_module(f"{__package__}.{LANGUAGES[code].name.lower()}"))
 
 
 def joined(text: Text) -> str:

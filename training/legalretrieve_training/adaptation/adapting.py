@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from legalretrieve_indexer import CaseIndex
 from legalretrieve_indexer.ingest.batches import Progress
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.parameters import LanguageParameters
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
 from legalretrieve_training.adaptation import labelled_search
 from legalretrieve_training.adaptation.calibration import recalibrate, share_unanswered
 from legalretrieve_training.adaptation.decision import YOUR_LABELS, Drift, NdcgChange, objection
@@ -51,7 +51,7 @@ def adapt(
                 "run `legalretrieve reindex --reset`, adapt, and then add the encoder again"
             )
         used = current.digest
-        asked = {code: [own for own in queries if own.analysis.language == code] for code in LANGUAGE_NAMES}
+        asked = {code: [own for own in queries if own.analysis.language == code] for code in LANGUAGES}
         splits = {code: split_queries(own) for code, own in asked.items()}
         taught = {id for own in splits.values() for query in own.taught for id in query.answers}
         drawn, attempts = draw_ids(index, taught), []
@@ -65,7 +65,7 @@ def adapt(
                 )
             attempts.append(_attempt(index, sample, splits[language], current, original, run))
         if not any(attempt.measures for attempt in attempts):
-            found = "; ".join(f"{LANGUAGE_NAMES[own.language]}: {own.objection}" for own in attempts)
+            found = "; ".join(f"{LANGUAGES[own.language].name}: {own.objection}" for own in attempts)
             raise Error(f"the collection is too small to adapt to ({found or 'the index is empty'})")
         if any(attempt.objection is None for attempt in attempts):
             if index.info().model != used:

@@ -14,11 +14,11 @@ from legalretrieve_reranker.features.terms import TermKind
 from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data.corpus import Corpus, read_corpus
+from legalretrieve_training.languages import TRAINING
 
 MAX_JUDGMENTS, MAX_BYTES = 5000, 80_000_000
 HELD_OUT_ONE_IN, MAX_HELD_OUT = 5, 400
 OPENING_CHARACTERS = 2000
-SHINGLE_CHARACTERS = {"zh": 4, "en": 16}
 SKETCH_SIZE, NEAR_COPY_FROM = 64, 0.7
 
 
@@ -54,7 +54,7 @@ def _without_near_copies(language: str, texts: Iterable[str]) -> Iterator[str]:
     """One of each series, up to `MAX_BYTES`. A twin on each side would reward learning by heart."""
     sketches, size = np.empty((0, SKETCH_SIZE), np.uint32), 0
     for text in texts:
-        sketch = _sketch(text, SHINGLE_CHARACTERS[language])
+        sketch = _sketch(text, TRAINING[language].shingle_characters)
         if (sketches == sketch).sum(1).max(initial=0) < NEAR_COPY_FROM * SKETCH_SIZE:
             sketches, size = np.vstack([sketches, sketch]), size + len(text.encode())
             yield text

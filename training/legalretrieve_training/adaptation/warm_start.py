@@ -15,16 +15,11 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_training.adaptation.growth import grown
 from legalretrieve_training.data.corpus import Corpus
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run
 from legalretrieve_training.recipe import as_stored
 from legalretrieve_training.stages.batches import Task
-from legalretrieve_training.stages.encoder import (
-    CASES,
-    LONGEST_WORD_VECTOR,
-    SENTENCES,
-    StatedBasis,
-    train_table,
-)
+from legalretrieve_training.stages.encoder import CASES, SENTENCES, StatedBasis, train_table
 from legalretrieve_training.stages.predictor import BasisExample, asked, fit_predictor, stories
 from legalretrieve_training.stages.views import GivenViews, case_views, sentence_views
 from legalretrieve_training.stages.word_vectors import WordVectors
@@ -94,7 +89,7 @@ def train_from(
     words.log_importance.requires_grad_(False)
     train_table(run, name, words, [Task(sentence_views(parameters, corpus), 1)], basis, SENTENCE_OBJECTIVE)
     rows, known = words.all_rows(), len(start.encoder.vocabulary) + 1
-    rows[known:] = rows[known:].renorm(2, 0, LONGEST_WORD_VECTOR[language])
+    rows[known:] = rows[known:].renorm(2, 0, TRAINING[language].longest_word_vector)
     encoder.sentence_embeddings.data = rows
 
     name = f"{language} legal basis"

@@ -16,8 +16,7 @@ from legalretrieve_reranker.text.analysis import Analysis, analyse, language_mod
 from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data.names import NameEvidence
 from legalretrieve_training.data.sources import Key, SourceText
-
-TERM_KINDS: dict[str, TermKind] = {"zh": "bigrams", "en": "word_pairs"}
+from legalretrieve_training.languages import TRAINING
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Corpus:
 
 def read_corpus(language: str, texts: Iterable[SourceText | str], kind: TermKind | None = None) -> Corpus:
     """Analyse each distinct text. Those that are blank or in another language are counted and left out."""
-    corpus, seen = Corpus(language, kind or TERM_KINDS[language]), set[str]()
+    corpus, seen = Corpus(language, kind or TRAINING[language].terms), set[str]()
     for source in (SourceText(text) if isinstance(text, str) else text for text in texts):
         if source.text in seen:
             continue

@@ -17,10 +17,10 @@ from legalretrieve_training.iacn.loans import LoanTask, loan_clauses
 from legalretrieve_training.iacn.objective import Task
 from legalretrieve_training.iacn.self_made import StatedLesson, TagTask
 from legalretrieve_training.iacn.trainer import train, untrained
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
 
-EPOCHS = {"zh": 8, "en": 4}
 LEARNING_RATE = 0.006
 # Batches an epoch.
 STATED, LOANS, TAGS, ELAM_PAIRS, ELAM_TRIPLETS = 200, 70, 10, 2, 1
@@ -42,7 +42,7 @@ def train_on_public_data(
         if (data / "elam").is_dir():
             tasks += _elam_tasks(run, weights.lexicon, data / "elam")
     network = weights.network.to(model.device)
-    train(run, f"iacn-{language}", network, tasks, epochs or EPOCHS[language], LEARNING_RATE)
+    train(run, f"iacn-{language}", network, tasks, epochs or TRAINING[language].iacn_epochs, LEARNING_RATE)
     return weights
 
 

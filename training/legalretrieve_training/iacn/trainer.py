@@ -15,10 +15,9 @@ from legalretrieve_reranker.iacn.storage import Weights
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.iacn.loan_terms import term_words
 from legalretrieve_training.iacn.objective import Task, TripletObjective
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run, fit
 
-# Of the word tables for legal basis, whole cases and sentences.
-TABLE_SHARES = {"zh": (1.0, 0.5, 0.25), "en": (0.5, 1.0, 0.25)}
 WORD_LENGTH = 3.0
 # Adam moves a rare word far each time it occurs, which would wipe out what the encoder learned.
 WORD_RATE = 0.2
@@ -37,7 +36,7 @@ def untrained(parameters: LanguageParameters, language: str, without: Ablation |
     )
     scales = [
         share / table.norm(dim=1).mean().clamp_min(1e-9)
-        for table, share in zip(tables, TABLE_SHARES[language], strict=True)
+        for table, share in zip(tables, TRAINING[language].iacn_table_shares, strict=True)
     ]
     joint = torch.cat([table * scale for table, scale in zip(tables, scales, strict=True)], 1).cpu()
     # Words are ranked by frequency. Weighting by rank keeps the many rare ones from choosing the axes.

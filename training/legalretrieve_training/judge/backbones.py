@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from safetensors.torch import load_file
@@ -15,31 +14,8 @@ from legalretrieve_reranker.judge.networks import CrossEncoder, LateCrossEncoder
 from legalretrieve_reranker.judge.tokens import Pieces
 from legalretrieve_reranker.judge.transformer import Shape
 from legalretrieve_reranker.model.runtime import require_transformers
+from legalretrieve_training.languages import Backbone
 
-
-class Backbone(NamedTuple):
-    name: str
-    revision: str
-    specials: tuple[str, str, str]  # start, end, unknown
-    words: int
-    layers: int
-    positions: int
-
-
-BACKBONES = {
-    "zh": Backbone(
-        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-        ("<s>", "</s>", "<unk>"),
-        *(9000, 6, 130),
-    ),
-    "en": Backbone(
-        "cross-encoder/nli-deberta-v3-xsmall",
-        "a150876415327c80daeff35ca6f68f5ed8cf5c24",
-        ("[CLS]", "[SEP]", "[UNK]"),
-        *(13000, 12, 163),
-    ),
-}
 LAYER_PARTS = {
     "mix": "attention.output.dense",
     "mixed_norm": "attention.output.LayerNorm",

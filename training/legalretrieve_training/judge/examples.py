@@ -15,9 +15,8 @@ from legalretrieve_training.data.labelled import Pair
 from legalretrieve_training.data.sources import Key, SourceText, json_lines, judgments
 from legalretrieve_training.data.written import FOLDER, is_held_out
 from legalretrieve_training.judge.flips import PHRASES, flipped
+from legalretrieve_training.languages import TRAINING
 
-# How many sentences, and how many of one kind. The English network lacks only the law's own antonyms.
-FLIPS = {"zh": (15_000, 1), "en": (900, 25)}
 _PLAIN_SENTENCE = re.compile(r"(?<=[a-z]{3}\.\s)[A-Z][^.\n]{20,200}[a-z]{3}\.(?=\s+[A-Z])")
 RELATION_OF = {"s": "agrees", "x": "opposite", "p": "open", "n": "other"}
 
@@ -118,7 +117,7 @@ def near_misses(examples: JudgeExamples) -> Iterator[LabelledPair]:
 
 def flipped_pairs(examples: JudgeExamples, random: np.random.Generator) -> Iterator[LabelledPair]:
     language, keys = examples.language, [key for key in examples.sources if not is_held_out(key[1])]
-    sentences, most_alike = FLIPS[language]
+    sentences, most_alike = TRAINING[language].judge_flips
     met = Counter[str]()
     for at in random.permutation(len(keys)):
         if met.total() >= sentences:

@@ -9,7 +9,7 @@ from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.judge.judge import Judge
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_training.judge import examples as made
-from legalretrieve_training.judge.backbones import BACKBONES, pretrained
+from legalretrieve_training.judge.backbones import pretrained
 from legalretrieve_training.judge.calibration import calibrate
 from legalretrieve_training.judge.examples import JudgeExamples, LabelledPair
 from legalretrieve_training.judge.finding import (
@@ -21,6 +21,7 @@ from legalretrieve_training.judge.finding import (
 )
 from legalretrieve_training.judge.reading import CachedNetwork, Schedule
 from legalretrieve_training.judge.searches import lone_proposals, searched_pairs, searched_proposals
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run
 from legalretrieve_training.pairs import read_pairs
 
@@ -35,7 +36,7 @@ def train_judge(model: Model, data: Path, language: str, run: Run) -> Judge:
     random = run.random("judge")
     written = list(made.written_pairs(examples.written, random))
     sentences = (text for one in examples.written for text in (*one[1:3], *one[4:], *one.answer))
-    reader = CachedNetwork(*pretrained(BACKBONES[language], sentences))
+    reader = CachedNetwork(*pretrained(TRAINING[language].judge_backbone, sentences))
     for name, pairs, schedule in stages(examples, written, data, run):
         reader.train(run, f"judge-{language}-{name}", [pair for pair in pairs if not pair.held_out], schedule)
     judge = Judge(reader.pieces, reader.network)

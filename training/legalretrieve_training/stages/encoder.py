@@ -4,7 +4,6 @@ Both word tables learn the same way: a piece of text has to pick out its partner
 predict the charges, cause and statutes that its judgment states. They differ in the pieces (see `views`).
 """
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +16,7 @@ from torch.nn import functional
 from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.data.corpus import Corpus
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run, fit
 from legalretrieve_training.stages.batches import Batches, Task
 from legalretrieve_training.stages.views import Views
@@ -40,8 +40,6 @@ class Objective:
 
 CASES = Objective(0.07, 0.15, 0.05, 0.04, 0.003, 0.05, 512, 1400)
 SENTENCES = Objective(0.1, 0.0, 0.1, 0.1, 0.01, 0.05, 512, 1000)
-# Without a cap, one rare word, often a piece of a name, decides what a whole sentence is about.
-LONGEST_WORD_VECTOR = {"zh": 3.5, "en": math.inf}
 
 
 class StatedBasis:
@@ -131,4 +129,4 @@ def train_encoder(
     run.random(name)
     words = WordVectors(parameters, language, SENTENCES.initial_spread, parameters.widths.sentences)
     train_table(run, name, words, sentences, basis, SENTENCES)
-    encoder.sentence_embeddings.data = words.all_rows().renorm(2, 0, LONGEST_WORD_VECTOR[language])
+    encoder.sentence_embeddings.data = words.all_rows().renorm(2, 0, TRAINING[language].longest_word_vector)

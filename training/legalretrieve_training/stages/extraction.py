@@ -16,13 +16,12 @@ from legalretrieve_reranker.features.terms import word_hashes
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.affinity import affinity, transport_plan
 from legalretrieve_training.data.labelled import NONE, UNLABELLED, Pair, Tagged
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run, fit
 
 EPOCHS, STEPS_AN_EPOCH = 10, 50
 PAIRS_A_STEP, CASES_A_STEP = 16, 4
 TAGGER_RATE = 2e-3
-# The few hundred Chinese alignments are soon learned by heart; the English ones are self-made and many.
-PROJECTION_RATES = {"zh": 2e-5, "en": 2e-4}
 UNSUPERVISED_WEIGHT = 0.05
 
 
@@ -104,7 +103,7 @@ def train_extraction(
     language = (pairs[0].a if pairs else next(chain(*case_sets))).analysis.language
     groups: list[dict[str, Any]] = [
         {"params": parameters.tagger.parameters()},
-        {"params": parameters.projection.parameters(), "lr": PROJECTION_RATES[language]},
+        {"params": parameters.projection.parameters(), "lr": TRAINING[language].projection_rate},
     ]
     optimiser = torch.optim.AdamW(groups, TAGGER_RATE, weight_decay=0.1, fused=True)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from legalretrieve_reranker.features.case_features import CaseFeatures
-from legalretrieve_reranker.model.parameters import UNTRAINED, LanguageParameters
+from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.head import Head, Way
 from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS, SIGNALS
@@ -15,6 +15,7 @@ from legalretrieve_training.data import written
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.material import Material
 from legalretrieve_training.data.written import Example
+from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run
 from legalretrieve_training.stages.fitting import Graded, Values, ordinal_fit, rank_fit, sigmoid
 from legalretrieve_training.stages.legal_matter import train_legal_matter
@@ -43,19 +44,6 @@ PARTIAL_LOG_ODDS = math.log(1 / 3)
 # the low line above, which everyday words would otherwise pass.
 LEGAL_MATTER_WEIGHT = 2.0
 RANKING = [list(SIGNALS).index(name) for name in RANKING_SIGNALS]
-# What no label here can teach. See `Head` for the reasons.
-STARTS: dict[str, dict[Way, Head]] = {
-    "zh": {
-        "ask": UNTRAINED,
-        "facts": replace(UNTRAINED, engine_repeat_power=1.0, dense_weight=0.45),
-        "judgment": replace(UNTRAINED, dense_weight=0.45),
-    },
-    "en": {
-        "ask": UNTRAINED,
-        "facts": replace(UNTRAINED, aligned_below=0.8, engine_idf_power=1.0),
-        "judgment": replace(UNTRAINED, engine_idf_power=1.0, dense_weight=0.45),
-    },
-}
 
 
 def fit_heads(parameters: LanguageParameters, material: Material, run: Run) -> dict[str, int]:
@@ -72,7 +60,7 @@ def fit_heads(parameters: LanguageParameters, material: Material, run: Run) -> d
 def gather(parameters: LanguageParameters, material: Material, run: Run) -> Searches:
     corpus, taught, held_out = material.corpus, material.taught, material.held_out
     language, random = corpus.language, run.random(f"{corpus.language} searches")
-    starts = STARTS[language]
+    starts = TRAINING[language].heads
     parameters.heads = {
         way: starts[way] for way in starts if way != "ask" or len(held_out) >= FEWEST_EXAMPLES
     }

@@ -14,13 +14,11 @@ from legalretrieve_reranker.records import Basis
 from legalretrieve_reranker.text.language import Section
 from legalretrieve_training.data.corpus import Corpus, words_of
 from legalretrieve_training.data.written import Example
+from legalretrieve_training.languages import TRAINING
 
 SHORTEST_SECTION, SHORTEST_SENTENCE = 15, 5
 OPENING_WORDS = 60
 WORD_DROPOUT = 0.2
-# A Chinese judgment opens each section with the gist, and goes on to pages of evidence.
-SENTENCES_A_SECTION = {"zh": 14, "en": 60}
-OPENING_SHARE = {"zh": 0.5, "en": 0.15}
 
 Random = np.random.Generator
 
@@ -153,6 +151,7 @@ def giveaways(parameters: LanguageParameters, language: str) -> dict[Basis, Rows
 
 def case_views(parameters: LanguageParameters, corpus: Corpus) -> list[CaseViews]:
     language, views = corpus.language, []
+    opening_share = TRAINING[language].opening_share
     named = giveaways(parameters, language)
     for number, judgment in enumerate(corpus.judgments):
         rows = parameters.encoder.rows(judgment.words)
@@ -165,7 +164,7 @@ def case_views(parameters: LanguageParameters, corpus: Corpus) -> list[CaseViews
             hidden = [row for item in judgment.basis for row in named.get(item, ())]
             masked = facts[~np.isin(facts, hidden)] if hidden else facts
             summary = rows_of(parameters, language, judgment.source.fields.get("summary", ""))
-            views.append(CaseViews(number, facts, masked, reasoning, summary, OPENING_SHARE[language]))
+            views.append(CaseViews(number, facts, masked, reasoning, summary, opening_share))
     return views
 
 
@@ -192,13 +191,13 @@ def point_views(asks: Iterable[AskViews]) -> list[GivenViews]:
 
 
 def sentence_views(parameters: LanguageParameters, corpus: Corpus) -> list[SentenceViews]:
-    views = []
+    views, most = [], TRAINING[corpus.language].section_sentences
     for number, judgment in enumerate(corpus.judgments):
         rows, ends = parameters.encoder.rows(judgment.words), np.cumsum(judgment.lengths)
         sentences = [
             rows[ends[at] - judgment.lengths[at] : ends[at]]
             for section in (Section.FACTS, Section.REASONING)
-            for at in np.flatnonzero(judgment.sections == section)[: SENTENCES_A_SECTION[corpus.language]]
+            for at in np.flatnonzero(judgment.sections == section)[:most]
         ]
         known = [
             words[words != UNKNOWN] for words in sentences if np.count_nonzero(words) >= SHORTEST_SENTENCE

@@ -8,9 +8,10 @@ from itertools import chain, islice
 import numpy as np
 import torch
 
-from legalretrieve_reranker.encoders.transformer.passages import PASSAGE_WORDS, passage_text, split_passages
+from legalretrieve_reranker.encoders.transformer.passages import passage_text, split_passages
 from legalretrieve_reranker.features.extract import body
 from legalretrieve_reranker.features.terms import hash_words
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_reranker.text.language import Section
@@ -48,7 +49,7 @@ class _Passages:
 
     def __init__(self, parameters: LanguageParameters, judgment: Judgment) -> None:
         self._parameters, self.analysis = parameters, analyse(judgment.text)
-        words = PASSAGE_WORDS[self.analysis.language]
+        words = LANGUAGES[self.analysis.language].passage_words
         self.runs = split_passages(self.analysis, body(np.array(self.analysis.sections)), words)
         self.texts = [passage_text(self.analysis, run) for run in self.runs]
 

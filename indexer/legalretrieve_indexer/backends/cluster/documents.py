@@ -11,7 +11,6 @@ from legalretrieve_indexer.backends.base import AnalysedCase, decoding, document
 from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_indexer.backends.cluster.dialects import Dialect, Json
 from legalretrieve_indexer.backends.cluster.mapping import (
-    GRAM_LENGTHS,
     MAX_FILTER_CHARACTERS,
     MEASURED_TEXTS,
     NAMED_DETAILS,
@@ -23,6 +22,7 @@ from legalretrieve_indexer.ingest.records import CaseRecord, record_of
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.case_features import CaseFeatures
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.records import Case, Rationale
 
 ORIGIN_FIELDS = ("digest", "file", "details.source")
@@ -60,7 +60,8 @@ def document_of(entry: AnalysedCase, dialect: Dialect) -> Json:
         "precedence": -authority_rank(card.details),
         "facets": entry.packed.facets,
         # The spaces let the last characters begin a gram too. No phrase ends in one.
-        f"phrases_{features.language}": phrase_form(case.text) + " " * (GRAM_LENGTHS[features.language] - 1),
+        f"phrases_{features.language}": phrase_form(case.text)
+        + " " * (LANGUAGES[features.language].gram_length - 1),
         f"terms_{features.language}": document_tokens(features),
         f"vector_{features.language}": dialect.value(features.vector),
     }

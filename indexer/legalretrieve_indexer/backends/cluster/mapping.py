@@ -9,12 +9,12 @@ from typing import get_args
 from legalretrieve_indexer.backends.cards import FACET_FIELDS
 from legalretrieve_indexer.backends.cluster.dialects import Dialect, Json
 from legalretrieve_indexer.filtering.ranges import RANGE_FIELDS
+from legalretrieve_reranker.languages import LANGUAGES
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.records import Rationale
 
 MAX_FILTER_CHARACTERS = 2000  # key and value together stay within Lucene's longest term
 MAX_CHARTED_CHARACTERS = 200
-GRAM_LENGTHS = {"zh": 2, "en": 3}
 NAMED_DETAILS = (
     *("number", "citations", "court", "level", "jurisdiction", "region", "case_type", "document_type"),
     *("procedure", "publication", "disposition", "outcome", "currency"),
@@ -23,7 +23,7 @@ NAMED_DETAILS = (
 QUOTED_DETAILS = ("holding", "ruling")
 MEASURED_TEXTS = ("text", "title")
 
-_LENGTHS = (1, *GRAM_LENGTHS.values())
+_LENGTHS = (1, *(language.gram_length for language in LANGUAGES.values()))
 _FOLDING = ["cjk_width", "lowercase"]
 # Kibana's search bar asks for any token of what is typed, and any one Chinese character is in most cases.
 # But a word that the search analyser keeps beside its parts becomes a phrase of those parts.
@@ -108,6 +108,6 @@ def _internal(dialect: Dialect, bundle: Bundle) -> Json:
         # A field for each language gives it its own BM25 statistics.
         fields[f"terms_{language}"] = {"type": "text", "analyzer": "whitespace", "index_options": "freqs"}
         fields[f"vector_{language}"] = dialect.mapping(bundle.dimensions)
-        grams = {"type": "text", "analyzer": f"grams_{GRAM_LENGTHS[language]}", "norms": False}
+        grams = {"type": "text", "analyzer": f"grams_{LANGUAGES[language].gram_length}", "norms": False}
         fields[f"phrases_{language}"] = grams
     return fields

@@ -2,10 +2,10 @@
 
 from legalretrieve_indexer.backends.cards import UNKNOWN
 from legalretrieve_indexer.backends.cluster.dialects import Json
-from legalretrieve_indexer.backends.cluster.mapping import GRAM_LENGTHS
 from legalretrieve_indexer.backends.cluster.requests import any_of, none_of
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import Condition, Selection
+from legalretrieve_reranker.languages import LANGUAGES
 
 
 def clauses_of(selection: Selection) -> list[Json]:
@@ -47,9 +47,9 @@ def _having(phrases: tuple[Phrase, ...]) -> Json:
     return any_of(
         [
             {"match_phrase": {f"phrases_{language}": {"query": text}}}
-            if len(text) >= length
+            if len(text) >= settings.gram_length
             else {"prefix": {f"phrases_{language}": {"value": text}}}
-            for language, length in GRAM_LENGTHS.items()
+            for language, settings in LANGUAGES.items()
             for phrase in phrases
             for text in phrase.forms
         ]

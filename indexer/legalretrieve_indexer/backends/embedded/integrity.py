@@ -11,22 +11,22 @@ import tantivy
 from legalretrieve_indexer.backends.embedded.store import Store
 from legalretrieve_indexer.backends.embedded.view import Derived, EmbeddedView
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.languages import LANGUAGES
 
 Vectors = dict[int, tuple[int, int]]  # by key: the change that brought it, and its checksum
 
 
 def derived_faults(view: EmbeddedView, derived: Derived) -> Iterator[str]:
     """Yield each fault. Only the writer may call this, since it applies what a crash left over."""
-    vectors = {language: _stored_vectors(view, language) for language in LANGUAGE_NAMES}
+    vectors = {language: _stored_vectors(view, language) for language in LANGUAGES}
     cases, keys = view.census()
     if keys != set().union(*vectors.values()) or cases != sum(each.cases for each in view.totals().values()):
         yield "the stored vectors or counts do not fit the cases"
-    for language, name in LANGUAGE_NAMES.items():
+    for language, settings in LANGUAGES.items():
         if not _words_agree(view, derived, language, set(vectors[language])):
-            yield f"the {name} word index is damaged"
+            yield f"the {settings.name} word index is damaged"
         if not all(_holds(path, at, vectors[language]) for at, path in derived.snapshots(language).items()):
-            yield f"the {name} vector index is damaged"
+            yield f"the {settings.name} vector index is damaged"
 
 
 def _stored_vectors(store: Store, language: str) -> Vectors:

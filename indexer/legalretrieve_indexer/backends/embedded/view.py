@@ -28,7 +28,7 @@ from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import Condition, Selection
 from legalretrieve_indexer.search.titles import CaseName
 from legalretrieve_reranker.features.terms import Floats, WeightedTerms
-from legalretrieve_reranker.text.analysis import LANGUAGE_NAMES
+from legalretrieve_reranker.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from legalretrieve_indexer.backends.embedded.vectors import VectorIndex
@@ -48,7 +48,7 @@ class Derived:
         self.writer_at_work = writer_at_work
         self.folder = root / f"generation-{generation.number}"
         self.model = self.folder / "model"
-        self.words = {code: WordIndex(self.folder / f"words-{code}", code) for code in LANGUAGE_NAMES}
+        self.words = {code: WordIndex(self.folder / f"words-{code}", code) for code in LANGUAGES}
         self.mask_cache = MaskCache()
         self._may_use_gpu = may_use_gpu
         self._vectors: dict[str, VectorIndex] = {}

@@ -12,8 +12,6 @@ from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.features.terms import Floats
 from legalretrieve_reranker.text.analysis import Analysis
 
-# Of the analyser's words. Either is about 130 tokens.
-PASSAGE_WORDS = {"zh": 70, "en": 55}
 MAX_PASSAGES = 12
 
 Positions = NDArray[np.intp]
