@@ -27,7 +27,7 @@ SECTION_STYLES: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Terminal:
-    """Makes styled lines that fit `width`. Unless `whole`, it shows the first few of everything."""
+    """A maker of styled lines that fit `width`. Unless `whole`, it shows the first few of everything."""
 
     language: str
     whole: bool = False
@@ -48,12 +48,10 @@ class Terminal:
 
     def hit(self, rank: int, hit: Hit) -> Iterator[str]:
         words = self.words
-        yield from self.styled(hit.title or hit.id, f"{rank}. ", bold=True)
-        yield from self.styled(" | ".join(words.identity(hit.details)), INDENT)
+        yield from self.styled(words.name(hit), f"{rank}. ", bold=True)
+        yield from self.styled(" | ".join(words.beside_name(hit)), INDENT)
         for warning in words.warnings(hit):
             yield from self.styled(warning, INDENT + "! ", fg="red", bold=True)
-        for note in words.notes(hit):
-            yield from self.styled(note, INDENT, dim=True)
         facts = [
             words("terminal.score", hit.score) * (hit.matched_by not in ("filter", "statute")),
             words("terminal.id", hit.id),
@@ -71,6 +69,8 @@ class Terminal:
         yield from self._labelled(words.facts(hit.details, ("cause", *OUTCOME)), INDENT)
         yield from self._labelled(words.measures(hit), INDENT)
         yield from self._labelled([*words.relatives(hit), *words.series(hit), *words.references(hit)], INDENT)
+        for note in words.notes(hit):
+            yield from self.styled(note, INDENT, dim=True)
         yield from self._labelled(words.facts(hit.details, ["source"]), INDENT, dim=True)
 
     def comparison(self, found: Comparison) -> Iterator[str]:
@@ -83,7 +83,7 @@ class Terminal:
         yield from self._reasons(found, "")
 
     def _passage(self, found: Comparison, indent: str) -> Iterator[str]:
-        """Never shortened, since a court gives its answer last."""
+        """Quote the passage whole, since a court gives its answer last."""
         if passage := found.passage:
             yield from self.styled(self.words("field.passage"), indent, fg="cyan")
             yield from self.styled(f"[{self.words.attribution(passage)}] {passage.text}", indent + "> ")
@@ -101,7 +101,7 @@ class Terminal:
                 yield from self._point(point, indent)
 
     def _generated(self, reason: Generated, found: Comparison) -> Iterator[str]:
-        """In full, each statement is followed by the sentences that it rests on."""
+        """Show a generated reason, and if `whole` the sentences on which each statement rests."""
         yield from self.styled(self.words("comparison.generated"), fg="yellow")
         yield from self.styled(reason.text, "~ ")
         for statement in reason.statements if self.whole else ():
@@ -125,20 +125,22 @@ class Terminal:
             yield click.style(line, **style)
 
     def _point(self, point: Point, indent: str) -> Iterator[str]:
+        is_query = self.sides[0] == "query"
         if not (point.a and point.b):
-            yield from self.quoted(point.b or point.a[0], indent + "- ")
+            yield from self.quoted(point.b or point.a[0], indent + "- ", is_query=is_query and not point.b)
             return
         a, b = (self.words("labelled", self.words(f"side.{side}"), "") for side in self.sides)
         a, b = (label + " " * (max(columns(a), columns(b)) - columns(label)) for label in (a, b))
         for at, sentence in enumerate(point.a):
-            yield from self.quoted(sentence, indent + ("  " if at else "* ") + a)
+            yield from self.quoted(sentence, indent + ("  " if at else "* ") + a, is_query=is_query)
         yield from self.quoted(point.b, f"{indent}  {b}")
         for quantities in point.quantities:
             yield from self.styled(self.words.difference(quantities), indent + "  ", fg="yellow")
 
-    def quoted(self, sentence: Sentence, lead: str, label: str = "") -> list[str]:
+    def quoted(self, sentence: Sentence, lead: str, label: str = "", is_query: bool = False) -> list[str]:
         # The speaker comes first, where shortening cannot remove it.
-        text = printable(f"{label}[{self.words.attribution(sentence)}] {sentence.text}")
+        speaker = "" if is_query and not sentence.voice else f"[{self.words.attribution(sentence)}] "
+        text = printable(label + speaker + sentence.text)
         if self.whole:
             pin = self.styled(self.words.pin_cite(sentence), " " * columns(lead), dim=True)
             return [*wrapped(text, lead, self.width), *pin]

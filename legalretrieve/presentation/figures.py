@@ -11,7 +11,7 @@ def number(value: float) -> str:
 
 
 def figure(words: Vocabulary, value: float, unit: str) -> str:
-    """`unit` is a currency's code, another key of the table `unit`, or empty for a grade."""
+    """Word a value whose `unit` is a currency's code, a key of the table `unit`, or empty for a grade."""
     if unit.isupper() and unit != "CNY":
         return f"{unit} {number(value)}"
     return words(f"unit.{'month' if (unit, value) == ('months', 1) else unit or 'grade'}", number(value))
@@ -24,7 +24,7 @@ def bounds(words: Vocabulary, ends: Bounds) -> str:
 
 
 def sentence(words: Vocabulary, one: Defendant) -> list[str]:
-    """The penalty, probation and fine, as far as they are known."""
+    """Word the penalty, probation and fine, as far as they are known."""
     parts = []
     if one.penalty and one.penalty != "fine":
         kind = label("penalty", one.penalty, words.language)

@@ -1,4 +1,4 @@
-"""Which quotations of a comparison to show, and in which order."""
+"""Choose which quotations of a comparison to show, and in which order."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
@@ -23,7 +23,7 @@ FULL_SENTENCE_BYTES = 120
 
 @dataclass(frozen=True)
 class Point:
-    """Sentences of A and the one of B on which they rest; or a sentence with no counterpart."""
+    """A sentence of B with those of A that rest on it, or a sentence with no counterpart."""
 
     a: list[Sentence]
     b: Quotation | None
@@ -43,7 +43,7 @@ def outline(
     unpaired: int | None = None,
     sides: tuple[str, str] = ("query", "case"),
 ) -> list[OutlineSection]:
-    """Possible opposites first, then the surest `pairs` by type, then the most telling `unpaired`."""
+    """List possible opposites, then the surest `pairs` by type, then the most telling `unpaired`."""
 
     def heading(key: str, shown: int, total: int) -> str:
         return words("some_of", words(key), shown, total) if shown < total else words(key)
@@ -73,12 +73,12 @@ def outline(
 
 
 def _repeats_passage(found: Comparison, pair: Alignment) -> bool:
-    """A question beside its answer, which is shown already."""
+    """Tell whether a pair is only a question beside its answer, which is shown already."""
     return len(found.a) == 1 and starts_in(found.b[pair.b], found.passage)
 
 
 def _points(found: Comparison, pairs: list[Alignment]) -> list[Point]:
-    """A sentence of B is quoted once, however many of A rest on it."""
+    """Group pairs so that a sentence of B is quoted once, however many of A rest on it."""
     resting: dict[int, list[Alignment]] = {pair.b: [] for pair in pairs}
     for pair in sorted(pairs, key=lambda pair: pair.a):
         resting[pair.b].append(pair)
@@ -95,7 +95,7 @@ def is_whole_sentence(sentence: Sentence) -> bool:
 
 
 def _telling_first(point: Point) -> tuple[bool, bool, int, int]:
-    """Whole sentences before headings, the court's before any claim, and within a type the fuller."""
+    """Sort whole sentences before headings, the court's before any claim, and the fuller first."""
     sentence = point.b or point.a[0]
     return (
         not is_whole_sentence(sentence),
@@ -108,7 +108,7 @@ def _telling_first(point: Point) -> tuple[bool, bool, int, int]:
 def grouped(
     results: Results, language: str, by_authority: bool = True, *, looked_up_first: bool = False
 ) -> list[tuple[str, list[tuple[int, Hit]]]]:
-    """Hits under their headings, each with its rank by similarity. Ungrouped, the heading is empty.
+    """Put hits under headings, each with its rank by similarity. Ungrouped, the heading is empty.
 
     With `looked_up_first`, those found by a number, title or phrase lead, as the search's notice says.
     """

@@ -38,7 +38,7 @@ class Cell(NamedTuple):
 
 
 class HeatMap(NamedTuple):
-    """`rows` and `columns` are tags. It `is_partial` if some key sentences are not drawn."""
+    """A plan whose `rows` and `columns` are tags, and which `is_partial` if it omits key sentences."""
 
     rows: list[str]
     columns: list[str]
@@ -53,7 +53,7 @@ def marked_text(
     links: Mapping[str, list[Link]] = {},
     passage: Sentence | None = None,
 ) -> list[Stretch]:
-    """The whole text, in order. `tags` are by the sentence's position."""
+    """Divide the whole text into stretches, in order. `tags` are by the sentence's position."""
     runs, done, voice = [], 0, None
     for at, sentence in enumerate(sentences):
         tag, is_answer = tags.get(at, ""), starts_in(sentence, passage)
@@ -75,7 +75,7 @@ def marked_texts(found: Comparison, a: str, b: str) -> tuple[list[Stretch], list
 
 
 def heat_map(found: Comparison, plan: Plan) -> HeatMap:
-    """Of long texts, the sentences that are paired, and then those with the most mass."""
+    """Map a plan, keeping of long texts the paired sentences and then those with the most mass."""
     kinds, tags_a, tags_b = _kinds(found), _tags("A", found.a), _tags("B", found.b)
     paired_a = {a for a, _ in kinds}
     masses = dict(zip(plan.a, plan.mass, strict=True))

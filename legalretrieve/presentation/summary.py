@@ -7,7 +7,7 @@ from typing import NamedTuple
 from legalretrieve.presentation.figures import figure, finding, number
 from legalretrieve.presentation.wording import Wording
 from legalretrieve_indexer import Hit, Outcomes
-from legalretrieve_indexer.outcomes import Band, Spread, Tally
+from legalretrieve_indexer.outcomes import Band, Spread, Tally, is_readable
 from legalretrieve_reranker.details import label
 from legalretrieve_reranker.records import Quotation
 
@@ -25,7 +25,7 @@ class Bar(NamedTuple):
         return f"{self.cases} ({self.share:.0%})"
 
     def drawn(self, width: int) -> str:
-        """In block characters, of which a whole share takes `width`."""
+        """Draw the bar in block characters, of which a whole share takes `width`."""
         whole, eighths = divmod(round(8 * width * self.share), 8)
         return ("█" * whole + _EIGHTHS[eighths]).rstrip()
 
@@ -38,7 +38,7 @@ class Chart:
 
 
 def basis(found: Outcomes, words: Wording) -> str:
-    """What the figures rest on, which is always said."""
+    """Say how many cases the figures rest on."""
     total = len(found.cases)
     folded = [words("outcomes.folded", found.folded)] if found.folded else []
     return words("space").join(
@@ -61,7 +61,7 @@ def charts(found: Outcomes, words: Wording) -> Iterator[Chart]:
     def spreads(*names: str) -> Iterator[Chart]:
         return (_spread(found, one, words) for one in tally.spreads if one.name in names)
 
-    yield from counted("claims", "outcome", tally.claims)
+    yield from counted("claims", "outcome", tally.claims, _left_open(found, words))
     yield from spreads("award")
     yield from counted("verdicts", "outcome", tally.verdicts, words("outcomes.first_defendant"))
     yield from counted("penalties", "penalty", tally.penalties, _probation(tally, words))
@@ -71,7 +71,7 @@ def charts(found: Outcomes, words: Wording) -> Iterator[Chart]:
 
 
 def best(found: Outcomes, words: Wording) -> list[tuple[str, Hit | None]]:
-    """The most similar case that went each way, or None, under its heading."""
+    """Pair each heading with the most similar case that went its way, or with None."""
     if (tally := found.tally) is None:
         return []
     cases = {hit.id: hit for hit in found.cases}
@@ -80,7 +80,7 @@ def best(found: Outcomes, words: Wording) -> list[tuple[str, Hit | None]]:
 
 
 def evidence(hit: Hit, words: Wording) -> list[tuple[str, list[Quotation]]]:
-    """Each figure of a case, with the words that it was read from."""
+    """List each figure of a case, with the words that it was read from."""
     return [
         (
             words(
@@ -93,6 +93,13 @@ def evidence(hit: Hit, words: Wording) -> list[tuple[str, list[Quotation]]]:
         for one in hit.findings
         if one.value is not None
     ]
+
+
+def _left_open(found: Outcomes, words: Wording) -> str:
+    """Count the remands, without which a claimant would seem never to win an appeal."""
+    unread = (hit.details for hit in found.cases if hit.details and not is_readable(hit.details))
+    count = sum(details.disposition in ("reversed", "varied") for details in unread)
+    return words("outcomes.left_open", count) if count else ""
 
 
 def _probation(tally: Tally, words: Wording) -> str:
@@ -120,7 +127,7 @@ def _spread(found: Outcomes, spread: Spread, words: Wording) -> Chart:
 
 
 def _ends(band: Band, spread: Spread) -> tuple[float, float | None]:
-    """A filter's range includes its end, and a band does not."""
+    """Turn a band, which excludes its end, into a filter's range, which includes it."""
     if not spread.unit:
         return band.low, band.low
     return band.low, None if band.high is None else round(band.high - 0.01, 2)

@@ -14,7 +14,7 @@ _SEPARATOR = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
 
 
 def run_lines(query_id: str, question: Question, results: Results) -> list[str]:
-    """In the order of the search. Each copy and each member of a series has a line of its own."""
+    """Write the hits in the order of the search, with a line for each copy and member of a series."""
     scores = unfolded(results.hits)
     ids = list(scores)[: question.k]
     scored = zip(ids, _descending([scores[id] for id in ids]), strict=True)
@@ -25,12 +25,12 @@ def run_lines(query_id: str, question: Question, results: Results) -> list[str]:
 
 
 def run_notices(results: Results) -> list[Notice]:
-    """A run is cut at `k` by design, so it need not be told that more cases follow."""
+    """Drop the notice that more cases follow, since a run is cut at `k` by design."""
     return [notice for notice in results.notices if notice.code != "depth_reached"]
 
 
 def _descending(scores: list[float]) -> list[float]:
-    """trec_eval sorts by score and breaks ties by id, so raise any score that is not above the next."""
+    """Raise any score that is not above the next, since trec_eval breaks ties by id."""
     raised = accumulate(reversed(scores), lambda below, score: max(score, below + _STEP * max(below, 1)))
     return list(raised)[::-1]
 

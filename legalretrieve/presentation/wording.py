@@ -1,5 +1,6 @@
 """Records in a reader's words, English or Chinese."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
@@ -16,13 +17,15 @@ from legalretrieve_reranker.text.detection import detect_language
 from legalretrieve_reranker.text.normalise import fold
 
 CUT = " [...]"
+_PARTIES = re.compile(r" v\.? |^In re ")
+_LAST_WORD = re.compile(r"[!-~À-ɏ’]{1,40}\Z")
 IDENTIFIERS = ("guiding_number", "number", "citations", "court", "date", "publication")
 DESCRIPTORS = ("level", "jurisdiction", "case_type", "document_type", "procedure", "cause", "statute")
 OUTCOME = ("disposition", "outcome", "award", "defendants")
 
 
 def language_of(query: str, results: Results) -> str:
-    """That in which to address whoever asked."""
+    """Choose the language in which to address whoever asked."""
     try:
         return detect_language(fold(query))
     except TextError:  # a case number need have no word of any language
@@ -30,7 +33,17 @@ def language_of(query: str, results: Results) -> str:
 
 
 def excerpt(text: str, limit: int | None) -> str:
-    return text if limit is None or len(text) <= limit else text[:limit].rstrip() + CUT
+    """Cut a text between words and figures, since a part of one may read as another."""
+    if limit is None or len(text) <= limit:
+        return text
+    kept = _LAST_WORD.sub("", text[: limit + 1])[:limit].rstrip()
+    return (kept or text[:limit]) + CUT
+
+
+def english_citation(case: Hit | Listing) -> str:
+    """Give a case's citation if it names the parties, as one in English mostly does."""
+    citation = case.citation if isinstance(case, Hit | Citing) else None
+    return citation if citation and _PARTIES.search(citation) else ""
 
 
 @dataclass(frozen=True)
@@ -41,7 +54,7 @@ class Wording(Vocabulary):
         return notice.in_language(self.language)
 
     def verdict(self, hit: Hit) -> str:
-        """How a hit was looked up, and how similar it is. Empty if neither is known."""
+        """Say how a hit was looked up and how similar it is, as far as either is known."""
         found = [] if hit.matched_by == "similarity" else [self(f"matched_by.{hit.matched_by}")]
         if hit.explanation and hit.is_judged:
             found.append(self(f"verdict.{hit.explanation.verdict}"))
@@ -56,7 +69,7 @@ class Wording(Vocabulary):
         return self(f"value.{value}") if value in WORDS["value"] else value
 
     def attribution(self, sentence: Sentence) -> str:
-        """Who says it, and where. It goes with every quotation."""
+        """Say who speaks in a sentence, and where. Every quotation is shown with this."""
         parts = [self(f"voice.{sentence.voice or 'none'}")]
         if isinstance(sentence, Quotation):
             places = {"paragraph": sentence.paragraph, "page": sentence.page}
@@ -75,7 +88,7 @@ class Wording(Vocabulary):
         ]
 
     def detail(self, details: Details | None, field: str) -> str:
-        """Empty if unknown."""
+        """Word one field, or return nothing if it is unknown."""
         if details is None:
             return ""
         match field, getattr(details, {"cause": "causes", "statute": "statutes"}.get(field, field)):
@@ -114,25 +127,30 @@ class Wording(Vocabulary):
     def facts(self, details: Details | None, names: Sequence[str]) -> list[tuple[str, str]]:
         return [(self(f"field.{name}"), value) for name in names if (value := self.detail(details, name))]
 
-    def identity(self, details: Details | None) -> list[str]:
-        return [value for _, value in self.facts(details, IDENTIFIERS)]
-
     def name(self, case: Hit | Listing) -> str:
-        """Its title; or else its court and number; or else its id."""
-        return case.title or self.court_and_number(case.details) or case.id
+        """Name a case by its title; or else by its English citation, its court and number, or its id."""
+        return case.title or english_citation(case) or self.court_and_number(case.details) or case.id
 
     def court_and_number(self, details: Details | None) -> str:
-        """Empty if it has neither a number nor a citation."""
+        """Give a case's court and number, or nothing if it has neither a number nor a citation."""
         number = self.detail(details, "number") or self.detail(details, "citations")
         return number and self("comma").join(filter(None, [self.detail(details, "court"), number]))
 
+    def beside_name(self, case: Hit | Listing, names: Sequence[str] = IDENTIFIERS) -> list[str]:
+        """List the identifiers that a case's name does not give."""
+        name = fold(self.name(case))
+        return [value for _, value in self.facts(case.details, names) if fold(value) not in name]
+
     def cited(self, case: Hit | Listing) -> str:
-        name, facts = self.name(case), self.facts(case.details, ("number", "citations", "court", "date"))
-        known = [value for _, value in facts if case.title or value not in name]
+        """Name a case with enough to find it by."""
+        name = self.name(case)
+        if name == english_citation(case):
+            return name
+        known = self.beside_name(case, ("guiding_number", "number", "citations", "court", "date"))
         return self("remark", name, self("comma").join(known)) if known else name
 
     def passages(self, hit: Hit, brief: bool = False) -> list[tuple[str, Quotation]]:
-        """What the court decided, by field name. If `brief`, its answer to the query replaces the holding."""
+        """Quote the decision by field name. If `brief`, the answer to the query replaces the holding."""
         holding = None if brief and hit.passage else hit.holding
         named = {"holding": holding, "ruling": hit.ruling, "upheld": hit.upheld}
         return [(name, quotation) for name, quotation in named.items() if quotation]
@@ -144,12 +162,13 @@ class Wording(Vocabulary):
         return [flag.message[self.language] for flag in hit.flags if flag.is_note]
 
     def references(self, hit: Hit) -> list[tuple[str, str]]:
-        """How to cite it, and how often it is cited."""
-        rows = {"citation": hit.citation, "cited_by": hit.cited_by and f"{hit.cited_by:,}"}
+        """Say how to cite a hit, unless that is its name, and how often it is cited."""
+        citation = None if hit.citation == self.name(hit) else hit.citation
+        rows = {"citation": citation, "cited_by": hit.cited_by and f"{hit.cited_by:,}"}
         return [(self(f"field.{name}"), value) for name, value in rows.items() if value]
 
     def pin_cite(self, sentence: Sentence) -> str:
-        """Empty if the source numbers no paragraph or page: the case's own citation then serves."""
+        """Give a quotation's citation, or nothing if its source numbers no paragraph or page."""
         if isinstance(sentence, Quotation) and (sentence.paragraph or sentence.page):
             return sentence.citation or ""
         return ""
@@ -158,16 +177,16 @@ class Wording(Vocabulary):
         return self(f"treatment.{case.treatment}") if case.treatment else ""
 
     def member(self, hit: Hit) -> str:
-        """One of a series, whose flags folding must not hide."""
+        """Name a member of a series with its flags, which folding must not hide."""
         return " ".join([self.cited(hit), *self.warnings(hit)])
 
     def effects(self, other: Related) -> list[str]:
-        """What the later of two instances did to the earlier, if it set it aside."""
+        """Say whether the later of two instances set the earlier aside."""
         effect = [self(f"details.{other.relation}_{other.set_aside}")] if other.set_aside else []
         return [self("details.probably", one) for one in effect] if other.inferred else effect
 
     def relatives(self, hit: Hit) -> list[tuple[str, str]]:
-        """Other instances of the dispute, and other copies of the judgment."""
+        """List the other instances of the dispute, and the other copies of the judgment."""
         rows = [
             (self(f"field.{other.relation}"), self("comma").join([self.cited(other), *self.effects(other)]))
             for other in hit.related
@@ -182,7 +201,7 @@ class Wording(Vocabulary):
         return [line for _, line in self.named_filters(filters)]
 
     def named_filters(self, filters: Filters) -> list[tuple[str, str]]:
-        """Each line, after the name of its filter."""
+        """Word each filter, after its name."""
         lines = []
         for name in (field.name for field in fields(filters)):
             given = getattr(filters, name)
@@ -205,7 +224,7 @@ class Wording(Vocabulary):
         return self("comma").join([self("coverage.cases", coverage.cases), *dates, *undated])
 
     def breakdown(self, coverage: Coverage, names: Sequence[str]) -> list[str]:
-        """For each field, how many cases have each value, and how many have none."""
+        """Say, for each field, how many cases have each value and how many have none."""
         lines = []
         for name in names:
             counts = coverage.counts[name].items()

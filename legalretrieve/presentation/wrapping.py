@@ -19,19 +19,19 @@ def terminal_width() -> int:
 
 
 def columns(text: str) -> int:
-    """At most this many: Chinese terminals draw quotation marks and other ambiguous characters wide."""
+    """Count a text's columns, taking ambiguous characters as wide, as Chinese terminals draw them."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(character) in "WFA" else 1 for character in text)
 
 
 def wrapped(text: str, lead: str, width: int) -> list[str]:
-    """`text` after `lead`, with a hanging indent."""
+    """Wrap `text` after `lead`, with a hanging indent."""
     return _led(list(_lines(text, width - columns(lead))), lead)
 
 
 def shortened(text: str, lead: str, width: int, limit: int) -> list[str]:
-    """The same in at most `limit` lines, ending in `CUT` if anything is left out."""
+    """Wrap `text` in at most `limit` lines, ending in `CUT` if anything is left out."""
     room = width - columns(lead)
     lines = list(islice(_lines(text, room), limit + 1))
     if len(lines) > limit:

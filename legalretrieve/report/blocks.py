@@ -37,7 +37,7 @@ class Line:
     marks: tuple[Span, ...] = ()
 
     def runs(self) -> Iterator[tuple[str, bool]]:
-        """Each stretch of the text, and whether it is marked."""
+        """Yield each stretch of the text, and whether it is marked."""
         edges = [0, *(edge for span in self.marks for edge in span), len(self.text)]
         for at in range(len(edges) - 1):
             if run := self.text[edges[at] : edges[at + 1]]:
@@ -49,9 +49,9 @@ Cell = list[Line]
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """`widths` are percentages. A row's last cell spans the columns left, and a cell of labels is shaded.
+    """A table whose `widths` are percentages. With `has_head`, its first row is repeated on each page.
 
-    With `has_head`, the first row is repeated on each page.
+    A row's last cell spans the columns left, and a cell of labels is shaded.
     """
 
     widths: tuple[int, ...]
@@ -63,7 +63,7 @@ Block = Line | Table | Chart
 
 
 def lines(texts: Iterable[str | None], style: Style = "text") -> Cell:
-    """Blank ones are left out."""
+    """Make a line of each text that is not blank."""
     return [Line(text, style) for text in texts if text and text.strip()]
 
 
@@ -72,5 +72,5 @@ def labels(*names: str) -> list[Cell]:
 
 
 def labelled(rows: Iterable[tuple[str, Cell]]) -> Table:
-    """A row for each cell that has anything in it."""
+    """Make a table with a row for each cell that has anything in it."""
     return Table(LABELLED_WIDTHS, [[*labels(name), cell] for name, cell in rows if cell])

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from legalretrieve.matter import ChosenCase
 from legalretrieve.presentation.outline import grouped, is_whole_sentence, outline
-from legalretrieve.presentation.wording import OUTCOME, excerpt
+from legalretrieve.presentation.wording import IDENTIFIERS, OUTCOME, english_citation, excerpt
 from legalretrieve.report.blocks import Block, Cell, Line, Table, labels, lines
 from legalretrieve.report.record import Record
-from legalretrieve.report.research import question_put
+from legalretrieve.report.research import Topic
 from legalretrieve.report.wording import PARAGRAPH, ReportWording, single_spaced
 from legalretrieve_indexer import Hit
 from legalretrieve_reranker.languages import LANGUAGES
-from legalretrieve_reranker.records import Comparison, Quotation
+from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.text.language import Span
 
 PAIRS, UNPAIRED = 8, 3
@@ -44,21 +44,24 @@ class Cases:
 
     def table(self) -> Table:
         words = self._words
-        has_issues = any(question_put(self._report.matter, one.chosen) for one in self.entries)
+        has_issues = any(topic.kind != "facts" for topic in self._report.topics.values())
         names = ["field.item", "report.case", *["report.issue"] * has_issues, "report.view", "report.result"]
         rows, authority = [labels(*map(words, names))], None
         for entry in self.entries:
             if entry.authority != authority:
                 rows.append(labels(authority := entry.authority))
-            issue = [[Line(self._issue(entry))]] * has_issues
+            issue = [[Line(self._label(self._report.topics[entry.chosen.id]))]] * has_issues
             if hit := entry.hit:
-                case = [Line(words.name(hit)), *lines(words.beside_name(hit), "note")]
+                # An English citation has its court, abbreviated.
+                is_cited = words.name(hit) == english_citation(hit)
+                beside = words.beside_name(hit, ("date", "publication") if is_cited else IDENTIFIERS)
+                case = [Line(words.name(hit)), *lines(beside, "note")]
                 case += lines(words.warnings(hit), "warning")
                 rows.append([[Line(str(entry.number))], case, *issue, self._view(hit), self._result(hit)])
             else:
                 gone = [Line(words("report.removed_text"), "warning")]
                 rows.append([[Line(str(entry.number))], [Line(self._name(entry))], *issue, gone])
-        return Table((7, 21, 9, 43, 20) if has_issues else (7, 24, 49, 20), rows, has_head=True)
+        return Table((7, 24, 12, 39, 18) if has_issues else (7, 24, 49, 20), rows, has_head=True)
 
     def each(self) -> Iterator[Block]:
         words = self._words
@@ -66,9 +69,9 @@ class Cases:
             yield Line(words("report.numbered_case", entry.number, self._name(entry)), "h2")
             if hit := entry.hit:
                 yield self._facts(entry, hit)
-                yield from self._decision(entry, hit)
+                yield from self._decision(hit)
                 if hit.explanation:
-                    yield from self._comparison(entry, hit, hit.explanation)
+                    yield from self._comparison(hit, hit.explanation)
             else:
                 yield Line(words("report.removed_text"), "warning")
             is_guiding = hit and hit.details and hit.details.publication == "guiding"
@@ -76,7 +79,7 @@ class Cases:
             yield from own_words(entry.chosen.note)
 
     def annexes(self) -> Iterator[Block]:
-        """Ask for these last, when all that is quoted is known."""
+        """Yield each whole judgment. Call this last, when all that is quoted is known."""
         words = self._words
         for entry in self.entries:
             if hit := entry.hit:
@@ -88,25 +91,22 @@ class Cases:
     def _name(self, entry: Entry) -> str:
         return self._words.name(entry.hit) if entry.hit else self._report.names[entry.chosen.id]
 
-    def _issue(self, entry: Entry) -> str:
-        """By its number in the first parts of the report."""
-        matter, case = self._report.matter, entry.chosen
-        if case.issue is not None and matter.issues[case.issue].strip():
-            return self._words("report.issue_number", case.issue + 1)
-        if case.search is not None and question_put(matter, case):
-            return self._words("report.query_of", case.search + 1)
-        return self._words("report.whole_facts")
+    def _label(self, topic: Topic) -> str:
+        """Name a topic by its number in the first parts of the report."""
+        return self._words(f"report.topic_{topic.kind}", topic.position + 1)
 
-    def _answer(self, hit: Hit) -> Quotation | None:
-        """What the court says on one question is never passed off as its view on another."""
-        chosen = next(entry.chosen for entry in self.entries if entry.chosen.id == hit.id)
-        return self._report.views.get(hit.id) if question_put(self._report.matter, chosen) else hit.passage
+    def _aside(self, hit: Hit) -> Cell:
+        """Say so if the court's view is on another topic than the case was chosen for."""
+        topic = self._report.views[hit.id].topic
+        if topic == self._report.topics[hit.id]:
+            return []
+        return [Line(self._words(f"report.instead_on_{topic.kind}", topic.position + 1), "note")]
 
     def _view(self, hit: Hit) -> Cell:
         words = self._words
-        if answer := self._answer(hit):
+        if view := self._report.views.get(hit.id):
             # A court gives its answer last, so this is never cut.
-            return words.quotations(hit, [answer], None)
+            return [*self._aside(hit), *words.quotations(hit, [view.passage], None)]
         opening = words.quotations(hit, [hit.holding], _brief(hit))
         return [Line(words("report.no_view" if opening else "report.not_identified"), "note"), *opening]
 
@@ -120,7 +120,7 @@ class Cases:
         return read or [Line(words("report.see_ruling" if hit.ruling else "report.not_identified"), "note")]
 
     def _facts(self, entry: Entry, hit: Hit) -> Table:
-        """Short facts go two to a row."""
+        """Tabulate a case's particulars, with the short ones two to a row."""
         words, search = self._words, entry.chosen.search
         met = words("report.met_otherwise") if search is None else words("report.met_in", search + 1)
         short = [
@@ -144,23 +144,24 @@ class Cases:
         rows += [[*labels(words(f"field.{name}")), cell] for name, cell in said.items() if cell]
         return Table((18, 32, 18, 32), rows)
 
-    def _decision(self, entry: Entry, hit: Hit) -> Iterator[Block]:
-        words, answer = self._words, self._answer(hit)
-        if answer:
+    def _decision(self, hit: Hit) -> Iterator[Block]:
+        words, topic, view = self._words, self._report.topics[hit.id], self._report.views.get(hit.id)
+        if view:
             yield Line(words("report.answer"), "h3")
-            if asked := question_put(self._report.matter, entry.chosen).strip():
-                asked = excerpt(asked, words.limit(LANGUAGES[words.language].excerpt_characters))
-                yield Line(words("labelled", self._issue(entry), asked), "note")
-            yield from words.quotations(hit, [answer], None, pinned=True)
+            if topic.kind != "facts":
+                asked = excerpt(topic.text.strip(), words.limit(LANGUAGES[words.language].excerpt_characters))
+                yield Line(words("labelled", self._label(topic), asked), "note")
+            yield from self._aside(hit)
+            yield from words.quotations(hit, [view.passage], None, pinned=True)
         # A holding that was not found is missed only if nothing else gives the court's view.
-        expected = ("ruling",) if answer else ("holding", "ruling")
+        expected = ("ruling",) if view else ("holding", "ruling")
         for name, passage in {"holding": hit.holding, "ruling": hit.ruling, "upheld": hit.upheld}.items():
             if passage or name in expected:
                 yield Line(words(f"report.{name}"), "h3")
                 yield from words.quotations(hit, [passage], pinned=True)
                 yield from [] if passage else [Line(words("report.not_identified"), "note")]
 
-    def _comparison(self, entry: Entry, hit: Hit, found: Comparison) -> Iterator[Block]:
+    def _comparison(self, hit: Hit, found: Comparison) -> Iterator[Block]:
         words = self._words
         if not words.whole:  # a fragment or a party's claim is no difference between the cases
             alone = (at for at in found.only_b if found.b[at].voice == "court")
@@ -174,7 +175,7 @@ class Cases:
                 rows.append([side for side in sides if side])
         has_pairs = any(len(row) == 2 for row in rows)
         # A case that was chosen for a point of law need not be alike in its facts.
-        is_on_a_point = bool(question_put(self._report.matter, entry.chosen))
+        is_on_a_point = self._report.topics[hit.id].kind != "facts"
         if is_on_a_point and not has_pairs:
             return
         stated = replace(found, shared_basis=[one for one in found.shared_basis if not one.predicted])
@@ -190,7 +191,7 @@ class Cases:
 
 
 def own_words(text: str) -> Cell:
-    """The lawyer's paragraphs, or room for them."""
+    """Set the lawyer's paragraphs, or leave room for them."""
     return lines(text.splitlines(), "body") or [Line("", "room")]
 
 

@@ -1,4 +1,4 @@
-"""What a report says. Its parts are those that the Supreme People's Court's 2020 guidance asks for."""
+"""The parts of a report, which are those that the Supreme People's Court's 2020 guidance asks for."""
 
 from collections.abc import Iterator
 
@@ -80,5 +80,5 @@ def _conclusion(report: Record, words: ReportWording) -> Iterator[Block]:
 
 
 def _is_chinese(report: Record) -> bool:
-    """Whether the guidance applies: it depends on the cases, whatever the report's language."""
+    """Tell whether the guidance applies, which depends on the cases, whatever the report's language."""
     return any(hit.details and hit.details.jurisdiction == "China" for hit in report.results.hits)

@@ -10,7 +10,7 @@ from legalretrieve_indexer import Hit
 
 
 def outcome_blocks(statistics: Statistics, words: ReportWording, said: Collection[str]) -> Iterator[Block]:
-    """`said` are the notices that the report has already."""
+    """Yield the figures, leaving out the notices that the report has already `said`."""
     found, search = statistics.outcomes, statistics.search
     scope = [words("report.counted_on_facts") if search is None else words("report.counted_on", search + 1)]
     if filters := words.filters(statistics.filters):

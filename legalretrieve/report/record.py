@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from legalretrieve.matter import ChosenCase, Matter
-from legalretrieve.report.research import Statistics
+from legalretrieve.report.research import CourtView, Method, Statistics, Topic
 from legalretrieve_indexer import Coverage, Results
 from legalretrieve_reranker.notices import Notice
-from legalretrieve_reranker.records import Quotation
 
 
 @dataclass(frozen=True)
@@ -15,14 +14,16 @@ class Record:
     """A matter, with all that a report on it must record.
 
     `results` has the matter's chosen cases, but for those `removed` from the index since. `notices` are those
-    of a search that was made for the report.
+    of a search that was made for the report. `topics` and `views` are by the case's id.
     """
 
     matter: Matter
     results: Results = field(repr=False)
     removed: list[ChosenCase]
     notices: list[Notice]
-    views: dict[str, Quotation] = field(repr=False)
+    methods: list[Method]
+    topics: dict[str, Topic] = field(repr=False)
+    views: dict[str, CourtView] = field(repr=False)
     names: dict[str, str] = field(repr=False)
     statistics: Statistics | None = field(repr=False)
     language: str

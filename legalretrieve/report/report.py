@@ -13,7 +13,7 @@ from legalretrieve.presentation.wording import Wording, language_of
 from legalretrieve.question import Index, Question
 from legalretrieve.report.contents import blocks_of
 from legalretrieve.report.record import Record
-from legalretrieve.report.research import Research, is_comparable
+from legalretrieve.report.research import LOOK_UPS, Research, is_comparable
 from legalretrieve.report.spreadsheet import report_csv
 from legalretrieve.report.wording import NAMES, ReportWording, plain_id
 from legalretrieve_indexer import CaseIndex, Listing, Results
@@ -95,6 +95,8 @@ class Report(Record):
             results=results,
             removed=removed,
             notices=found.notices,
+            methods=research.methods,
+            topics={case.id: research.topics(case)[0] for case in matter.cases},
             views=research.views(results.hits),
             names=_names(own, matter, removed, ReportWording(language)),
             annexes=annexes,
@@ -108,7 +110,7 @@ class Report(Record):
         )
 
     def render(self, format: str) -> bytes:
-        """The file in one of `FORMATS`. Raises `Error` for any other."""
+        """Return the file in one of `FORMATS`, or raise `Error` for any other."""
         words = ReportWording(self.language, None if self.whole else NAMES, self.whole)
         title, blocks = words("report.title"), blocks_of(self, words)
         match format:
@@ -132,11 +134,9 @@ class Report(Record):
 def _matter_of(
     index: Index, question: Question, found: Results, ids: Sequence[str] | None, issues: Sequence[str]
 ) -> Matter:
-    """A matter with one search. A number or a title that it looked up is no statement of facts."""
+    """Make a matter of one search. A number or a title that it looked up is no statement of facts."""
     text, hits = question.text_in(index), [hit.id for hit in found.hits]
-    is_look_up = not is_comparable(text) or any(
-        hit.matched_by in ("number", "title", "statute") for hit in found.hits
-    )
+    is_look_up = not is_comparable(text) or any(hit.matched_by in LOOK_UPS for hit in found.hits)
     issues = [issue for issue in ([issues] if isinstance(issues, str) else issues) if issue.strip()]
     wanted = dict.fromkeys(hits if ids is None else [ids] if isinstance(ids, str) else ids)
     searches = dict.fromkeys([id for id in hits if id in wanted], 0)
@@ -155,7 +155,7 @@ def _matter_of(
 def _names(
     index: CaseIndex | None, matter: Matter, removed: list[ChosenCase], words: ReportWording
 ) -> dict[str, str]:
-    """Of the cases that have no hit: those removed, and those that were searched with."""
+    """Name the cases that have no hit: those removed, and those that were searched with."""
     noted = {case.id: case.name for case in matter.cases}
     likes = {search.question.like for search in matter.searches if search.question.like}
     return {

@@ -8,10 +8,10 @@ from legalretrieve.matter import Search
 from legalretrieve.presentation.wording import excerpt
 from legalretrieve.report.blocks import Block, Cell, Line, Table, labelled, labels, lines
 from legalretrieve.report.record import Record
-from legalretrieve.report.research import is_comparable
 from legalretrieve.report.wording import ReportWording
 
 COVERED = ("jurisdiction", "level", "case_type", "publication")
+RANKED = ("text", "like")
 QUERY_CHARACTERS = 600
 
 
@@ -34,14 +34,14 @@ def search_blocks(report: Record, words: ReportWording) -> Iterator[Block]:
         return
     head = labels(*(words(key) for key in ("field.item", "report.time", "report.asked", "report.method")))
     listed = [_row(report, words, at, one) for at, one in enumerate(searches)]
-    yield Table((7, 13, 36, 30, 14), [[*head, *labels(words("report.found"))], *listed], has_head=True)
-    rankers = (one.question.ranker if _kind(one) in ("text", "like") else None for one in searches)
-    for ranker in filter(None, dict.fromkeys(rankers)):
+    yield Table((7, 16, 35, 27, 15), [[*head, *labels(words("report.found"))], *listed], has_head=True)
+    ranked = (one for one, kind in zip(searches, report.methods, strict=True) if kind in RANKED)
+    for ranker in dict.fromkeys(one.question.ranker for one in ranked):
         yield Line(words("labelled", words(f"method.{ranker}"), words(f"ranker.{ranker}")), "note")
 
 
 def _row(report: Record, words: ReportWording, at: int, search: Search) -> list[Cell]:
-    question, kind = search.question, _kind(search)
+    question, kind = search.question, report.methods[at]
     if question.like is not None:
         asked = words("report.like", report.names[question.like])
     elif question.text and question.text == report.matter.facts:
@@ -49,7 +49,7 @@ def _row(report: Record, words: ReportWording, at: int, search: Search) -> list[
     else:
         asked = excerpt((question.text or "").strip(), words.limit(QUERY_CHARACTERS))
     method = [Line(words(f"method.{kind}"))]
-    if kind in ("text", "like"):
+    if kind in RANKED:
         depth = max(question.k, question.depth)
         method.append(Line(words("report.depth", words(f"method.{question.ranker}"), depth), "note"))
     chosen = sum(case.search == at for case in report.matter.cases)
@@ -62,15 +62,8 @@ def _row(report: Record, words: ReportWording, at: int, search: Search) -> list[
     ]
 
 
-def _kind(search: Search) -> str:
-    question = search.question
-    if question.is_listing:
-        return "listing"
-    return "like" if question.like is not None else "text" if is_comparable(question.text) else "number"
-
-
 def _local(time: datetime) -> datetime:
-    """A browser notes the time in UTC, whatever its user's clock says."""
+    """Convert a time in UTC, as a browser notes it whatever its user's clock says, to local time."""
     return time if time.utcoffset() else time.astimezone()
 
 

@@ -25,13 +25,13 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")
 
 
 def csv_of(results: Results, language: str) -> bytes:
-    """One row for each hit."""
+    """Write one row for each hit."""
     words = Wording(language)
     return _written(_rows(results, words).values(), COLUMNS, words)
 
 
 def report_csv(report: Record, words: ReportWording) -> bytes:
-    """One row for each chosen case, with its rank in the search that found it, its issue and its note."""
+    """Write one row for each chosen case, with its rank in the search that found it, its issue and note."""
     matter, found = report.matter, _rows(report.results, ReportWording(words.language))
     copies = {hit.id: hit.duplicates for hit in report.results.hits}
     rows = []
@@ -46,12 +46,12 @@ def report_csv(report: Record, words: ReportWording) -> bytes:
             "issue": "" if case.issue is None else matter.issues[case.issue],
             "assessment": case.note,
         }
-        rows.append(row | ({"passage": view.text} if (view := report.views.get(case.id)) else {}))
+        rows.append(row | ({"passage": view.passage.text} if (view := report.views.get(case.id)) else {}))
     return _written(rows, (*COLUMNS, "issue", "assessment"), words)
 
 
 def _written(rows: Iterable[dict[str, str]], columns: Sequence[str], words: Wording) -> bytes:
-    """The byte order mark tells Excel that it is UTF-8."""
+    """Encode the rows with a byte order mark, which tells Excel that they are UTF-8."""
     file = io.StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
     writer.writerow(words(f"field.{name}") for name in columns)

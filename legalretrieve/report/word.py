@@ -74,7 +74,7 @@ def docx_of(blocks: Iterable[Block], title: str, author: str, time: datetime, la
 
 
 class _Writer:
-    """`styles` has the id of each. Setting a style by name searches all of them, which is slow."""
+    """A writer of blocks. It takes the ids of `styles`, since setting a style by name is slow."""
 
     def __init__(self, document: Document, styles: dict[str, str]) -> None:
         self._document, self._styles = document, styles
@@ -130,7 +130,7 @@ class _Writer:
         return grid
 
     def _add_chart(self, chart: Chart) -> None:
-        """A bar is a shaded paragraph, indented from the right. It stays editable, and needs no picture."""
+        """Draw each bar as a shaded paragraph, indented from the right, so that it stays editable."""
         heading = [Line(chart.title, "label"), *([Line(chart.note)] if chart.note else [])]
         bars = [
             [[Line(bar.label)], [Line("", "bar" if bar.cases else "text")], [Line(bar.amount)]]
@@ -163,7 +163,7 @@ def _set_page(document: Document) -> None:
 
 
 def _define_styles(document: Document, language: str) -> dict[str, str]:
-    """The id of each paragraph style by its `Style`, and of each character style by its name."""
+    """Define the styles, and return each id by its `Style` or, for a character style, by its name."""
     styles: dict[str, Any] = {name: _define(document, look, language) for name, look in _LOOKS.items()}
     styles["annex"].base_style = styles["h1"]
     styles["annex"].paragraph_format.page_break_before = True

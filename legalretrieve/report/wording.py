@@ -14,7 +14,6 @@ from legalretrieve_indexer.authority.citation import without_folder
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.text.language import Span
-from legalretrieve_reranker.text.normalise import fold
 
 NAMES, PASSAGE_CHARACTERS = 8, 2000
 # A line break that only wraps an English sentence, as in a printed opinion.
@@ -25,7 +24,7 @@ _FOLDER_MARK = re.compile(r"@[0-9a-f]{8,}$")
 
 @dataclass(frozen=True)
 class ReportWording(Wording):
-    """With `whole`, nothing is shortened. `quoted` collects, by id, the spans that have been quoted."""
+    """The words of one report. It shortens nothing if `whole`, and collects by id the spans `quoted`."""
 
     whole: bool = False
     quoted: defaultdict[str, list[Span]] = field(default_factory=lambda: defaultdict(list))
@@ -44,25 +43,16 @@ class ReportWording(Wording):
         return f"{time.day} {time:%B} {time.year}"
 
     def authority(self, heading: str) -> str:
-        """A report's reader is not the lawyer whom a screen addresses."""
+        """Reword a heading for the report's reader, who is not the lawyer whom a screen addresses."""
         return heading.replace("your own", "this court").replace("Your ", "This ")
 
     def name(self, case: Hit | Listing) -> str:
-        """Its title; or else its citation, or its court and number."""
+        """Name a case by its title; or else by its citation, or its court and number."""
         if title := without_folder(case.title).strip():
             return title
         if isinstance(case, Hit) and case.citation:
             return case.citation
         return self.court_and_number(case.details) or plain_id(case.id)
-
-    def beside_name(self, case: Hit | Listing) -> list[str]:
-        """The identifiers that its name does not give."""
-        name = fold(self.name(case))
-        return [value for value in self.identity(case.details) if fold(value) not in name]
-
-    def cited(self, case: Hit | Listing) -> str:
-        name, known = self.name(case), self.beside_name(case)
-        return self("remark", name, self("comma").join(known)) if known else name
 
     def detail(self, details: Details | None, field: str) -> str:
         value = super().detail(details, field)
@@ -89,7 +79,7 @@ class ReportWording(Wording):
         limit: int | None = PASSAGE_CHARACTERS,
         pinned: bool = False,
     ) -> Cell:
-        """Words of a judgment, each with its speaker, and if `pinned` with its pin cite."""
+        """Quote a judgment, giving each speaker and, if `pinned`, each pin cite."""
         cell = []
         for one in filter(None, sentences):
             text = excerpt(one.text, limit and self.limit(limit))
@@ -101,7 +91,7 @@ class ReportWording(Wording):
         return cell
 
     def own_quotations(self, sentences: Iterable[Sentence]) -> Cell:
-        """Words of the pending case, which are mostly the lawyer's own and then have no speaker."""
+        """Quote the pending case, whose words are mostly the lawyer's own and then have no speaker."""
         return [
             Line(
                 excerpt(one.text, self.limit(PASSAGE_CHARACTERS)),
@@ -113,7 +103,7 @@ class ReportWording(Wording):
 
 
 def unwrapped(text: str) -> str:
-    """The same words, a paragraph to a line."""
+    """Set each paragraph on one line."""
     return "\n".join(single_spaced(paragraph).rstrip() for paragraph in PARAGRAPH.findall(text))
 
 
@@ -122,5 +112,5 @@ def single_spaced(text: str) -> str:
 
 
 def plain_id(id: str) -> str:
-    """The last resort for naming a case."""
+    """Strip an id of its folder, as the last resort for naming a case."""
     return _FOLDER_MARK.sub("", without_folder(id))

@@ -3,11 +3,14 @@
 import csv
 import io
 
+import lxml.html
 import pytest
 from click.testing import CliRunner
 
 from legalretrieve import Case, CaseIndex, Question, Report
 from legalretrieve.cli import main
+
+from .test_service_cases import client_of
 
 SIXTH = "United States Court of Appeals for the Sixth Circuit"
 PAGES = " ".join(f"*{page} We hold that a tenant may fly a kite from the roof." for page in (101, 102, 103))
@@ -41,7 +44,21 @@ def test_the_terminal_shows_citation_count_and_treatment(folder):
     listed = run("citing", "kite")
     assert listed.startswith("critic critic criticised [")
     assert listed.endswith(SAID)
-    assert run("citing", "951 F.3d 100") == listed
+    assert run("citing", "951 F.3d 100") == run("citing", "Wexley v. Tarrow") == listed
+
+
+def test_the_page_names_the_overruling_case_by_its_parties_and_offers_to_open_it(tmp_path):
+    given = {"court": SIXTH, "date": "2031-01-05", "citations": ["951 F.3d 100"]}
+    later = {"court": "Supreme Court of the United States", "date": "2033", "citations": ["960 U.S. 5"]}
+    overruling = f"Ida REEL, Petitioner, v. Tom SPOOL.\nFor these reasons, we overrule {CITED}."
+    with CaseIndex.open(tmp_path / "cases.idx", create=True) as index:
+        index.add([Case("kite", PAGES, "Wexley v. Tarrow", given), Case("later", overruling, "", later)])
+        client = client_of(index)
+        for path, body in ("results", {"query": "951 F.3d 100"}), ("case", {"id": "kite"}):
+            page = lxml.html.fromstring(client.post(f"/page/{path}", json=body).text)
+            [row] = page.find_class("overruling")[0]
+            assert row.get("data-id") == '"later"'
+            assert row.xpath(".//*[@data-action='open']/text()") == ["Reel v. Spool, 960 U.S. 5 (2033)"]
 
 
 def test_a_quotation_has_its_pin_cite(folder):

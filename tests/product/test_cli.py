@@ -509,7 +509,7 @@ class TestLawyersOptions:
         assert {"first", "appeal"} & set(found("--like", "first")) == {"appeal"}
         assert run("citing", "first").stdout.startswith("citing\t")
         assert [case["id"] for case in answer("citing", "first")["cases"]] == ["citing"]
-        assert run("citing", "appeal").stderr == "No stored case cites it.\n"
+        assert run("citing", "appeal").stderr == "库内未发现引用该案的案例。\n"
         assert "intermediate court (1)" in run("coverage").stdout
         assert answer("coverage")["counts"]["level"]["intermediate"] == 1
 

@@ -29,9 +29,10 @@ from legalretrieve import (
 from legalretrieve.cli.output import printable, without_credentials
 from legalretrieve.cli.terminal import Terminal
 from legalretrieve.presentation.vocabulary import WORDS
-from legalretrieve.presentation.wording import CUT
+from legalretrieve.presentation.wording import CUT, excerpt
 from legalretrieve.presentation.wrapping import shortened, wrapped
 from legalretrieve.question import Question
+from legalretrieve.report.research import Research
 from legalretrieve.service.page_parts import hit_list
 from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_reranker.records import Voice
@@ -119,17 +120,17 @@ def test_a_hit_shows_flags_then_the_passage_then_opposites_then_the_surest_pairs
         "   Shared legal basis: Rent Act",
         "   Stated in this case, only predicted for the query: eviction",
         "   Possibly opposite answers: read both",
-        "   * Query: [unattributed] He gave notice.",
+        "   * Query: He gave notice.",
         "     Case:  [the court, p. 12] He gave no notice.",
         "   Similar circumstances",
-        "   * Query: [unattributed] He paid $5.",
-        "     Query: [unattributed] A2.",
+        "   * Query: He paid $5.",
+        "     Query: A2.",
         "     Case:  [a party's claim, not a finding, p. 11] The tenant paid $7 late",
         "            again and again and again and again and again and again and again",
         "            and again and again and again and again and again and again [...]",
         "     Amount differs: $5 against $7",
         "   On the same point: read which way it goes",
-        "   * Query: [unattributed] A1.",
+        "   * Query: A1.",
         "     Case:  [the court below, p. 12] B2.",
         "   More pairs: 1",
         "   In the query, with no counterpart found",
@@ -166,7 +167,9 @@ def test_the_report_and_the_page_show_opposites_first_and_name_every_speaker(loa
     hit = HIT
     results = Results([hit], [], [AuthorityGroup("g", {"en": "G"}, [0])])
     with CaseIndex.open(loans) as index:
-        report = replace(Report.of(index, Matter(cases=[ChosenCase("c1")])), results=results, removed=[])
+        matter = Matter(cases=[ChosenCase("c1")])
+        views = Research(index, matter).views([hit])
+        report = replace(Report.of(index, matter), results=results, removed=[], views=views)
     page = hit_list(results, "en", Question("rent"))
     for text in docx_text(report.render("docx")), html_text(report.render("html")), html_text(page.encode()):
         assert text.index("Set aside by X.") < text.index("Possibly opposite") < text.index("Similar circ")
@@ -232,6 +235,18 @@ def test_credentials_are_dropped_from_urls():
     assert (
         without_credentials("at https://ann:p@ss/w@localhost:9200/x: no") == "at https://localhost:9200/x: no"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("He is not liable", "He is"),
+        ("应当归还50000元", "应当归还"),
+        ("被告无须归还该笔借款", "被告无须归还该笔"),
+    ],
+)
+def test_a_quotation_is_never_cut_within_a_word_or_a_figure(text, kept):
+    assert excerpt(text, 8) == kept + CUT
 
 
 def test_an_untitled_case_goes_by_its_court_and_number():

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 from datetime import datetime
@@ -109,7 +110,7 @@ def test_the_report_has_every_search_case_and_note(report, format, read):
         assert part in text
     places = [text.index(part) for part in ("案例1　citing案", "案例2　fees2案", "案例3　已封存的借款案")]
     assert places == sorted(places)
-    assert "电梯故障" in report.views["fees2"].text
+    assert "电梯故障" in report.views["fees2"].passage.text
 
 
 def test_an_annex_is_the_whole_judgment_with_just_the_quoted_words_marked(report):
@@ -118,7 +119,7 @@ def test_an_annex_is_the_whole_judgment_with_just_the_quoted_words_marked(report
     texts = {case.id: case.text for case in LOANS}
     assert "\n".join(one.text_content() for one in annexed) == f"{texts['citing']}\n{texts['fees2']}"
     marked = "\n".join(page.xpath("//mark/text()"))
-    assert report.views["fees2"].text in marked
+    assert report.views["fees2"].passage.text in marked
     assert "被告支付物业费二千元" in marked
     assert "民事判决书" not in marked
 
@@ -138,6 +139,26 @@ def test_without_facts_a_case_is_compared_with_nothing(index):
     assert "被告归还借款五万元" in text
     assert "撤销了该案裁判" in text
     assert "软件估计" not in text
+
+
+def test_a_look_up_is_not_reported_as_a_search_by_similarity(index):
+    asked = "合同法第206条", "citing案（虚构）", FIRST.metadata["number"], "借款是否应当归还"
+    searches = [Search(Question(text), datetime.now()) for text in asked]
+    made = Report.of(index, Matter(searches=searches, cases=[ChosenCase("citing", search=0)]))
+    assert made.methods == ["statute", "title", "number", "text"]
+    assert made.topics["citing"].kind == "facts"
+    assert html_text(made.render("html")).count("语义及关键词检索") == 1
+
+
+def test_a_case_that_is_silent_on_its_issue_keeps_the_passage_that_it_was_chosen_for(index):
+    search = Search(Question(FEES), datetime.now())
+    matter = Matter(
+        issues=["Is a kite a nuisance?"], searches=[search], cases=[ChosenCase("fees1", "", "", 0, 0)]
+    )
+    text = html_text(Report.of(index, matter).render("html"))
+    assert re.search(
+        r"未识别到针对该焦点的论述，与第 1 次检索内容最相关的论述为：\s*\[该案法院\].*电梯故障", text
+    )
 
 
 def test_figures_never_rest_on_a_filter_by_result(courts):

@@ -1,8 +1,12 @@
 """The summary of outcomes, and listing, at the command line, in the service and in a report."""
 
+from dataclasses import replace
+
 import pytest
 
 from legalretrieve import CaseIndex, Filters, Question, Report
+from legalretrieve.presentation import summary
+from legalretrieve.presentation.wording import Wording
 
 from ..drivers import CASES, DRINKING, LENDING
 from .conftest import docx_text, html_text
@@ -26,6 +30,17 @@ def test_the_command_draws_bars_and_quotes_every_figure(courts):
     assert "不作统计" in declined.stderr
     assert "█" not in declined.stdout
     run("outcomes", "--months", "4..", "--index", courts, status=2)
+
+
+def test_the_chart_of_claims_says_how_many_remands_it_leaves_out(courts):
+    with CaseIndex.open(courts) as index:
+        found = index.outcomes(LENDING)
+    first = found.cases[0]
+    remand = replace(first, details=replace(first.details, outcome=None, disposition="reversed"))
+    before, after = (
+        next(summary.charts(replace(found, cases=cases), Wording("en"))).note for cases in ([first], [remand])
+    )
+    assert (before, after[:14]) == ("", "Not counted: 1")
 
 
 def test_a_hit_shows_its_own_figure_beside_the_query_s(courts):

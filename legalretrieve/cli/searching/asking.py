@@ -99,7 +99,7 @@ _SEARCH_OPTIONS = [
 
 
 def question_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The query, the filters and the index."""
+    """Add the options for the query, the filters and the index."""
     for option in reversed(_QUESTION_OPTIONS):
         command = option(command)
     return command

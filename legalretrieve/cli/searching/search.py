@@ -68,7 +68,7 @@ def search(
 
 
 def _typed(question: Question, results: Results) -> str:
-    """With neither a query nor a hit, only the filters tell the user's language."""
+    """Return words that tell the user's language: the query or, with no hit either, the filters."""
     filters = question.filters
     named = filters.required, filters.excluded, filters.cause, filters.court, filters.statute
     return question.text or (

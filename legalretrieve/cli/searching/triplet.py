@@ -83,7 +83,7 @@ def _lines(answer: "Triplet", whole: bool) -> Iterator[str]:
 
 
 def _elements(answer: "Triplet", whole: bool, width: int) -> Iterator[str]:
-    """The elements that do most to tell B from C come first."""
+    """Show the elements, first those that do most to tell B from C."""
     labels = LABELS[answer.language]
     pairs = list(zip(answer.b.elements, answer.c.elements, strict=True))
     leads = [b.contribution - c.contribution for b, c in pairs]
