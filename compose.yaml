@@ -1,4 +1,4 @@
-# Elasticsearch, Kibana and legalretrieve on one machine. See docs/docker.md.
+# Elasticsearch, Kibana and legalretrieve on one machine. See docs/installing.md#docker.
 name: legalretrieve
 
 x-hardened: &hardened

@@ -55,7 +55,7 @@ def random_texts(*lengths):
 
 
 def logit_by_the_formulas(network, a, b):
-    """docs/iacn.md, line by line: one window at a time, with every vote formed."""
+    """The documented formulas, line by line: one window at a time, with every vote formed."""
 
     def primary(rows):
         capsules = []

@@ -1,4 +1,4 @@
-"""IACN, the Interactive Attention Capsule Network. docs/iacn.md gives its formulas."""
+"""IACN, the Interactive Attention Capsule Network. docs/how-it-works.md gives its formulas."""
 
 from legalretrieve_reranker.iacn.reading import partly_read
 from legalretrieve_reranker.iacn.scorer import Iacn
