@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from legalretrieve_reranker.details import describe
-from legalretrieve_reranker.details.chinese.award import award
-from legalretrieve_reranker.details.chinese.orders import orders_in_force
-from legalretrieve_reranker.details.chinese.parties import Parties
-from legalretrieve_reranker.details.chinese.shortfall import Sign, signs
+from legalretrieve_reranker.details.chinese.claims.award import award
+from legalretrieve_reranker.details.chinese.claims.orders import orders_in_force
+from legalretrieve_reranker.details.chinese.claims.parties import Parties
+from legalretrieve_reranker.details.chinese.claims.shortfall import Sign, signs
 from legalretrieve_reranker.details.english.opinion import Opinion
 from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.details.records import Outcome

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from legalretrieve_reranker.details.chinese import cues
-from legalretrieve_reranker.details.chinese.claim import claim
+from legalretrieve_reranker.details.chinese.claims.claim import claim
+from legalretrieve_reranker.details.chinese.claims.orders import orders_in_force
 from legalretrieve_reranker.details.chinese.defendants import defendants, with_unchanged
 from legalretrieve_reranker.details.chinese.identity import Identity, captioned, reported, summarised
-from legalretrieve_reranker.details.chinese.orders import orders_in_force
 from legalretrieve_reranker.details.chinese.outcome import (
     history,
     instances,

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from typing import Any
 
+from legalretrieve_reranker.details.chinese.claims.parties import Parties
 from legalretrieve_reranker.details.chinese.items import without_brackets
-from legalretrieve_reranker.details.chinese.parties import Parties
 from legalretrieve_reranker.text.chinese.amounts import quantities
 from legalretrieve_reranker.text.language import Span
 from legalretrieve_reranker.text.measures import Quantity, plain_number

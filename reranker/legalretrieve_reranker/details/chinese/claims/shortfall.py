@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from legalretrieve_reranker.details.chinese.award import fixed_sums
-from legalretrieve_reranker.details.chinese.parties import Parties
-from legalretrieve_reranker.details.chinese.prayer import amendments, prayer
+from legalretrieve_reranker.details.chinese.claims.award import fixed_sums
+from legalretrieve_reranker.details.chinese.claims.parties import Parties
+from legalretrieve_reranker.details.chinese.claims.prayer import amendments, prayer
 from legalretrieve_reranker.details.models import shipped
 from legalretrieve_reranker.features.linear import BIAS, Row, joined, named
 from legalretrieve_reranker.text.chinese.amounts import quantities

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from legalretrieve_reranker.details.chinese.award import award, is_to_claimant, payments
+from legalretrieve_reranker.details.chinese.claims.award import award, is_to_claimant, payments
+from legalretrieve_reranker.details.chinese.claims.parties import Parties
+from legalretrieve_reranker.details.chinese.claims.shortfall import shortfall, signs
 from legalretrieve_reranker.details.chinese.items import without_brackets
-from legalretrieve_reranker.details.chinese.parties import Parties
-from legalretrieve_reranker.details.chinese.shortfall import shortfall, signs
 from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.text.language import Span
 

@@ -1,0 +1,1 @@
+"""Readers of how a civil claim stands, and of the sum awarded."""
