@@ -23,7 +23,7 @@ from legalretrieve import CaseIndex, Reranker
 from legalretrieve_reranker.text.analysis import analyse
 from legalretrieve_training.data import sources
 from legalretrieve_training.evaluation import experiment
-from legalretrieve_training.evaluation.benchmark import Benchmark, Run
+from legalretrieve_training.evaluation.benchmark import Benchmark, Rankings
 from legalretrieve_training.evaluation.measures import measure, paired_interval
 
 MEASURE = "RR@10"
@@ -64,7 +64,9 @@ def write_training_data(data: Path, out: Path) -> None:
     print(f"Wrote {out}, without {len(copies)} copies of answers")
 
 
-def reranked(reranker: Reranker, benchmark: Benchmark, first: Run, depth: int) -> tuple[Run, Run]:
+def reranked(
+    reranker: Reranker, benchmark: Benchmark, first: Rankings, depth: int
+) -> tuple[Rankings, Rankings]:
     """Rerank by the score, and by the encoder's signal alone. Later hits keep their places."""
     texts = {case.id: case.text for case in benchmark.cases}
     by_score, by_signal = {}, {}
@@ -79,7 +81,7 @@ def reranked(reranker: Reranker, benchmark: Benchmark, first: Run, depth: int) -
     return by_score, by_signal
 
 
-def report(name: str, benchmark: Benchmark, run: Run, default: Run) -> None:
+def report(name: str, benchmark: Benchmark, run: Rankings, default: Rankings) -> None:
     """Print the gains over `default`. The interval resamples answers, since each has two queries."""
     values, before = (measure(MEASURE, benchmark.qrels, own) for own in (run, default))
     answers = np.array([min(benchmark.qrels[query]) for query in run])

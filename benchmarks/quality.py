@@ -18,7 +18,7 @@ from typing import NamedTuple
 from legalretrieve import CaseIndex
 from legalretrieve_training.evaluation import experiment, loaders
 from legalretrieve_training.evaluation.baseline import Baseline
-from legalretrieve_training.evaluation.benchmark import Benchmark, Bm25, Protocol, Run
+from legalretrieve_training.evaluation.benchmark import Benchmark, Bm25, Protocol, Rankings
 from legalretrieve_training.evaluation.measures import measure, paired_interval
 
 # A little under the figures in docs/benchmarks.md, since another processor rounds differently.
@@ -120,7 +120,7 @@ def score_set(name: str, data: Path, where: Path, model: Path | None, check: boo
                 id: experiment.answer(index, protocol, id, text, ranker, depth)
                 for id, text in queries.items()
             }
-            theirs: Run = {
+            theirs: Rankings = {
                 id: experiment.baseline_answer(baseline(protocol.baseline), protocol, id, text, depth)
                 for id, text in queries.items()
                 if not check

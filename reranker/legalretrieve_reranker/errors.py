@@ -10,7 +10,7 @@ class Error(Exception):
 
     @property
     def message(self) -> str:
-        """Unlike `str(error)`, it is still the `Notice` that the error was raised with, if it was."""
+        """The message as it was raised. Unlike `str(error)`, a `Notice` stays a `Notice`."""
         return self.args[0] if self.args and isinstance(self.args[0], Notice) else str(self)
 
 

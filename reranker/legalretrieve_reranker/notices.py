@@ -27,7 +27,7 @@ class Notice(str):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: Callable[[type], object]) -> object:
-        """In the service's schema, as in its JSON, a notice is a string."""
+        """Describe a notice as a string in the service's schema, as it is in the JSON."""
         return handler(str)
 
     def in_language(self, language: str) -> str:

@@ -144,7 +144,7 @@ class Generated:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """Why B is or is not like A.
+    """An explanation of why text B is or is not like text A.
 
     `parts` holds `baseline`, `words`, `passages`, `related_words`, `legal_basis`, `whole_case`, `alignments`,
     `conflicts`, `loose_matches` and, with a transformer, `encoder`; `score == sigmoid(sum(parts.values()))`.
@@ -169,7 +169,10 @@ class Comparison:
     generated: Generated | None = None  # only `compare` gives it
 
     def brief(self) -> Self:
-        """The verdict, the passage and the surest pairs. `a` and `b` keep only those pairs' sentences."""
+        """Return a copy with the verdict, the passage and the surest pairs.
+
+        `a` and `b` keep only those pairs' sentences.
+        """
         alignments, conflicts = self.alignments[:BRIEF_PAIRS], self.conflicts[:BRIEF_PAIRS]
         a = sorted({pair.a for pair in alignments + conflicts})
         b = sorted({pair.b for pair in alignments + conflicts})

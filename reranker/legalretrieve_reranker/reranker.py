@@ -27,7 +27,7 @@ OnTooLong = Callable[[TooLongError], object] | None
 
 
 class Reranker:
-    """Safe across threads. Analysed documents are cached by content."""
+    """A reranker for texts, safe across threads. Analysed documents are cached by content."""
 
     def __init__(
         self,
@@ -35,9 +35,10 @@ class Reranker:
         device: str = "auto",
         encoder: str | PathLike[str] | None = None,
     ) -> None:
-        """`model` is a model folder, or None for the shipped one. `device` is "auto", "cpu" or "cuda".
+        """Load a model.
 
-        `encoder` is a Hugging Face encoder for which the model has heads. Raises `Error` if one of the three
+        `model` is a model folder, or None for the shipped one. `device` is "auto", "cpu" or "cuda".
+        `encoder` is the name or folder of a Hugging Face encoder to add. Raises `Error` if one of the three
         cannot be used.
         """
         if isinstance(model, Model) and encoder is not None and not model.bundle.uses(encoder):
@@ -62,7 +63,7 @@ class Reranker:
         return Generator.of(self.model.bundle)
 
     def plan(self, a: Text, b: Text) -> Plan:
-        """The whole transport plan behind `compare`, between the two texts' rationales.
+        """Return the whole transport plan behind `compare`, between the two texts' rationales.
 
         Raises `Error` as `compare` does, and for a plan of more than two million cells.
         """
@@ -103,7 +104,7 @@ class Reranker:
     def match(
         self, query: CaseFeatures, documents: Sequence[str], on_too_long: OnTooLong = None
     ) -> dict[int, Match]:
-        """The match of each document that is in the query's language, by position."""
+        """Return the match of each document in the query's language, by position. Raises as `rerank` does."""
         keys = [_key(document, at) for at, document in enumerate(documents)]
         feature_sets = self._cache.among(keys)
         unseen = list({key: at for at, key in enumerate(keys) if key not in feature_sets}.values())
@@ -144,7 +145,7 @@ def _key(document: str, at: int) -> bytes:
 def _feature_sets(
     model: Model, batch: tuple[str, dict[int, str]]
 ) -> tuple[dict[int, CaseFeatures], dict[int, TooLongError]]:
-    """By position, the features of the documents in the language, and the errors of those too long."""
+    """Return by position the features of the documents in the language, and the errors of those too long."""
     language, documents = batch
     analyses: dict[int, Analysis] = {}
     too_long = {}

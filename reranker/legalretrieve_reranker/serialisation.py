@@ -1,4 +1,4 @@
-"""Records as JSON: what `--json` prints and the service answers."""
+"""Records as JSON, for `--json` and for the service's responses."""
 
 import json
 from dataclasses import fields, make_dataclass
@@ -31,7 +31,7 @@ def to_json(record: object) -> str:
 
 
 def _fields_of(record: Any) -> dict[str, Any]:
-    """Unlike `dataclasses.asdict`, this copies nothing: an answer can quote thousands of sentences."""
+    """Return a record's fields without the copies of `asdict`: an answer can quote thousands of sentences."""
     return {name: getattr(record, name) for name in _field_types(record.__class__)}
 
 

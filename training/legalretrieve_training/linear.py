@@ -42,19 +42,19 @@ class _Matrix:
 
 
 def fit(rows: Sequence[Row], answers: ArrayLike, penalty: float) -> Linear:
-    """`answers` [rows, K] are 1, 0, or NaN if unknown. The `penalty` is on half the squared weights."""
+    """Fit logistic models to `answers` [rows, K] of 1, 0 or NaN (unknown), with an L2 `penalty`."""
     targets = torch.as_tensor(np.asarray(answers, np.float32))
     return fit_loss(rows, targets.shape[1], _logistic_loss(targets), penalty)
 
 
 def fit_loss(rows: Sequence[Row], columns: int, loss: Loss, penalty: float) -> Linear:
-    """The weights for any `loss` of the logits [rows, columns]."""
+    """Fit weights to any `loss` of the logits [rows, columns]."""
     matrix = _Matrix(rows, _common_terms(rows))
     return _minimise(matrix, loss, torch.zeros(len(matrix.terms), columns), lambda free: free * 1, penalty)
 
 
 def fit_cues(rows: Sequence[Row], answers: NDArray[np.float32], penalty: float) -> Linear:
-    """The same with few features an answer, none of which speaks against it.
+    """Fit logistic models with a few features for each answer, none of which counts against it.
 
     A weight is the square of a free number, so it is not negative, and the penalty is a lasso's.
     """
@@ -104,7 +104,7 @@ def _minimise(
         return (misfit + size).detach()
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
-    # Rounded as they are stored, so that what is measured is what ships.
+    # Rounded as they are stored, so that the measured weights are the shipped ones.
     weights = weights_of(free).detach().half().float().numpy()
     kept = abs(weights).max(1, initial=0) >= LEAST_WEIGHT
     return Linear(matrix.terms[kept], weights[kept])

@@ -21,14 +21,17 @@ SECONDS_BETWEEN_CHECKPOINTS = 20
 
 @dataclass(frozen=True)
 class Run:
-    """What every stage of one training command shares."""
+    """The seed, checkpoint folder and progress callback that all stages of a training command share."""
 
     seed: int = 0
     checkpoints: Path | None = None
     report: Callable[[str], object] = lambda line: None
 
     def random(self, name: str, epoch: int = 0) -> np.random.Generator:
-        """Seed torch too. Each stage and epoch has its own stream, so a resumed run draws the same."""
+        """Return a generator, and seed torch.
+
+        Each stage and epoch has its own, so a resumed run draws the same.
+        """
         random = np.random.default_rng([self.seed, crc32(name.encode()), epoch])
         torch.manual_seed(int(random.integers(1 << 62)))
         return random
@@ -38,7 +41,10 @@ class Run:
 def resumable(
     out: Path, inputs: Iterable[Path], settings: object, seed: int, report: Callable[[str], object]
 ) -> Iterator[Run]:
-    """A run whose checkpoints stay in `out` until it succeeds. Other inputs or settings start afresh."""
+    """Yield a run whose checkpoints stay in `out` until it succeeds.
+
+    Other inputs or settings start afresh.
+    """
     files = sorted(file for path in inputs for file in (path.rglob("*") if path.is_dir() else [path]))
     own = [file for file in files if file.is_file() and out.resolve() not in file.resolve().parents]
     state = repr(

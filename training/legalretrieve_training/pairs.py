@@ -26,7 +26,11 @@ Marks = tuple[tuple[int, int | None], ...]
 
 
 def read_pairs(path: str | PathLike[str], on_error: Callable[[str], object] | None = None) -> Iterator[Pair]:
-    """The pairs in a file, or in a folder's .json and .jsonl files. A bad row raises without `on_error`."""
+    """Yield the pairs in a file, or in a folder's .json and .jsonl files.
+
+    A bad row raises `Error`. If `on_error` is given, it is called with the message and the row is skipped.
+    A file that cannot be read always raises.
+    """
     tag = cache(_tagged)  # cases recur across pairs
     for place, raw in json_rows(Path(path)):
         try:
@@ -38,7 +42,7 @@ def read_pairs(path: str | PathLike[str], on_error: Callable[[str], object] | No
 
 
 def json_rows(path: Path) -> Iterator[tuple[str, object]]:
-    """Each row's place, and what `parse_row` takes: a line of JSON Lines, or an item of one JSON list."""
+    """Yield each row's place and its content for `parse_row`: a line of JSON Lines, or an item of a list."""
     files = [path]
     if path.is_dir():
         files = sorted(file for file in path.iterdir() if file.suffix in (".json", ".jsonl"))
@@ -230,7 +234,11 @@ def _grade(label: object) -> int | None:
 
 
 def folds(pairs: Sequence[Pair], count: int, seed: int = 0) -> list[int]:
-    """Each pair's fold. Pairs that share a case, by id or text, even through other pairs, share a fold."""
+    """Return each pair's fold, from 0 to `count` - 1.
+
+    Pairs that share a case, by id or text, even through other pairs, share a fold. Raises `Error` if that
+    leaves fewer groups than `count`.
+    """
     groups = _connected(pairs)
     if len(groups) < count:
         raise Error(

@@ -41,7 +41,10 @@ Counts = dict[str, int]
 def train_all(
     data: Path, pairs: Sequence[Pair], out: Path, languages: Sequence[str], run: Run
 ) -> dict[str, Counts]:
-    """Train each language that has judgments in `data`. Other languages of a model in `out` are kept."""
+    """Train each language that has judgments in `data`. Other languages of a model in `out` are kept.
+
+    Returns each language's counts. Raises `Error` if no language has enough judgments.
+    """
     own = own_judgments(data, run)
     counts = {}
     for language in languages:
@@ -62,7 +65,7 @@ def train_all(
 
 
 def _add_iacn(language: str, out: Path) -> None:
-    """The one that ships, unless the folder has its own. It has its own word table, so it suits any model."""
+    """Copy in the shipped IACN unless the folder has one. With its own word table, it suits any model."""
     names = file_names(language)
     if not all((out / name).exists() for name in names):
         for name in names:
@@ -96,7 +99,7 @@ def train_language(
 
 
 def _train_tables(data: Path, material: Material, run: Run) -> tuple[LanguageParameters, Counts]:
-    """All but the heads. No table learns from a held-out example or from its judgment."""
+    """Train everything but the heads. No table learns from a held-out example or from its judgment."""
     corpus, questions, language = material.corpus, material.questions, material.corpus.language
     random = run.random(f"{language} recipe")
     parameters = _untrained(material)
@@ -146,7 +149,7 @@ def _untrained(material: Material) -> LanguageParameters:
 
 
 def as_stored(parameters: LanguageParameters) -> None:
-    """Round the weights as their files will, so that what is fitted next fits those."""
+    """Round the weights as their files will, so that later stages are fitted to the stored values."""
     parameters.load_state_dict(expand(compress(parameters.state_dict())))
 
 
@@ -171,6 +174,10 @@ def tune(parameters: LanguageParameters, pairs: Sequence[Pair], run: Run) -> Cou
 
 
 def train_on_pairs(base: Bundle, pairs: Sequence[Pair], out: Path, run: Run) -> dict[str, Counts]:
+    """Tune `base` on labelled pairs, write the model to `out`, and return each language's counts.
+
+    Raises `Error` if the pairs have too few labels, or are in a language that `base` lacks.
+    """
     if not with_rationales(pairs) and not has_every_grade(pairs):
         raise Error("nothing to learn from: the pairs need rationales, or all three labels")
     counts = {}
@@ -187,6 +194,7 @@ def train_on_pairs(base: Bundle, pairs: Sequence[Pair], out: Path, run: Run) -> 
 
 
 def save(parameters: LanguageParameters, language: str, out: Path, metrics: Counts) -> None:
+    """Write one language's files and metrics to the model folder `out`, and list them in its manifest."""
     out.mkdir(parents=True, exist_ok=True)
     parameters.save(out, language)
     languages = [code for code in LANGUAGES if (out / f"{code}.safetensors").exists()]

@@ -46,9 +46,10 @@ SETS = (
 
 
 def build(data: Path, out: Path, run: Run) -> Bundle:
-    """Each language has a process with one thread, so the weights do not depend on the number of cores.
+    """Train every shipped weight from `data` into `out`. Raises `Error` if a data set is missing.
 
-    The run's `report` is a function at the top of a module.
+    Each language has a process with one thread, so the weights do not depend on the number of cores.
+    `run.report` must therefore be a function at the top of a module.
     """
     if missing := [name for name in SETS if not (data / name).is_dir()]:
         raise Error(f"{data} lacks these data sets: {', '.join(missing)}")
@@ -126,7 +127,7 @@ def _outcomes(data: Path, out: Path) -> dict[str, recipe.Counts]:
 
 
 def commit() -> str | None:
-    """Marked "-dirty" if the code has changes that are not committed. None outside a clone."""
+    """Return the code's commit, with "-dirty" if it has uncommitted changes, or None outside a clone."""
     command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
     with suppress(OSError, subprocess.CalledProcessError):
         return subprocess.check_output(

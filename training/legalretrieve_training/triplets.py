@@ -18,7 +18,7 @@ SCM_FIELDS = ("A", "B", "C", "label")
 
 @dataclass(frozen=True, eq=False)
 class Analysed:
-    """A text that recurs in one reading is one object."""
+    """A text and its analysis. A text that recurs in one reading is one object."""
 
     text: str = field(repr=False)
     analysis: Analysis = field(repr=False)
@@ -26,7 +26,7 @@ class Analysed:
 
 @dataclass(frozen=True)
 class LabelledTriplet:
-    """It does not record which candidate was B, so nothing can learn from their places."""
+    """An anchor and two candidates. Which one was B is not recorded, so their places cannot be learned."""
 
     anchor: Analysed
     closer: Analysed
@@ -39,7 +39,10 @@ class LabelledTriplet:
 def read_triplets(
     path: str | PathLike[str], on_error: Callable[[str], object] | None = None
 ) -> Iterator[LabelledTriplet]:
-    """The triplets in a file, or in a folder's JSON files. A bad row raises without `on_error`."""
+    """Yield the triplets in a file, or in a folder's JSON files.
+
+    A bad row raises `Error`. If `on_error` is given, it is called with the message and the row is skipped.
+    """
     analysed = cache(lambda text: Analysed(joined(text), analyse(text, "it")))
     for place, raw in json_rows(Path(path)):
         try:
@@ -79,7 +82,12 @@ def _triplet(row: Row, analysed: Callable[[str | tuple[str, ...]], Analysed]) ->
 
 
 def anchor_folds(triplets: Sequence[LabelledTriplet], count: int, seed: int = 0) -> list[int]:
-    """Each triplet's fold. An anchor has one fold, but may be a candidate in others, as in all of SCM."""
+    """Return each triplet's fold.
+
+    An anchor has one fold, but may be a candidate in others, as in all of SCM.
+
+    Raises `Error` if there are fewer anchors than `count`.
+    """
     anchors = list(dict.fromkeys(triplet.anchor.text for triplet in triplets))
     if len(anchors) < count:
         raise Error(f"cannot split the triplets {count} ways: they have {len(anchors)} different anchor(s)")

@@ -26,7 +26,10 @@ class UnknownCourtError(Error):
 
 @lru_cache(maxsize=1024)
 def find_court(name: str, case_number: str | None = None) -> Court:
-    """A court that no table knows has only its name. A Chinese case number can tell the province."""
+    """Return the court of a name, or a bare name if no table knows it.
+
+    A Chinese case number can tell the province.
+    """
     plain = fold(name).strip()
     if "院" in plain or "最高法" in plain:
         return chinese_court(plain, fold(case_number or ""))
@@ -35,7 +38,10 @@ def find_court(name: str, case_number: str | None = None) -> Court:
 
 @lru_cache(maxsize=256)
 def typed_court(name: str) -> Court:
-    """The court that a user means by a name, which may be short. Raises `UnknownCourtError` if in doubt."""
+    """Return the court that a user means by a name, which may be short.
+
+    Raises `UnknownCourtError` if in doubt.
+    """
     plain, court, choices = " ".join(fold(name).split()), None, list[str]()
     if len(plain) <= MAX_TYPED_CHARACTERS:
         court, choices = (chinese_courts_meant if re.search("[一-鿿]", plain) else english_courts_meant)(
@@ -50,7 +56,7 @@ def typed_court(name: str) -> Court:
 
 
 def is_name_of(court: Court, name: str) -> bool:
-    """Whether a judgment that gives its court this name comes from a court that `typed_court` gave."""
+    """Return whether a judgment that gives its court this name comes from a court that `typed_court` gave."""
     named = find_court(name)
     if court.jurisdiction == "China":
         return named.region == court.region and is_same_court(named, court)
@@ -58,7 +64,7 @@ def is_name_of(court: Court, name: str) -> bool:
 
 
 def is_reviewed_court(later: Details, review: Review, earlier: Details) -> bool:
-    """Whether `earlier` may come from the court that `review` means.
+    """Return whether `earlier` may come from the court that `review` means.
 
     Before 2016, Chinese courts whose names start alike gave the same numbers, even within a province.
     """

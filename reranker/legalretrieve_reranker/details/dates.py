@@ -1,4 +1,4 @@
-"""Dates as judgments, exports and users spell them, to ISO 8601. What has two readings is not read."""
+"""Dates as judgments, exports and users spell them, to ISO 8601. An ambiguous date is not read."""
 
 import re
 import unicodedata
@@ -42,7 +42,7 @@ _NAMED = re.compile(rf"{_DAY}([a-z]{{3,9}})[-/., ]*{_DAY}(\d{{4}})")
 
 
 def iso_date(value: object, order: Order | None = None) -> str | None:
-    """A day, month or year. `order` says what comes first in a date such as 01/02/2020."""
+    """Return a day, month or year in ISO form, or None. `order` says what comes first in 01/02/2020."""
     text = _plain(value)
     if found := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text):
         return _checked(*found.groups())
@@ -60,13 +60,13 @@ def is_ambiguous(value: object) -> bool:
 
 
 def order_of(column: Iterable[object]) -> Order | None:
-    """The order of the dates that can be read in one way only, if they agree."""
+    """Return the order of the dates that can be read in one way only, if they agree."""
     orders = {next(iter(found)) for value in column if len(found := _readings(_plain(value))) == 1}
     return orders.pop() if len(orders) == 1 else None
 
 
 def _plain(value: object) -> str:
-    """In lower case and figures, without time and weekday."""
+    """Return the value in lower case and figures, without time and weekday."""
     if isinstance(value, float):  # a spreadsheet's 2020.1 may have been typed as 2020.10
         value = int(value) if value.is_integer() else ""
     text = " ".join(unicodedata.normalize("NFKC", str(value)[:80]).lower().translate(_DASHES).split())
@@ -77,7 +77,7 @@ def _plain(value: object) -> str:
 
 
 def _figures(numerals: str) -> str:
-    """Without 十, each character is one digit, and figures may stand among them: 二0二一."""
+    """Return numerals as figures. Without 十 each character is a digit, and figures may mix in: 二0二一."""
     return str(number_of(numerals)) if "十" in numerals else "".join(str(number_of(one)) for one in numerals)
 
 

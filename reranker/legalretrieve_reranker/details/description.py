@@ -18,7 +18,10 @@ _LONGEST_TITLE = 300
 
 
 def describe(case: Case, analysis: Analysis) -> Details:
-    """What the case's metadata says, and for the rest what its text says. `analysis` is of `case.text`."""
+    """Return a case's details, from its metadata first and then from its text.
+
+    `analysis` is of `case.text`.
+    """
     # Their patterns take a tenth of a second to compile, and a search needs none of them.
     from legalretrieve_reranker.details.chinese import reading as chinese
     from legalretrieve_reranker.details.english import reading as english

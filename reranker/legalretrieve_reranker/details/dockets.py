@@ -43,7 +43,7 @@ _ONE = re.compile(rf"(?P<number>{_NUMBER}(?:{_YEAR})?){_INITIALS}(?:{_NEXT})?")
 
 
 def docket_keys(text: str) -> list[str]:
-    """The keys of a text that is just docket numbers. They repeat from court to court."""
+    """Return the keys of a text that is just docket numbers. They repeat from court to court."""
     whole = _WHOLE.fullmatch(text.rstrip("."))
     if not whole:
         return []

@@ -10,7 +10,7 @@ from legalretrieve_reranker.text.language import Section, Span
 
 @dataclass(frozen=True, slots=True)
 class FoldedJudgment:
-    """`text` and `title` are folded."""
+    """A judgment with its analysis. `text` and `title` are folded, and `original` is not."""
 
     original: str
     text: str
@@ -18,7 +18,7 @@ class FoldedJudgment:
     analysis: Analysis
 
     def runs(self, section: Section) -> list[range]:
-        """The positions of the section's sentences, one range for each unbroken stretch."""
+        """Return the positions of the section's sentences, one range for each unbroken stretch."""
         sections = bytes(self.analysis.sections)
         runs = []
         start = sections.find(section)
@@ -32,20 +32,20 @@ class FoldedJudgment:
         return self.analysis.spans[sentences[0]][0], self.analysis.spans[sentences[-1]][1]
 
     def as_written(self, name: str) -> str:
-        """A name in the source's own characters: folding turns 乾安 into 干安."""
+        """Return a name in the source's own characters: folding turns 乾安 into 干安."""
         at = self.text.find(name)
         written = self.original[at : at + len(name)] if at >= 0 else name
         return "".join(own if plain >= "一" else plain for own, plain in zip(written, name, strict=True))
 
     def trimmed(self, start: int, end: int) -> Span | None:
-        """The span without white space at its ends or a colon at its start; None if nothing is left."""
+        """Return the span without outer white space or a leading colon, or None if nothing is left."""
         passage = self.text[start:end].rstrip()
         inner = passage.lstrip(" \r\n:,、")
         return (start + len(passage) - len(inner), start + len(passage)) if inner else None
 
 
 def sentences_with(analysis: Analysis, text: str, stems: Iterable[str]) -> list[int]:
-    """The positions of the sentences that hold a stem. `text` has the offsets of the analysed one."""
+    """Return the positions of the sentences that hold a stem. `text` has the offsets of the analysed one."""
     found = set()
     for stem in stems:
         at = text.find(stem)

@@ -15,7 +15,7 @@ from legalretrieve_reranker.text.measures import plain_number
 
 
 def measures(analysis: Analysis) -> tuple[Measure, ...]:
-    """Each is the court's own finding, by its reasoning or else its facts. Figures at odds give none."""
+    """Return the court's own figures, from its reasoning or else its facts. Figures at odds give none."""
     is_story = Section.REASONING not in analysis.sections
     causes = " ".join(item.name for item in analysis.basis if item.kind in ("charge", "cause"))
     subject = analysis.folded if is_story or not causes else causes
@@ -29,7 +29,7 @@ def measures(analysis: Analysis) -> tuple[Measure, ...]:
 
 
 def _most_telling(analysis: Analysis, kind: Kind, is_story: bool) -> list[QuantityMention]:
-    """A short criminal judgment adopts the indictment, and has no figure of its own."""
+    """Return the mentions by the best speaker. A short criminal judgment adopts the indictment's figures."""
     is_charged = any(item.kind == "charge" for item in analysis.basis)
     sentences = sentences_with(analysis, analysis.folded, kind.clues.split())
     for section in Section.REASONING, Section.FACTS:
@@ -54,7 +54,10 @@ def _voice(analysis: Analysis, offset: int) -> Voice | None:
 
 
 def _prevailing(mentions: list[QuantityMention], adds_up: bool) -> QuantityMention | None:
-    """The only figure, or a total that no other exceeds. Where figures do not add up, the commonest."""
+    """Return the only figure, or a total that no other exceeds.
+
+    Where figures do not add up, the commonest.
+    """
     if adds_up:
         largest = max(mentions, key=lambda one: (one.value, one.rank))
         return largest if largest.rank or all(one.value == largest.value for one in mentions) else None

@@ -1,4 +1,4 @@
-"""What each language supplies for reading measures."""
+"""The records with which each language describes its measures."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -9,7 +9,7 @@ from legalretrieve_reranker.text.language import Span
 
 
 class QuantityMention(NamedTuple):
-    """A higher `rank` is surer: a total rather than one item, or a blood test rather than a breath test."""
+    """A figure in a text. A higher `rank` is surer: a total beats an item, and a blood test a breath test."""
 
     value: Fraction
     unit: str
@@ -18,15 +18,15 @@ class QuantityMention(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """`about` is looked for in a judgment's charges and causes, and in the text of one that names none.
+    """A kind of measure, and how to find it.
 
-    Only sentences with one of the `clues` are read.
+    `about` is looked for in a judgment's charges and causes, or in its text if it names none. Only
+    sentences with one of the `clues` are read. `mentions` takes the text, a sentence, and whether the text
+    is a story.
     """
 
     name: MeasureName
     about: str
     clues: str
-    mentions: Callable[
-        [str, Span, bool], Iterator[QuantityMention]
-    ]  # from the text, a sentence, and if it is a story
+    mentions: Callable[[str, Span, bool], Iterator[QuantityMention]]
     adds_up: bool = True  # so that one of several figures is only a part

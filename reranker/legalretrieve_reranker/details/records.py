@@ -1,4 +1,4 @@
-"""What is known of one case. `None` or an empty tuple means unknown."""
+"""The details of one case. `None` or an empty tuple means unknown."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -81,11 +81,12 @@ class Review:
 
 @dataclass(frozen=True, slots=True)
 class Details:
-    """Spans are offsets into the case's text. `date` is ISO and may lack the day or the month.
+    """The details of a case.
 
-    `keys` find this case, and `cited_keys` the cases it cites; compare them with `reference_keys`.
-    `upheld` spans the order below when the ruling affirms it without repeating it. `outcome` is how the
-    original claim stands after this ruling, and `award` the total of the fixed sums due to the claimant.
+    Spans are offsets into the case's text. `date` is ISO and may lack the day or the month. `keys` find
+    this case, and `cited_keys` the cases it cites; compare them with `reference_keys`. `upheld` spans the
+    order below when the ruling affirms it without repeating it. `outcome` is how the original claim stands
+    after this ruling, and `award` the total of the fixed sums due to the claimant.
     """
 
     language: str
@@ -127,7 +128,7 @@ class Details:
         return tuple(review.key for review in self.reviews)
 
     def to_dict(self) -> dict[str, Any]:
-        """Values that JSON can hold."""
+        """Return the fields as values that JSON can hold."""
         # `asdict` would copy every string and number, which takes ten times as long.
         values = {name: getattr(self, name) for name in self.__slots__}
         return values | {
@@ -136,7 +137,7 @@ class Details:
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Self:
-        """The inverse of `to_dict`, also after a passage through JSON."""
+        """Rebuild details from `to_dict`, also after a passage through JSON."""
         fields = _with_tuples(values)
         # Format 1 marks an acquittal only by the lack of charges.
         people = ({"convicted": bool(one["charges"]), **one} for one in values["defendants"])
@@ -170,5 +171,5 @@ class Flag:
 
     @property
     def is_note(self) -> bool:
-        """A case on a replaced statute mostly still stands, so that is no warning."""
+        """Whether the flag is a note and no warning: a case on a replaced statute mostly still stands."""
         return self.kind == "replaced_statute"

@@ -38,7 +38,7 @@ _TRAILER = re.compile(
 
 
 def reference_keys(text: str) -> list[str]:
-    """The keys of a text that is just a case number, a guiding-case number or citations; else none."""
+    """Return the keys of a text that is just a case number, a guiding-case number or citations; else none."""
     if len(text) > _LONGEST:
         return []
     plain = " ".join(_DASH.sub("-", fold(text)).split())
@@ -56,12 +56,12 @@ def reference_keys(text: str) -> list[str]:
 
 
 def number_keys(number: str) -> list[str]:
-    """The keys of what is known to be a case's number, which then needs no "No." before it."""
+    """Return the keys of what is known to be a case's number, which then needs no "No." before it."""
     return reference_keys(number) or docket_keys(number) or docket_keys(f"No. {number}")
 
 
 def cited_key(name: str) -> str:
-    """The key of a name that the analysis has already made canonical."""
+    """Return the key of a name that the analysis has already made canonical."""
     return _spelt(name) if name.isascii() else _chinese_key(name) or name
 
 
@@ -95,7 +95,7 @@ def _citation_key(text: str) -> str | None:
 
 
 def _spelt(text: str) -> str:
-    """Numbers apart, and the letters between them run together."""
+    """Return a citation with its numbers set apart, and the letters between them run together."""
     tokens = _TOKEN.findall(text.lower())
     return " ".join(
         "".join(f" {token.lstrip('0') or 0} " if token.isdigit() else token for token in tokens).split()

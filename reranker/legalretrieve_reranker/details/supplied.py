@@ -1,4 +1,4 @@
-"""What a case's metadata says, in our terms. A value that cannot be understood counts as absent."""
+"""Details from a case's metadata. A value that cannot be understood counts as absent."""
 
 import re
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ _COUNTRIES = {
 
 
 def supplied(metadata: object) -> dict[str, Any]:
-    """Values for fields of `Details`, without the unknown ones."""
+    """Return values for fields of `Details`, without the unknown ones."""
     if not isinstance(metadata, Mapping):
         return {}
     given = {name: _text(metadata.get(name)) for name in ("source", "number", "court", "jurisdiction")}
@@ -38,7 +38,7 @@ def supplied(metadata: object) -> dict[str, Any]:
 
 
 def cause_paths(metadata: Mapping[str, Any]) -> list[list[str]]:
-    """Each cause, after the classes that an export puts before it: 民事>合同纠纷>买卖合同纠纷."""
+    """Return each cause, after the classes that an export puts before it: 民事>合同纠纷>买卖合同纠纷."""
     return [path for cause in _texts(metadata.get("cause")) if (path := cause_path(cause))]
 
 

@@ -79,11 +79,11 @@ _PATTERNS = {
 
 
 def term(field: str, written: str) -> str | None:
-    """The value of a closed field that a file or a user means by `written`, such as "appeal" by 民事二审."""
+    """Return the value of a closed field that `written` means, such as "appeal" for 民事二审."""
     plain = fold(written).lower().replace("_", " ").replace("-", " ")
     return next((value for value, pattern in _PATTERNS[field].items() if pattern.search(plain)), None)
 
 
 def label(field: str, value: str, language: str) -> str:
-    """How to show a value of a closed field to a reader of "en" or "zh"."""
+    """Return the label of a closed field's value in "en" or "zh"."""
     return _TERMS[field][value][language == "zh"]

@@ -28,7 +28,7 @@ FILES = DESCRIPTION, WEIGHTS = "generators.json", "generators.safetensors"
 
 
 class Draft(NamedTuple):
-    """What the first two stages make of a pair."""
+    """The output of the first two stages for a pair."""
 
     alignments: Alignments
     candidates: dict[Verdict, list[Statement]]
@@ -38,7 +38,7 @@ class Draft(NamedTuple):
 @dataclass(frozen=True)
 class Chain:
     language: str
-    kinds: list[str]  # of the texts that it learnt from: see `Reading.kind`
+    kinds: list[str]  # of the texts that it learnt from: see `ChainInput.kind`
     idfs: Linear
     extractor: Linear
     aligner: Linear

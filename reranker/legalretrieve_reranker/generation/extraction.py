@@ -12,17 +12,17 @@ from legalretrieve_reranker.features.linear import BIAS, Linear, Row, grouped, j
 from legalretrieve_reranker.features.terms import Floats, Hashes
 from legalretrieve_reranker.generation.reading import ChainInput, grams, union
 
-MOST_ALIGNED, LEAST_ALIGNED_CHANCE = 12, 0.2
+MOST_ALIGNED, LEAST_ALIGNED_PROBABILITY = 12, 0.2
 
-# The chance that two sentences make the same point.
+# The probability that two sentences make the same point.
 Alignments = dict[tuple[int, int], float]
 
 
 class Extract(NamedTuple):
-    """What the chain has found in one case."""
+    """The rationales, mentions and findings of one case."""
 
     reading: ChainInput
-    rationales: Floats  # each sentence's chance of being one
+    rationales: Floats  # each sentence's probability of being one
     mentions: Floats  # [sentences, points]
     findings: dict[str, list[int]]  # see `Points.findings`
 
@@ -30,11 +30,11 @@ class Extract(NamedTuple):
     def likeliest(self) -> list[int]:
         """The sentences that may be aligned, in order."""
         best = np.argsort(-self.rationales, kind="stable")[:MOST_ALIGNED]
-        return sorted(best[self.rationales[best] >= LEAST_ALIGNED_CHANCE].tolist())
+        return sorted(best[self.rationales[best] >= LEAST_ALIGNED_PROBABILITY].tolist())
 
 
 def unit_vectors(idfs: Linear, texts: Sequence[Hashes]) -> tuple[Hashes, Floats]:
-    """The texts' n-grams, and each text's TF-IDF vector over them."""
+    """Return the texts' n-grams, and each text's TF-IDF vector over them."""
     terms, columns = np.unique(np.concatenate(texts), return_inverse=True)
     vectors = np.zeros((len(texts), len(terms)), np.float32)
     rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
@@ -43,7 +43,7 @@ def unit_vectors(idfs: Linear, texts: Sequence[Hashes]) -> tuple[Hashes, Floats]
 
 
 def rationale_rows(idfs: Linear, case: ChainInput) -> list[Row]:
-    """A sentence's words, its place, and how far it repeats another or is taken up by the reasoning."""
+    """Return each sentence's features: its words, its place, and how far other sentences repeat it."""
     terms, vectors = unit_vectors(idfs, case.grams)
     cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, 0)
@@ -71,7 +71,7 @@ def rationale_rows(idfs: Linear, case: ChainInput) -> list[Row]:
 
 
 def overlap(a: Hashes, b: Hashes) -> float:
-    """The share of the smaller set that is in the other."""
+    """Return the share of the smaller set that is in the other."""
     return len(np.intersect1d(a, b, assume_unique=True)) / max(1, min(len(a), len(b)))
 
 
@@ -80,7 +80,7 @@ def aligned(aligner: Linear, cells: dict[tuple[int, int], Row]) -> Alignments:
 
 
 def alignment_rows(idfs: Linear, a: Extract, b: Extract) -> dict[tuple[int, int], Row]:
-    """For two likely rationales: what they share, and whether either has a better partner."""
+    """Return features for each two likely rationales: what they share, and any better partner."""
     ours, theirs = a.likeliest, b.likeliest
     if not (ours and theirs):
         return {}

@@ -1,4 +1,4 @@
-"""The door to written reasons."""
+"""Generated reasons for a comparison's verdict."""
 
 import logging
 from typing import Self
@@ -27,7 +27,10 @@ class Generator:
 
     @classmethod
     def of(cls, bundle: Bundle, device: object = "auto") -> Self:
-        """The model's own generators, or else those that ship. They run on the CPU, whatever the `device`."""
+        """Load the model's own generators, or else the shipped ones.
+
+        They run on the CPU, whatever the `device`.
+        """
         if bundle.folder / DESCRIPTION in bundle.files:
             return cls(Chain.load(bundle.folder))
         if bundle.folder / FORMAT_1_DESCRIPTION in bundle.files:
@@ -39,7 +42,10 @@ class Generator:
         return cls(Chain.load(SHIPPED_GENERATORS))
 
     def explain(self, comparison: Comparison) -> Generated:
-        """The reason for the comparison's verdict. Its text is empty if there is none to give."""
+        """Return the reason for a comparison's verdict, with an empty text if there is none to give.
+
+        Raises `Error` if the comparison is in another language than the generators.
+        """
         if comparison.language != self.language:
             trained, given = LANGUAGES[self.language].name, LANGUAGES[comparison.language].name
             raise Error(f"the generators were trained on {trained}, and these cases are in {given}")
@@ -47,7 +53,10 @@ class Generator:
         return self.write(a, b, comparison.verdict) or Generated(comparison.verdict, {}, "", [])
 
     def write(self, a: Analysis, b: Analysis, verdict: Verdict) -> Generated | None:
-        """None for texts unlike those that it learnt from, and where it cannot argue for the verdict."""
+        """Return the reason for a verdict.
+
+        None if there is none, or the texts are unlike the training data.
+        """
         chain = self.chain
         if any(own.language != self.language or len(own.spans) > MOST_SENTENCES for own in (a, b)):
             return None

@@ -18,7 +18,7 @@ VERDICTS: tuple[Verdict, ...] = ("mismatch", "partial", "match")
 def matcher_inputs(
     idfs: Linear, a: Extract, b: Extract, candidates: Mapping[Verdict, Sequence[Statement]]
 ) -> dict[str, Row]:
-    """The matcher's features, by what they are read from."""
+    """Return the matcher's features, by what they are read from."""
     return {
         "charges": _claims(idfs, a, b),
         "rationales": _rationales(idfs, a, b),
@@ -27,13 +27,16 @@ def matcher_inputs(
 
 
 def verdict_probabilities(matcher: Linear, row: Row) -> Floats:
-    """Its two answers are whether the cases are related at all, and if so, whether they match."""
+    """Return each verdict's probability.
+
+    The matcher says whether the cases are related, and if so whether they match.
+    """
     [[related, close]] = matcher.probabilities([row])
     return np.array([1 - related, related * (1 - close), related * close])
 
 
 def _compared(idfs: Linear, name: str, a: Hashes, b: Hashes) -> Row:
-    """How much two texts share, and what."""
+    """Return features for how much two texts share, and what."""
     terms, (x, y) = unit_vectors(idfs, [a, b])
     return joined([named({name: 2 * float(x @ y) ** 0.5}), grouped(name, terms[(x > 0) & (y > 0)])])
 
@@ -62,7 +65,7 @@ def _rationales(idfs: Linear, a: Extract, b: Extract) -> Row:
 
 
 def _explanations(candidates: Mapping[Verdict, Sequence[Statement]]) -> Row:
-    """How many likenesses and differences each generator found to state."""
+    """Return features that count the likenesses and differences that each generator stated."""
     counts = Counter(
         f"{verdict} states shared {side_of(statement) == 'both'}"
         for verdict, statements in candidates.items()

@@ -15,12 +15,10 @@ DENIED_FROM, FOUND_FROM = 0.4, 0.8
 
 
 class PointScope(NamedTuple):
-    """Where courts were seen to find a point. Elsewhere, like words are likely to mean something else."""
+    """The sections and charges in which courts found a point. Elsewhere its words may mean something else."""
 
     sections: list[int]
-    claims: list[
-        str
-    ]  # the charges under which a fact is told. A point of the reasoning has none, and fits any
+    claims: list[str]  # empty for a point of the reasoning, which fits any charge
 
     def fits(self, case: ChainInput) -> bool:
         return not self.claims or any(alike(own, known) for own in case.claims for known in self.claims)
@@ -31,9 +29,9 @@ def mention_row(sentence: Clauses) -> Row:
 
 
 def stance_row(mentions: Linear, point: int, name: str, sentence: Clauses) -> Row:
-    """The clause that mentions the point, and what comes before and after it.
+    """Return features of the clause that mentions the point, and of what comes before and after it.
 
-    Of like clauses it is the last, since a court first recites an argument and then rules on it.
+    Of similar clauses the last is taken, since a court first recites an argument and then rules on it.
     """
     strengths = np.array([mentions.weights_of(own)[:, point].sum() for own in sentence.each])
     at = int(np.flatnonzero(strengths >= 0.6 * strengths.max())[-1])
@@ -56,7 +54,7 @@ class Points:
         return self.mentions.probabilities([mention_row(own) for own in sentences])
 
     def findings(self, case: ChainInput, mentions: Floats) -> dict[str, list[int]]:
-        """The sentence in which the court finds each point, or no sentence if the case never mentions it.
+        """Return by point the sentence in which the court finds it, or no sentence if it is never mentioned.
 
         A point that is in doubt, only argued, or denied for any defendant is left out.
         """
@@ -86,7 +84,10 @@ class Points:
         return findings
 
     def _has_denial(self, point: int, name: str, sentence: Clauses) -> bool:
-        """Read each clause alone too: the usual words of a finding around it can outvote one denial."""
+        """Tell whether any clause alone denies the point.
+
+        In the whole sentence, stock words can outvote it.
+        """
         rows = [
             stance_row(self.mentions, point, name, clause)
             for clause, probabilities in zip(sentence.apart, self.mentioned(sentence.apart), strict=True)

@@ -18,7 +18,7 @@ _TOKEN = re.compile(r"[a-z']+|\S")
 
 
 def grams(text: str, longest: int = 2) -> Hashes:
-    """The distinct runs of up to `longest` tokens, sorted."""
+    """Return the distinct runs of up to `longest` tokens, sorted."""
     runs = tokens = hash_words(_TOKEN.findall(_NUMBER.sub("0", text.lower())))
     found = [tokens]
     for size in range(1, longest):
@@ -32,7 +32,7 @@ def union(texts: Sequence[Hashes]) -> Hashes:
 
 
 def alike(claim: str, other: str) -> bool:
-    """Courts shorten and vary the name of one charge."""
+    """Tell whether two names are of one charge, which courts shorten and vary."""
     ours, theirs = set(claim), set(other)
     return len(ours & theirs) >= SAME_CLAIM_FROM * min(len(ours), len(theirs))
 
@@ -63,7 +63,7 @@ class Clauses:
         return grams("".join(self._texts)[-12:], self.LONGEST)
 
     def around(self, at: int) -> tuple[Hashes, Hashes]:
-        """The clauses before one and those after it, as far as the nearest semicolons."""
+        """Return the clauses before one and those after it, as far as the nearest semicolons."""
         stops = [0, *(place for place, text in enumerate(self._texts, 1) if text.endswith(";"))]
         first = max(stop for stop in stops if stop <= at)
         last = min((stop for stop in stops if stop > at), default=len(self._texts))
@@ -71,7 +71,7 @@ class Clauses:
 
 
 class ChainInput:
-    """It depends on the text analysis alone, so the chain serves beside any model."""
+    """A case as the chain reads it. Only the text analysis is used, so the chain serves beside any model."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
@@ -88,7 +88,7 @@ class ChainInput:
 
     @cached_property
     def claims(self) -> list[str]:
-        """The charges of which it convicts, or its cause of action."""
+        """The charges of which the judgment convicts, or its cause of action."""
         return [item.name for item in self.analysis.basis if item.kind in ("charge", "cause")]
 
     @cached_property
@@ -97,5 +97,5 @@ class ChainInput:
 
     @property
     def kind(self) -> str:
-        """A story, and a judgment whose charge or cause was not found, are "other"."""
+        """The kind of its first claim, "charge" or "cause". A text with neither is "other"."""
         return next((item.kind for item in self.analysis.basis if item.kind in ("charge", "cause")), "other")

@@ -19,7 +19,7 @@ def side_of(statement: Statement) -> str:
 
 
 def true_points(a: Extract, b: Extract) -> list[Statement]:
-    """Each point that one case finds, and that the other finds too or never mentions."""
+    """Return each point that one case finds, and that the other finds too or never mentions."""
     return [
         Statement(name, own, other)
         for name, own in a.findings.items()
@@ -28,7 +28,7 @@ def true_points(a: Extract, b: Extract) -> list[Statement]:
 
 
 def true_claims(a: Extract, b: Extract) -> Iterator[Statement]:
-    """The same for charges and causes of action."""
+    """Yield each charge or cause that one case names, and that the other names too or plainly lacks."""
     for name in dict.fromkeys(a.reading.claims + b.reading.claims):
         ours, theirs = _naming(a, name), _naming(b, name)
         if (ours and theirs) or (ours and _lacks(b, name)) or (theirs and _lacks(a, name)):
@@ -36,7 +36,10 @@ def true_claims(a: Extract, b: Extract) -> Iterator[Statement]:
 
 
 def _naming(case: Extract, claim: str) -> list[int]:
-    """The sentence that finds it: the ruling's last, as what is set aside comes first, or a rationale."""
+    """Return the sentence that finds a claim.
+
+    In a ruling it is the last, as what is set aside comes first.
+    """
     reading, analysis = case.reading, case.reading.analysis
 
     def merit(at: int) -> tuple[bool, bool, float]:
@@ -55,7 +58,7 @@ def _lacks(case: Extract, claim: str) -> bool:
 
 
 def choice_rows(a: Extract, b: Extract, points: Sequence[Statement], alignments: Alignments) -> list[Row]:
-    """Whether a point is worth stating depends on what it is, where it stands and what else there is."""
+    """Return the features by which each point is worth stating: what it is, its place and its rivals."""
     rows = []
     for point in points:
         kind = "shared" if side_of(point) == "both" else "differs"
@@ -76,7 +79,7 @@ def choice_rows(a: Extract, b: Extract, points: Sequence[Statement], alignments:
 def chosen(
     generator: Linear, verdict: Verdict, a: Extract, b: Extract, alignments: Alignments
 ) -> list[Statement]:
-    """One verdict's reason, or nothing if no true statement speaks for that verdict."""
+    """Return one verdict's reason, or nothing if no true statement speaks for that verdict."""
     points = true_points(a, b)
     probabilities = generator.probabilities(choice_rows(a, b, points, alignments))[:, 0]
     best = [points[at] for at in (-probabilities).argsort(kind="stable") if probabilities[at] >= STATED_FROM]

@@ -12,7 +12,7 @@ LEAST_MASS = 0.2
 
 
 def passages(reading: IacnInput, couplings: Tensor) -> list[list[Passage]]:
-    """For each row of `couplings` [J, N], the sentences whose words it couples most."""
+    """Return for each row of `couplings` [J, N] the sentences whose words it couples most."""
     owners = np.repeat(np.arange(len(reading.lengths)), reading.lengths)
     text, spans = reading.text, reading.spans
     found = []

@@ -40,18 +40,18 @@ class Interaction(NamedTuple):
 
 
 def squash(vectors: Tensor) -> Tensor:
-    """v = s |s| / (1 + |s|^2): the same direction, and a length below 1."""
+    """Return v = s |s| / (1 + |s|^2), which has the same direction and a length below 1."""
     length: Tensor = torch.linalg.vector_norm(vectors, dim=-1, keepdim=True)
     return vectors * (length / (1 + length * length))
 
 
 def _symmetric(weights: Tensor) -> Tensor:
-    """So that A scores with B as B does with A."""
+    """Symmetrise the weights, so that A scores with B as B does with A."""
     return (weights + weights.T) * (OUTPUT_GAIN / 2)
 
 
 class Network(nn.Module):
-    """Row 0 of the word table is padding. `without` removes one part, as the paper's ablations do."""
+    """The IACN network. Row 0 of its word table is padding. `without` removes a part, for the ablations."""
 
     def __init__(self, words: int, without: Ablation | None = None) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class Network(nn.Module):
         self.bias = nn.Parameter(torch.tensor(-1.0))
 
     def encode(self, texts: Sequence[Rows], groups: int = 1) -> Primary:
-        """u = e + BiLSTM(e). Windows of a fixed size make a text's capsules independent of its batch."""
+        """Return u = e + BiLSTM(e). Fixed windows make a text's capsules independent of its batch."""
         windows = np.array([max(1, -(-len(text) // WINDOW)) for text in texts])
         padded = np.zeros((len(texts), windows.max() * WINDOW), np.int64)
         for row, text in zip(padded, texts, strict=True):
@@ -84,7 +84,7 @@ class Network(nn.Module):
         return Primary(capsules.view(*shape, WIDTH), present.view(shape))
 
     def interact(self, a: Primary, b: Primary) -> Interaction:
-        """Every text of `a` with every text of `b` in the same group."""
+        """Match every text of `a` with every text of `b` in the same group."""
         logits_a, logits_b = (self.prior(side.capsules).mT.unsqueeze(2) for side in (a, b))
         for iteration in range(ITERATIONS):
             couplings_a, elements_a = self._gather(a, logits_a)
@@ -114,7 +114,10 @@ class Network(nn.Module):
     # The votes W_j u_i are never formed: both steps are linear in u, so W_j acts on J vectors, not N.
 
     def _gather(self, side: Primary, logits: Tensor) -> tuple[Tensor, Tensor]:
-        """c = softmax(b), with a logit of 0 for "no element"; v = squash(r + W sum(c u) / (1 + sum(c)))."""
+        """Return couplings c = softmax(b) and elements v = squash(r + W sum(c u) / (1 + sum(c))).
+
+        The softmax has a logit of 0 for "no element".
+        """
         odds = logits.clamp_max(30).exp()
         couplings = odds * (side.present[:, :, None, None] / (1 + odds.sum(3, keepdim=True)))
         sums = torch.unflatten(couplings.flatten(2, 3) @ side.capsules, 2, (-1, ELEMENTS))
@@ -122,6 +125,6 @@ class Network(nn.Module):
         return couplings, squash(self.resting + torch.einsum("...jh,jhd->...jd", means, self.transforms))
 
     def _agreement(self, side: Primary, guide: Tensor) -> Tensor:
-        """Each word's vote times the guide, [G, texts, partners, J, N]."""
+        """Return each word's vote times the guide, [G, texts, partners, J, N]."""
         directions = torch.einsum("...jd,jhd->...jh", guide * ROUTING_STEP, self.transforms)
         return torch.unflatten(directions.flatten(2, 3) @ side.capsules.mT, 2, (-1, ELEMENTS))

@@ -27,7 +27,7 @@ _HIGHEST_MONTHLY = 5
 
 
 def rate_words(sentence: str) -> list[str]:
-    """One of `RATE_WORDS` for each interest rate in a folded sentence."""
+    """Return one of `RATE_WORDS` for each interest rate in a folded sentence."""
     if not _INTEREST.search(sentence):
         return []
     sentence = _IN_NUMERALS.sub(lambda found: f"{float(number_of(found[0])):g}", sentence)

@@ -1,4 +1,4 @@
-"""What IACN reads of a text: which sentences, and their words as rows of its own table.
+"""IACN's input: the sentences that it reads of a text, and their words as rows of its own table.
 
 It depends on the text analysis alone, so retraining the default model changes no IACN score.
 """
@@ -6,7 +6,7 @@ It depends on the text analysis alone, so retraining the default model changes n
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import chain
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from legalretrieve_reranker.encoders.base import Rows
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.iacn.rates import rate_words
 from legalretrieve_reranker.languages import LANGUAGES
-from legalretrieve_reranker.text.analysis import Analysis, language_module
+from legalretrieve_reranker.text.analysis import Analysis, given_spans, language_module
 from legalretrieve_reranker.text.language import Section, Span
 from legalretrieve_reranker.text.normalise import fold
 
@@ -36,13 +36,13 @@ class IacnInput:
 
 
 def partly_read(outline: Outline) -> dict[str, int]:
-    """For a notice, how many sentences are `read` out of the `total`. Empty if the text is read whole."""
+    """Return the counts `read` and `total` of a text's sentences, for a notice. Empty if it is read whole."""
     most, total = LANGUAGES[outline.language].iacn_sentences, len(outline.spans)
     return {"read": most, "total": total} if total > most else {}
 
 
 def _sentences_read(text: str, outline: Outline) -> list[Span]:
-    """A judgment opens each section with the gist, and goes on to pages of evidence or authority."""
+    """Choose sentences from the start of each section, where the gist precedes the evidence."""
     spans = [(start, end) for start, end in np.asarray(outline.spans).tolist()]
     most = LANGUAGES[outline.language].iacn_sentences
     if len(spans) <= most:
@@ -56,7 +56,7 @@ def _sentences_read(text: str, outline: Outline) -> list[Span]:
 
 
 class Lexicon:
-    """Words that are not in the vocabulary (names, numbers, rare words) are skipped."""
+    """IACN's vocabulary. Words outside it (names, numbers, rare words) are skipped."""
 
     def __init__(self, language: str, vocabulary: list[str]) -> None:
         self.language = language
@@ -64,10 +64,8 @@ class Lexicon:
         self._rows = {word: row for row, word in enumerate(vocabulary, 1)}
 
     def rows(self, sentences: Sequence[str]) -> list[list[int]]:
-        """Each sentence's known words."""
-        folded = fold("\n".join(sentences))
-        starts = accumulate((len(sentence) + 1 for sentence in sentences), initial=0)
-        spans = [(start, start + len(sentence)) for start, sentence in zip(starts, sentences, strict=False)]
+        """Return each sentence's known words."""
+        folded, spans = fold("\n".join(sentences)), given_spans(sentences)
         words = language_module(self.language).words(folded, spans)
         if self.language == "zh":
             words = [own + rate_words(folded[slice(*span)]) for own, span in zip(words, spans, strict=True)]

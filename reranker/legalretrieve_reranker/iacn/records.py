@@ -40,7 +40,7 @@ class ElementMatch:
 
 @dataclass(frozen=True, slots=True)
 class Triplet:
-    """Which of B and C is closer to A, and the `probability` of that, from 0.5 to 1.
+    """The answer to which of B and C is closer to A, with its `probability`, from 0.5 to 1.
 
     `notices` names each text that was not read whole, and says so if B and C tie.
     """

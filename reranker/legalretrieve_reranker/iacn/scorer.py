@@ -29,7 +29,7 @@ _loading = Lock()
 
 
 class Iacn:
-    """Safe across threads. Each language's weights load when first needed."""
+    """A model's IACN, safe across threads. Each language's weights load when first needed."""
 
     def __init__(self, bundle: Bundle, device: torch.device) -> None:
         listed = {path.name for path in bundle.files}
@@ -40,12 +40,13 @@ class Iacn:
 
     @classmethod
     def of(cls, bundle: Bundle, device: torch.device | str) -> "Iacn":
-        """The same object for as long as the bundle lives."""
+        """Return the bundle's IACN on the device: the same object for as long as the bundle lives."""
         device = torch.device(device)
         with _loading:
             return _loaded.setdefault(bundle, {}).setdefault(device, cls(bundle, device))
 
     def weights(self, language: str) -> Weights:
+        """Return a language's weights. Raises `MissingWeightsError` if the model has none."""
         if language not in self.languages:
             raise MissingWeightsError(
                 f"the model in {self._folder} has no IACN weights for {LANGUAGES[language].name}: "
@@ -59,7 +60,10 @@ class Iacn:
             return self._weights[language]
 
     def scores(self, query_text: str, query_features: Outline, candidates: Sequence[Outlined]) -> list[float]:
-        """A score in [0, 1] for each candidate, whatever the others are. With no known word, it is 0."""
+        """Return a score in [0, 1] for each candidate, whatever the others are.
+
+        With no known word it is 0.
+        """
         weights = self.weights(_one_language([(query_text, query_features), *candidates]))
         query = weights.lexicon.read(query_text, query_features).rows
         texts = [weights.lexicon.read(*candidate).rows for candidate in candidates]
@@ -68,6 +72,10 @@ class Iacn:
 
     @torch.inference_mode()
     def triplet(self, a: Outlined, b: Outlined, c: Outlined) -> Triplet:
+        """Say which of B and C is closer to A.
+
+        Raises `Error` if their languages differ or one has no known word.
+        """
         language = _one_language([a, b, c])
         weights = self.weights(language)
         readings, notices = [], []
@@ -91,7 +99,7 @@ class Iacn:
 
 @torch.inference_mode()
 def pair_logits(network: Network, query: Rows, texts: Sequence[Rows]) -> Tensor:
-    """The query's logit with each text, on the CPU; minus infinity where either has no word."""
+    """Return the query's logit with each text, on the CPU; minus infinity where either has no word."""
     logits = torch.full([len(texts)], -torch.inf, dtype=torch.float64)
     if len(query):
         primary = network.encode([query])
@@ -102,7 +110,7 @@ def pair_logits(network: Network, query: Rows, texts: Sequence[Rows]) -> Tensor:
 
 
 def _batches(query_size: int, sizes: list[int]) -> Iterator[list[int]]:
-    """Texts of like length together. The query is routed anew for each of them."""
+    """Group texts of similar length. The query is routed anew for each, so its size counts for each."""
     batch: list[int] = []
     for at in sorted(range(len(sizes)), key=sizes.__getitem__):
         if batch and (len(batch) + 1) * (query_size + sizes[at] + WINDOW) > BATCH_WORDS:

@@ -16,17 +16,17 @@ UNITED_STATES = JURISDICTIONS["united_states"]
 
 
 def listed(table: str, name: str) -> list[str]:
-    """The entries that all the files have under a name."""
+    """Return the entries that all the files have under a name."""
     return [entry for data in JURISDICTIONS.values() for entry in data.get(table, {}).get(name, ())]
 
 
 def spellings(entries: list[str]) -> dict[str, str]:
-    """The canonical name by spelling, from entries `name = spelling = spelling`."""
+    """Return the canonical name by spelling, from entries `name = spelling = spelling`."""
     return {spelling: entry.split(" = ")[0] for entry in entries for spelling in entry.split(" = ")}
 
 
 def country_of(place: str | None) -> dict[str, Any]:
-    """The file that names a jurisdiction. Empty if none does."""
+    """Return the data of the file that names a jurisdiction, or an empty dictionary."""
     for data in JURISDICTIONS.values():
         if place and place in {data["name"], *(row.get("jurisdiction") for row in data.get("courts", ()))}:
             return data

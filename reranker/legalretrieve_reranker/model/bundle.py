@@ -20,8 +20,9 @@ EARLIER_RELEASES = {"8caf50e741e6de15", "fb6dc21dacded76d"}
 
 
 class Bundle:
-    """`manifest.json` and the files it lists, such as `zh.json` and `zh.safetensors`.
+    """A model folder: `manifest.json` and the files that it lists, such as `zh.json` and `zh.safetensors`.
 
+    Raises `Error` if `folder` is not a model folder that this release reads. None means the shipped one.
     A folder that also has `encoder.json` uses that transformer, through heads that lie beside those files.
     """
 
@@ -51,7 +52,7 @@ class Bundle:
 
     @cached_property
     def digest(self) -> str:
-        """Names the model by its contents."""
+        """A hash of the model's files, which identifies it."""
         return _digest(self.files)
 
     @property
@@ -60,7 +61,7 @@ class Bundle:
 
     @property
     def is_released(self) -> bool:
-        """Whether some release shipped this very model, so that no training of the user's is in it."""
+        """Whether a release shipped this exact model, so that it holds none of the user's training."""
         digest = self.digest_without_encoder if self.encoder and self.encoder.provisional else self.digest
         return digest in EARLIER_RELEASES or digest == Bundle().digest
 

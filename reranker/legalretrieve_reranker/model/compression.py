@@ -1,4 +1,4 @@
-"""How weights are stored: word tables in 8 bits with a scale a row, all else in half precision."""
+"""Storage of weights: word tables in 8 bits with a scale for each row, and all else in half precision."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ SCALE = ".scale"
 
 
 def compress(weights: Mapping[str, Tensor], matrices: str | None = None) -> dict[str, Tensor]:
-    """The matrices whose names start with `matrices` are stored as word tables are."""
+    """Return the weights as stored. Matrices whose names start with `matrices` are treated as word tables."""
     stored = {}
     for name, tensor in weights.items():
         if name.endswith("embeddings") or (matrices and name.startswith(matrices) and tensor.dim() == 2):

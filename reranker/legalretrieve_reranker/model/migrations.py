@@ -15,7 +15,7 @@ _RENAMED = {
 
 
 def described(description: dict[str, Any], language: str) -> dict[str, Any]:
-    """Format 1 kept four weights in a list. All else that a head now holds was a constant of the code."""
+    """Upgrade a description. Format 1 kept four weights in a list, and a head's other values in the code."""
     if "format" in description:
         return description
     chinese, aligned = language == "zh", description["aligned_below"]

@@ -1,4 +1,4 @@
-"""A loaded model bundle: the one door to features, scores and explanations."""
+"""A loaded model, through which callers get features, scores and explanations."""
 
 from collections.abc import Sequence
 from os import PathLike
@@ -28,7 +28,10 @@ def check_languages(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> 
 
 
 class Model:
-    """Safe across threads. Each language's weights load when first needed."""
+    """A loaded model, safe across threads. Each language's weights load when first needed.
+
+    The arguments and errors are those of `Reranker`.
+    """
 
     def __init__(
         self,
@@ -43,6 +46,10 @@ class Model:
         self._loading = Lock()
 
     def parameters(self, language: str) -> LanguageParameters:
+        """Return a language's weights.
+
+        Raises `TextError` if the model lacks it, and `Error` if they are damaged.
+        """
         with self._loading:
             if language not in self._parameters:
                 if language not in self.bundle.languages:
@@ -53,7 +60,10 @@ class Model:
             return self._parameters[language]
 
     def feature_sets(self, analyses: Sequence[Analysis]) -> list[CaseFeatures]:
-        """The features of each analysis, in order. Languages may mix; a few dozen texts make a batch."""
+        """Return the features of each analysis, in order.
+
+        Languages may mix; a few dozen texts make a batch.
+        """
         built = {}
         for language in {analysis.language for analysis in analyses}:
             same = [analysis for analysis in analyses if analysis.language == language]
@@ -66,19 +76,25 @@ class Model:
         return [next(built[analysis.language]) for analysis in analyses]
 
     def query_terms(self, query: CaseFeatures) -> WeightedTerms:
-        """The query's weightiest terms, at most `MAX_QUERY_TERMS`, each with the boost for its BM25 score."""
+        """Return the query's top `MAX_QUERY_TERMS` terms, each with the boost for its BM25 score."""
         return engine_terms(self.parameters(query.language), query)
 
     def bm25(self, terms: WeightedTerms, candidates: Sequence[CaseFeatures]) -> list[float]:
-        """BM25 scores for `query_terms` that depend on no other case. The candidates are in one language."""
+        """Return BM25 scores for `query_terms` that depend on no other case.
+
+        The candidates share a language.
+        """
         return list(engine_scores(self.parameters(candidates[0].language), terms, candidates).tolist())
 
     def dense_weight(self, query: CaseFeatures) -> float:
-        """How much the dense ranking counts in the first stage, against 1 for BM25's."""
+        """Return the weight of the dense ranking in the first stage, where BM25's is 1."""
         return self.parameters(query.language).head_for(query).dense_weight
 
     def match(self, query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> list[Match]:
-        """One match for each candidate, in order. None depends on the other candidates."""
+        """Return a match for each candidate, in order. None depends on the other candidates.
+
+        Raises `Error` if one is in another language, and `TooLongError` if one is too long to align.
+        """
         check_languages(query, candidates)
         return match(self.parameters(query.language), query, candidates) if candidates else []
 

@@ -35,7 +35,7 @@ from legalretrieve_reranker.scoring.affinity import Projection
 from legalretrieve_reranker.scoring.head import Head, Way, blend
 from legalretrieve_reranker.scoring.word_transport import WordAffinity
 
-# What lies beside a model's own files once it has a transformer. Only format 1 has an adapter.
+# The modules that are stored beside a model's own files for a transformer. Only format 1 has an adapter.
 HEAD_MODULES = ("adapter.", "tagger.", "projection.")
 # A model of format 1 lacks these, and weighs their signals 0.
 LATER_MODULES = ("affinity.", "legal_matter.")
@@ -43,7 +43,7 @@ UNTRAINED = Head(dict.fromkeys(("tf_idf", "charge_or_cause", "whole_case", "alig
 
 
 class Widths(NamedTuple):
-    """Of the word tables. The legal-basis predictor's is as wide as the sentences'."""
+    """The widths of the word tables. The legal-basis predictor's is as wide as the sentences'."""
 
     sentences: int
     cases: int
@@ -91,7 +91,7 @@ class LanguageParameters(nn.Module):
         return self.adapter or self.encoder
 
     def shares_of(self, query: CaseFeatures) -> dict[Way, float]:
-        """How far each head has a say. The query's form and length decide, and never its words."""
+        """Return each head's share of the score. The query's form and length decide, never its words."""
         if query.form == "judgment" or "ask" not in self.heads:
             return {query.form: 1.0}
         ends = np.log([self.settings.longest_ask, self.settings.shortest_facts])
@@ -110,13 +110,13 @@ class LanguageParameters(nn.Module):
         return logits
 
     def forget_labels(self) -> None:
-        """Start afresh all that learns from labelled pairs."""
+        """Reset the tagger, the projection and the heads, which learn from labelled pairs."""
         self.tagger = Tagger(self.encoder.dimensions).to(self.device).eval()
         self.projection = Projection(self.encoder.dimensions).to(self.device)
         self.heads: dict[Way, Head] = {"facts": UNTRAINED, "judgment": UNTRAINED}
 
     def save(self, folder: Path, language: str) -> None:
-        """With a transformer only its heads are written, beside the files that they were loaded with."""
+        """Write the language's files. With a transformer only its heads are written, beside the others."""
         description: dict[str, object] = {
             "format": BUNDLE_FORMAT,
             "heads": {way: asdict(head) for way, head in self.heads.items()},
@@ -138,7 +138,10 @@ class LanguageParameters(nn.Module):
 
     @classmethod
     def load(cls, folder: Path, language: str, device: torch.device | None = None) -> Self:
-        """With the folder's transformer, if it has heads for this language."""
+        """Load a language, with the folder's transformer if it has heads for it.
+
+        Raises `Error` for damaged files.
+        """
         parameters = cls.load_small(folder, language).to(device or "cpu")
         if (pin := Pin.read(folder)) and (folder / head_files(language)[0]).exists():
             parameters._load_heads(folder, language, pin)

@@ -1,4 +1,4 @@
-"""What a model runs on: the device, and the optional transformers package."""
+"""The choice of device, and the check for the optional transformers package."""
 
 from typing import TYPE_CHECKING
 

@@ -12,7 +12,7 @@ TINY = 1e-30
 
 
 class Transport(NamedTuple):
-    """`plan` is [B, M, N]. `residual` [B] is the mass that another iteration would move: 0 at the optimum."""
+    """A plan [B, M, N], and the `residual` mass [B] that another iteration would move: 0 at the optimum."""
 
     plan: Tensor
     residual: Tensor

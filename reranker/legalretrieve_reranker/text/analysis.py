@@ -25,7 +25,7 @@ Text = str | Sequence[str]
 
 @dataclass(frozen=True)
 class Analysis:
-    """`spans`, `sections`, `words` and `voices` have one item a sentence. `folded` is the whole text."""
+    """An analysed text. `spans`, `sections`, `words` and `voices` have one item for each sentence."""
 
     language: str
     spans: list[Span]
@@ -46,12 +46,16 @@ def language_module(code: str) -> Language:
 
 
 def joined(text: Text) -> str:
-    """The string that offsets refer to."""
+    """Return the string that offsets refer to."""
     return text if isinstance(text, str) else "\n".join(text)
 
 
 def analyse(text: Text, name: str = "the text") -> Analysis:
-    """Analyse a text, or a list of sentences that is kept as given. Errors call it by `name`."""
+    """Analyse a text, or a list of sentences that is kept as given.
+
+    Raises `TextError` if it is blank or in an unsupported language, and `TooLongError` if it is past a
+    limit. Their messages call it by `name`.
+    """
     if not isinstance(text, str | list | tuple) or not all(
         isinstance(part, str) for part in ([] if isinstance(text, str) else text)
     ):

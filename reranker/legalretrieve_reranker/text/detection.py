@@ -1,4 +1,4 @@
-"""Which supported language a text is in."""
+"""Detection of a text's language."""
 
 import re
 import unicodedata
@@ -35,7 +35,7 @@ _ALL_FUNCTION_WORDS = frozenset().union(*_FUNCTION_WORD_SETS.values())
 
 
 def detect_language(folded: str) -> str:
-    """Either "zh" or "en". Keywords too few to tell their language count as English."""
+    """Return "zh" or "en", or raise `TextError`. Keywords too few to tell their language count as English."""
     sample = _sample(folded).lower()
     han = sum(map(len, _HAN.findall(sample)))
     latin = _LATIN.findall(sample)

@@ -1,4 +1,4 @@
-"""What a language supplies to the analysis."""
+"""The interface between the analysis and each language."""
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -14,7 +14,10 @@ VOICES: tuple[Voice | None, ...] = (None, *get_args(Voice))
 
 
 class Section(IntEnum):
-    """Where a sentence stands in a judgment. The numbers are stored in indexes and read by the tagger."""
+    """The part of a judgment that a sentence is in.
+
+    The numbers are stored in indexes and read by the tagger.
+    """
 
     PARTIES = 0  # caption, parties, their earlier records, procedure
     FACTS = 1  # also all of a text with no recognisable sections
@@ -24,24 +27,24 @@ class Section(IntEnum):
 
 
 class Language(Protocol):
-    """Met by one module a language. Every `text` is folded, so its offsets are the original's."""
+    """The functions of a language's package. Every `text` is folded, so its offsets are the original's."""
 
     def sentences(self, text: str) -> list[Span]:
-        """Ordered, disjoint spans without outer white space, which cover all other characters."""
+        """Return ordered, disjoint spans without outer white space, which cover all other characters."""
 
     def sections(self, text: str, spans: Sequence[Span]) -> list[Section]:
-        """The section of each sentence."""
+        """Return the section of each sentence."""
 
     def words(self, text: str, spans: Sequence[Span]) -> list[list[str]]:
-        """Each sentence's search words in order: lower case, stemmed, without punctuation or stop words."""
+        """Return each sentence's search words in order: lower case, stemmed, and without stop words."""
 
     def basis(self, text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Basis]:
-        """The legal basis that the text states, each item once, kind by kind."""
+        """Return the legal basis that the text states, each item once, kind by kind."""
 
     def voices(
         self, text: str, spans: Sequence[Span], sections: Sequence[Section], words: Sequence[Sequence[str]]
     ) -> list[Voice | None]:
-        """Whose statement each sentence is: "court" only for the deciding majority, None if unknown."""
+        """Return who speaks in each sentence: "court" only for the deciding majority, None if unknown."""
 
     def quantities(self, text: str) -> Iterator[Quantity]:
-        """Amounts, measures and counts in order; no dates, and no numbers of articles or cases."""
+        """Yield amounts, measures and counts in order; no dates, and no numbers of articles or cases."""

@@ -20,7 +20,7 @@ Marks = list[tuple[int, str | None]]
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """Where a quotation stands in its source, by the source's own numbers."""
+    """A quotation's paragraph and page, by the source's own numbers."""
 
     paragraph: str | None = None
     page: str | None = None
@@ -33,11 +33,14 @@ class Source:
         self.text, self._given = text, pages
 
     def locate(self, offset: int) -> Location:
-        """Where `text[offset]` stands. Nothing is counted: both numbers are the source's own."""
+        """Return the paragraph and page of `text[offset]`.
+
+        Nothing is counted: both are the source's own numbers.
+        """
         return Location(_label(_paragraphs(self.text), offset), _label(self._pages, offset))
 
     def cite(self, place: Location) -> str | None:
-        """The citation with a pin cite. A bare text has none."""
+        """Return the citation with a pin cite. A bare text has none."""
         return None
 
     @property
@@ -72,7 +75,7 @@ def _given_pages(pages: object) -> Marks:
 
 @lru_cache(maxsize=16)
 def _star_pages(text: str) -> Marks:
-    """A reporter's page breaks, written *123. Others, as in "at *3", fall out of the sequence."""
+    """Return a reporter's page breaks, written *123. Others, as in "at *3", fall out of the sequence."""
     chain = _longest_chain([(mark.start(), int(mark[1])) for mark in _STAR_PAGE.finditer(text)])
     if len(chain) < _FEWEST_MARKS or chain[-1][0] - chain[0][0] < _LEAST_COVER * len(text):
         return []
@@ -96,7 +99,7 @@ def _paragraphs(text: str) -> Marks:
 
 
 def _labelled(chain: list[tuple[int, int]]) -> Marks:
-    """Before a gap in the numbers, it is unknown where the lost number began."""
+    """Label each mark with its number, or with a range before a gap, where a lost number began somewhere."""
     following = [number for _, number in chain[1:]] + [chain[-1][1] + 1]
     return [
         (at, str(number) if after == number + 1 else f"{number}-{after - 1}")
@@ -105,7 +108,7 @@ def _labelled(chain: list[tuple[int, int]]) -> Marks:
 
 
 def _longest_chain(numbers: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The longest rising run of (offset, number), passing over quoted paragraphs and inner lists."""
+    """Return the longest rising run of (offset, number), passing over quoted paragraphs and inner lists."""
     lengths: list[int] = []
     previous: list[int | None] = []
     best: dict[int, int] = {}  # for each number, where the longest run that ends in it ends

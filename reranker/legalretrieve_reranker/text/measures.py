@@ -24,7 +24,7 @@ class Unit(NamedTuple):
 
 
 def units(table: Mapping[str, str]) -> dict[str, Unit]:
-    """From groups `size base spelling spelling` between semicolons, by kind."""
+    """Parse a table that has, for each kind, groups `size base spelling spelling` between semicolons."""
     groups = [(kind, group.split()) for kind, listed in table.items() for group in listed.split(";")]
     return {name: Unit(kind, Fraction(size), base) for kind, (size, base, *names) in groups for name in names}
 
@@ -34,12 +34,12 @@ def figures_value(figures: str) -> Fraction:
 
 
 def any_of(names: Iterable[str]) -> str:
-    """A pattern for the longest of the names."""
+    """Return a pattern that matches the longest of the names."""
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
 def joined_parts(text: str, found: Iterable[Quantity]) -> Iterator[Quantity]:
-    """Three years and six months are one duration, and five dollars and ten cents one sum."""
+    """Join the parts of one quantity, such as three years and six months, or five dollars and ten cents."""
     last = None
     for part in found:
         if (
@@ -60,5 +60,5 @@ def joined_parts(text: str, found: Iterable[Quantity]) -> Iterator[Quantity]:
 
 
 def plain_number(value: Fraction) -> float:
-    """A number that JSON can hold, and writes without a point if it is whole."""
+    """Return a number that JSON can hold, and writes without a point if it is whole."""
     return int(value) if value.denominator == 1 else round(float(value), 4)

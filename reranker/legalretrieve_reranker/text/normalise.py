@@ -1,4 +1,4 @@
-"""Variant characters to their plain forms, one for one, so that offsets hold in the original."""
+"""Folding of variant characters to their plain forms, one for one, so that offsets hold in the original."""
 
 import sys
 import unicodedata
@@ -19,7 +19,7 @@ _table = np.zeros(sys.maxunicode + 1, dtype="<u4")
 
 
 def fold(text: str) -> str:
-    """Plain, Simplified text of the same length. Letter case and line breaks stay."""
+    """Return plain, Simplified text of the same length. Letter case and line breaks stay."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
     folded = _table.take(codes)
     if not folded.all():

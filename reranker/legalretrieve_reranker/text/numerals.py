@@ -17,7 +17,7 @@ _PIECE = re.compile(rf"\d+(?:\.\d+)?|点{DIGIT}+|{NUMERAL}")
 
 
 def number_of(written: str, spoken: bool = False) -> int | Fraction:
-    """The value of 二百六十四, 二〇二一, 三点五 or 1万2000. Other characters are passed over.
+    """Return the value of 二百六十四, 二〇二一, 三点五 or 1万2000. Other characters are passed over.
 
     If `spoken`, a last digit takes the next lower place: 三万五 is 35,000, and 三万零五 is 30,005.
     """

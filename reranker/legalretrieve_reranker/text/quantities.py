@@ -18,23 +18,8 @@ _REACH, MAX_QUANTITIES = 40, 50
 _SELF_EVIDENT = ("count", "concentration", "age")
 # These stand beside any amount. The English ones are stems.
 _FILLERS = {
-    *[
-        "人民币",
-        "共计",
-        "合计",
-        "共",
-        "计",
-        "总计",
-        "约",
-        "达",
-        "余",
-        "多",
-        "左右",
-        "整",
-        "金额",
-        "数额",
-        "总额",
-    ],
+    *["人民币", "共计", "合计", "共", "计", "总计", "金额", "数额", "总额"],
+    *["约", "达", "余", "多", "左右", "整"],
     *["total", "sum", "amount", "approxim", "about", "near", "some"],
 }
 
@@ -50,7 +35,7 @@ class _Stated(NamedTuple):
 
 
 def differing_quantities(language: str, a: str, b: str) -> list[Quantities]:
-    """Values that one sentence gives and the other lacks, where the other has its own for the same thing."""
+    """Return the values that one sentence gives, where the other gives a different one for the same thing."""
     if a == b or not (ours := _stated(language, a)):
         return []
     theirs = _stated(language, b)
@@ -67,7 +52,7 @@ def differing_quantities(language: str, a: str, b: str) -> list[Quantities]:
 
 
 def _of_one_thing(a: _Stated, b: _Stated) -> bool:
-    """When in doubt they are not: 借款5万元 is no rival of 利息3000元."""
+    """Tell whether two quantities surely measure one thing: 借款5万元 is no rival of 利息3000元."""
     if a.kind != b.kind or a.kind in _SELF_EVIDENT:
         return a.kind == b.kind and a.value[1] == b.value[1]
     if any(x and y and x != y for x, y in ((a.before, b.before), (a.after, b.after))):
@@ -93,7 +78,7 @@ def _stated(language: str, sentence: str) -> list[_Stated]:
 
 
 def _ends_a_range(text: str, start: int, end: int) -> bool:
-    """Quoted alone, the $5 of "$5-10 million" or the 5万元 of 3至5万元 would be a wrong amount."""
+    """Tell whether a quantity is one end of a range, as in "$5-10 million", and so wrong if quoted alone."""
     if text[end - 1].isdigit() and _RANGE_AFTER.match(text, end):
         return True
     return text[start].isalnum() and bool(_RANGE_BEFORE.search(text, max(start - 5, 0), start))

@@ -1,1 +1,1 @@
-"""Who speaks in each sentence of an English judgment that is shown, learned in context."""
+"""A learned tagger of who speaks in each sentence of an English judgment."""

@@ -1,4 +1,4 @@
-"""What the voice tagger reads of each sentence. It runs at search time, so no loop goes over the words."""
+"""The voice tagger's features. They are computed at search time, so no loop goes over the words."""
 
 import string
 from typing import NamedTuple
@@ -28,7 +28,7 @@ _PLAIN = bytes.maketrans(
 _QUOTATION_REACH = 2000  # characters, over which a quotation that is never closed fades
 
 
-class Features(NamedTuple):
+class VoiceFeatures(NamedTuple):
     """S sentences, and the T tokens that are read of them: words, numbers and some punctuation."""
 
     tokens: NDArray[np.int64]  # [T]
@@ -36,14 +36,16 @@ class Features(NamedTuple):
     lengths: NDArray[np.int64]  # [S], in tokens
     signs: NDArray[np.float32]  # [S, SIGNS], starting with the rules' voice, one-hot
 
-    def cut(self, start: int, stop: int) -> "Features":
-        """A stretch of the sentences."""
+    def cut(self, start: int, stop: int) -> "VoiceFeatures":
+        """Return a stretch of the sentences."""
         own = slice(self.lengths[:start].sum(), self.lengths[:stop].sum())
-        return Features(self.tokens[own], self.places[own], self.lengths[start:stop], self.signs[start:stop])
+        return VoiceFeatures(
+            self.tokens[own], self.places[own], self.lengths[start:stop], self.signs[start:stop]
+        )
 
 
-def read_features(text: str, spans: NDArray[np.int32], voices: NDArray[np.uint8]) -> Features:
-    """`voices` are the rules', as positions in `VOICES`."""
+def read_features(text: str, spans: NDArray[np.int32], voices: NDArray[np.uint8]) -> VoiceFeatures:
+    """Return the features of a text's sentences. `voices` are the rules', as positions in `VOICES`."""
     encoded = fold(text).encode(_ENCODING, "replace")
     codes = np.frombuffer(encoded, np.uint8)
     starts, ends = _token_spans(codes)
@@ -56,11 +58,11 @@ def read_features(text: str, spans: NDArray[np.int32], voices: NDArray[np.uint8]
     places[lengths.cumsum()[lengths > 0] - 1] = HEAD + TAIL - 1
     capitals = (codes[starts] >= ord("A")) & (codes[starts] <= ord("Z"))
     tokens = _hashed(encoded.translate(_PLAIN), starts, ends)
-    return Features(tokens, 2 * places + capitals, lengths, _signs(codes, spans, voices))
+    return VoiceFeatures(tokens, 2 * places + capitals, lengths, _signs(codes, spans, voices))
 
 
 def _token_spans(codes: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """A token is a run of letters, a run of digits, or one mark."""
+    """Return the tokens' starts and ends. A token is a run of letters, a run of digits, or one mark."""
     kinds = np.pad(_KINDS.take(codes), 1)
     borders = np.flatnonzero((kinds[1:] != kinds[:-1]) | (kinds[1:] == _MARK))
     filled = np.flatnonzero(kinds[borders + 1])
@@ -68,7 +70,7 @@ def _token_spans(codes: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[n
 
 
 def _hashed(plain: bytes, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.int64]:
-    """By the first eight characters, read as one number, and the last. All numbers are one token."""
+    """Hash each token by its first eight characters and its last. All numbers are one token."""
     codes = np.frombuffer(plain, np.uint8)
     eights = np.ndarray(len(plain), "<u8", plain + bytes(8), strides=1)[starts]
     sizes = np.where(codes[starts] == ord("0"), 1, np.minimum(ends - starts, 8)).astype(np.uint64)
@@ -80,7 +82,7 @@ def _hashed(plain: bytes, starts: NDArray[np.int64], ends: NDArray[np.int64]) ->
 def _signs(
     codes: NDArray[np.uint8], spans: NDArray[np.int32], voices: NDArray[np.uint8]
 ) -> NDArray[np.float32]:
-    """The rules' voices, and each sentence's place among paragraphs and quotations."""
+    """Return the rules' voices, and each sentence's place among paragraphs and quotations."""
     starts, ends = spans.T
     breaks, opens, closes, straight = (np.flatnonzero(codes == mark) for mark in '\n“”"'.encode(_ENCODING))
     opens_paragraph = _since(breaks, starts) <= starts - np.append(0, ends[:-1])
@@ -111,5 +113,5 @@ def _signs(
 
 
 def _since(marks: NDArray[np.int64], places: NDArray[np.int32]) -> NDArray[np.int64]:
-    """Characters to each place from the mark before it; a great many if there is none."""
+    """Return the distance to each place from the mark before it, or a huge one if there is none."""
     return np.asarray(places - np.append(-(10**7), marks)[np.searchsorted(marks, places)], np.int64)

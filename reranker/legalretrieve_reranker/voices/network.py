@@ -11,7 +11,7 @@ from torch.nn import functional
 from legalretrieve_reranker.model.compression import compress, expand
 from legalretrieve_reranker.records import Voice
 from legalretrieve_reranker.text.language import VOICES
-from legalretrieve_reranker.voices.features import PLACES, ROWS, SIGNS, Features
+from legalretrieve_reranker.voices.features import PLACES, ROWS, SIGNS, VoiceFeatures
 
 FILE_NAME = "voices-en.safetensors"
 # Separate opinions are found by rule, from their headings.
@@ -35,8 +35,8 @@ class VoiceTagger(nn.Module):
         self.trust = nn.Parameter(torch.zeros(len(VOICES), len(LEARNED)))  # in the rules' own voice
         self.dropout = nn.Dropout(0.3)
 
-    def forward(self, features: Features) -> Tensor:
-        """Logits [S, 4] for running sentences."""
+    def forward(self, features: VoiceFeatures) -> Tensor:
+        """Return logits [S, 4] for consecutive sentences."""
         tokens, places, lengths, signs = map(torch.from_numpy, features)
         offsets = lengths.cumsum(0) - lengths
         state = (
@@ -48,7 +48,7 @@ class VoiceTagger(nn.Module):
         return logits + signs[:, : len(VOICES)] @ self.trust
 
     def _words(self, tokens: Tensor, places: Tensor, lengths: Tensor, offsets: Tensor) -> Tensor:
-        """Each sentence's strongest phrases of three tokens, and its mean word."""
+        """Return each sentence's strongest phrases of three tokens, and its mean word."""
         words = functional.embedding(tokens, self.word_embeddings)
         if self.training:
             words = words * (torch.rand(len(words), 1) > 0.1)

@@ -15,13 +15,13 @@ from legalretrieve_reranker.voices.network import LEARNED, VoiceTagger
 
 NONE, COURT, PARTY = map(VOICES.index, (None, "court", "party"))
 CODES = np.array([VOICES.index(voice) for voice in LEARNED], np.uint8)
-# A claim shown as the court's is the worst mistake, so a party's voice wins at a third of another's chance.
+# A claim shown as the court's is the worst mistake, so a party's voice wins at a third of another's odds.
 LEANING = np.log([3 if voice == "party" else 1 for voice in LEARNED])
 SENTENCES_A_PASS = 2000  # bounds the memory
 
 
 def shown_voices(features: CaseFeatures, text: str) -> NDArray[np.uint8]:
-    """Positions in `VOICES`. Only English judgments are tagged: in a bare story no court speaks."""
+    """Return positions in `VOICES`. Only English judgments are tagged: in a bare story no court speaks."""
     if features.language != "en" or COURT not in features.voices:
         return features.voices
     return tag(_shipped(), text, features.spans, features.voices)
@@ -30,7 +30,7 @@ def shown_voices(features: CaseFeatures, text: str) -> NDArray[np.uint8]:
 def tag(
     tagger: VoiceTagger, text: str, spans: NDArray[np.int32], ruled: NDArray[np.uint8]
 ) -> NDArray[np.uint8]:
-    """The voice of each sentence, given the rules'."""
+    """Return the voice of each sentence, given the rules'."""
     features = read_features(text, spans, ruled)
     with torch.inference_mode():
         logits = [
@@ -40,7 +40,7 @@ def tag(
 
 
 def revisable(ruled: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """All but captions, closing matter and separate opinions.
+    """Select the sentences to relabel: all but captions, closing matter and separate opinions.
 
     The rules also give no voice to the few sentences after a claim that may be more of it or its answer.
     """

@@ -39,10 +39,13 @@ class Attempt:
 def adapt(
     index: CaseIndex, queries: Sequence[LabelledQuery], run: Run, progress: Progress = None
 ) -> list[Attempt]:
-    """Train each language, and reindex if any is better. `progress` counts the cases reindexed.
+    """Train each language on the index's cases, and reindex if any is better.
 
     Training always starts from the model as it was before any adaptation, so that errors do not add up and
     the words of removed cases go.
+
+    `queries` are the user's labelled queries, if any, and `progress` counts the cases reindexed. Raises
+    `Error` if the collection is too small, or the index uses a transformer encoder.
     """
     with _workspace(index) as (current, original):
         if current.encoder:
@@ -76,7 +79,7 @@ def adapt(
 
 
 def undo(index: CaseIndex, progress: Progress = None) -> None:
-    """Go back to the model that the index had before it was first adapted."""
+    """Restore the model that the index had before it was first adapted. Raises `Error` if it never was."""
     with _workspace(index) as (current, original):
         if not is_adapted(current):
             raise Error("the index has not been adapted, so there is nothing to undo")
@@ -85,7 +88,7 @@ def undo(index: CaseIndex, progress: Progress = None) -> None:
 
 @contextmanager
 def _workspace(index: CaseIndex) -> Iterator[tuple[Bundle, Bundle]]:
-    """Copies of the index's model and of its original. The index's own files go when it is rebuilt."""
+    """Yield copies of the index's model and of its original, since a rebuild deletes the index's files."""
     with TemporaryDirectory(prefix="legalretrieve-adapt-") as scratch:
         index.model.bundle.copy_to(Path(scratch, "current"))
         current = Bundle(Path(scratch, "current"))
@@ -95,7 +98,7 @@ def _workspace(index: CaseIndex) -> Iterator[tuple[Bundle, Bundle]]:
 def _attempt(
     index: CaseIndex, sample: Sample, queries: Split, current: Bundle, original: Bundle, run: Run
 ) -> Attempt:
-    """If the result is better, it is written into `current`."""
+    """Adapt one language, and write the result into `current` if it is better."""
     corpus, language = sample.training, sample.training.language
     if (size := len(corpus.judgments) + len(sample.held_out)) < FEWEST_JUDGMENTS:
         return Attempt(language, f"it takes {FEWEST_JUDGMENTS} distinct judgments, not {size}")

@@ -15,7 +15,7 @@ MAX_STRETCH = 1.5
 def recalibrate(parameters: LanguageParameters, before: TrialResult, after: TrialResult) -> None:
     """Shift each head so that a typical best hit scores as it did, and stretch it if outsiders came closer.
 
-    `before` is the outcome of the model that `parameters` started from, and `after` is their own.
+    `before` is the trial of the model that `parameters` started from, and `after` is their own trial.
     """
     outside_was, outside_now = _logits(before.outsiders), _logits(after.outsiders)
     # A broad collection has answers for some outsiders; the farther half are truly outside it.
@@ -30,7 +30,7 @@ def recalibrate(parameters: LanguageParameters, before: TrialResult, after: Tria
 
 
 def share_unanswered(parameters: LanguageParameters, best: Sequence[Match]) -> float:
-    """The share of queries for which a search would say "nothing similar", by the heads as they are now."""
+    """Return the share of queries for which a search with these heads would say "nothing similar"."""
     return float(np.mean([not match(parameters, own.query, [own.candidate])[0].similar for own in best]))
 
 

@@ -1,4 +1,4 @@
-"""Whether an adapted model is better than the one in use, beyond noise."""
+"""The test of whether an adapted model is better than the one in use, beyond noise."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -28,14 +28,14 @@ class NdcgChange:
 
     @classmethod
     def of(cls, name: str, before: Values, after: Values) -> Self:
-        """By a paired randomisation test: how often would signs drawn by lot give as large a difference?"""
+        """Compare two models' values for each query by a paired randomisation (sign-flip) test."""
         differences = after - before
         gain = differences.mean()
         signs = np.random.default_rng(0).choice([-1.0, 1.0], (FLIPS, len(differences)))
-        by_chance = np.mean(signs @ differences / len(differences) >= abs(gain) - 1e-12)
+        p_value = np.mean(signs @ differences / len(differences) >= abs(gain) - 1e-12)
         better, worse = (
-            gain >= LEAST_GAIN and by_chance < GAIN_LEVEL,
-            gain <= -LEAST_GAIN and by_chance < LOSS_LEVEL,
+            gain >= LEAST_GAIN and p_value < GAIN_LEVEL,
+            gain <= -LEAST_GAIN and p_value < LOSS_LEVEL,
         )
         return cls(name, len(before), float(before.mean()), float(after.mean()), bool(better), bool(worse))
 
@@ -49,7 +49,7 @@ class Drift:
 
 
 def objection(measures: list[NdcgChange], inside: Drift, outside: Drift) -> str | None:
-    """Why the model in use should stay, if it should."""
+    """Return the reason to keep the model in use, or None if the adapted one should replace it."""
     for measure in measures:
         if measure.worse or (measure.name == YOUR_LABELS and measure.after < measure.before):
             return f'the adapted model is worse by "{measure.name}"'

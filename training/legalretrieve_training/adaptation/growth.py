@@ -1,4 +1,4 @@
-"""A copy of a model with a collection's words, legal basis and idfs added to its own."""
+"""A copy of a model with a collection's words, legal basis and IDFs added to its own."""
 
 from collections import Counter
 from dataclasses import replace
@@ -15,14 +15,14 @@ from legalretrieve_training.data.names import COMMON
 from legalretrieve_training.stages import statistics
 
 MAX_NEW_WORDS, MAX_NEW_LABELS = 6000, 600
-# What only a few judgments hold could point to them.
+# A word or label that only a few judgments hold could identify them.
 FEWEST_HOLDERS = 5
-# The starting model's idfs count as this many judgments, which steadies those of a small collection.
+# The starting model's IDFs count as this many judgments, which steadies those of a small collection.
 PRIOR_JUDGMENTS = 300
 
 
 def grown(start: LanguageParameters, corpus: Corpus) -> LanguageParameters:
-    """Known words and labels keep their rows and weights. New ones start at zero, and so change nothing."""
+    """Return the enlarged copy. Known words and labels keep their weights, and new ones start at zero."""
     vocabulary = start.encoder.vocabulary + _new_words(start, corpus)
     labels = start.labels + _new_labels(start, corpus)
     usual = (PRIOR_JUDGMENTS * start.settings.usual_terms + sum(own.size for own in corpus.judgments)) / (
@@ -49,9 +49,9 @@ def _new_words(start: LanguageParameters, corpus: Corpus) -> list[str]:
 
 
 def _regular_name(corpus: Corpus, word: str) -> bool:
-    """One court's judges and one firm's clients recur so often that the recipe takes them for words.
+    """Tell whether a word is the name of a regular, such as a court's judge or a firm's client.
 
-    A single character that the model does not know yet is most often a surname.
+    Such names recur often enough to pass for words. An unknown single character is most often a surname.
     """
     if corpus.language != "zh":
         return False

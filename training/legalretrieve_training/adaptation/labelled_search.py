@@ -28,7 +28,7 @@ PRIOR_QUERIES = 10
 def measure(
     index: CaseIndex, queries: Sequence[LabelledQuery], models: Sequence[LanguageParameters]
 ) -> Values:
-    """NDCG@10 [len(models), len(queries)]. A case without a label counts as grade 0."""
+    """Return NDCG@10 [len(models), len(queries)]. A case without a label counts as grade 0."""
     values = np.zeros((len(models), len(queries)))
     for at, query in enumerate(queries):
         grades, analyses = _search(index, query)
@@ -40,7 +40,7 @@ def measure(
 
 
 def reweigh(index: CaseIndex, queries: Sequence[LabelledQuery], parameters: LanguageParameters) -> int:
-    """Move each head towards the weights that the labels favour. Returns how many queries had a say.
+    """Move each head towards the weights that the labels favour, and return the number of queries used.
 
     The encoder must not have been taught these queries, or its vectors would be trusted too far.
     """
@@ -65,7 +65,7 @@ def reweigh(index: CaseIndex, queries: Sequence[LabelledQuery], parameters: Lang
 
 
 def _search(index: CaseIndex, query: LabelledQuery) -> tuple[NDArray[np.int64], list[Analysis]]:
-    """The grades of the first stage's hits, and the analyses of the query and of those hits.
+    """Return the grades of the first stage's hits, and the analyses of the query and of those hits.
 
     Adding the relevant cases that it missed would favour whichever model ignores shared words.
     """

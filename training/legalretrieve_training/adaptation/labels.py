@@ -29,7 +29,10 @@ class LabelledQuery:
 
 
 def read_queries(index: CaseIndex, queries: Path, qrels: Path) -> tuple[list[LabelledQuery], int]:
-    """The distinct queries that have a relevant case in the index, and the number of the others."""
+    """Return the distinct queries that have a relevant case in the index, and the number of the others.
+
+    Raises `Error` if a file cannot be read, or no query has such a case.
+    """
     graded, usable, total = read_qrels(qrels), {}, 0
     for query in read_cases(queries):
         total += 1
@@ -49,7 +52,7 @@ class Split(NamedTuple):
 
 
 def split_queries(queries: Sequence[LabelledQuery]) -> Split:
-    """Half are held out. With too few of those to judge by, no query is used."""
+    """Hold out about half of the queries. If those are too few to judge by, no query is used."""
     held_out = [query for query in queries if is_held_out(query.text)][:MAX_HELD_OUT]
     if len(held_out) < FEWEST_HELD_OUT:
         return Split([], [], [])
@@ -59,5 +62,5 @@ def split_queries(queries: Sequence[LabelledQuery]) -> Split:
 
 
 def is_held_out(text: str) -> bool:
-    """Its text decides a query's side, so more labels never move one across."""
+    """Decide by the query's text alone, so that adding labels never moves a query to the other side."""
     return int(digest_of("".join(text.split())), 16) % 2 == 1

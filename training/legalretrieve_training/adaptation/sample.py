@@ -29,7 +29,7 @@ class Sample:
 
 
 def draw_ids(index: CaseIndex, preferred: Collection[str]) -> dict[str, list[str]]:
-    """For each language, at most `MAX_JUDGMENTS` ids of distinct texts: the preferred ones, then by lot."""
+    """Return up to `MAX_JUDGMENTS` ids of distinct texts by language: the preferred ones, then by hash."""
     drawn: defaultdict[str, dict[tuple[bool, str], str]] = defaultdict(dict)
     for case in index.cases():
         try:
@@ -43,7 +43,7 @@ def draw_ids(index: CaseIndex, preferred: Collection[str]) -> dict[str, list[str
 
 
 def split(language: str, texts: Iterable[str], kind: TermKind | None = None) -> Sample:
-    """A text that is held out stays so as the collection grows, so no earlier adaptation has read it."""
+    """Split texts by hash, so that one held out stays so as the collection grows, and is never trained on."""
     distinct = sorted(_without_near_copies(language, texts), key=digest_of)
     held_out = [text for text in distinct if int(digest_of(text), 16) % HELD_OUT_ONE_IN == 0][:MAX_HELD_OUT]
     barred = set(held_out)
@@ -51,7 +51,7 @@ def split(language: str, texts: Iterable[str], kind: TermKind | None = None) -> 
 
 
 def _without_near_copies(language: str, texts: Iterable[str]) -> Iterator[str]:
-    """One of each series, up to `MAX_BYTES`. A twin on each side would reward learning by heart."""
+    """Yield one text of each series, up to `MAX_BYTES`. Near copies on both sides would reward memorising."""
     sketches, size = np.empty((0, SKETCH_SIZE), np.uint32), 0
     for text in texts:
         sketch = _sketch(text, TRAINING[language].shingle_characters)
@@ -63,7 +63,7 @@ def _without_near_copies(language: str, texts: Iterable[str]) -> Iterator[str]:
 
 
 def _sketch(text: str, width: int) -> NDArray[np.uint32]:
-    """One-permutation MinHash: two sketches agree in about the share of shingles that the texts share."""
+    """Return a one-permutation MinHash. Two agree in about the share of shingles that their texts share."""
     characters = np.frombuffer("".join(text.split()).ljust(width).encode("utf-32-le"), np.uint32)
     hashes = np.zeros(len(characters) - width + 1, np.uint32)
     for offset in range(width):

@@ -27,7 +27,7 @@ Values = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class TrialResult:
-    """Each list holds the best hit of each query."""
+    """One model's result in a trial. Each list holds the best hit of each query."""
 
     measures: dict[str, Values]  # NDCG@10, an item a query
     facts: list[Match]
@@ -36,7 +36,7 @@ class TrialResult:
 
 
 class Trial:
-    """Some facts are cut out of each held-out judgment, and search among what is left of them all."""
+    """A retrieval test in which facts cut out of held-out judgments search what is left of them all."""
 
     def __init__(self, language: str, texts: Iterable[str], random: np.random.Generator) -> None:
         analyses = (analysed(language, text) for text in texts)
@@ -54,7 +54,7 @@ class Trial:
         pool = Pool(parameters, feature_sets)
 
         def search(query: CaseFeatures, own: int | None = None) -> tuple[list[int], Match]:
-            """The ranking, and the best hit but `own`."""
+            """Return the ranking, and the best hit other than `own`."""
             places = pool.candidates(query, CANDIDATES)
             found = dict(
                 zip(places, match(parameters, query, [feature_sets[at] for at in places]), strict=True)
@@ -78,7 +78,7 @@ class Trial:
 
 
 def ndcg(ranked: Iterable[float], gains: Iterable[float]) -> float:
-    """With linear gain: `ranked` are the gains in the order found, and `gains` all that could be."""
+    """Return NDCG with linear gain. `ranked` has the gains in the order found, and `gains` has them all."""
 
     def discounted(ordered: Iterable[float]) -> float:
         return float(sum(gain / np.log2(at + 2) for at, gain in zip(range(CUTOFF), ordered, strict=False)))
@@ -87,7 +87,7 @@ def ndcg(ranked: Iterable[float], gains: Iterable[float]) -> float:
 
 
 def _cut(whole: Analysis, random: np.random.Generator) -> tuple[Analysis, Analysis]:
-    """A stretch of the facts that names no charge or cause, and the judgment without it."""
+    """Return a stretch of the facts that names no charge or cause, and the judgment without it."""
     named = [item.name for item in whole.basis if item.kind in ("charge", "cause")]
     facts = [
         at
@@ -102,7 +102,7 @@ def _cut(whole: Analysis, random: np.random.Generator) -> tuple[Analysis, Analys
 
 
 def _relatedness(pool: Sequence[Analysis]) -> Values:
-    """Cosines between judgments' stated charges, causes, statutes and citations; rare ones weigh more."""
+    """Return the IDF-weighted cosines between the judgments' stated legal bases."""
     holders = Counter(item for analysis in pool for item in set(analysis.basis))
     columns = {item: at for at, item in enumerate(item for item in holders if holders[item] > 1)}
     vectors = np.zeros((len(pool), len(columns)))

@@ -25,7 +25,7 @@ from legalretrieve_training.stages.views import GivenViews, case_views, sentence
 from legalretrieve_training.stages.word_vectors import WordVectors
 
 CENTRE_WEIGHT = 30
-# Here no written example says what is alike, so the legal basis has more of a say than in the recipe.
+# Here no written example says what is alike, so the legal basis weighs more than in the recipe.
 CASE_OBJECTIVE = replace(
     CASES,
     temperature=0.05,
@@ -57,7 +57,7 @@ class Corrections(WordVectors):
         return self.start[rows] * self.log_importance[rows].exp().unsqueeze(1) + super().forward(rows)
 
     def drift(self, texts: Sequence[Rows], vectors: Tensor) -> Tensor:
-        """A penalty for moving the collection's centre.
+        """Return a penalty for moving the collection's centre.
 
         Telling loans apart is easiest if they are spread over all directions. But then two loans would
         score as a loan and a theft do.
@@ -68,7 +68,7 @@ class Corrections(WordVectors):
 def train_from(
     start: LanguageParameters, corpus: Corpus, answers: Sequence[Answer], run: Run
 ) -> LanguageParameters:
-    """The weights come back as they will be stored."""
+    """Return a copy of `start` trained on the corpus, with its weights rounded as they will be stored."""
     parameters, language = grown(start, corpus), corpus.language
     encoder, basis = parameters.encoder, StatedBasis(parameters, corpus)
     queries = [(_known_rows(parameters, query), judgment) for query, judgment in answers]
@@ -106,7 +106,7 @@ def train_from(
 
 
 def _let_new_words_match(parameters: LanguageParameters, known: int, random: np.random.Generator) -> None:
-    """In the word transport each new word starts as the recipe's do: far from all but itself."""
+    """Start each new word in the word transport as the recipe does: far from all but itself."""
     affinity, words = parameters.affinity, parameters.encoder.vocabulary[known - 1 :]
     vectors = torch.from_numpy(random.standard_normal(affinity.embeddings[known:].shape, np.float32))
     affinity.embeddings.data[known:] = functional.normalize(vectors)
@@ -123,7 +123,7 @@ def _known_rows(parameters: LanguageParameters, analysis: Analysis) -> Rows:
 def _rehearsals(
     start: LanguageParameters, usual: Rows, random: np.random.Generator
 ) -> Iterator[BasisExample]:
-    """For each label that the model knew, the words that suggested it to the model, among usual ones.
+    """Yield examples for each known label: the words that suggested it to the model, among usual ones.
 
     Shown only loans, the predictor would take a theft for a loan, and a search would call the two similar.
     """
@@ -138,7 +138,7 @@ def _rehearsals(
 
 
 def _anchored_optimiser(parameters: LanguageParameters) -> torch.optim.Optimizer:
-    """Its weights decay towards where they are now, not towards zero."""
+    """Return an optimiser whose weights decay towards their present values, not towards zero."""
     predictor = parameters.predictor
     anchors = [(own, own.detach().clone()) for own in (predictor.embeddings, predictor.classify.weight)]
     optimiser = torch.optim.Adam(predictor.parameters(), PREDICTOR_RATE, fused=True)

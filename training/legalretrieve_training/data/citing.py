@@ -15,7 +15,7 @@ FACT_SENTENCES = 20
 
 
 def cited_by_each(corpus: Corpus) -> dict[int, set[int]]:
-    """For each judgment, those that it cites. A judgment's own citations stand in its caption."""
+    """Return the judgments that each judgment cites, matched by the citations in their captions."""
     own = [
         {name for _, name in citations(fold(judgment.text[:CAPTION_CHARACTERS]))}
         for judgment in corpus.judgments
@@ -30,7 +30,7 @@ def cited_by_each(corpus: Corpus) -> dict[int, set[int]]:
 
 
 def uncited_queries(text: str) -> Iterator[Analysis]:
-    """The judgment without the sentences that cite, and the opening of its facts."""
+    """Yield two queries: the judgment without its citing sentences, and the opening of its facts."""
     whole = analyse(text)
     sentences = [
         (text[start:end], section)

@@ -47,7 +47,7 @@ class Corpus:
     rejected: int = 0
 
     def without(self, positions: Container[int]) -> Self:
-        """A copy in which some judgments are blank, so that the others keep their positions."""
+        """Return a copy in which some judgments are blank, so that the others keep their positions."""
         none = np.zeros(0, np.uint32)
         blank = Judgment(SourceText(""), none, np.zeros(0, np.int64), np.zeros(0, np.uint8), [], none, 0)
         return replace(
@@ -79,7 +79,7 @@ def read_corpus(language: str, texts: Iterable[SourceText | str], kind: TermKind
 
 
 def analysed(language: str, text: str) -> Analysis | None:
-    """None if the text is blank or in another language."""
+    """Return the text's analysis, or None if it is blank or in another language."""
     try:
         analysis = analyse(text)
     except TextError:
@@ -88,12 +88,12 @@ def analysed(language: str, text: str) -> Analysis | None:
 
 
 def words_of(language: str, text: str) -> list[str]:
-    """A text's words, whatever language it seems to be in: a few keywords may not tell."""
+    """Return a text's words, whatever language it seems to be in: a few keywords may not tell."""
     return language_module(language).words(fold(text), [(0, len(text))])[0]
 
 
 def _basis(source: SourceText, analysis: Analysis) -> list[Basis]:
-    """An excerpt may not state the cause under which its publisher lists it."""
+    """Return the stated legal basis, adding the publisher's listed cause if an excerpt states none."""
     listed = source.fields.get("cause") or ""
     if listed.endswith("纠纷") and not any(item.kind in ("charge", "cause") for item in analysis.basis):
         return [Basis("cause", listed), *analysis.basis]

@@ -21,7 +21,7 @@ DISPUTES_A_CASE = 6
 
 
 def civil_cases(data: Path, random: np.random.Generator) -> Iterator[Tagged]:
-    """Sentences with a legal-element tag are the rationales. Loan cases gain some of MUSER's disputes."""
+    """Yield cases whose tagged sentences are the rationales. Loan cases gain some of MUSER's disputes."""
     path = data / "zh-civil" / "muser_disputes.json"
     disputes = [row["sentence"] for row in json.loads(path.read_bytes())] if path.exists() else []
     for case in sources.elements(data / "elements"):
@@ -36,7 +36,7 @@ def civil_cases(data: Path, random: np.random.Generator) -> Iterator[Tagged]:
 
 
 def role_cases(folder: Path) -> Iterator[Tagged]:
-    """Law-AI, MARRO and the veterans' claims. BUILD is left out: its licence suits evaluation only."""
+    """Yield Law-AI, MARRO and the veterans' claims. BUILD's licence suits evaluation only."""
     for pattern in ("lawai/text/*.txt", "marro/*-dataset/*.txt"):
         for text in sources.text_files(folder, pattern):
             rows = [line.rsplit("\t", 1) for line in text.splitlines() if "\t" in line]

@@ -25,7 +25,7 @@ class Tagged:
 
     analysis: Analysis
     labels: NDArray[np.int64]
-    text: str = field(default="", repr=False)  # what the spans refer to; cases made by the recipe omit it
+    text: str = field(default="", repr=False)  # the spans' text; cases made by the recipe omit it
 
     @property
     def sentences(self) -> list[str]:
@@ -45,8 +45,9 @@ class PointMention(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """`alignments` are sentence positions; None if unlabelled. `grade`: 0 mismatch, 1 partial, 2 match.
+    """Two cases, with any labels that they have. A label that was not given is None.
 
+    `alignments` are sentence positions. `grade` is 0 for a mismatch, 1 for partial and 2 for a match.
     `explanation` is a text, or the points that it states. `points` has A's mentions and B's.
     """
 
@@ -65,9 +66,10 @@ def typed(
     types: Mapping[int, int] | None = None,
     name: str = "the text",
 ) -> Tagged:
-    """Rationales missing from `types` are typed by rule.
+    """Analyse a text and label its rationales.
 
-    A dispute if its words say so, else an element in the reasoning and a circumstance elsewhere.
+    A rationale that `types` lacks is a dispute if its words say so. Otherwise it is an element in the
+    reasoning, and a circumstance elsewhere.
     """
     analysis = analyse(text, name)
     labels = np.full(len(analysis.spans), UNLABELLED if rationales is None else NONE)

@@ -1,4 +1,4 @@
-"""What the recipe learns one language from."""
+"""The training data of one language."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from legalretrieve_training.data.written import Example
 
 @dataclass(frozen=True)
 class Material:
-    """The word tables learn from the `taught` examples, and the heads are fitted on the `held_out` ones."""
+    """A language's data. Word tables learn from the `taught` examples, and heads from the `held_out` ones."""
 
     corpus: Corpus
     examples: Sequence[Example]

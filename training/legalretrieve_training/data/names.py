@@ -19,7 +19,7 @@ COMMON = 150
 
 @dataclass
 class NameEvidence:
-    """For each word, how many judgments use it as a name (Chinese) or as a common word (English)."""
+    """Counts of the judgments that use each word as a name (Chinese) or as a common word (English)."""
 
     after_title: Counter[str] = field(default_factory=Counter)
     after_surname: Counter[str] = field(default_factory=Counter)
@@ -40,7 +40,10 @@ class NameEvidence:
             self.in_lower_case.update(set(english.words(lower, [(0, len(lower))])[0]))
 
     def may_be_name(self, language: str, word: str, frequency: int) -> bool:
-        """Errs towards yes. Place names go too: they would let training match a case by its town."""
+        """Tell whether a word may be a name, erring towards yes.
+
+        Place names count, lest a case be matched by its town.
+        """
         if language == "en":
             return self.in_lower_case[word] < max(min(3, frequency), 0.25 * frequency)
         import rjieba

@@ -1,4 +1,4 @@
-"""Gather what the tagger and the affinity learn from, in each language."""
+"""The training examples of the tagger and the sentence affinity, in each language."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,7 +20,7 @@ def with_rationales(pairs: Sequence[Pair]) -> list[Pair]:
 def public_examples(
     data: Path, corpus: Corpus, random: np.random.Generator
 ) -> tuple[list[Pair], list[list[Tagged]]]:
-    """Self-made pairs, and the sets of single cases."""
+    """Return self-made pairs, and the sets of single cases."""
     if corpus.language == "en":
         cases = list(label_sets.role_cases(data / "roles"))
         return list(self_made.restatement_pairs(cases, random)), [

@@ -17,7 +17,7 @@ MIN_OVERLAP = 0.25
 
 
 def excerpt(case: Tagged, kept: list[int]) -> Tagged:
-    """Some of a case's sentences, with no stated basis, as a query would bring them."""
+    """Return some of a case's sentences, with no stated basis, as a query would bring them."""
     whole = case.analysis
     spans, sections = [whole.spans[at] for at in kept], [whole.sections[at] for at in kept]
     words = [whole.words[at] for at in kept]
@@ -30,7 +30,7 @@ def facts_only(case: Tagged) -> Tagged:
 
 
 def evidence_cases(judgments: list[Judgment]) -> Iterator[Tagged]:
-    """Whole Chinese judgments recite pages of evidence, which the labelled excerpts lack.
+    """Yield Chinese judgments with their recitals of evidence labelled, which the labelled excerpts lack.
 
     From the first mention of evidence to the end of the facts nothing is a rationale, unless it reopens the
     story with a date and a defendant. All else is left unlabelled.
@@ -53,7 +53,7 @@ def evidence_cases(judgments: list[Judgment]) -> Iterator[Tagged]:
 
 
 def restatement_pairs(cases: list[Tagged], random: np.random.Generator) -> Iterator[Pair]:
-    """A court restates its points: two rationales of one judgment that are each other's closest in words."""
+    """Yield halves of one judgment, aligned where the court restates a point in nearly the same words."""
     for case in cases:
         rationales = random.permutation(np.flatnonzero(case.labels > NONE))
         for start in range(0, len(rationales) - 3, 2 * PAIR_SENTENCES):
@@ -63,7 +63,7 @@ def restatement_pairs(cases: list[Tagged], random: np.random.Generator) -> Itera
 
 
 def mutual_nearest(a: Tagged, b: Tagged, least_overlap: float) -> list[tuple[int, int]]:
-    """Sentences that are each other's closest by the Jaccard overlap of their words."""
+    """Return the pairs of sentences that are each other's closest by the Jaccard overlap of their words."""
     words_a, words_b = ([set(words) for words in side.analysis.words] for side in (a, b))
     overlap = np.array([[len(x & y) / (len(x | y) or 1) for y in words_b] for x in words_a])
     return [

@@ -1,4 +1,4 @@
-"""Where the recipe finds unlabelled judgments, each set in its publisher's layout."""
+"""Readers of the public sets of judgments, each in its publisher's layout."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -20,7 +20,7 @@ class SourceText(NamedTuple):
 
 
 def lecard(folder: Path) -> Iterator[SourceText]:
-    """Every candidate but the queries' own judgments, which `query_sources.txt` lists."""
+    """Yield every candidate but the queries' own judgments, which `query_sources.txt` lists."""
     listed = folder / "query_sources.txt"
     held_out = set(listed.read_text("utf-8").split()) if listed.exists() else set()
     paths = {path.stem: path for path in sorted((folder / "data" / "candidates").rglob("*.json"))}
@@ -57,7 +57,7 @@ def us_cases(data: Path) -> Iterator[SourceText]:
 
 
 def judgments(data: Path, language: str) -> Iterator[SourceText]:
-    """The public sets that are there. Users' own judgments are read by `recipe`."""
+    """Yield a language's judgments from the public sets in `data`. `recipe` reads the user's own."""
     if language == "zh":
         yield from lecard(data / "lecard")
         for path in sorted(data.glob("spc/*/*.md")):
@@ -82,7 +82,7 @@ def judgments(data: Path, language: str) -> Iterator[SourceText]:
 
 
 def questions(data: Path, language: str) -> list[tuple[str, str]]:
-    """Questions that people asked, each with the articles and the replies that answer it."""
+    """Return questions that people asked, each with the articles and the replies that answer it."""
     rows = json_lines(data, f"{language}-law/questions.jsonl")
     return [
         (row["question"], "\n".join([*row["statutes"].values(), *row.get("answers", ())])) for row in rows

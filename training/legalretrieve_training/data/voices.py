@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from legalretrieve_reranker.text.language import VOICES
-from legalretrieve_reranker.voices.features import Features, read_features
+from legalretrieve_reranker.voices.features import VoiceFeatures, read_features
 from legalretrieve_reranker.voices.network import LEARNED
 from legalretrieve_reranker.voices.tagging import revisable
 from legalretrieve_training.data import sources, written
@@ -23,14 +23,14 @@ LONGEST = 150_000  # characters, of those
 
 
 class Voiced(NamedTuple):
-    features: Features
+    features: VoiceFeatures
     ruled: Labels
     labelled: Labels  # in running stretches, most of them hard
     answers: Labels  # around the written examples' answers, most of them plain
 
 
 def voiced_judgments(data: Path, random: np.random.Generator) -> Iterator[Voiced]:
-    """Never a held-out judgment, so that those can serve for evaluation."""
+    """Yield the training judgments. Held-out ones are left for evaluation."""
     labelled, answers = _runs("voices-en.jsonl"), _runs("examples-en.jsonl")
     texts = {
         source.key: source.text
@@ -54,7 +54,7 @@ def voiced_judgments(data: Path, random: np.random.Generator) -> Iterator[Voiced
 
 
 def _runs(name: str) -> dict[sources.Key, Runs]:
-    """Those in judgments, not in headnotes."""
+    """Return the labelled runs of each judgment in a file, leaving out those in headnotes."""
     runs = defaultdict[sources.Key, Runs](list)
     for row in sources.json_lines(written.FOLDER, name):
         if row["field"] == "text":
@@ -63,7 +63,7 @@ def _runs(name: str) -> dict[sources.Key, Runs]:
 
 
 def _labels(spans: NDArray[np.int32], runs: Runs) -> Labels:
-    """A sentence takes the voice at its middle, so labels outlast a change to the sentence splitter."""
+    """Give each sentence the voice at its middle, so that labels outlast a change to the splitter."""
     labels, middles = np.full(len(spans), UNLABELLED), spans.sum(1) // 2
     for start, end, voice in runs:
         if voice in LEARNED:

@@ -14,7 +14,7 @@ HELD_OUT_ONE_IN = 8
 
 @dataclass(frozen=True)
 class Example:
-    """What was written about one judgment. `answer` and `point` are the court's own sentences."""
+    """The texts written about one judgment. `answer` and `point` are the court's own sentences."""
 
     judgment: int  # its position in the corpus
     held_out: bool  # from the word tables, so that the heads see it as they will see a user's query
@@ -37,13 +37,13 @@ def is_held_out(id: str) -> bool:
 
 
 def held_out_by_key(language: str) -> dict[Key, bool]:
-    """The judgments that have an example, and whether it is held out."""
+    """Return whether each judgment that has an example is held out."""
     rows = json_lines(FOLDER, f"examples-{language}.jsonl")
     return {(row["set"], row["case"]): is_held_out(row["case"]) for row in rows}
 
 
 def read_examples(corpus: Corpus) -> Iterator[Example]:
-    """Those whose judgment is in the corpus."""
+    """Yield the examples whose judgment is in the corpus."""
     places = corpus.positions
     grades = {
         (row["set"], row["case"]): {
@@ -69,10 +69,10 @@ def read_examples(corpus: Corpus) -> Iterator[Example]:
 
 
 def everyday_texts(language: str) -> list[str]:
-    """Texts about no legal matter."""
+    """Return texts about no legal matter."""
     return (FOLDER / f"everyday-{language}.txt").read_text("utf-8").splitlines()
 
 
 def short_searches(language: str) -> list[str]:
-    """Legal searches of a few words, from no particular judgment."""
+    """Return legal searches of a few words, from no particular judgment."""
     return (FOLDER / f"searches-{language}.txt").read_text("utf-8").splitlines()

@@ -32,7 +32,7 @@ def terms(text: str, unit: Unit) -> list[str]:
 
 
 class Baseline:
-    """With Lucene's IDF over whole texts, and the statistics of the whole corpus."""
+    """BM25 over whole texts, with Lucene's IDF and the statistics of the whole corpus."""
 
     def __init__(self, cases: Sequence[Case], setting: Bm25) -> None:
         self._ids, self._setting = [case.id for case in cases], setting

@@ -8,7 +8,7 @@ from legalretrieve_reranker.records import Case
 # Query id to case id to grade.
 Qrels = dict[str, dict[str, int]]
 # Query id to case ids, best first.
-Run = dict[str, list[str]]
+Rankings = dict[str, list[str]]
 
 
 # Plain words; or English stems without stop words, perhaps with their pairs, and Chinese character bigrams.
@@ -27,7 +27,7 @@ class Bm25:
 
 @dataclass(frozen=True, slots=True)
 class Protocol:
-    """Which queries are asked, what a ranker may return for each, and what is measured.
+    """The rules of an evaluation: the queries, the cases that a ranker may return, and the measures.
 
     With `candidates`, a ranker reorders exactly those. Without, it searches the whole corpus, and each
     query's `excluded` cases are dropped from the answer.
@@ -44,7 +44,7 @@ class Protocol:
 
 @dataclass(frozen=True, slots=True)
 class Benchmark:
-    """A ranker sees the texts of `cases` and `queries`, and nothing else. Every query has judgments."""
+    """A corpus with judged queries. A ranker sees only the texts of `cases` and `queries`."""
 
     name: str
     cases: list[Case] = field(repr=False)

@@ -9,7 +9,7 @@ from legalretrieve_indexer import MAX_DEPTH, CaseIndex, Results
 from legalretrieve_indexer.results import unfolded
 from legalretrieve_reranker.errors import Error, TextError
 from legalretrieve_training.evaluation.baseline import Baseline
-from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qrels, Run
+from legalretrieve_training.evaluation.benchmark import Benchmark, Protocol, Qrels, Rankings
 from legalretrieve_training.evaluation.measures import measure, paired_interval, ranking
 from legalretrieve_training.evaluation.report import BASELINE, Evaluation, Figure, ScoreTable
 
@@ -33,12 +33,15 @@ def evaluate(
     depth: int,
     progress: Callable[[int], None],
 ) -> Evaluation:
-    """`index` holds the corpus. Searches return `depth` cases. `progress` counts each protocol's queries."""
+    """Evaluate the rankers on `index`, which holds the corpus.
+
+    Searches return `depth` cases, and `progress` counts each protocol's queries.
+    """
     baseline = lru_cache(maxsize=1)(partial(Baseline, benchmark.cases))
     tables, notices = [], {}
     for protocol in benchmark.protocols:
         ours = [ranker for ranker in rankers if protocol.candidates is None or ranker == RERANKER]
-        runs: dict[str, Run] = {name: {} for name in (BASELINE, *ours)}
+        runs: dict[str, Rankings] = {name: {} for name in (BASELINE, *ours)}
         for query in protocol.queries:
             text = benchmark.queries[query]
             runs[BASELINE][query] = baseline_answer(baseline(protocol.baseline), protocol, query, text, depth)
@@ -58,7 +61,7 @@ def evaluate(
 
 
 def answer(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: str, depth: int) -> list[str]:
-    """The ids that one of our rankers returns for a query, best first."""
+    """Return the ids that one of our rankers returns for a query, best first."""
     return _listed(protocol, query, _in_order(_ask(index, protocol, query, text, ranker, depth)), depth)
 
 
@@ -76,7 +79,10 @@ def _ask(index: CaseIndex, protocol: Protocol, query: str, text: str, ranker: st
 
 
 def _in_order(results: Results) -> dict[str, float]:
-    """Scores that keep the order of the search. Neighbours with equal scores still tie, and fall by lot."""
+    """Return scores that keep the order of the search.
+
+    Neighbours with equal scores still tie, and fall by lot.
+    """
     ties = groupby(unfolded(results.hits).items(), key=lambda item: item[1])
     return {id: -float(place) for place, (_, tied) in enumerate(ties) for id, _ in tied}
 
@@ -88,7 +94,7 @@ def _listed(protocol: Protocol, query: str, scores: dict[str, float], depth: int
     return [case for case in ranking(query, scores) if case not in excluded][:depth]
 
 
-def _figures(protocol: Protocol, qrels: Qrels, runs: dict[str, Run]) -> dict[str, dict[str, Figure]]:
+def _figures(protocol: Protocol, qrels: Qrels, runs: dict[str, Rankings]) -> dict[str, dict[str, Figure]]:
     figures: dict[str, dict[str, Figure]] = {ranker: {} for ranker in runs}
     for name in protocol.measures:
         values = {ranker: measure(name, qrels, run) for ranker, run in runs.items()}

@@ -21,7 +21,7 @@ _LONG_CLAUSE = re.compile(r"\w{8,}")
 
 
 def load_lecard(folder: Path) -> Benchmark:
-    """Only the full text (`qw`) and the query's facts (`q`) are read: users have no sections or charges."""
+    """Load LeCaRD's full texts (`qw`) and query facts (`q`) only, since users have no sections or charges."""
     data = folder / "data" if (folder / "data").is_dir() else folder
     path = data / "query" / "query.json"
     with _layout(path):
@@ -99,7 +99,7 @@ def load_aila(folder: Path) -> Benchmark:
 
 
 def load_c3rd(folder: Path) -> Benchmark:
-    """A candidate is its judgment's parts in order, without its title or its listed cause."""
+    """Load C3RD. A candidate is its judgment's parts in order, without its title or its listed cause."""
     cases, queries, qrels = [], {}, {}
     for path in _files(folder, "*.json"):
         with _layout(path):
@@ -119,7 +119,10 @@ def load_c3rd(folder: Path) -> Benchmark:
 
 
 def load_trec(corpus: Path, queries: Path, qrels: Path) -> Benchmark:
-    """Cases and queries in any form that `index` reads, with TREC qrels."""
+    """Load cases and queries in any form that `index` reads, with TREC qrels.
+
+    Raises `Error` if their ids do not meet.
+    """
     unread: list[Error] = []
     cases = list(read_cases(corpus, on_error=unread.append))
     if unread and not cases:
@@ -149,7 +152,7 @@ def _searched(name: str, cases: list[Case], queries: dict[str, str], qrels_path:
 
 
 def _judged(queries: dict[str, str], qrels: Qrels, qrels_path: Path) -> tuple[dict[str, str], Qrels]:
-    """The queries that have judgments, and their judgments."""
+    """Return the queries that have judgments, and their judgments."""
     judged = {query: text for query, text in queries.items() if query in qrels}
     if not judged:
         raise Error(f"no query id in {qrels_path} is the id of a query")
@@ -157,7 +160,7 @@ def _judged(queries: dict[str, str], qrels: Qrels, qrels_path: Path) -> tuple[di
 
 
 def own_judgments(queries: dict[str, str], cases: Iterable[Case]) -> dict[str, set[str]]:
-    """The cases that hold most of a query's long clauses word for word. LeCaRD's ids do not tell."""
+    """Return the cases that hold most of a query's long clauses word for word. LeCaRD's ids do not tell."""
     clauses = {query: set(_LONG_CLAUSE.findall(text)) for query, text in queries.items()}
     wanted: set[str] = set().union(*clauses.values())
     own: dict[str, set[str]] = {query: set() for query in queries}

@@ -1,4 +1,4 @@
-"""Scores to rankings, rankings to figures, and how far two rankers' figures differ."""
+"""Rankings from scores, their measures, and confidence intervals for the differences between rankers."""
 
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
@@ -7,13 +7,16 @@ import ir_measures
 import numpy as np
 from numpy.typing import NDArray
 
-from legalretrieve_training.evaluation.benchmark import Qrels, Run
+from legalretrieve_training.evaluation.benchmark import Qrels, Rankings
 
 RESAMPLES = 10_000
 
 
 def ranking(query: str, scores: Mapping[str, float]) -> list[str]:
-    """Best first. Ties fall by lot, because ids and file order give away relevance in some sets."""
+    """Return the cases, best first.
+
+    Ties fall by hash, since ids and file order reveal relevance in some sets.
+    """
 
     def lot(case: str) -> bytes:
         return blake2b(f"{query}\0{case}".encode(errors="surrogatepass"), digest_size=8).digest()
@@ -21,8 +24,11 @@ def ranking(query: str, scores: Mapping[str, float]) -> list[str]:
     return sorted(scores, key=lambda case: (-scores[case], lot(case)))
 
 
-def measure(name: str, qrels: Qrels, run: Run) -> NDArray[np.float64]:
-    """An ir-measures measure for each query of `run`, in order. NDCG has linear gain; no answer scores 0."""
+def measure(name: str, qrels: Qrels, run: Rankings) -> NDArray[np.float64]:
+    """Return an ir-measures measure for each query of `run`, in order.
+
+    NDCG has linear gain; no answer scores 0.
+    """
     # trec_eval would break ties by id, so it gets none.
     scored = {
         query: {case: -float(at) for at, case in enumerate(cases)} for query, cases in run.items() if cases
@@ -33,7 +39,7 @@ def measure(name: str, qrels: Qrels, run: Run) -> NDArray[np.float64]:
 
 
 def paired_interval(differences: Sequence[float] | NDArray[np.float64]) -> tuple[float, float]:
-    """The 95% percentile bootstrap interval of the mean of per-query differences."""
+    """Return the 95% percentile bootstrap interval of the mean of per-query differences."""
     random = np.random.default_rng(0)
     values = np.asarray(differences)
     means = [values[random.integers(len(values), size=len(values))].mean() for _ in range(RESAMPLES)]

@@ -37,7 +37,7 @@ class Prediction(NamedTuple):
 
 
 def predict(parameters: LanguageParameters, pairs: Sequence[Pair]) -> list[Prediction]:
-    """By the default score. The alignments are the transport's, before any is chosen to be shown."""
+    """Predict with the default score. The alignments are the transport's, not the judge's."""
     predictions = []
     for a, b in extracted(parameters, pairs):
         [found], head = match(parameters, a, [b]), parameters.head_for(a)
@@ -54,7 +54,7 @@ def predict(parameters: LanguageParameters, pairs: Sequence[Pair]) -> list[Predi
 def fold_models(
     parameters: LanguageParameters, pairs: Sequence[Pair], count: int, alignment_share: float, run: Run
 ) -> list[LanguageParameters]:
-    """For each pair, a model whose tagger, affinity and head have seen neither of its cases."""
+    """Return for each pair a model whose tagger, affinity and head have seen neither of its cases."""
     assigned = folds(pairs, count, run.seed)
     hidden = run.random("alignment labels").random(len(pairs)) >= alignment_share
     shown = [
@@ -69,7 +69,7 @@ def fold_models(
 
 
 def predict_with(models: Sequence[LanguageParameters], pairs: Sequence[Pair]) -> list[Prediction]:
-    """Each pair under its own model."""
+    """Predict each pair with its own model."""
     found: dict[int, Prediction] = {}
     for model in set(models):
         own = [at for at, other in enumerate(models) if other is model]
@@ -78,7 +78,7 @@ def predict_with(models: Sequence[LanguageParameters], pairs: Sequence[Pair]) ->
 
 
 def score_pairs(pairs: Sequence[Pair], found: Sequence[Prediction]) -> dict[str, Score]:
-    """F1 of rationales and of alignments is over counts pooled from all pairs."""
+    """Return each measure that the labels allow. F1 of rationales and alignments pools all pairs' counts."""
     both = list(zip(pairs, found, strict=True))
     scores = {}
     if graded := [(pair.grade, own.grade) for pair, own in both if pair.grade is not None]:

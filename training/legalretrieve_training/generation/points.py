@@ -29,7 +29,10 @@ class LabelledSentence(NamedTuple):
 
 
 def labelled_sentences(pair: Pair, read: Callable[[Tagged], ChainInput]) -> Iterator[LabelledSentence]:
-    """The rationales, and other sentences that have a point. A fact need not be marked wherever it recurs."""
+    """Yield the rationales, and other sentences that have a point.
+
+    A fact need not be marked wherever it recurs.
+    """
     for case, mentions in zip((pair.a, pair.b), pair.points, strict=True) if pair.points else ():
         analysis, reading = case.analysis, read(case)
         facts = frozenset(
@@ -44,7 +47,7 @@ def labelled_sentences(pair: Pair, read: Callable[[Tagged], ChainInput]) -> Iter
 
 
 def train_points(sentences: Sequence[LabelledSentence]) -> Points | None:
-    """None if no point is found often enough to learn."""
+    """Train the reader of points. Returns None if no point is found often enough to learn."""
     sentences = list({sentence.text: sentence for sentence in sentences}.values())
     findings: defaultdict[str, list[LabelledSentence]] = defaultdict(list)
     for sentence in sentences:

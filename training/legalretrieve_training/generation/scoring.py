@@ -24,7 +24,7 @@ ABLATIONS = {
 def out_of_fold(
     trainer: Trainer, pairs: Sequence[Pair], count: int, ablation: bool, report: Callable[[str], object]
 ) -> dict[str, list[Prediction]]:
-    """Each pair's prediction by the whole chain, and with `ablation` by matchers that read less."""
+    """Return each pair's prediction by the whole chain, and with `ablation` by matchers that read less."""
     assigned = folds(pairs, count, trainer.seed)
     variants: dict[str, list[str] | None] = {WHOLE: None, **(ABLATIONS if ablation else {})}
     found: defaultdict[str, dict[Pair, Prediction]] = defaultdict(dict)

@@ -36,7 +36,7 @@ Extractor = Callable[[Tagged], Extract]
 
 @dataclass(frozen=True)
 class Trainer:
-    """`sentences` also teach the points. A stage that the pairs have no labels for stays as in `start`."""
+    """The chain's trainer. `sentences` also teach the points. A stage without labels stays as in `start`."""
 
     sentences: Sequence[LabelledSentence] = ()
     start: Chain | None = None
@@ -51,7 +51,7 @@ class Trainer:
         return replace(chain, matcher=fit_matcher(pairs, drafts))
 
     def first_stages(self, pairs: Sequence[Pair]) -> tuple[Chain, list[Draft]]:
-        """All but the matcher, and each pair's draft from stages that never learnt from its cases."""
+        """Train all but the matcher, and draft each pair with stages that never learnt from its cases."""
         blank = self._blank(pairs)
         assigned = folds(pairs, self.folds, self.seed)
         others = [
@@ -89,7 +89,7 @@ class Trainer:
         return cache(lambda case: chain.extract(self.read(case)))
 
     def _blank(self, pairs: Sequence[Pair]) -> Chain:
-        """What needs no label: the language, the kinds of text and the n-grams' rarity."""
+        """Return a chain with the parts that need no label: the language, the kinds of text and the IDFs."""
         if not set(range(len(VERDICTS))) <= {pair.grade for pair in pairs}:
             raise Error("the pairs need all three labels: mismatch, partial and match")
         cases = [
@@ -110,7 +110,7 @@ class Trainer:
         )
 
     def _readers(self, blank: Chain, pairs: Sequence[Pair], rows: Callable[[Tagged], list[Row]]) -> Chain:
-        """The stages that read one case."""
+        """Train the stages that read a single case."""
         tagged = [case for pair in pairs for case in (pair.a, pair.b) if UNLABELLED not in case.labels]
         taught = [
             (row, label > NONE) for case in tagged for row, label in zip(rows(case), case.labels, strict=True)
@@ -122,7 +122,7 @@ class Trainer:
 
 
 def _untrained(language: str) -> Chain:
-    """It knows no point, and every chance is a half."""
+    """Return a chain that knows no point, and whose probabilities are all 0.5."""
 
     def nothing(answers: int = 1) -> Linear:
         return Linear(np.zeros(0, np.uint32), np.zeros((0, answers), np.float32))
@@ -146,7 +146,7 @@ def _aligner(
 def _generator(
     chain: Chain, verdict: Verdict, explained: Sequence[tuple[Pair, Extract, Extract, Alignments]]
 ) -> Linear:
-    """It learns, from its own label's pairs, which of the true points an explanation states."""
+    """Fit one verdict's generator, which learns which of the true points an explanation states."""
     taught: list[tuple[Row, bool]] = []
     for pair, a, b, alignments in explained:
         true, stated = true_points(a, b), _stated(chain.points, pair.explanation or [])
@@ -157,7 +157,7 @@ def _generator(
 
 
 def _stated(points: Points, explanation: str | list[str]) -> Collection[str]:
-    """An explanation in prose states the points that it mentions."""
+    """Return the points that an explanation states. For prose, they are those that it mentions."""
     if isinstance(explanation, list):
         return explanation
     [probabilities] = points.mentioned([Clauses(fold(explanation))])
@@ -177,7 +177,7 @@ def matcher_row(draft: Draft, inputs: Collection[str] | None = None) -> Row:
 def fit_matcher(
     pairs: Sequence[Pair], drafts: Sequence[Draft], inputs: Collection[str] | None = None
 ) -> Linear:
-    """From all the drafts' inputs, or from those named."""
+    """Fit the matcher to the drafts' `inputs`, or to all of them by default."""
     graded = [
         (pair.grade, draft) for pair, draft in zip(pairs, drafts, strict=True) if pair.grade is not None
     ]

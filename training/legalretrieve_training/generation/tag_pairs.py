@@ -23,7 +23,11 @@ class _Case(NamedTuple):
 
 
 def tag_pairs(folder: Path, seed: int = 0) -> Iterator[Row]:
-    """Rows in our pair format. Each subfolder is a field of law, and cases are paired within their field."""
+    """Yield rows in our pair format.
+
+    Each subfolder is a field of law, and cases are paired within it. Raises `Error` if the folder has
+    another layout.
+    """
     fields = sorted(path.parent for path in folder.glob(f"*/{CASES}"))
     if not fields:
         raise Error(f"no subfolder of {folder} holds {CASES}")
@@ -39,14 +43,14 @@ def tag_pairs(folder: Path, seed: int = 0) -> Iterator[Row]:
 
 
 def thirds(values: Sequence[int]) -> list[int]:
-    """0, 1 or 2 for each value: the third in which the middle of its run of equal values lies."""
+    """Return 0, 1 or 2 for each value: the third in which the middle of its run of equal values lies."""
     order = np.sort(values)
     middles = (np.searchsorted(order, values, "left") + np.searchsorted(order, values, "right")) / 2
     return [int(3 * middle / len(values)) for middle in middles]
 
 
 def _read(field: Path) -> tuple[dict[str, str], list[_Case]]:
-    """Each tag's name, and the distinct cases that have a tag."""
+    """Return each tag's name, and the distinct cases that have a tag."""
     try:
         codes, names = (
             (field / name).read_text("utf-8-sig").split() for name in ("tags.txt", "selectedtags.txt")

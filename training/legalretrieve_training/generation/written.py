@@ -16,7 +16,7 @@ FOLDER = Path(__file__).parent / "written"
 
 
 def with_explanations(pairs: Sequence[Pair]) -> list[Pair]:
-    """ELAM's annotated pairs get theirs, by their ids. Other pairs stay as they are."""
+    """Return the pairs, with the written explanations added to ELAM's by their ids."""
     rows = {(row["a_id"], row["b_id"]): row for row in json_lines(FOLDER, "explanations.jsonl")}
 
     def explained(pair: Pair) -> Pair:
@@ -30,7 +30,10 @@ def with_explanations(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def hard_sentences(data: Path) -> Iterator[LabelledSentence]:
-    """Denials, bare arguments and look-alikes, of which ELAM has few. Some are written, most are LeCaRD's."""
+    """Yield denials, bare arguments and look-alikes, which ELAM lacks.
+
+    Some are written, most are LeCaRD's.
+    """
     paths = {path.stem: path for path in (data / "lecard" / "data" / "candidates").rglob("*.json")}
     explained = json_lines(FOLDER, "explanations.jsonl")
     every = frozenset(point for row in explained for _, point, _ in row["a_points"] + row["b_points"])

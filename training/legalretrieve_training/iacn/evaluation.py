@@ -47,7 +47,7 @@ class TripletReport:
 
 
 def graded_triplets(benchmark: Benchmark) -> Iterator[LabelledTriplet]:
-    """Each query with every pair of a case of grade 3 and one of grade 0 or 1."""
+    """Yield each query with every pair of a case of grade 3 and one of grade 0 or 1."""
     texts = {case.id: case.text for case in benchmark.cases}
     analysed = cache(lambda text: Analysed(text, analyse(text)))
     for query, grades in benchmark.qrels.items():
@@ -60,7 +60,10 @@ def graded_triplets(benchmark: Benchmark) -> Iterator[LabelledTriplet]:
 def evaluate_triplets(
     run: Run, model: Model, triplets: Sequence[LabelledTriplet], folds: int | None = None
 ) -> TripletReport:
-    """With `folds`, also tune IACN on all folds but one, in turn, and score it on that one."""
+    """Measure accuracy on the triplets.
+
+    With `folds`, IACN is also tuned and scored out of fold. Raises `Error` if there is no triplet.
+    """
     if not triplets:
         raise Error("found no triplet to evaluate")
     weights = Iacn.of(model.bundle, model.device).weights
@@ -78,7 +81,7 @@ def evaluate_triplets(
 
 
 def credits(score: Scorer, triplets: Sequence[LabelledTriplet]) -> Credits:
-    """1 where the closer case scores higher. A tie gets a half, as if B and C were swapped at random."""
+    """Return 1 for each triplet whose closer case scores higher, 0.5 for a tie, and otherwise 0."""
     candidates: dict[Analysed, dict[Analysed, None]] = defaultdict(dict)
     for anchor, closer, farther in triplets:
         candidates[anchor] |= {closer: None, farther: None}
@@ -90,7 +93,7 @@ def credits(score: Scorer, triplets: Sequence[LabelledTriplet]) -> Credits:
 
 
 def _accuracy(values: Credits, anchors: NDArray[np.intp]) -> Accuracy:
-    """Triplets that share an anchor are not independent, so they are resampled together."""
+    """Return the mean and its interval. Triplets that share an anchor are resampled together."""
     right, counts = np.bincount(anchors, values), np.bincount(anchors)
     random = np.random.default_rng(0)
     draws = (random.integers(len(counts), size=len(counts)) for _ in range(RESAMPLES))
@@ -113,7 +116,7 @@ def _default_ranker(model: Model) -> Scorer:
 
 
 def _tf_idf(triplets: Sequence[LabelledTriplet]) -> Scorer:
-    """The cosine over characters in Chinese and words in English, with smoothed IDF from these cases."""
+    """Return a scorer by TF-IDF cosine, over characters in Chinese and words in English."""
     counts = {
         case: Counter(
             filter(str.isalnum, case.text) if case.analysis.language == "zh" else chain(*case.analysis.words)
@@ -138,7 +141,7 @@ def _tf_idf(triplets: Sequence[LabelledTriplet]) -> Scorer:
 
 
 def _ignoring_the_anchor(fitted: Sequence[LabelledTriplet]) -> Scorer:
-    """How much more often a case was the closer one than the farther: what recurring cases give away."""
+    """Return a scorer by how often a case was the closer one, which shows what recurring cases leak."""
     wins = Counter(triplet.closer.text for triplet in fitted)
     wins.subtract(triplet.farther.text for triplet in fitted)
     return lambda anchor, cases: [wins[case.text] for case in cases]

@@ -1,4 +1,4 @@
-"""Lessons and validation from labelled triplets and labelled pairs (the paper's CNSE variant)."""
+"""Training tasks and validation from labelled triplets and labelled pairs (the paper's CNSE variant)."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,14 +23,14 @@ MOST_TRIPLETS_AN_ANCHOR = 20
 
 
 def _read(lexicon: Lexicon, rows: Iterable[Iterable[Analysed | Tagged]]) -> list[tuple[Rows, ...]]:
-    """Each case is read once, exactly as it would be read in use."""
+    """Read each case once, exactly as it would be read in use."""
     read = cache(lambda case: lexicon.read(case.text, case.analysis).rows)
     return [tuple(map(read, row)) for row in rows]
 
 
 @dataclass(frozen=True)
 class RankedExamples:
-    """Each row of `texts` is an anchor and its candidates: two for a triplet, one for a pair."""
+    """Labelled rows, each an anchor and its candidates: two for a triplet, one for a pair."""
 
     texts: list[tuple[Rows, ...]]
     likeness: NDArray[np.float32]  # [rows, candidates]
@@ -59,12 +59,12 @@ class RankedExamples:
 
     @property
     def trivial_accuracy(self) -> float:
-        """That of a coin for triplets, and of the commonest grade for pairs."""
+        """The accuracy of a coin for triplets, and of the commonest grade for pairs."""
         return float(np.unique(self.likeness, return_counts=True)[1].max() / self.likeness.size)
 
     @torch.no_grad()
     def right(self, network: Network) -> NDArray[np.bool_]:
-        """For each row: whether the closer case scores higher, or the score lies in its grade's third."""
+        """Tell for each row whether the closer case scores higher, or the score is in its grade's third."""
         found = []
         for batch in self._batches(np.arange(len(self.texts))):
             sides = (network.encode(texts, len(batch.anchors)) for texts in (batch.anchors, batch.candidates))
@@ -77,7 +77,7 @@ class RankedExamples:
 
 
 def implied_triplets(pairs: Iterable[Pair]) -> Iterator[LabelledTriplet]:
-    """A case that is in two pairs of different grade is the anchor of a triplet."""
+    """Yield triplets whose anchor is a case that stands in two pairs of different grade."""
     partners: dict[str, list[tuple[int, Analysed]]] = defaultdict(list)
     cases: dict[str, Analysed] = {}
     for pair in pairs:

@@ -39,19 +39,22 @@ Terms = NDArray[np.bool_]
 
 
 def stated_terms(sentence: str) -> Terms:
-    """Which of the patterns a folded sentence meets. A case's terms are those of all its sentences."""
+    """Return which of the patterns a folded sentence meets. A case's terms are those of all its sentences."""
     marked = "".join([sentence, *rate_words(sentence)])
     return np.array([bool(pattern.search(marked)) for pattern in _PATTERNS])
 
 
 def term_words() -> list[str]:
-    """The words of the patterns, some of which the encoder's vocabulary leaves out as possible names."""
+    """Return the patterns' words, some of which the encoder's vocabulary leaves out as possible names."""
     text = " ".join(re.findall("[一-鿿]{2,}", " ".join(pattern.pattern for pattern in _PATTERNS)))
     return chinese.words(text, [(0, len(text))])[0]
 
 
 def agreement(a: Terms, b: Terms) -> NDArray[np.float32]:
-    """[A, B]: the cosine of two cases' terms, aspect by aspect, averaged. Two silences agree."""
+    """Return the cosines [A, B] of cases' terms, averaged over aspects.
+
+    Two cases silent on an aspect agree.
+    """
     return np.asarray(_unit_vectors(a) @ _unit_vectors(b).T / len(ASPECTS), np.float32)
 
 

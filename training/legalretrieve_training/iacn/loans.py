@@ -1,4 +1,4 @@
-"""The lesson on private loans. Few whole cases are public, so they are composed from real clauses."""
+"""The training task on private loans. Few whole cases are public, so they are composed from real clauses."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from legalretrieve_training.data import sources
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.iacn.loan_terms import Terms, agreement, stated_terms
 from legalretrieve_training.iacn.objective import TripletBatch
-from legalretrieve_training.iacn.self_made import GROUP, StatedLesson
+from legalretrieve_training.iacn.self_made import GROUP, StatedBasisTask
 
 _CLAUSES = re.compile("(?:[^,;。\n]{1,60}[,;]?){1,2}")
 _ON_LOANS = re.compile("借[款条据]|[月年]利[率息]|月息")
@@ -26,7 +26,7 @@ OTHER_CASES = 2
 
 
 def loan_clauses(data: Path, corpus: Corpus) -> list[str]:
-    """Runs of one or two clauses: from lending cases, and from what any other judgment says about loans."""
+    """Return runs of one or two clauses from lending cases, and from other judgments that mention loans."""
     path = data / "zh-civil" / "muser_disputes.json"
     texts = [row["sentence"] for row in json.loads(path.read_bytes())] if path.exists() else []
     cases = ("".join(row["sentence"] for row in case) for case in sources.elements(data / "elements"))
@@ -41,9 +41,9 @@ def loan_clauses(data: Path, corpus: Corpus) -> list[str]:
 
 
 class LoanTask:
-    """Two loans are as alike as their terms. Cases of other kinds, drawn from `others`, are unlike both."""
+    """A task in which two loans are as alike as their terms, and the cases of `others` are unlike both."""
 
-    def __init__(self, lexicon: Lexicon, clauses: list[str], others: StatedLesson, batches: int) -> None:
+    def __init__(self, lexicon: Lexicon, clauses: list[str], others: StatedBasisTask, batches: int) -> None:
         self.rows = [np.array(rows, np.int64) for rows in lexicon.rows(clauses)]
         self.terms = np.array([stated_terms(clause) for clause in clauses])
         self.stating = [found for column in self.terms.T if len(found := np.flatnonzero(column))]
@@ -66,7 +66,10 @@ class LoanTask:
         return texts, np.array([self.terms[case].any(0) for case in cases])
 
     def _clauses(self, random: np.random.Generator) -> Iterator[int]:
-        """A term is mentioned once or several times, so that the network learns not to count."""
+        """Yield one case's clauses.
+
+        A term may be mentioned several times, so the network learns not to count.
+        """
         for term in np.flatnonzero(random.random(len(self.stating)) < TERM_CHANCE):
             yield from random.choice(self.stating[term], random.integers(1, MOST_MENTIONS + 1))
         fillers = self.fillers if len(self.fillers) else len(self.rows)

@@ -1,4 +1,4 @@
-"""All of `train iacn`: from a base model and data to a complete model folder."""
+"""The `train iacn` command: from a base model and data to a complete model folder."""
 
 import json
 from collections.abc import Sequence
@@ -41,7 +41,11 @@ def train_iacn(
     triplets: Sequence[LabelledTriplet] = (),
     pairs: Sequence[Pair] = (),
 ) -> dict[str, Any]:
-    """Train afresh on `data`, then tune on the labelled rows. A language with neither is left as it is."""
+    """Train afresh on `data`, then tune on the labelled rows. A language with neither is left as it is.
+
+    Writes the model to `out` and returns each language's metrics. Raises `Error` if there is nothing to
+    train on.
+    """
     trained: dict[str, Weights] = {}
     metrics: dict[str, Any] = {}
     for language in settings.languages or base.bundle.languages:
@@ -73,7 +77,7 @@ def train_iacn(
 
 
 def _start(run: Run, base: Model, language: str, without: Ablation | None) -> Weights:
-    """The base's IACN if it has one of this shape; otherwise a fresh one."""
+    """Return the base's IACN if it has one of this shape; otherwise a fresh one."""
     iacn = Iacn.of(base.bundle, base.device)
     if language in iacn.languages and iacn.weights(language).network.without == without:
         return deepcopy(iacn.weights(language))

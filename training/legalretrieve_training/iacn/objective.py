@@ -1,4 +1,4 @@
-"""What IACN learns from: batches in which each anchor meets each candidate, and their loss."""
+"""IACN's training objective: batches in which each anchor meets each candidate, and their loss."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class TripletBatch:
 
 
 # Gives one epoch's batches.
-Task = Callable[[np.random.Generator], Iterable[TripletBatch]]
+BatchSource = Callable[[np.random.Generator], Iterable[TripletBatch]]
 
 
 class TripletObjective(nn.Module):
@@ -58,7 +58,7 @@ class TripletObjective(nn.Module):
 
 
 def triplet_loss(logits: Tensor, likeness: Tensor) -> Tensor:
-    """The cross-entropy of every triplet in the batch, weighted by how much closer its closer case is."""
+    """Return the cross-entropy of all the batch's triplets, each weighted by its gap in likeness."""
     gaps = (likeness.unsqueeze(3) - likeness.unsqueeze(2)).clamp_min(0)
     losses = functional.softplus(logits.unsqueeze(2) - logits.unsqueeze(3))
     return (gaps * losses).sum() / gaps.sum().clamp_min(1e-6)

@@ -14,8 +14,8 @@ from legalretrieve_training.data import sources
 from legalretrieve_training.data.corpus import Corpus
 from legalretrieve_training.iacn.labelled import RankedExamples, implied_triplets
 from legalretrieve_training.iacn.loans import LoanTask, loan_clauses
-from legalretrieve_training.iacn.objective import Task
-from legalretrieve_training.iacn.self_made import StatedLesson, TagTask
+from legalretrieve_training.iacn.objective import BatchSource
+from legalretrieve_training.iacn.self_made import StatedBasisTask, TagTask
 from legalretrieve_training.iacn.trainer import train, untrained
 from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run
@@ -33,8 +33,8 @@ def train_on_public_data(
     parameters = model.parameters(language)
     run.random(f"iacn-{language}-start")
     weights = untrained(parameters, language, without)
-    stated = StatedLesson(parameters, corpus, STATED)
-    tasks: list[Task] = [stated]
+    stated = StatedBasisTask(parameters, corpus, STATED)
+    tasks: list[BatchSource] = [stated]
     if language == "zh":
         tasks.append(TagTask(weights.lexicon, list(sources.elements(data / "elements")), TAGS))
         if clauses := loan_clauses(data, corpus):
@@ -46,8 +46,8 @@ def train_on_public_data(
     return weights
 
 
-def _elam_tasks(run: Run, lexicon: Lexicon, folder: Path) -> list[Task]:
-    """A sample each epoch: the cases are long, and few enough to learn by heart."""
+def _elam_tasks(run: Run, lexicon: Lexicon, folder: Path) -> list[BatchSource]:
+    """Return tasks that draw only a sample each epoch: ELAM's cases are long, and few enough to memorise."""
     pairs = [pair for pair in read_pairs(folder, run.report) if pair.grade is not None]
     graded, triplets = (
         RankedExamples.of_pairs(lexicon, pairs),

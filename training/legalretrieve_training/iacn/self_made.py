@@ -1,4 +1,4 @@
-"""Lessons that need no labelled triplet: from what judgments state, and from legal-element tags."""
+"""Training tasks that need no labelled triplet: from what judgments state, and from legal-element tags."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -29,7 +29,7 @@ SHARES = (0.4, 0.4, 0.2)
 
 
 def stretch(rows: Rows, longest: int, random: np.random.Generator) -> Rows:
-    """Some consecutive words, more often than not from near the start, with a few left out."""
+    """Return some consecutive words, more often than not from near the start, with a few left out."""
     length = int(random.integers(longest // 4, longest + 1))
     spare = max(1, len(rows) - length)
     start = random.integers(min(spare, OPENING_WORDS) if random.random() < 0.7 else spare)
@@ -44,8 +44,8 @@ def _ruling(parameters: LanguageParameters, judgment: Judgment) -> Rows:
     return np.extract(rows != UNKNOWN, rows)
 
 
-class StatedLesson:
-    """Facts are closest to their own judgment, then to those with the same charges, cause and statutes.
+class StatedBasisTask:
+    """A task in which facts are closest to their own judgment, then to those with the same legal basis.
 
     The default model has a share in the likeness. It has read far more, and its predictions say which
     legal bases are near each other.
@@ -90,12 +90,15 @@ class StatedLesson:
         return (cosines @ torch.tensor(SHARES)).masked_fill(own, 1).clamp_max(1)
 
     def _basis_vectors(self, probabilities: Tensor) -> Tensor:
-        """Charges and causes get a part of their own, or the statutes on sentencing would drown them."""
+        """Return unit vectors. Charges and causes get a part of their own, or statutes would drown them."""
         claims = functional.normalize(probabilities[:, self.claims], eps=0.2) * 2
         return functional.normalize(torch.cat([claims, functional.normalize(probabilities * self.idfs)], 1))
 
     def excerpt(self, at: int, random: np.random.Generator) -> Rows:
-        """Like what is read of a judgment. The ruling is often left out: users' texts may have none."""
+        """Return a sample of a judgment like IACN's input.
+
+        The ruling is often left out, as users' texts may have none.
+        """
         view = self.views[at]
         ruling = self.rulings[at][: RULING_WORDS if random.random() < 0.7 else 0]
         return np.concatenate(
@@ -103,7 +106,7 @@ class StatedLesson:
         )
 
     def _group(self, random: np.random.Generator) -> NDArray[np.int64]:
-        """Mostly judgments that look alike, as the candidates of a search do."""
+        """Draw a group of judgments, most of which look alike, as the candidates of a search do."""
         group = random.choice(len(self.views), GROUP, p=self.probabilities)
         size = min(NEIGHBOURHOOD, len(self.views))
         for seed in range(SEEDS):
@@ -116,7 +119,7 @@ class StatedLesson:
 
 
 class TagTask:
-    """Cases are as alike as the legal-element tags of the sentences that are drawn from them."""
+    """A task in which cases are as alike as the legal-element tags of the sentences drawn from them."""
 
     SENTENCES, LONGEST_SENTENCE = 6, 48
 

@@ -1,4 +1,4 @@
-"""Start a network from the default model's word vectors, and fit it to a mix of lessons."""
+"""Start a network from the default model's word vectors, and fit it to a mix of tasks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -14,7 +14,7 @@ from legalretrieve_reranker.iacn.reading import Lexicon
 from legalretrieve_reranker.iacn.storage import Weights
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_training.iacn.loan_terms import term_words
-from legalretrieve_training.iacn.objective import Task, TripletObjective
+from legalretrieve_training.iacn.objective import BatchSource, TripletObjective
 from legalretrieve_training.languages import TRAINING
 from legalretrieve_training.loop import Run, fit
 
@@ -24,7 +24,10 @@ WORD_RATE = 0.2
 
 
 def untrained(parameters: LanguageParameters, language: str, without: Ablation | None) -> Weights:
-    """Words keep the default model's rows, and start as the principal components of its tables."""
+    """Return a new network.
+
+    Words keep the default model's rows, and start as the principal components of its tables.
+    """
     encoder, predictor = parameters.encoder, parameters.predictor
     own = [*term_words(), *RATE_WORDS] if language == "zh" else []
     vocabulary = list(dict.fromkeys([*encoder.vocabulary, *own]))
@@ -51,12 +54,15 @@ def train(
     run: Run,
     name: str,
     network: Network,
-    tasks: Sequence[Task],
+    tasks: Sequence[BatchSource],
     epochs: int,
     learning_rate: float,
     validate: Callable[[], float] | None = None,
 ) -> float | None:
-    """Returns the best validation score. An epoch is every lesson's batches, shuffled together."""
+    """Train the network and return its best validation score.
+
+    An epoch shuffles all tasks' batches together.
+    """
     run.random(name)
     objective = TripletObjective(network).to(network.embeddings.device).requires_grad_()
     others = [parameter for parameter in objective.parameters() if parameter is not network.embeddings]

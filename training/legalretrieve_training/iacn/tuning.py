@@ -29,7 +29,7 @@ def tune(
     pairs: Sequence[Pair],
     epochs: int | None = None,
 ) -> dict[str, Any]:
-    """Changes `weights` in place. Returns counts, and held-out accuracy before and after."""
+    """Tune `weights` in place. Returns counts, and the held-out accuracy before and after."""
     lexicon, network = weights.lexicon, weights.network
     kinds = {
         "triplets": [
@@ -59,7 +59,7 @@ def tune(
 def _split(
     run: Run, rows: Sequence[Row], assign: Callable[[Sequence[Row], int, int], list[int]]
 ) -> tuple[list[Row], list[Row]]:
-    """The rows to fit, and those held out."""
+    """Return the rows to fit, and those held out."""
     try:
         places = assign(rows, PARTS, run.seed) if rows else []
     except Error as cause:

@@ -28,7 +28,7 @@ LAYER_PARTS = {
 def pretrained(
     backbone: Backbone, sentences: Iterable[str]
 ) -> tuple[Pieces, CrossEncoder | LateCrossEncoder]:
-    """With only the pieces that `sentences` use most."""
+    """Download a backbone and cut it down, keeping only the pieces that `sentences` use most."""
     require_transformers()
     from huggingface_hub import snapshot_download
 
@@ -61,7 +61,7 @@ def _kept(backbone: Backbone, vocabulary: list[tuple[str, float]], sentences: It
 
 
 def converted(weights: Mapping[str, Tensor], shape: Shape, rows: list[int]) -> dict[str, Tensor]:
-    """Hugging Face's weights under `Transformer`'s names."""
+    """Return Hugging Face's weights under `Transformer`'s names."""
     attention = {
         part: f"attention.self.{part}{'_proj' * shape.relative}" for part in ("query", "key", "value")
     }
@@ -85,7 +85,7 @@ def converted(weights: Mapping[str, Tensor], shape: Shape, rows: list[int]) -> d
 
 
 def _distances(weights: Mapping[str, Tensor], shape: Shape) -> Tensor:
-    """DeBERTa's row for each distance. It buckets those past half its span, which we clip."""
+    """Return DeBERTa's row for each distance. Those past half its span, which it buckets, are clipped."""
     norm = weights["encoder.LayerNorm.weight"], weights["encoder.LayerNorm.bias"]
     table = functional.layer_norm(
         weights["encoder.rel_embeddings.weight"], [shape.width], *norm, shape.epsilon

@@ -21,7 +21,10 @@ FALSE_OPPOSITES = 0.04
 def calibrate(
     proposals: Sequence[Proposal], logits: Tensor, proposed: Tensor, searched: Tensor
 ) -> Calibration:
-    """`logits` are the network's and `proposed` the finder's. Pairs not `searched` are written."""
+    """Fit a calibration to the network's `logits` and the finder's, `proposed`.
+
+    `searched` marks the pairs from real searches; the others were written.
+    """
     labels = torch.tensor([RELATIONS.index(one.pair.relation) for one in proposals])
     same = labels != RELATIONS.index("other")
     inputs = torch.stack([point_logits(logits), proposed, torch.ones(len(labels))], 1)

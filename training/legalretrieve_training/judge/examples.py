@@ -40,7 +40,7 @@ class WrittenPair(NamedTuple):
 
 
 class JudgeExamples:
-    """All that was written or labelled for one language, with the judgments that it points into."""
+    """A language's written and labelled examples, with the judgments that they point into."""
 
     def __init__(self, data: Path, language: str) -> None:
         self.language = language
@@ -69,7 +69,10 @@ class JudgeExamples:
 
 
 def written_pairs(written: Sequence[WrittenPair], random: np.random.Generator) -> Iterator[LabelledPair]:
-    """A written sentence also stands beside another case's, so that style does not give its class away."""
+    """Yield pairs of written sentences.
+
+    Each also stands beside another case's, so that style does not reveal its class.
+    """
     for held_out in False, True:
         part = [one for one in written if is_held_out(one.key[1]) == held_out]
         for one, at in zip(part, random.permutation(len(part)), strict=True):
@@ -90,7 +93,7 @@ def written_pairs(written: Sequence[WrittenPair], random: np.random.Generator) -
 
 
 def restated_pairs(examples: JudgeExamples, random: np.random.Generator) -> Iterator[LabelledPair]:
-    """Two written sentences can agree too. Those about another sentence of the case are on another point."""
+    """Yield pairs of restatements. Those of different sentences of a case are on different points."""
     cases = defaultdict(list)
     for key, row in examples.rows("restatements"):
         real = [examples.sources[key].text[slice(*row["sentence"])]] if "sentence" in row else []
@@ -109,7 +112,7 @@ def restated_pairs(examples: JudgeExamples, random: np.random.Generator) -> Iter
 
 
 def near_misses(examples: JudgeExamples) -> Iterator[LabelledPair]:
-    """Sentences that share most of their words, where counting negations gives the wrong answer."""
+    """Yield pairs that share most of their words, where counting negations gives the wrong answer."""
     for key, row in examples.rows("contrasts"):
         for label, text in row["beside"]:
             yield LabelledPair(row["sentence"], text, RELATION_OF[label], is_held_out(key[1]))
@@ -131,7 +134,7 @@ def flipped_pairs(examples: JudgeExamples, random: np.random.Generator) -> Itera
 
 
 def _conclusions(language: str, text: str) -> list[str]:
-    """The start of a Chinese court's reasoning; English sentences that have a phrase to flip."""
+    """Return the start of a Chinese court's reasoning, or the English sentences with a phrase to flip."""
     if language == "zh":
         text = fold(text[max(text.rfind("本院认为"), 0) :][:1500])
         return [text[start:end] for start, end in language_module(language).sentences(text)]
@@ -139,7 +142,7 @@ def _conclusions(language: str, text: str) -> list[str]:
 
 
 def aligned_pairs(pairs: Iterable[Pair]) -> Iterator[LabelledPair]:
-    """Experts aligned them, but did not say whether they agree. Another's partner is on another point."""
+    """Yield ELAM's aligned sentences, whose agreement is unknown, and each beside another's partner."""
     for pair in pairs:
         a, b, cells = pair.a.sentences, pair.b.sentences, pair.alignments or []
         for (ours, theirs), (_, other) in zip(cells, cells[1:] + cells[:1], strict=True):

@@ -55,7 +55,7 @@ def train_pair_finder(run: Run, language: str, proposals: Sequence[Proposal]) ->
 
 @torch.no_grad()
 def asked(model: Model, examples: JudgeExamples) -> Iterator[Asked]:
-    """Each story and question with its own judgment, and some with hits that were graded."""
+    """Yield each story and question with its own judgment, and some with hits that were graded."""
     language, grades = examples.language, dict(examples.rows("grades"))
     parameters = model.parameters(language)
     for one in examples.written:
@@ -76,7 +76,7 @@ def asked(model: Model, examples: JudgeExamples) -> Iterator[Asked]:
 
 @torch.no_grad()
 def asked_of_whole_judgments(model: Model, examples: JudgeExamples) -> Iterator[Asked]:
-    """The others were written from an excerpt. No word table has read these questions."""
+    """Yield the questions written from whole judgments, not excerpts. No word table has read them."""
     language = examples.language
     parameters = model.parameters(language)
     for key, row in examples.rows("answers"):
@@ -105,9 +105,10 @@ def _marked(case: CaseSide, spans: Sequence[Span]) -> list[bool]:
 def train_answer_finder(
     run: Run, language: str, lists: Sequence[Asked], whole: Sequence[Asked]
 ) -> AnswerFinder:
-    """The word tables have learned most examples by heart, so those teach only what an answer looks like.
+    """Train the answer finder in up to three stages.
 
-    The held-out ones then teach how far to trust the tables, and any `whole` ones have the last word.
+    The word tables have memorised most examples, so those teach only what an answer looks like. The
+    held-out ones then teach how far to trust the tables, and any `whole` ones come last.
     """
     run.random("answer-finder")
     finder = AnswerFinder()

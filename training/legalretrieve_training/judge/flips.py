@@ -36,7 +36,7 @@ SHORTEST, LONGEST = 21, 96  # bytes of UTF-8
 
 
 def flipped(language: str, sentence: str, random: np.random.Generator) -> Iterator[tuple[str, str, str]]:
-    """Pairs with their relations, from the last clause of a folded sentence, where a court concludes."""
+    """Yield pairs with their relations, from a folded sentence's last clause, where a court concludes."""
     start, _, clause = sentence.rstrip("。;").rpartition(",")
     if not SHORTEST <= len(clause.encode()) <= LONGEST:
         return

@@ -50,7 +50,10 @@ class CachedNetwork:
         return torch.cat([self.logits(tokens[at : at + 64]) for at in range(0, len(tokens), 64)])
 
     def train(self, run: Run, name: str, pairs: Sequence[LabelledPair], schedule: Schedule) -> None:
-        """An epoch is fitted in four parts, so that the rate can fall within a single one."""
+        """Train on the pairs.
+
+        Each epoch is fitted in four parts, so that the rate can fall within a single one.
+        """
         tokens = self.tokens(pairs)
         allowed = torch.tensor([[one in pair.relation.split() for one in RELATIONS] for pair in pairs])
         weights = [own for own in self.network.parameters() if own.requires_grad]
@@ -69,9 +72,9 @@ class CachedNetwork:
             for batch in _batches(tokens, part, schedule.batch, random):
                 # A relation holds in both directions, and either text may be the longer.
                 read = [tokens[at][::-1] if self._turns(random) else tokens[at] for at in batch]
-                probabilities = self.logits(read).log_softmax(1)
-                right = probabilities.masked_fill(~allowed[batch], -torch.inf).logsumexp(1)
-                yield -(1 - SMOOTHING) * right.mean() - SMOOTHING * probabilities.mean()
+                log_probabilities = self.logits(read).log_softmax(1)
+                right = log_probabilities.masked_fill(~allowed[batch], -torch.inf).logsumexp(1)
+                yield -(1 - SMOOTHING) * right.mean() - SMOOTHING * log_probabilities.mean()
 
         fit(run, name, self.network, optimiser, losses, len(parts), max_norm=1.0)
 
@@ -82,7 +85,7 @@ class CachedNetwork:
 def _batches(
     tokens: Sequence[TokenPair], chosen: Sequence[int], size: int, random: np.random.Generator
 ) -> list[list[int]]:
-    """Pairs of like lengths together, so that little is padding."""
+    """Return shuffled batches of pairs of similar length, so that little is padding."""
     ranked = sorted(chosen, key=lambda at: (len(tokens[at][1]) // 8, len(tokens[at][0]) // 8))
     batches = [ranked[at : at + size] for at in range(0, len(ranked), size)]
     return [batches[at] for at in random.permutation(len(batches))]

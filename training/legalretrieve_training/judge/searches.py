@@ -30,15 +30,15 @@ class Proposal(NamedTuple):
     is_labelled: bool = True
 
 
-class Search(NamedTuple):
+class LabelledSearch(NamedTuple):
     query: str
     key: Key
     held_out: bool
     pairs: list[tuple[Span, Span, str]]
 
 
-def searches(examples: JudgeExamples) -> Iterator[Search]:
-    """The query is the story or question written of a judgment, or that judgment's text."""
+def searches(examples: JudgeExamples) -> Iterator[LabelledSearch]:
+    """Yield the labelled searches. A query is a judgment's written story or question, or its text."""
     written = {one.key: one for one in reversed(examples.written)}
     for key, row in examples.rows("pairs"):
         if (asker := tuple(row["query"])) in written:
@@ -50,7 +50,7 @@ def searches(examples: JudgeExamples) -> Iterator[Search]:
             pairs = [
                 ((a, a_end), (b, b_end), RELATION_OF[label]) for a, a_end, b, b_end, label in row["pairs"]
             ]
-            yield Search(query, key, is_held_out(asker[1]), pairs)
+            yield LabelledSearch(query, key, is_held_out(asker[1]), pairs)
 
 
 def searched_pairs(examples: JudgeExamples) -> Iterator[LabelledPair]:
@@ -77,7 +77,7 @@ def searched_proposals(
 
 @torch.no_grad()
 def lone_proposals(model: Model, language: str, pairs: Sequence[LabelledPair]) -> Iterator[Proposal]:
-    """As `compare` meets two single sentences."""
+    """Yield a proposal for each pair, as `compare` would see two single sentences."""
     for pair in pairs:
         if all(analysed(language, text) for text in pair[:2]):
             case, traits = _case(model, [pair.a], [pair.b])

@@ -29,7 +29,10 @@ LONE_PAIRS = 2400
 
 
 def train_judge(model: Model, data: Path, language: str, run: Run) -> Judge:
-    """The finders read `model`'s word tables, and serve any model whose tables were trained alike."""
+    """Train a language's judge. Raises `Error` if `data` lacks the examples' judgments.
+
+    The finders read `model`'s word tables, and serve any model whose tables were trained alike.
+    """
     examples = JudgeExamples(data, language)
     if not examples.written:
         raise Error(f"{data} has none of the judgments that the judge's examples were written from")

@@ -19,7 +19,7 @@ from legalretrieve_training.stages.views import Views
 from legalretrieve_training.stages.word_vectors import WordVectors
 
 BATCH_SIZE, STEPS = 96, 1600
-# Gently: words start far apart, each its own best match, and only what recurs draws two together.
+# The rate is low: words start far apart, and only repeated evidence should draw two together.
 INITIAL_SPREAD, LEARNING_RATE, WEIGHT_DECAY = 0.05, 0.004, 0.05
 QUERY_WORDS = 40
 
@@ -36,7 +36,7 @@ class _Affinity(nn.Module):
         return self.words.idfs * self.words.log_importance.exp()
 
     def forward(self, queries: Sequence[Rows], cases: Sequence[Rows]) -> Tensor:
-        """Logits [queries, cases]."""
+        """Return logits [queries, cases]."""
         (asked, a), (held, b) = self._counts(queries), self._counts(cases)
         ours, theirs = functional.normalize(self.words.sums(torch.cat([asked, held]))).split_with_sizes(
             [len(asked), len(held)]
@@ -46,7 +46,7 @@ class _Affinity(nn.Module):
         return masses @ savings(sums, self.log_unmatched).T * self.log_sharpness.exp()
 
     def _counts(self, texts: Sequence[Rows]) -> tuple[Tensor, Tensor]:
-        """The distinct words of some texts, and how often each text has each."""
+        """Return the distinct words of some texts, and how often each text has each."""
         owners, rows, counts = count_rows(texts, len(self.log_case_masses))
         used, columns = np.unique(rows, return_inverse=True)
         matrix = np.zeros((len(texts), len(used)), np.float32)

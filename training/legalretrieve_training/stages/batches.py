@@ -29,7 +29,7 @@ class Task(NamedTuple, Generic[V]):
 
 
 class Batches(Generic[V]):
-    """Each batch is drawn from one lesson. Calling it gives an epoch of them."""
+    """A source of batches, each drawn from one task. Calling it yields an epoch."""
 
     def __init__(self, corpus: Corpus, tasks: Sequence[Task[V]], size: int, steps: int) -> None:
         self._tasks = [task for task in tasks if task.views]

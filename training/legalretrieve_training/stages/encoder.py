@@ -82,7 +82,7 @@ def train_table(
     objective: Objective,
     penalty: Callable[[Sequence[Rows], Tensor], Tensor | float] = lambda texts, vectors: 0,
 ) -> None:
-    """`penalty` is a further loss on a batch's texts and their vectors."""
+    """Train a word table on the tasks. `penalty` is a further loss on a batch's texts and their vectors."""
     batches = Batches(basis.corpus, tasks, objective.batch_size, objective.steps)
     predictor = nn.Linear(words.table.shape[1], len(basis.prior))
     predictor.weight.data *= 0.1
@@ -98,7 +98,7 @@ def train_table(
     def losses(random: np.random.Generator) -> Iterator[Tensor]:
         for batch in batches(random):
             pieces, partners = zip(*(view.draw(random) for view in batch), strict=True)
-            # Either all views of a lesson come from judgments, or none does.
+            # Either all views of a task come from judgments, or none does.
             judgments = [view.judgment for view in batch if view.judgment is not None]
             vectors = words.encode(pieces + partners)
             loss = _contrastive_loss(vectors, basis.unit_vectors[judgments] if judgments else None, objective)

@@ -49,7 +49,7 @@ def encode(parameters: LanguageParameters, case: Tagged) -> EncodedCase:
 
 
 def _tag(parameters: LanguageParameters, cases: Sequence[EncodedCase]) -> tuple[Tensor, Tensor]:
-    """The logits of all sentences, and the rationale loss of equation 13 over the labelled ones."""
+    """Return the logits of all sentences, and the rationale loss of equation 13 over the labelled ones."""
     vectors, _, sections, labels = (torch.cat(column) for column in zip(*cases, strict=True))
     logits = parameters.tagger(vectors, sections, [len(case.labels) for case in cases])
     total = functional.cross_entropy(logits, labels, ignore_index=UNLABELLED, reduction="sum")
@@ -62,7 +62,7 @@ def alignment_loss(
     masses: tuple[Tensor, Tensor],
     alignments: Sequence[list[tuple[int, int]] | None],
 ) -> Tensor:
-    """Equation 14: KL(Â ‖ A*(C)) over the pairs that have alignments, and the cost of like-typed cells."""
+    """Return equation 14: KL(Â ‖ A*(C)) over pairs with alignments, plus the cost of same-type cells."""
     target = torch.zeros_like(cost)
     for row, cells in zip(target, alignments, strict=True):
         for i, j in cells or ():
@@ -76,7 +76,7 @@ def alignment_loss(
 
 
 def _pair_loss(parameters: LanguageParameters, pairs: Sequence[Pair], sides: Sequence[EncodedCase]) -> Tensor:
-    """Equation 12. `sides` holds every A, then every B."""
+    """Return the loss of equation 12. `sides` holds every A, then every B."""
     logits, rationale_loss = _tag(parameters, sides)
     # Straight-through Gumbel: Cr is made of hard types, yet the alignments' gradient reaches the tagger.
     types = functional.gumbel_softmax(logits, hard=True).split_with_sizes(
@@ -94,7 +94,10 @@ def _pair_loss(parameters: LanguageParameters, pairs: Sequence[Pair], sides: Seq
 def train_extraction(
     parameters: LanguageParameters, pairs: Sequence[Pair], case_sets: Sequence[Sequence[Tagged]], run: Run
 ) -> None:
-    """Each step draws some pairs, and some single cases from each set, so that no set drowns another."""
+    """Train the tagger and the affinity.
+
+    Each step draws from the pairs and from every set, so that none dominates.
+    """
     encoded_pairs = [(pair, encode(parameters, pair.a), encode(parameters, pair.b)) for pair in pairs]
     encoded_pairs = [(pair, a, b) for pair, a, b in encoded_pairs if a.masses.any() and b.masses.any()]
     encoded_sets = [[encode(parameters, case) for case in cases] for cases in case_sets if cases]

@@ -25,9 +25,10 @@ class Graded(NamedTuple):
 
 
 def rank_fit(groups: Iterable[tuple[Sequence[Graded], float]]) -> Values | None:
-    """Non-negative weights for all the groups of queries at once, each of which has a share in the loss.
+    """Fit non-negative weights to groups of queries, each with its share of the loss.
 
-    Each candidate has to win a softmax against those of a lower grade. None if no query has two grades.
+    Each candidate has to win a softmax against those of a lower grade. Returns None if no query has two
+    grades.
     """
     useful = [([own for own in lists if len(set(own.grades)) > 1], share) for lists, share in groups]
     useful = [(lists, share) for lists, share in useful if lists]
@@ -55,7 +56,7 @@ def rank_fit(groups: Iterable[tuple[Sequence[Graded], float]]) -> Values | None:
 
 
 def _ranking_loss(logits: Tensor, grades: Tensor) -> Tensor:
-    """Both are [queries, candidates], and padding has the grade -1. Every query counts the same."""
+    """Return the mean loss over queries. Both inputs are [queries, candidates]; padding has grade -1."""
     losses, counts = torch.zeros_like(logits[:, 0]), torch.zeros(len(logits))
     for grade in range(1, int(grades.max()) + 1):
         lower = (grades >= 0) & (grades < grade)
@@ -69,7 +70,7 @@ def _ranking_loss(logits: Tensor, grades: Tensor) -> Tensor:
 def ordinal_fit(
     signals: Values, grades: NDArray[np.int64], shrinkage: float = 0
 ) -> tuple[Values, list[float]]:
-    """Non-negative weights w and rising cuts c of the model P(grade > k) = sigmoid(w·x - c[k]).
+    """Fit non-negative weights w and rising cuts c of the model P(grade > k) = sigmoid(w·x - c[k]).
 
     `shrinkage` pulls the signals towards equal shares.
     """

@@ -47,7 +47,7 @@ RANKING = [list(SIGNALS).index(name) for name in RANKING_SIGNALS]
 
 
 def fit_heads(parameters: LanguageParameters, material: Material, run: Run) -> dict[str, int]:
-    """A way of asking that has too few examples keeps even weights."""
+    """Fit the heads and return their counts. A head with too few examples keeps even weights."""
     searches = gather(parameters, material, run)
     fit_to_searches(parameters, searches)
     fit_alignment_limit(parameters, material.pairs)
@@ -123,9 +123,10 @@ def _calibrated(head: Head, weights: Values, graded: Sequence[Graded]) -> Head:
 def _restating_limit(
     parameters: LanguageParameters, language: str, examples: Sequence[Example], searches: Searches
 ) -> float:
-    """A point in other words should align with the court's sentence, and with nothing in an unrelated case.
+    """Return the best alignment cost limit for short queries, by an F-measure that favours precision.
 
-    Another point of the dispute should not align with that sentence either. A wrong pair counts double.
+    A point in other words should align with the court's sentence, and with nothing in an unrelated case.
+    Another point of the dispute should not align with that sentence.
     """
     costs, right = [], []
     for example in examples:

@@ -22,7 +22,10 @@ def train_legal_matter(
     name: str,
     run: Run,
 ) -> None:
-    """`legal` holds the kinds of legal query. Each is drawn as often, or length alone would tell."""
+    """Train the classifier.
+
+    Each kind of query in `legal` is drawn equally often, or length alone would tell.
+    """
     module, kinds = parameters.legal_matter.requires_grad_(), [kind for kind in legal if kind]
     optimiser = torch.optim.Adam(module.parameters(), LEARNING_RATE)
     size = EACH_KIND * len(kinds)

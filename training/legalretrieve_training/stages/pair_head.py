@@ -33,7 +33,7 @@ def extracted(
 
 
 def way_of(parameters: LanguageParameters, query: CaseFeatures) -> Way:
-    """The head that has the largest say."""
+    """Return the head that has the largest share for the query."""
     shares = parameters.shares_of(query)
     return max(shares, key=shares.__getitem__)
 
@@ -43,13 +43,13 @@ def has_every_grade(pairs: Sequence[Pair]) -> bool:
 
 
 def with_facts_alone(pairs: Sequence[Pair]) -> list[Pair]:
-    """Each pair as given, and again with only the facts of A, which is what a search brings."""
+    """Return each pair as given, and again with only the facts of A, which is what a search brings."""
     whole = (pair for pair in pairs if Section.REASONING in pair.a.analysis.sections)
     return [*pairs, *(replace(pair, a=facts_only(pair.a)) for pair in whole)]
 
 
 def named(weights: Values, names: Sequence[str]) -> dict[str, float]:
-    """Without the signals that count for next to nothing, so that those are not measured at all."""
+    """Return the weights by name, without negligible ones, so that their signals are never computed."""
     return {
         name: weight
         for name, weight in zip(names, weights.round(2).tolist(), strict=True)
@@ -81,7 +81,7 @@ def fit_to_grades(parameters: LanguageParameters, pairs: Sequence[Pair]) -> None
 
 
 def fit_alignment_limit(parameters: LanguageParameters, pairs: Sequence[Pair]) -> None:
-    """For the heads that the pairs would use. Without labelled alignments they stay as they are."""
+    """Fit `aligned_below` of the heads that the pairs use. Without labelled alignments nothing changes."""
     labelled = [pair for pair in pairs if pair.alignments is not None]
     costs, right, ways = [], [], set[Way]()
     for pair, (a, b) in zip(labelled, extracted(parameters, labelled), strict=True):
@@ -96,7 +96,7 @@ def fit_alignment_limit(parameters: LanguageParameters, pairs: Sequence[Pair]) -
 
 
 def best_limit(costs: Values, right: NDArray[np.bool_], gold: int, beta: float = 1) -> float:
-    """The cost below which to align, for the best F-measure. A `beta` under 1 favours precision."""
+    """Return the cost below which to align, for the best F-measure. A `beta` under 1 favours precision."""
     aligned = costs < ALIGNMENT_LIMITS[:, None]
     measures = (aligned & right).sum(1) / (aligned.sum(1) + beta**2 * gold)
     return round(float(ALIGNMENT_LIMITS[measures.argmax()]), 3)

@@ -29,7 +29,7 @@ def signal_rows(
     candidates: Sequence[CaseFeatures],
     names: Sequence[str],
 ) -> Values:
-    """A row for each candidate, and a column for each name."""
+    """Return the signals, with a row for each candidate and a column for each name."""
     return np.column_stack(list(measure(parameters, query, candidates, names).values()))
 
 
@@ -47,7 +47,7 @@ class Pool:
         self._counts = np.concatenate([features.counts for features in feature_sets])[order]
 
     def candidates(self, query: CaseFeatures, size: int) -> list[int]:
-        """The positions of the best `size` by BM25, and of half as many by vector."""
+        """Return the positions of the best `size` by BM25, and of half as many by vector."""
         terms, boosts = engine_terms(self._parameters, query)
         starts = self._terms.searchsorted(terms)
         sizes = self._terms.searchsorted(terms, "right") - starts

@@ -37,7 +37,7 @@ class BasisExample:
 
 
 def stories(parameters: LanguageParameters, corpus: Corpus) -> list[BasisExample]:
-    """Needs the encoder and the tagger, which tell the story from the evidence."""
+    """Return an example for each labelled judgment. The trained tagger picks out its key facts."""
     numbers = {label: number for number, label in enumerate(parameters.labels)}
     named, examples = giveaways(parameters, corpus.language), []
     for judgment in corpus.judgments:
@@ -56,7 +56,7 @@ def stories(parameters: LanguageParameters, corpus: Corpus) -> list[BasisExample
 def asked(
     parameters: LanguageParameters, corpus: Corpus, asks: Iterable[tuple[Rows, int]]
 ) -> list[BasisExample]:
-    """Queries, each with the position of a judgment that answers it."""
+    """Return an example for each query, labelled with the basis of the judgment at the position beside it."""
     numbers = {label: number for number, label in enumerate(parameters.labels)}
     return [
         BasisExample(rows, rows, labels)

@@ -30,7 +30,7 @@ Lists = defaultdict[Way, list[Graded]]
 
 
 class Searches:
-    """`ranked` holds lists to put in order. `graded` has grades on the verdicts' scale, 0 to 2."""
+    """Candidate lists with grades. `ranked` lists teach the order, and `graded` ones the verdicts, 0 to 2."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Searches:
                 self.ranked[query.form].append(self._list(query, {own: int(own in cited) for own in found}))
 
     def add_pairs(self, pairs: Sequence[Pair], random: np.random.Generator) -> None:
-        """A pair is one query's one candidate, so several are ranked against each other."""
+        """Add labelled pairs. Each gives its query only one candidate, so several are ranked together."""
         graded = with_facts_alone([pair for pair in pairs if pair.grade is not None])
         found: Lists = defaultdict(list)
         for pair, (a, b) in zip(graded, extracted(self._parameters, graded), strict=True):
@@ -85,7 +85,7 @@ class Searches:
             if example.grades:
                 self.graded["ask"].append(self._list(query, example.grades))
         if example.grades:
-            # What is on the issue of a story is on that of the judgment that it was written from.
+            # A story's grades also hold for the judgment that it was written from.
             text = self._corpus.judgments[example.judgment].text
             for query in self._queries(
                 analysed(self._corpus.language, own) for own in (opening_facts(text), text)

@@ -1,4 +1,4 @@
-"""What a model freezes from its corpus: vocabulary, legal-basis labels, and each term's IDF and boost."""
+"""The statistics that a model keeps of its corpus: vocabulary, legal-basis labels, IDFs and boosts."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ PRIOR_QUERIES = 2
 
 
 def choose_vocabulary(corpus: Corpus, queries: Iterable[str] = ()) -> list[str]:
-    """The commonest words that are neither names nor numbers. The `queries` name nobody."""
+    """Return the commonest words that are neither names nor numbers. The `queries` name nobody."""
     fewest = min(4, 1 + len(corpus.judgments) // 100)
     typed = Counter(word for query in queries for word in set(words_of(corpus.language, query)))
     counts = corpus.word_frequency + Counter(
@@ -48,7 +48,7 @@ def choose_vocabulary(corpus: Corpus, queries: Iterable[str] = ()) -> list[str]:
 
 
 def choose_labels(corpus: Corpus) -> list[Basis]:
-    """The charges, causes and statutes that are stated often enough to learn."""
+    """Return the charges, causes and statutes that are stated often enough to learn."""
     fewest = min(3, 1 + len(corpus.judgments) // 100)
     counts = Counter(item for judgment in corpus.judgments for item in judgment.basis if item.kind != "case")
     # Statutes are many, and must not crowd out a rare charge.
@@ -57,7 +57,7 @@ def choose_labels(corpus: Corpus) -> list[Basis]:
 
 
 def bucket_frequencies(corpus: Corpus, buckets: int) -> NDArray[np.float64]:
-    """How many judgments hold each hash bucket's commonest term or word; at least 1."""
+    """Return the document frequency of each hash bucket's commonest term or word, at least 1."""
     held = [np.union1d(item.terms, hash_basis(item.basis)) for item in corpus.judgments]
     terms, frequencies = np.unique(np.concatenate(held), return_counts=True)
     table = np.ones(buckets)
@@ -73,16 +73,16 @@ def in_steps(idfs: NDArray[np.float64]) -> NDArray[np.uint8]:
 
 
 def idf_table(corpus: Corpus) -> NDArray[np.uint8]:
-    """Inverse document frequencies by hash bucket."""
+    """Return inverse document frequencies by hash bucket."""
     frequencies = bucket_frequencies(corpus, BUCKETS)
     return in_steps(np.log((len(corpus.judgments) + 1) / (frequencies - 0.5)))
 
 
 def boost_table(corpus: Corpus, idfs: NDArray[np.uint8], examples: Iterable[Example]) -> NDArray[np.uint8]:
-    """Relevance weights (Robertson and Spärck Jones) as multiples of the IDF, by hash bucket.
+    """Return relevance weights (Robertson and Spärck Jones) as multiples of the IDF, by hash bucket.
 
-    IDF alone prizes a client's everyday words, since no court uses them. What counts too is p, the chance
-    that a term of a query stands in the judgment that answers it.
+    IDF alone prizes a client's everyday words, since no court uses them. So the weight also depends on p,
+    the probability that a term of a query stands in the judgment that answers it.
     """
     asked, found = np.zeros((2, len(idfs)))
     for example in examples:

@@ -26,7 +26,7 @@ Random = np.random.Generator
 class Views(Protocol):
     @property
     def judgment(self) -> int | None:
-        """Its position in the corpus."""
+        """The judgment's position in the corpus."""
 
     def draw(self, random: Random) -> tuple[Rows, Rows]: ...
 
@@ -98,7 +98,7 @@ class AskViews:
 
 @dataclass(frozen=True)
 class GivenViews:
-    """One of some pairs, as they were written."""
+    """Pairs of texts as they were written, of which one is drawn at a time."""
 
     judgment: int | None
     pairs: list[tuple[Rows, Rows]]
@@ -125,7 +125,7 @@ class SentenceViews:
 
 
 def _stretch(rows: Rows, shortest: int, longest: int, random: Random, opening_share: float = 0) -> Rows:
-    """Consecutive words, short and long runs alike."""
+    """Return a run of consecutive words, with a log-uniform length."""
     length = int(shortest * (longest / shortest) ** random.random())
     spare = max(1, len(rows) - length)
     start = random.integers(min(spare, OPENING_WORDS) if random.random() < opening_share else spare)
@@ -137,14 +137,14 @@ def _thinned(rows: Rows, random: Random) -> Rows:
 
 
 def rows_of(parameters: LanguageParameters, language: str, text: str) -> Rows:
-    """A text's known words."""
+    """Return a text's known words."""
     rows = parameters.encoder.rows(hash_words(words_of(language, text)))
     known: Rows = rows[rows != UNKNOWN]
     return known
 
 
 def giveaways(parameters: LanguageParameters, language: str) -> dict[Basis, Rows]:
-    """The words in the name of each charge and cause."""
+    """Return the words in the name of each charge and cause."""
     named = (item for item in parameters.labels if item.kind in ("charge", "cause"))
     return {item: rows_of(parameters, language, item.name) for item in named}
 
@@ -183,7 +183,7 @@ def ask_views(
 
 
 def point_views(asks: Iterable[AskViews]) -> list[GivenViews]:
-    """Single sentences on one point: one in a person's words, and one in the court's."""
+    """Return single sentences on one point: one in a person's words, and one in the court's."""
     return [
         GivenViews(ask.judgment, [(ask.question, ask.answer), *((own, ask.point) for own in ask.restated)])
         for ask in asks

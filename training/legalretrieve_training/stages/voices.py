@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.text.language import VOICES
-from legalretrieve_reranker.voices.features import ROWS, Features
+from legalretrieve_reranker.voices.features import ROWS, VoiceFeatures
 from legalretrieve_reranker.voices.network import LEARNED, WORD_WIDTH, VoiceTagger
 from legalretrieve_training.data.labelled import UNLABELLED
 from legalretrieve_training.data.voices import Labels, Voiced, voiced_judgments
@@ -25,7 +25,7 @@ ANSWERS_SHARE = 0.15  # in each epoch
 
 
 class VoiceSequence(NamedTuple):
-    features: Features
+    features: VoiceFeatures
     labels: Labels
 
 
@@ -50,7 +50,7 @@ def train_voices(data: Path, out: Path, run: Run) -> dict[str, int]:
 
 
 def word_vectors(tokens: Labels) -> Tensor:
-    """The SVD of positive PMI with the two tokens on each side (Levy and Goldberg, 2014).
+    """Return the SVD of positive PMI with the two tokens on each side (Levy and Goldberg, 2014).
 
     So narrow a window groups words by their part in a sentence: argues with contends, and names together.
     """
@@ -75,7 +75,7 @@ def _counts(tokens: Labels, contexts: Labels) -> Tensor:
 
 
 def _imitate_rules(tagger: VoiceTagger, judgments: Sequence[Voiced], run: Run) -> None:
-    """With the rules' voices hidden, it has to learn their cues, and so the words that are like them."""
+    """Train the tagger to guess the rules' voices, so that it learns their cues and similar words."""
     stretches = [
         VoiceSequence(own.features.cut(at, at + RULED_STRETCH), own.ruled[at : at + RULED_STRETCH])
         for own in judgments
@@ -110,8 +110,8 @@ def _learn_labels(
     fit(run, "voices by label", tagger, _optimiser(tagger, 3e-3), losses, LABELLED_EPOCHS)
 
 
-def _around(features: Features, labels: Labels) -> Iterator[VoiceSequence]:
-    """Each run of labelled sentences, with some context."""
+def _around(features: VoiceFeatures, labels: Labels) -> Iterator[VoiceSequence]:
+    """Yield each run of labelled sentences, with some context."""
     known = np.flatnonzero(labels != UNLABELLED)
     for run in np.split(known, np.flatnonzero(np.diff(known) > 2 * MARGIN) + 1):
         if len(run):
@@ -120,18 +120,18 @@ def _around(features: Features, labels: Labels) -> Iterator[VoiceSequence]:
 
 
 def _batches(stretches: Sequence[VoiceSequence], random: np.random.Generator) -> Iterator[VoiceSequence]:
-    """Stretches lie end to end, as one text."""
+    """Yield batches of stretches, laid end to end as one text."""
     order = random.permutation(len(stretches))
     for first in range(0, len(order), STRETCHES_A_STEP):
         features, labels = zip(
             *(stretches[at] for at in order[first : first + STRETCHES_A_STEP]), strict=True
         )
         yield VoiceSequence(
-            Features(*map(np.concatenate, zip(*features, strict=True))), np.concatenate(labels)
+            VoiceFeatures(*map(np.concatenate, zip(*features, strict=True))), np.concatenate(labels)
         )
 
 
-def _loss(tagger: VoiceTagger, features: Features, labels: Labels) -> Tensor:
+def _loss(tagger: VoiceTagger, features: VoiceFeatures, labels: Labels) -> Tensor:
     return functional.cross_entropy(tagger(features), torch.from_numpy(labels), ignore_index=UNLABELLED)
 
 

@@ -14,7 +14,7 @@ from legalretrieve_reranker.model.parameters import LanguageParameters
 
 
 class WordVectors(nn.Module):
-    """A word's vector is made of its own and, in Chinese, its characters', times a learned importance."""
+    """Word vectors, each the sum of the word's and (in Chinese) its characters', times a learned weight."""
 
     def __init__(self, parameters: LanguageParameters, language: str, spread: float, width: int) -> None:
         super().__init__()
@@ -36,7 +36,7 @@ class WordVectors(nn.Module):
         self.prior_importance = self.idfs / self.sizes.sqrt()
 
     def sums(self, rows: Tensor) -> Tensor:
-        """The words' vectors without their importance."""
+        """Return the words' vectors without their importance."""
         sizes = self.sizes[rows]
         offsets = sizes.cumsum(0) - sizes
         places = torch.repeat_interleave(self.starts[rows] - offsets, sizes) + torch.arange(int(sizes.sum()))

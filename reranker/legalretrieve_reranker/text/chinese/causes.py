@@ -47,7 +47,7 @@ _IN_REASONING = re.compile(r"本案(?:的?案由)?应?(?:系|属于?|为|是|确
 
 
 def cause(preamble: str, facts: str, reasoning: str) -> list[str]:
-    """The cause that the opening names, or else the reasoning; none if it is unknown."""
+    """Return the cause that the opening names, or else the reasoning; none if it is unknown."""
     for pattern, text in (_IN_PREAMBLE, preamble), (_IN_OPENING, facts[:200]), (_IN_REASONING, reasoning):
         for match in pattern.finditer(text):
             end = match.end() - 2 * match[0].endswith("纠纷")

@@ -38,7 +38,7 @@ _REJECTION = re.compile(r"[^,;。]{0,12}(?:意见|理由|辩解|主张|要件|�
 
 
 def charges(facts: str, reasoning: str, ruling: str) -> list[str]:
-    """Charges as the judgment names them, given the text of its sections."""
+    """Return charges as the judgment names them, given the text of its sections."""
     if not ruling:
         return _found(reasoning)
     # A guiding case reports the outcome of every instance in one passage.
@@ -62,7 +62,7 @@ def _names(match: re.Match[str]) -> list[str]:
 
 
 def _convicted(ruling: str) -> list[str]:
-    """Charges in a ruling, less those in a clause that sets aside or that recalls an earlier sentence."""
+    """Return a ruling's charges, less those in a clause that sets aside or recalls an earlier sentence."""
     names = []
     quashed = quoted = nested = earlier = False
     for token in _RULING_TOKEN.finditer(ruling):
@@ -93,7 +93,7 @@ def _lower_ruling(facts: str) -> str:
 
 
 def _found(reasoning: str) -> list[str]:
-    """Charges that the court says are made out, less those denied or only argued."""
+    """Return charges that the court says are made out, less those denied or only argued."""
     names = []
     for finding in _FINDING.finditer(reasoning):
         clause = re.split("[,;。:]", reasoning[max(finding.start() - 40, 0) : finding.start()])[-1]

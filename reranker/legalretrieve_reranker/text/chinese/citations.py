@@ -29,7 +29,7 @@ _GUIDING_CASE = re.compile(rf"指导性?案例第?({_NUMBER})号|第?(\d{{1,3}})
 
 
 def statutes(text: str) -> list[str]:
-    """Articles, named like 刑法第133条之一."""
+    """Return articles, named like 刑法第133条之一."""
     names = []
     for citation in _LAW.finditer(text):
         law = _TITLE_NOISE.sub("", citation["title"] or citation["bare"])
@@ -49,7 +49,7 @@ def statutes(text: str) -> list[str]:
 
 
 def cases(text: str) -> list[str]:
-    """Guiding cases, named like 指导案例24号, and case numbers, like (2019)京01民终12号."""
+    """Return guiding cases, named like 指导案例24号, and case numbers, like (2019)京01民终12号."""
     names = [f"({year}){court}{number}号" for year, court, number in _CASE_NUMBER.findall(text)]
     if "号指导" in text or "案例" in text:
         names += [f"指导案例{number_of(after or before)}号" for after, before in _GUIDING_CASE.findall(text)]

@@ -11,7 +11,7 @@ from legalretrieve_reranker.text.language import Section, Span
 
 
 def basis(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Basis]:
-    """Charges or cause of action, statutes and cited cases, each once, kind by kind."""
+    """Return charges or cause of action, statutes and cited cases, each once, kind by kind."""
     preamble, facts, reasoning, ruling, _ = _section_texts(text, spans, sections)
     convictions = charges(facts, reasoning, ruling)
     # A case gives its own number in the caption, above the first full sentence.

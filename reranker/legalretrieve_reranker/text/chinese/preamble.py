@@ -1,4 +1,4 @@
-"""Where caption, parties and procedure end. Search skips them, so any doubt goes to the facts."""
+"""The end of the caption, parties and procedure. Search skips them, so any doubt goes to the facts."""
 
 import re
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ _MAX_PROCEDURE_GAP = 3
 
 
 def is_captioned(text: str, spans: Sequence[Span]) -> bool:
-    """Whether the text opens with a title, or with the name of a court or of a kind of decision."""
+    """Return whether the text opens with a title, or with the name of a court or of a kind of decision."""
     for start, end in spans[:5]:
         if _CAPTION.fullmatch(text, start, end):
             return True
@@ -44,7 +44,7 @@ def is_captioned(text: str, spans: Sequence[Span]) -> bool:
 
 
 def preamble_length(text: str, spans: Sequence[Span], captioned: bool) -> int:
-    """How many sentences precede the facts."""
+    """Return the number of sentences before the facts."""
     first = spans[0]
     if not (captioned or _PARTY.match(text, *first) or text.find("一案,本院", *first) >= 0):
         return 0

@@ -51,7 +51,7 @@ _SIGNATURE = re.compile(r"书 *记 *员|速 *录 *员")
 
 
 def sections(text: str, spans: Sequence[Span]) -> list[Section]:
-    """The section of each sentence. A text that shows no sign of being a judgment is all facts."""
+    """Return the section of each sentence. A text that shows no sign of being a judgment is all facts."""
     headings = {
         at: _HEADINGS[heading[1]] for at, span in enumerate(spans) if (heading := _HEADING.match(text, *span))
     }
@@ -95,7 +95,7 @@ def _judgment(text: str, spans: Sequence[Span], captioned: bool) -> list[Section
 
 
 def _decision(text: str, spans: Sequence[Span], facts: int) -> tuple[int, int]:
-    """The first sentences of the deciding court's reasoning and ruling; `len(spans)` if absent."""
+    """Return the first sentences of the deciding court's reasoning and ruling; `len(spans)` if absent."""
     if facts == len(spans):
         return facts, facts
     starts = [start for start, _ in spans]

@@ -1,4 +1,4 @@
-"""Search words."""
+"""Chinese word segmentation."""
 
 from collections.abc import Sequence
 from itertools import filterfalse
@@ -13,7 +13,7 @@ FUNCTION_WORDS = {
 
 
 def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
-    """Each sentence's words in order. Latin words are lower-cased but not stemmed."""
+    """Return each sentence's words in order. Latin words are lower-cased but not stemmed."""
     import rjieba  # which loads its dictionary
 
     # Without the hidden Markov model, which glues unknown words to their neighbours (6日醉驾 to 日醉驾).

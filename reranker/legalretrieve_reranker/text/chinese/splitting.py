@@ -35,7 +35,7 @@ _VISIBLE = re.compile(r"\S(?:.*\S)?")
 
 
 def sentences(text: str) -> list[Span]:
-    """Ordered, disjoint spans without outer white space, which cover all other characters."""
+    """Return ordered, disjoint spans without outer white space, which cover all other characters."""
     spans: list[Span] = []
     start = 0
     for end in _breaks(text):
@@ -74,7 +74,7 @@ def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _cut(text: str, start: int, end: int) -> int:
-    """Where the first piece of a long sentence ends."""
+    """Return where the first piece of a long sentence ends."""
     earliest, latest = start + _SHORTEST_PIECE, min(start + _LONGEST, end - _SHORTEST_PIECE)
     if (at := text.find(";", earliest, max(latest, 0))) >= 0:
         return at + 1

@@ -1,4 +1,4 @@
-"""Who speaks in each sentence. A set phrase opens a passage, which lasts until the next one."""
+"""The voice of each sentence. A set phrase opens a passage, which lasts until the next one."""
 
 import re
 from collections.abc import Sequence
@@ -43,7 +43,7 @@ _LIST_MARK = re.compile(LIST_MARK)
 def voices(
     text: str, spans: Sequence[Span], sections: Sequence[Section], words: Sequence[Sequence[str]]
 ) -> list[Voice | None]:
-    """The voice of each sentence. Captions and closing formulas have none."""
+    """Return the voice of each sentence. Captions and closing formulas have none."""
     sentences = [text[start : min(end, start + _LONGEST)] for start, end in spans]
     reader = _Reader(_deciding_rank(text, sentences))
     found: list[Voice | None] = []
@@ -60,7 +60,7 @@ def _rank(court: str) -> int:
 
 
 def _deciding_rank(text: str, sentences: list[str]) -> int | None:
-    """Reports name each court, and the highest decides. None where the court speaks for itself."""
+    """Return the rank of the highest court that a report names, or None where the court speaks for itself."""
     if "本院认为" in text:
         return None
     named = (_NAMED_COURT.match(sentence) for sentence in sentences if "认为" in sentence)

@@ -41,12 +41,12 @@ Citation = tuple[int, BasisKind, str]
 
 
 def citations(text: str) -> Iterator[tuple[int, str]]:
-    """Each citation of a case in a known reporter, with its offset."""
+    """Yield each citation of a case in a known reporter, with its offset."""
     return ((at, name) for at, kind, name in paged_citations(text) if kind == "case")
 
 
 def paged_citations(text: str) -> Iterator[Citation]:
-    """Those of cases, and of session laws and registers, such as 124 Stat. 119."""
+    """Yield the citations of cases, and of session laws and registers, such as 124 Stat. 119."""
     end = 0
     for number in _START.finditer(text.encode("ascii", "replace").translate(_SHAPES)):
         if (at := number.start()) < end:

@@ -11,12 +11,12 @@ def _set(words: str) -> frozenset[str]:
 
 
 def _any(phrases: str) -> str:
-    """Alternatives from patterns, one a line, in which a space stands for any white space."""
+    """Return alternatives from patterns, one a line, in which a space stands for any white space."""
     return "(?:" + "|".join(line.strip() for line in phrases.strip().splitlines()).replace(" ", r"\s+") + ")"
 
 
 def _names(entries: list[str]) -> dict[str, str]:
-    """The canonical name by `key`."""
+    """Return the canonical name by `key`."""
     return {key(spelling): name for spelling, name in spellings(entries).items()}
 
 
@@ -25,7 +25,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]")
 
 @lru_cache(maxsize=10_000)
 def key(name: str) -> str:
-    """What the spellings of a name have in common."""
+    """Return what the spellings of a name have in common."""
     return _NOT_ALPHANUMERIC.sub("", name.lower())
 
 

@@ -13,7 +13,7 @@ from legalretrieve_reranker.text.language import Section, Span
 
 
 def _choice(table: dict[str, str]) -> str:
-    """A pattern with one group an entry, so that `lastindex` tells which matched."""
+    """Return a pattern with one group an entry, so that `lastindex` tells which matched."""
     return r"\b(?:" + "|".join(f"({pattern})" for pattern in table.values()).replace(" ", r"\s+") + r")\b"
 
 
@@ -30,7 +30,7 @@ _PENAL_CODE = "Indian Penal Code s. "
 
 
 def basis(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[Basis]:
-    """The legal basis that the text states, each item once, in order of appearance."""
+    """Return the legal basis that the text states, each item once, in order of appearance."""
     starts = [start for start, _ in spans]
     cited = list(paged_citations(text))
     own = {name for at, _, name in cited if sections[bisect_right(starts, at) - 1] is Section.PARTIES}
@@ -43,7 +43,7 @@ def basis(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list
 
 
 def _charges(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> Iterator[tuple[int, str]]:
-    """Offences in the ruling, and in the story's first conviction if an appeal is spoken of beside it."""
+    """Yield the offences in the ruling, and in the facts' first conviction if an appeal is named near it."""
     told = False
     for at, ((start, end), section) in enumerate(zip(spans, sections, strict=True)):
         if section is not Section.RULING and (told or section is not Section.FACTS):
@@ -66,7 +66,10 @@ def _charges(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> I
 
 
 def _causes(text: str, spans: Sequence[Span], sections: Sequence[Section]) -> list[tuple[int, str]]:
-    """What the opening of the story first says that the action is for. Later on, other actions turn up."""
+    """Return the first causes of action that the opening of the facts names.
+
+    Later ones are of other actions.
+    """
     story = (span for span, section in zip(spans, sections, strict=True) if section is Section.FACTS)
     found = []
     for start, end in islice(story, _OPENING_SENTENCES):

@@ -25,7 +25,7 @@ _WROTE_APART = re.compile(cues.WROTE_APART)
 
 
 def separate_opinions(text: str, spans: Sequence[Span]) -> list[range]:
-    """The positions of the sentences of each opinion that is not the deciding majority's, in order."""
+    """Return the positions of the sentences of each opinion that is not the deciding majority's, in order."""
     starts = _starts(text, spans)
     typed = {
         at: match.lastgroup == "typed" for at, match in starts.items() if match[0].startswith("[Opinion")
@@ -35,7 +35,7 @@ def separate_opinions(text: str, spans: Sequence[Span]) -> list[range]:
 
 
 def _starts(text: str, spans: Sequence[Span]) -> dict[int, re.Match[str]]:
-    """The lines that may start an opinion, by the position of its first sentence."""
+    """Return the lines that may start an opinion, by the position of its first sentence."""
     starts = {}
     for line in chain([0], map(re.Match.end, _LINE.finditer(text))):
         if match := _START.match(text, line):
@@ -55,7 +55,7 @@ def _starts(text: str, spans: Sequence[Span]) -> dict[int, re.Match[str]]:
 
 
 def _by_headings(text: str, spans: Sequence[Span], starts: dict[int, re.Match[str]]) -> dict[int, bool]:
-    """Whether the opinion that starts at each position is a separate one."""
+    """Return whether the opinion that starts at each position is a separate one."""
     apart: dict[int, bool] = {}
     authors = [at for at, match in starts.items() if match.lastgroup in ("author", "majority")]
     divided = any(match.lastgroup == "order" for match in starts.values())
@@ -97,7 +97,10 @@ def _by_headings(text: str, spans: Sequence[Span], starts: dict[int, re.Match[st
 def _in_turn(
     text: str, spans: Sequence[Span], headings: dict[int, str], apart: dict[int, bool]
 ) -> dict[int, bool]:
-    """Of judges who write in turn, those who say "I" or are noted as writing apart, if another says "we"."""
+    """Classify judges who write in turn.
+
+    If one says "we", those who say "I" or are noted as apart are separate.
+    """
     bounds = [*sorted({*headings, *apart}), len(spans)]
     alone, joint = [], []
     for at, following in pairwise(bounds):

@@ -23,7 +23,7 @@ class Reporter(NamedTuple):
 
 @lru_cache(maxsize=10_000)
 def reporter_forms(spelling: str) -> dict[Form, Reporter]:
-    """What the spelling may stand for. It must not be changed."""
+    """Return the reporters that a spelling may stand for, by form. The result is cached: do not change it."""
     if _PIN_CITE.search(spelling):
         return {}
     exact, loose = _tables()
@@ -40,7 +40,10 @@ def _loosely(spelling: str) -> str:
 
 @cache
 def _tables() -> tuple[dict[str, dict[Form, Reporter]], dict[str, dict[Form, Reporter]]]:
-    """By spelling, and by what is left without dots and capitals. The first entry wins."""
+    """Return the reporters by exact spelling, and by spelling without dots and capitals.
+
+    The first entry wins.
+    """
     exact: dict[str, dict[Form, Reporter]] = {}
     loose: dict[str, dict[Form, Reporter]] = {}
     for form, spelling, reporter in (*_listed(), *_american()):
@@ -62,7 +65,7 @@ def _listed() -> Iterator[tuple[Form, str, Reporter]]:
 
 
 def _variants(spelling: str) -> list[str]:
-    """A short name may come with dots or without: A.C., A.C, Ch."""
+    """Return the spellings of a short name with dots and without: A.C., A.C, Ch."""
     letters = spelling.replace(".", "")
     if len(letters) > _SHORT:
         return []

@@ -41,7 +41,7 @@ _FIRST_FOOTNOTE = re.compile(r"1\s\.\s")
 
 
 def sections(text: str, spans: Sequence[Span]) -> list[Section]:
-    """The section of each sentence. A text that shows no sign of being a judgment is all facts."""
+    """Return the section of each sentence. A text that shows no sign of being a judgment is all facts."""
     written = [text[start:end] for start, end in spans]
     lower = [sentence.lower() for sentence in written]
     headings = _headings(text, spans, lower)
@@ -85,7 +85,7 @@ def sections(text: str, spans: Sequence[Span]) -> list[Section]:
 
 
 def _headings(text: str, spans: Sequence[Span], lower: list[str]) -> dict[int, Section]:
-    """The section that each known heading opens, by position. A heading has its line to itself."""
+    """Return the section that each known heading opens, by position. A heading has its line to itself."""
     return {
         at: Section[str(match.lastgroup)]
         for at, (start, end) in enumerate(spans)
@@ -97,7 +97,7 @@ def _headings(text: str, spans: Sequence[Span], lower: list[str]) -> dict[int, S
 
 
 def _caption_length(text: str, spans: Sequence[Span], written: list[str]) -> int:
-    """How many sentences precede the story, if they are set in lines and look like a caption."""
+    """Return the number of sentences before the story, if they are set in lines and look like a caption."""
     front = written[:_LONGEST_CAPTION]
     title = _title_position(front)
     length = next((at for at in range(title, len(front)) if _starts_story(front[at])), 0)
@@ -110,7 +110,7 @@ def _caption_length(text: str, spans: Sequence[Span], written: list[str]) -> int
 
 
 def _title_position(front: list[str]) -> int:
-    """Where a line such as "JUDGMENT" stands after a caption with little prose and no headnote, or 0."""
+    """Find a line such as "JUDGMENT" after a caption with little prose and no headnote, or return 0."""
     for at, line in enumerate(front):
         if len(line) < _LONGEST_HEADING // 2 and _TITLE.fullmatch(line.lower().replace(" ", "")):
             before = " ".join(front[:at]).lower()
@@ -131,14 +131,14 @@ def _ordinary_words(sentence: str) -> int:
 
 
 def _is_front_matter(sentence: str) -> bool:
-    """A list of counsel or the like: it has a cue, and more names than ordinary words."""
+    """Tell whether a sentence lists counsel or the like: it has a cue, and more names than ordinary words."""
     return bool(_FRONT_MATTER.search(sentence.lower())) and 3 * _ordinary_words(sentence) < len(
         _CAPITAL.findall(sentence)
     )
 
 
 def _opinion_start(lower: list[str], caption: int) -> int:
-    """Where the court starts to speak, which is after the headnote if there is one."""
+    """Return where the court starts to speak, which is after the headnote if there is one."""
     for at, sentence in enumerate(
         lower[: min(_LONGEST_FRONT_MATTER, len(lower) * 2 // 3)] if caption else ()
     ):
@@ -148,7 +148,7 @@ def _opinion_start(lower: list[str], caption: int) -> int:
 
 
 def _last_word(separate: list[range], start: int, end: int) -> tuple[int, int]:
-    """The bounds of the last stretch in which the majority speaks."""
+    """Return the bounds of the last stretch in which the majority speaks."""
     for opinion in reversed(separate):
         if opinion.stop < end:
             return max(start, opinion.stop - 1), end
@@ -164,7 +164,7 @@ def _footnotes_start(lower: list[str], headings: dict[int, Section], start: int,
 
 
 def _ruling(lower: list[str], headings: dict[int, Section], start: int, end: int) -> range:
-    """The last run of disposing sentences before `end`; empty, at `end`, if there is none."""
+    """Return the last run of disposing sentences before `end`; empty, at `end`, if there is none."""
     first = last = None
     for at in range(end - 1, max(start, end - _RULING_REACH), -1):
         if first is not None and first - at > 2:

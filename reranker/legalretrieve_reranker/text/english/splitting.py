@@ -37,7 +37,7 @@ _Word = Literal["plain", "leading", "initials", "abbreviation", "numbering", "el
 
 
 def sentences(text: str) -> list[Span]:
-    """Ordered, disjoint spans without outer white space, which cover all other characters."""
+    """Return ordered, disjoint spans without outer white space, which cover all other characters."""
     spans: list[Span] = []
     start = 0
     for cut in sorted({*_stops(text), *_line_ends(text), len(text)}):
@@ -55,7 +55,10 @@ def sentences(text: str) -> list[Span]:
 
 
 def _leads_on(text: str, start: int, piece: str) -> bool:
-    """A paragraph number stays with its sentence, while "II." on a line of its own is a heading."""
+    """Tell whether a piece is a paragraph number, which stays with its sentence.
+
+    "II." alone on a line is a heading.
+    """
     heading = piece.isupper() and text.startswith(("\n", "\r"), start + len(piece))
     return not heading and bool(_MARKER.fullmatch(piece))
 
@@ -130,7 +133,7 @@ def _line_ends(text: str) -> Iterator[int]:
 
 
 def _full_line(breaks: list[re.Match[str]]) -> float:
-    """The length from which a line was ended by wrapping; infinite where each paragraph is one line."""
+    """Return the length from which a line was ended by wrapping; infinite if paragraphs are not wrapped."""
     lengths = sorted(after.start() - before.end() for before, after in pairwise(breaks))
     if not lengths or sum(match[1][0].islower() for match in breaks) < 0.15 * len(breaks):
         return float("inf")

@@ -65,7 +65,7 @@ _IN_ARTICLES, _IN_ORDERS = listed("statutes", "in_articles"), listed("statutes",
 
 
 def statutes(text: str) -> Iterator[Mention]:
-    """Each statute and section that is named, with its offset, in no order."""
+    """Yield each statute and section that is named, with its offset, in no order."""
     sections = list(code_sections(text))
     codes = {at: section.code for section in sections for at in range(section.start, section.end)}
     yield from ((section.start, section.name) for section in sections)
@@ -85,7 +85,7 @@ def statutes(text: str) -> Iterator[Mention]:
 
 
 def _is_law(name: str, text: str, end: int) -> bool:
-    """Source Code and a Dress Code are not."""
+    """Tell whether a name is a statute's. "Source Code" and "Dress Code" are not."""
     if not name.endswith(" Code") or name.split()[-2].lower() in cues.CODE_SUBJECTS:
         return True
     return name.removesuffix(" Code") in _STATES or bool(_CITED_CODE.match(text, end))
@@ -112,7 +112,7 @@ def _instruments(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _without_heading(words: list[str], text: str, start: int, end: int) -> tuple[list[str], int]:
-    """With no "the" to show where a name starts, it leaves out the line above and a title's "Scope of"."""
+    """Trim a name that no "the" introduces: drop the line above, and a title's "Scope of"."""
     written = text[start:end]
     cut = len(written.rpartition("\n")[0].split()) if text[end - 1] != "\n" else 0
     if cut and not _ENDS_A_HEADING.search(text, max(start - _REACH, 0), start):
@@ -128,7 +128,7 @@ def _without_heading(words: list[str], text: str, start: int, end: int) -> tuple
 
 
 def _title_words(before: str) -> list[str]:
-    """The capitalised words, and the links between them, with which `before` ends."""
+    """Return the capitalised words, and the links between them, with which `before` ends."""
     title: list[str] = []
     bracketed = False
     for word in reversed(before.rpartition("\n\n")[2].split() if before[-1:].isspace() else ()):
@@ -152,7 +152,7 @@ def _title_words(before: str) -> list[str]:
 
 
 def _belongs(word: str, title: list[str]) -> bool:
-    """Whether a word may stand before `title`, which is in reverse."""
+    """Return whether a word may stand before `title`, which is in reverse."""
     if word == "the":
         return bool(title) and title[-1] in cues.AFTER_INNER_THE
     if word.endswith(",") and "and" in title:  # Food, Drug, and Cosmetic Act
@@ -190,7 +190,7 @@ def _provisions(text: str, start: int, end: int) -> list[str]:
 
 
 def _rules(text: str, start: int) -> list[str]:
-    """Order XX Rule 12, before a code's name."""
+    """Return the rules cited before a code's name, as in Order XX Rule 12."""
     if not (match := _ORDER_RULE.search(text, max(start - 60, 0), start)):
         return []
     order = match[1]

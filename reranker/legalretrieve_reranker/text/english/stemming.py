@@ -1,4 +1,4 @@
-"""Search words."""
+"""English tokenisation and stemming."""
 
 import re
 import threading
@@ -62,7 +62,7 @@ _stems = _Stems().__getitem__
 
 
 def words(text: str, spans: Sequence[Span]) -> list[list[str]]:
-    """Each sentence's stems in order, without accents, punctuation or function words."""
+    """Return each sentence's stems in order, without accents, punctuation or function words."""
     lines = [text[start:end].encode().translate(_LOWER_AND_SEPARATE) for start, end in spans]
     # Without the commonest punctuation, a word is remembered once instead of three times.
     tokens = (line.rstrip(b".").replace(b", ", b" ").split() for line in lines)

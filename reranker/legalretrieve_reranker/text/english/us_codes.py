@@ -61,7 +61,7 @@ _NAME_WORD = re.compile(r"[A-Z][A-Za-z']*\.?|&|and")
 
 
 class CodeSection(NamedTuple):
-    """The code's name starts at `start`, and the section's number at `end`."""
+    """A cited section. The code's name starts at `start`, and the section's number at `end`."""
 
     start: int
     end: int
@@ -88,7 +88,7 @@ def federal_law(text: str) -> Iterator[tuple[int, str]]:
 
 
 def code_sections(text: str) -> Iterator[CodeSection]:
-    """The sections of every code but the U.S.C. and the C.F.R."""
+    """Yield the sections of every code but the U.S.C. and the C.F.R."""
     for unit, pattern in (("§", _SIGNED), ("art.", _ARTICLE)):
         for match in pattern.finditer(text):
             numbers = [match["first"], *_FURTHER_SECTION.findall(match["rest"] or "")]
@@ -119,7 +119,7 @@ def _sections(text: str, end: int, unit: str, numbers: list[str]) -> Iterator[Co
 
 @lru_cache(maxsize=10_000)
 def _code(written: str) -> tuple[str, str, int] | None:
-    """The code with which `written` ends, where its title stands, and the length of its name."""
+    """Return the code with which `written` ends, where its title stands, and the length of its name."""
     codes, by_subject = _tables()
     words = list(_NAME_WORD.finditer(written))
     for at, first in enumerate(words):
@@ -135,13 +135,16 @@ def _code(written: str) -> tuple[str, str, int] | None:
 
 
 def _key(words: list[str]) -> str:
-    """An annotated edition has the same sections."""
+    """Return a code's key without "Ann." or "Serv.", since an annotated edition has the same sections."""
     return cues.key("".join(word for word in words if word.rstrip(".") not in ("Ann", "Serv")))
 
 
 @cache
 def _tables() -> tuple[dict[str, tuple[str, str]], list[tuple[str, str]]]:
-    """The codes by key, and the state and noun of those that name a subject, as Cal. Penal Code does."""
+    """Return the codes by key, and the state and noun of those that name a subject, as Cal.
+
+    Penal Code does.
+    """
     import reporters_db
 
     codes: dict[str, tuple[str, str]] = {}

@@ -1,4 +1,4 @@
-"""Who speaks in each sentence. A judgment is the court's, except where it reports another."""
+"""The voice of each sentence. A judgment is the court's, except where it reports another."""
 
 import re
 from collections.abc import Sequence
@@ -60,7 +60,7 @@ _TURNS_AWAY = re.compile(rf" (?:{cues.TURNS_AWAY}\b|[^a-z\"“(]|[^ ]+(?: [^ ]+)
 def voices(
     text: str, spans: Sequence[Span], sections: Sequence[Section], words: Sequence[Sequence[str]]
 ) -> list[Voice | None]:
-    """The voice of each sentence. Captions and closing matter have none, nor have bare facts."""
+    """Return the voice of each sentence. Captions and closing matter have none, nor have bare facts."""
     narrator: Voice | None = "court" if any(section != Section.FACTS for section in sections) else None
     found: list[Voice | None] = [narrator] * len(spans)
     for opinion in separate_opinions(text, spans):
@@ -115,7 +115,7 @@ def voices(
 
 
 def _quotation_end(text: str, start: int, end: int) -> int:
-    """Where the quotation ends that a sentence leaves open or introduces; -1 if there is none."""
+    """Return where the quotation ends that a sentence leaves open or introduces; -1 if there is none."""
     if text.rfind("“", start, end) > text.rfind("”", start, end):
         return text.find("”", end, end + _LONGEST_QUOTATION)
     quotation = _QUOTATION.match(text, end - 1, end + _LONGEST_QUOTATION)
@@ -123,7 +123,7 @@ def _quotation_end(text: str, start: int, end: int) -> int:
 
 
 def _is_item(text: str, claim: Span, sentence: str) -> bool:
-    """Whether the sentence is the next in a list that the claim opens or belongs to."""
+    """Return whether the sentence is the next in a list that the claim opens or belongs to."""
     if not _ITEM.match(sentence) or _OWN_VIEW.search(sentence):
         return False
     return bool(_ITEM.match(text, *claim) or _LISTS.search(text, *claim))
@@ -132,7 +132,7 @@ def _is_item(text: str, claim: Span, sentence: str) -> bool:
 def _uncued(
     report: _Report, at: int, sentence: str, previous: Voice | None, narrator: Voice | None
 ) -> Voice | None:
-    """The voice of a sentence that follows a report in the same paragraph, with no cue of its own."""
+    """Return the voice of a sentence that follows a report in the same paragraph, with no cue of its own."""
     if previous == narrator:
         return narrator
     if report.is_speech or (previous == "party" and _CLAIM_GOES_ON.match(sentence)):
@@ -144,7 +144,7 @@ def _uncued(
 
 
 def _reported(sentence: str, signs: frozenset[str]) -> Voice | None:
-    """Whose statement the main clause reports, unless the court gives its own view of it."""
+    """Return whose statement the main clause reports, unless the court gives its own view of it."""
     found: list[tuple[int, int, Voice]] = []
     claim = signs & _PARTY_WORDS and _CLAIM.search(sentence, 0, _OPENING)
     if claim and (not claim["says"] or _PARTY_BEFORE.search(sentence[: claim.start()][-_SUBJECT:])):
@@ -166,7 +166,7 @@ def _reported(sentence: str, signs: frozenset[str]) -> Voice | None:
 
 
 def _decision(sentence: str) -> Span | None:
-    """From a lower court's name to the verb that says what it decided."""
+    """Return the span from a lower court's name to the verb that says what it decided."""
     if sentence.endswith(":") and (court := _LOWER_COURT.search(sentence, len(sentence) - 2 * _SUBJECT)):
         return court.span()  # the following passage from the trial court:
     reach = _SUBJECT if cues.DECIDES.isdisjoint(sentence.split()) else _OPENING
