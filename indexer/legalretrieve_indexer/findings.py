@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from legalretrieve_reranker.details import Details, Measure
 from legalretrieve_reranker.records import Quotation, Voice
 from legalretrieve_reranker.text.language import Span
-from legalretrieve_reranker.text.location import Source
+from legalretrieve_reranker.text.location import QuotedText
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Finding:
     asked: Measure | None = None
 
 
-def findings_in(source: Source, details: Details, asked: Sequence[Measure]) -> Iterator[Finding]:
+def findings_in(source: QuotedText, details: Details, asked: Sequence[Measure]) -> Iterator[Finding]:
     """Yield the outcome and the figures, but of the case's measures only those that the query has too."""
 
     def quoted(*spans: Span | None) -> list[Quotation]:

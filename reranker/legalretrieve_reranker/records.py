@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any, Literal, Self, cast
 
 from legalretrieve_reranker.serialisation import Derives, derived
-from legalretrieve_reranker.text.location import Location, Source
+from legalretrieve_reranker.text.location import Location, QuotedText
 
 Rationale = Literal["circumstance", "element", "dispute"]
 Verdict = Literal["match", "partial", "mismatch"]
 Voice = Literal["court", "party", "evidence", "lower_court", "separate_opinion"]
 BasisKind = Literal["charge", "cause", "statute", "case"]
-_NO_SOURCE = Source("")
+_NO_SOURCE = QuotedText("")
 BRIEF_PAIRS = 5  # of each kind
 
 
@@ -52,19 +52,19 @@ class Quotation(Sentence, Derives):
     `citation` is the case's, with that pin cite. It is None if the case has no number or citation.
     """
 
-    _source: InitVar[Source] = _NO_SOURCE
+    _source: InitVar[QuotedText] = _NO_SOURCE
 
-    def __post_init__(self, _source: Source) -> None:
+    def __post_init__(self, _source: QuotedText) -> None:
         # As a field, the whole case would be copied and compared with each of its sentences.
         vars(self)["_source"] = _source
 
     @classmethod
-    def of(cls, source: Source, span: tuple[int, int], voice: Voice | None) -> Self:
+    def of(cls, source: QuotedText, span: tuple[int, int], voice: Voice | None) -> Self:
         return cls(*span, source.text[slice(*span)], None, voice, source)
 
     @property
-    def source(self) -> Source:
-        return cast(Source, vars(self)["_source"])
+    def source(self) -> QuotedText:
+        return cast(QuotedText, vars(self)["_source"])
 
     @derived
     def paragraph(self) -> str | None:

@@ -17,7 +17,7 @@ from legalretrieve_reranker.records import Comparison, Plan, Ranked
 from legalretrieve_reranker.scoring.alignment import check_alignable, solve
 from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.text.analysis import Analysis, Text, analyse, joined
-from legalretrieve_reranker.text.location import Source
+from legalretrieve_reranker.text.location import QuotedText
 from legalretrieve_reranker.workers import Workers
 
 BATCH_SIZE = 8
@@ -55,7 +55,7 @@ class Reranker:
         """
         analyses = analyse(a, "text A"), analyse(b, "text B")
         query, candidate = self.model.feature_sets(analyses)
-        [found] = self.model.explain(self.model.match(query, [candidate]), joined(a), [Source(joined(b))])
+        [found] = self.model.explain(self.model.match(query, [candidate]), joined(a), [QuotedText(joined(b))])
         return replace(found, generated=self._generator.write(*analyses, found.verdict))
 
     @cached_property

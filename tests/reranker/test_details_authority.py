@@ -10,7 +10,7 @@ from legalretrieve_indexer.authority.standing import standing_flags, standing_no
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.details.courts import find_court, typed_court
 from legalretrieve_reranker.errors import Error
-from legalretrieve_reranker.text.location import Location, Source
+from legalretrieve_reranker.text.location import Location, QuotedText
 
 TODAY = date(2025, 6, 1)
 GUIDING = Details("zh", jurisdiction="China", publication="guiding", date="2001", keys=("指导案例24号",))
@@ -187,19 +187,19 @@ def test_a_bad_list_is_named(tmp_path, monkeypatch, content):
 
 def test_paragraph_numbers_pass_over_quotations_and_inner_lists():
     text = "Caption\n1. One.\n2. Two quotes:\n41. Quoted.\n3. Three lists:\n1. Item.\n4. Four.\n5. Five.\n"
-    source = Source(text, [[0, "i"], "junk", [text.index("4. Four"), 2]])
+    source = QuotedText(text, [[0, "i"], "junk", [text.index("4. Four"), 2]])
     found = [source.locate(text.index(word)) for word in ("Caption", "Quoted", "Item", "Five")]
     assert found == [Location(None, "i"), Location("2", "i"), Location("3", "i"), Location("5", "2")]
 
 
 def test_a_short_list_is_not_paragraph_numbering():
     text = "Prose. " * 50 + "\n1. a\n2. b\n3. c\n" + "More prose. " * 50
-    assert Source(text, 7).locate(len(text) - 5) == Location()
+    assert QuotedText(text, 7).locate(len(text) - 5) == Location()
 
 
 def test_star_pages():
     text = "Start *101 one, see id. at *3, *102 two and more *103 three."
-    assert [Source(text).locate(text.index(word)).page for word in ("Start", "id.", "two")] == [
+    assert [QuotedText(text).locate(text.index(word)).page for word in ("Start", "id.", "two")] == [
         None,
         "101",
         "102",

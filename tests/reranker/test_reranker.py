@@ -119,7 +119,7 @@ def test_everyday_talk_is_not_similar_to_a_case_that_has_its_words(reranker, tex
 
 
 def test_a_sentence_that_is_no_string_is_named(reranker):
-    with pytest.raises(Error, match="text A must be a string or a list of sentences"):
+    with pytest.raises(Error, match="sentence 1 of text A must be a string, not NoneType"):
         reranker.compare(["The tenant paid no rent.", None], "rent")
 
 

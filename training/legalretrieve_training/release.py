@@ -77,7 +77,7 @@ def build(data: Path, out: Path, run: Run) -> Bundle:
             names = [Path(shutil.copy(path, out)).name for path in Bundle(folder).files[1:]]
             register(out, names, languages=list(folders), dimensions=recipe.WIDTHS.cases)
     bundle = Bundle(out)
-    apart = [out / network.FILE_NAME, *(out / JUDGE.name).iterdir(), *generators.result()]
+    apart = [out / network.FILE_NAME, *sorted((out / JUDGE.name).iterdir()), *generators.result()]
     apart += (out / treatment.FILE_NAME, out / models.FILE_NAME)
     provenance["files"] = file_digests(out, [*bundle.files, *apart])
     (out / PROVENANCE).write_text(json.dumps(provenance, indent=2) + "\n", "utf-8")

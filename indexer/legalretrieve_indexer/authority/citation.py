@@ -11,7 +11,7 @@ from legalretrieve_reranker.details import Details, label
 from legalretrieve_reranker.details.english.courts import court_abbreviation, is_neutral
 from legalretrieve_reranker.jurisdictions import UNITED_STATES, country_of
 from legalretrieve_reranker.records import Case
-from legalretrieve_reranker.text.location import Location, Source
+from legalretrieve_reranker.text.location import Location, QuotedText
 
 HEAD_PAGES = 20  # that a report's headnotes may take before the first page mark of the text
 _MONTHS = ("Jan.", "Feb.", "Mar.", "Apr.", "May", "June", "July", "Aug.", "Sept.", "Oct.", "Nov.", "Dec.")
@@ -78,7 +78,7 @@ class Citation:
         )
 
 
-class CitedCase(Source):
+class CitedCase(QuotedText):
     """A case as the source of quotations, each of which it gives a pin cite."""
 
     def __init__(self, case: Case, details: Details | None) -> None:

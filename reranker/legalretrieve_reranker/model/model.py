@@ -17,7 +17,7 @@ from legalretrieve_reranker.records import Comparison
 from legalretrieve_reranker.scoring.lexical import engine_scores, engine_terms
 from legalretrieve_reranker.scoring.scorer import Match, match
 from legalretrieve_reranker.text.analysis import MAX_SENTENCES, Analysis
-from legalretrieve_reranker.text.location import Source
+from legalretrieve_reranker.text.location import QuotedText
 
 
 def check_languages(query: CaseFeatures, candidates: Sequence[CaseFeatures]) -> None:
@@ -99,7 +99,7 @@ class Model:
         return match(self.parameters(query.language), query, candidates) if candidates else []
 
     def explain(
-        self, matches: Sequence[Match], query_text: str, sources: Sequence[Source]
+        self, matches: Sequence[Match], query_text: str, sources: Sequence[QuotedText]
     ) -> list[Comparison]:
         """Quote one query's matches from the texts that their features were made of."""
         from legalretrieve_reranker.scoring.explanation import explain

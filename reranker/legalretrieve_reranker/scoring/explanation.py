@@ -14,6 +14,7 @@ from legalretrieve_reranker.judge.judge import Judge, shipped_judge
 from legalretrieve_reranker.judge.pairing import Pairing, pair_up
 from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
 from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.notices import phrases_in
 from legalretrieve_reranker.records import (
     Alignment,
     Comparison,
@@ -21,25 +22,26 @@ from legalretrieve_reranker.records import (
     Rationale,
     Sentence,
     SharedBasis,
+    Verdict,
     Voice,
     starts_in,
 )
 from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.scorer import Match
 from legalretrieve_reranker.scoring.signals import SIGNALS
-from legalretrieve_reranker.scoring.summary import summarise
 from legalretrieve_reranker.text.language import VOICES
-from legalretrieve_reranker.text.location import Source
+from legalretrieve_reranker.text.location import QuotedText
 from legalretrieve_reranker.text.quantities import differing_quantities
 from legalretrieve_reranker.voices.tagging import shown_voices
 
 KIND_ORDER = ("charge", "cause", "statute", "case")
 # A predicted basis is named only if it is at least this likely.
 MIN_PROBABILITY = 0.08
+MAX_NAMES = 2  # of legal bases in a summary
 
 
 def explain(
-    parameters: LanguageParameters, matches: Sequence[Match], query_text: str, sources: Sequence[Source]
+    parameters: LanguageParameters, matches: Sequence[Match], query_text: str, sources: Sequence[QuotedText]
 ) -> list[Comparison]:
     """Return a comparison for each match of one query. `sources` holds the candidates' texts, in order."""
     judge = shipped_judge(matches[0].query.language, parameters.device)
@@ -58,7 +60,7 @@ def query_side(parameters: LanguageParameters, query: CaseFeatures, text: str) -
     return QuerySide(parameters, query.language, text, sentences, heaviest.tolist())
 
 
-def case_side(parameters: LanguageParameters, case: CaseFeatures, source: Source) -> CaseSide:
+def case_side(parameters: LanguageParameters, case: CaseFeatures, source: QuotedText) -> CaseSide:
     return CaseSide(parameters, case.language, source.text, quotations(case, source))
 
 
@@ -111,7 +113,7 @@ def _comparison(
         verdict=found.verdict,
         score=found.score,
         parts=parts,
-        summary=summarise(language, found.verdict, shared, aligned, len(conflicts), total),
+        summary=_summary(language, found.verdict, shared, aligned, len(conflicts), total),
         shared_basis=shared,
         a=a,
         b=b,
@@ -138,7 +140,7 @@ def _weights(parameters: LanguageParameters, found: Match, weight: float) -> dic
     )
 
 
-def quotations(features: CaseFeatures, source: Source) -> list[Quotation]:
+def quotations(features: CaseFeatures, source: QuotedText) -> list[Quotation]:
     """Return every sentence of `source`, the case that `features` were extracted from."""
     return [Quotation(*one, source) for one in _sentences(features, source.text)]
 
@@ -166,3 +168,23 @@ def _shared_basis(query: CaseFeatures, candidate: CaseFeatures) -> list[SharedBa
         if item in stated or probability(item.kind, weights.get(term, 0)) >= MIN_PROBABILITY
     ]
     return [item for *_, item in sorted(shared, key=lambda entry: entry[:2])]
+
+
+def _summary(
+    language: str, verdict: Verdict, shared: list[SharedBasis], aligned: int, opposed: int, total: int
+) -> str:
+    """Return the comparison in two or three sentences of its own language."""
+    phrases = phrases_in(language, "summary")
+    sentences = [
+        phrases[verdict],
+        phrases["aligned" if aligned else "unaligned"].format(aligned=aligned, total=total),
+    ]
+    if opposed:
+        sentences.append(phrases["opposed"].format(opposed=opposed))
+    if shared:
+        predicted = shared[0].predicted
+        names = [item.name for item in shared if item.predicted == predicted][:MAX_NAMES]
+        sentences.append(
+            phrases["predicted" if predicted else "stated"].format(names=phrases["and"].join(names))
+        )
+    return phrases["between"].join(sentences)

@@ -56,10 +56,11 @@ def analyse(text: Text, name: str = "the text") -> Analysis:
     Raises `TextError` if it is blank or in an unsupported language, and `TooLongError` if it is past a
     limit. Their messages call it by `name`.
     """
-    if not isinstance(text, str | list | tuple) or not all(
-        isinstance(part, str) for part in ([] if isinstance(text, str) else text)
-    ):
+    if not isinstance(text, str | list | tuple):
         raise TextError(f"{name} must be a string or a list of sentences, not {type(text).__name__}")
+    for at, sentence in enumerate(() if isinstance(text, str) else text):
+        if not isinstance(sentence, str):
+            raise TextError(f"sentence {at} of {name} must be a string, not {type(sentence).__name__}")
     original = joined(text)
     if len(original) > MAX_CHARACTERS:
         raise TooLongError(

@@ -26,7 +26,7 @@ class Location:
     page: str | None = None
 
 
-class Source:
+class QuotedText:
     """A text that is quoted. `pages` is a case's metadata of that name: pairs of an offset and a number."""
 
     def __init__(self, text: str, pages: object = None) -> None:

@@ -34,7 +34,7 @@ def hard_sentences(data: Path) -> Iterator[LabelledSentence]:
 
     Some are written, most are LeCaRD's.
     """
-    paths = {path.stem: path for path in (data / "lecard" / "data" / "candidates").rglob("*.json")}
+    paths = {path.stem: path for path in sorted((data / "lecard" / "data" / "candidates").rglob("*.json"))}
     explained = json_lines(FOLDER, "explanations.jsonl")
     every = frozenset(point for row in explained for _, point, _ in row["a_points"] + row["b_points"])
     for row in json_lines(FOLDER, "sentences.jsonl"):

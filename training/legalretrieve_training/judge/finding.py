@@ -15,7 +15,7 @@ from legalretrieve_reranker.judge.transformer import padded
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.scoring.explanation import case_side
 from legalretrieve_reranker.text.language import Span
-from legalretrieve_reranker.text.location import Source
+from legalretrieve_reranker.text.location import QuotedText
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.written import is_held_out
 from legalretrieve_training.judge.examples import JudgeExamples
@@ -89,7 +89,7 @@ def asked_of_whole_judgments(model: Model, examples: JudgeExamples) -> Iterator[
 def _side(model: Model, language: str, text: str) -> CaseSide | None:
     analysis = analysed(language, text) if len(text) <= LONGEST_CASE else None
     return (
-        case_side(model.parameters(language), model.feature_sets([analysis])[0], Source(text))
+        case_side(model.parameters(language), model.feature_sets([analysis])[0], QuotedText(text))
         if analysis
         else None
     )

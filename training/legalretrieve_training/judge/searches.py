@@ -14,7 +14,7 @@ from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.scoring.explanation import case_side
 from legalretrieve_reranker.text.analysis import Text, analyse, joined
 from legalretrieve_reranker.text.language import Span
-from legalretrieve_reranker.text.location import Source
+from legalretrieve_reranker.text.location import QuotedText
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.sources import Key
 from legalretrieve_training.data.written import is_held_out
@@ -86,7 +86,7 @@ def lone_proposals(model: Model, language: str, pairs: Sequence[LabelledPair]) -
 
 def _case(model: Model, query: Text, text: Text) -> tuple[CaseSide, Tensor]:
     asked, features = model.feature_sets([analyse(query), analyse(text)])
-    case = case_side(model.parameters(features.language), features, Source(joined(text)))
+    case = case_side(model.parameters(features.language), features, QuotedText(joined(text)))
     return case, case.traits_at(model.match(asked, [features])[0].score)
 
 
