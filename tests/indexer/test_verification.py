@@ -26,6 +26,12 @@ OTHER = Case(
     "Quill v. National Labor Relations Board",
     {"court": "United States Court of Appeals for the Ninth Circuit", "number": "No. 30-12"},
 )
+DEBT = Case(
+    "debt",
+    "In re Odile FENNICK, Debtor. TARN SAVINGS BANK, Plaintiff, v. Odile FENNICK, Defendant.\n"
+    "We hold that the debt was discharged.",
+    metadata=SIXTH | {"citations": ["952 F.3d 200"]},
+)
 LOAN = Case(
     "loan",
     "江苏省南京市中级人民法院\n民事判决书\n（2031）苏01民初77号\n原告覃小翯与被告栖鹭贸易有限公司民间借贷纠纷一案，现已审理终结。\n"
@@ -36,7 +42,7 @@ LOAN = Case(
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
     with CaseIndex.open(tmp_path_factory.mktemp("checked") / "index", create=True) as opened:
-        opened.add([KITE, OTHER, LOAN])
+        opened.add([KITE, OTHER, DEBT, LOAN])
         yield opened
 
 
@@ -64,12 +70,19 @@ def test_a_citation_is_found_however_its_name_is_abbreviated(index, citation, id
     )
 
 
+@pytest.mark.parametrize("id", ["kite", "other", "debt", "loan"])
+def test_the_citation_that_a_hit_offers_is_confirmed(index, id):
+    check = index.check_citation(index.hits([id]).hits[0].citation)
+    assert (check.status, [hit.id for hit in check.hits]) == ("found", [id])
+
+
 @pytest.mark.parametrize(
     ("citation", "wrong"),
     [
         ("Carver v. Nat'l Kite Mfrs. Ass'n, 951 F.3d 100", "name"),
         ("Wexley v. National Kite Insurance Co., 951 F.3d 100", "name"),
         ("National Kite v. Wexley, 951 F.3d 100", "name"),
+        ("Carvers Local No. 12 v. Tarrow, 952 F.3d 200", "name"),
         ("In re Tarrow, 951 F.3d 100", "name"),
         ("951 F.3d 100, Ash v. Birch", "name"),
         ("Wexley v. National Kite, 951 F.3d 100 (2d Cir. 2031)", "court"),

@@ -88,7 +88,7 @@ def _parsed(citation: str) -> _ParsedCitation:
     plain = plain_form(citation)
     if _SHORT_FORM.search(plain):
         return _ParsedCitation([], "")
-    found = references_in(plain)
+    found = _cited_in(plain)
     references = [keys for _, keys in found]
     if not found and (keys := reference_keys(plain)):  # a form that is known only when it stands alone
         return _ParsedCitation([keys], "")
@@ -108,6 +108,17 @@ def _parsed(citation: str) -> _ParsedCitation:
     return _ParsedCitation(
         references, _COURT_AND_YEAR.sub("", name).strip(" ,;:"), *(dated.groups() if dated else ())
     )
+
+
+def _cited_in(plain: str) -> list[tuple[re.Match[str], list[str]]]:
+    """Return the references, but for a number in a party's name: "Local No. 12 v. Ash, 951 F.3d 100"."""
+    found = references_in(plain)
+    named = [bool(caption_sides(plain[: match.start()], "")) for match, _ in found]
+    return [
+        (match, keys)
+        for (match, keys), after_name in zip(found, named, strict=True)
+        if after_name or not (any(named) and Reference(keys, "", False).is_mere_figure)
+    ]
 
 
 def _agreement(given: _ParsedCitation, group: DuplicateGroup) -> dict[str, bool | None]:

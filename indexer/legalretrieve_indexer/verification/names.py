@@ -2,6 +2,7 @@
 
 import re
 
+from legalretrieve_indexer.authority.case_names import short_name
 from legalretrieve_indexer.search.titles import caption_sides, telling_words
 from legalretrieve_reranker.details import Details
 from legalretrieve_reranker.details.english.courts import court_abbreviation, english_court
@@ -20,7 +21,9 @@ def is_its_name(name: str, case: Case, details: Details) -> bool | None:
     if not re.search("[a-z]", name, re.IGNORECASE) or details.language == "zh":
         heading = fold(f"{case.title} {case.text[:HEADING_CHARACTERS]} {' '.join(details.causes)} 纠纷")
         return all(_is_made_of(part, heading.lower()) for part in re.findall(r"\w+", name.lower()))
-    if not (captions := caption_sides(case.title, case.text)):
+    # The name in the case's own citation is read from all of a caption that runs over many lines.
+    captions = [*caption_sides(case.title, case.text), *caption_sides(short_name(case, "v."), "")]
+    if not captions:
         return None
     [given] = caption_sides(name, "") or [[name]]
     # A side may list dozens of parties, but a case is cited by the first.
