@@ -46,7 +46,9 @@ def pairs(path: Path, folds: int | None, alignment_share: float, model: Path | N
 
     loaded, rows = Model(model, "cpu"), good_rows(read_pairs, path, "pair")
     languages = {pair.a.analysis.language for pair in rows}
-    if len(languages) != 1:
+    if not rows:
+        raise Error(f"{path} holds no pair that can be read")
+    if len(languages) > 1:
         raise Error(f"{path} must hold pairs of one language")
     parameters = loaded.parameters(languages.pop())
     if folds:
