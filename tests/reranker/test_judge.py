@@ -8,7 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legalretrieve_reranker.judge.judge import Judge, shipped_judge
+from legalretrieve_reranker.judge.judge import FOLDER, Judge, shipped_judge
 from legalretrieve_reranker.judge.similarities import Bags, clauses, similarities
 from legalretrieve_reranker.reranker import Reranker
 
@@ -178,6 +178,14 @@ def test_a_pair_is_read_alike_alone_and_in_a_batch(language):
 
 
 @each_language
+def test_bfloat16_reads_nearly_as_float32_does(language):
+    judge, pairs = Judge.load(FOLDER, language), pairs_of(language, "conflict")[:6]
+    exact = judge.read(pairs, [0.0] * len(pairs))
+    judge.network.transformer.bfloat16()
+    np.testing.assert_allclose(judge.read(pairs, [0.0] * len(pairs)), exact, atol=0.03)
+
+
+@each_language
 def test_a_sentence_too_long_to_read_whole_never_agrees(language):
     sentence = pairs_of(language, "agree")[0][0]
     assert shipped_judge(language, CPU).read([(sentence, sentence * 60)], [0.0])[0].agrees == 0
@@ -207,7 +215,7 @@ def test_the_share_of_the_very_words_is_weighted_by_idf(reranker):
 
 
 def test_a_saved_judge_reads_as_before(tmp_path):
-    judge, pairs = shipped_judge("zh", CPU), pairs_of("zh", "agree")[:4]
+    judge, pairs = Judge.load(FOLDER, "zh"), pairs_of("zh", "agree")[:4]
     judge.save(tmp_path, "zh")
     np.testing.assert_allclose(
         Judge.load(tmp_path, "zh").read(pairs, [0.0] * 4), judge.read(pairs, [0.0] * 4), atol=2e-3

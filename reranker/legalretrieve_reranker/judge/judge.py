@@ -18,6 +18,7 @@ from legalretrieve_reranker.judge.tokens import Pieces, ends_of
 from legalretrieve_reranker.judge.transformer import Shape
 from legalretrieve_reranker.model.bundle import SHIPPED
 from legalretrieve_reranker.model.compression import compress, expand
+from legalretrieve_reranker.model.runtime import fastest_dtype
 
 FOLDER = SHIPPED / "judge"
 _LOADING = Lock()
@@ -98,4 +99,6 @@ def shipped_judge(language: str, device: torch.device) -> Judge:
 
 @cache
 def _loaded(language: str, device: torch.device) -> Judge:
-    return Judge.load(FOLDER, language).to(device)
+    judge = Judge.load(FOLDER, language).to(device)
+    judge.network.transformer.to(fastest_dtype(device))
+    return judge

@@ -1,37 +1,28 @@
 """The two networks that classify a pair of sentences. Each gives a logit for each of `RELATIONS`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
-from legalretrieve_reranker.judge.transformer import Shape, Tokens, Transformer, padded
+from legalretrieve_reranker.judge.transformer import Shape, Transformer
 
 # "open" is the same point with no answer to compare: one of the two only asks, or names a topic.
 RELATIONS = ("agrees", "opposite", "open", "other")
 START, END, UNKNOWN = 0, 1, 2
-BATCH_TOKENS = 1024  # more would leave the CPU's cache
 WIDTH, DROPOUT = 128, 0.15
 
 TokenPair = tuple[tuple[int, ...], tuple[int, ...]]
 
 
-def in_batches(read: Callable[[list[Tokens]], Iterable[Tensor]], texts: Sequence[Tokens]) -> list[Tensor]:
-    """Apply `read` to batches of texts of similar length, and return the results in the texts' order."""
-    batches: list[list[int]] = [[]]
-    for at in sorted(range(len(texts)), key=lambda at: len(texts[at])):
-        if batches[-1] and len(batches[-1]) * len(texts[at]) > BATCH_TOKENS:
-            batches.append([])
-        batches[-1].append(at)
-    done = {
-        at: own
-        for batch in filter(None, batches)
-        for at, own in zip(batch, read([texts[at] for at in batch]), strict=True)
-    }
-    return [done[at] for at in range(len(texts))]
+def padded(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    """Return the rows padded to [B, L, ...], and the mask [B, L] of what is not padding."""
+    batch = pad_sequence(list(rows), batch_first=True)
+    lengths = torch.tensor([len(row) for row in rows], device=batch.device)
+    return batch, torch.arange(batch.shape[1], device=batch.device) < lengths.unsqueeze(1)
 
 
 class CrossEncoder(nn.Module):
@@ -46,7 +37,7 @@ class CrossEncoder(nn.Module):
     def forward(self, pairs: Sequence[TokenPair]) -> Tensor:
         # The case's sentence is the premise.
         texts = [(START, *b, END, *a, END) for a, b in pairs]
-        states = in_batches(partial(self.transformer, first_only=True), texts)
+        states = self.transformer(texts, first_only=True)
         logits: Tensor = self.classify(functional.gelu(self.pool(torch.cat(states))))
         return logits
 
@@ -109,11 +100,8 @@ class LateCrossEncoder(nn.Module):
 
     def encode(self, sentences: Sequence[tuple[int, ...]]) -> dict[tuple[int, ...], Tensor]:
         distinct = list(dict.fromkeys(sentences))
-        states = in_batches(
-            lambda batch: (own[1:].half() for own in self.transformer(batch)),
-            [(START, *tokens, END) for tokens in distinct],
-        )
-        return dict(zip(distinct, states, strict=True))
+        states = self.transformer([(START, *tokens, END) for tokens in distinct])
+        return {tokens: own[1:].half() for tokens, own in zip(distinct, states, strict=True)}
 
     def forward(
         self, pairs: Sequence[TokenPair], encoded: dict[tuple[int, ...], Tensor] | None = None

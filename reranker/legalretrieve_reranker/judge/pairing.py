@@ -111,11 +111,11 @@ def _to_read(
 
 def _nearest(logits: Tensor, case: CaseSide) -> Nearest:
     """Return the nearest pairs of each key sentence of the query and the case, the least matched first."""
-    rows, columns = (logits.topk(min(NEAREST, logits.shape[side]), side).indices for side in (0, 1))
+    rows, columns = (own.topk(min(NEAREST, own.shape[1])).indices.tolist() for own in (logits.T, logits))
     ours, theirs = (logits.amax(side).argsort(stable=True).tolist() for side in (1, 0))
     return (
-        {row: [(row, b) for b in columns[row].tolist()] for row in ours},
-        {b: [(row, b) for row in rows[:, b].tolist()] for b in theirs if case.sentences[b].rationale},
+        {row: [(row, b) for b in columns[row]] for row in ours},
+        {b: [(row, b) for row in rows[b]] for b in theirs if case.sentences[b].rationale},
     )
 
 

@@ -1,14 +1,15 @@
 """BERT's and DeBERTa's encoder, so that a search need not import transformers, which takes seconds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
 Tokens = Sequence[int]
+BATCH_TOKENS = 1024  # more would leave the CPU's cache
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,6 @@ class Shape:
     epsilon: float
 
 
-def padded(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
-    """Return the rows padded to [B, L, ...], and the mask [B, L] of what is not padding."""
-    batch = pad_sequence(list(rows), batch_first=True)
-    lengths = torch.tensor([len(row) for row in rows], device=batch.device)
-    return batch, torch.arange(batch.shape[1], device=batch.device) < lengths.unsqueeze(1)
-
-
 class Layer(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -38,29 +32,34 @@ class Layer(nn.Module):
         self.mixed_norm, self.norm = (nn.LayerNorm(width, shape.epsilon) for _ in range(2))
 
     def forward(
-        self, states: Tensor, real: Tensor, distances: Tensor | None, wanted: Tensor | slice
+        self, states: Tensor, lengths: list[int], distances: Tensor | None, wanted: Tensor | slice
     ) -> Tensor:
-        """Return the `wanted` rows of the output. `states` [T, D] has no padding: only attention needs it."""
-        mixed = self.mixed_norm(states[wanted] + self.mix(self._attend(states, real, distances)[wanted]))
+        """Return the `wanted` rows of the output. `states` [T, D] has texts of these lengths in turn."""
+        mixed = self.mixed_norm(states[wanted] + self.mix(self._attend(states, lengths, distances)[wanted]))
         output: Tensor = self.norm(mixed + self.down(functional.gelu(self.up(mixed))))
         return output
 
-    def _attend(self, states: Tensor, real: Tensor, distances: Tensor | None) -> Tensor:
-        places = (real.flatten().cumsum(0) - 1).view_as(real)
-        query, key, value = (
-            functional.embedding(places, linear(states)).view(*real.shape, self.heads, -1).transpose(1, 2)
-            for linear in (self.query, self.key, self.value)
-        )
-        bias, scale = torch.where(real, 0, -1e4).to(states)[:, None, None], query.shape[3] ** -0.5
+    def _attend(self, states: Tensor, lengths: list[int], distances: Tensor | None) -> Tensor:
+        """Attend within each text apart. With padding, its rounding would depend on the rest of the batch."""
+
+        def by_head(rows: Tensor) -> Tensor:
+            return rows.unflatten(1, (self.heads, -1)).transpose(0, 1)
+
+        scale = (states.shape[1] // self.heads * (1 if distances is None else 3)) ** -0.5
         if distances is not None:
-            scale /= 3**0.5
-            as_query, as_key = (
-                (linear(distances) * scale).unflatten(1, (self.heads, -1)).permute(1, 2, 0)
-                for linear in (self.query, self.key)
-            )
-            bias = (bias + _skewed(query @ as_key.flip(2))).add_(_skewed(key @ as_query).mT)
-        mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=scale)
-        return mixed.transpose(1, 2).flatten(0, 1).flatten(1).index_select(0, real.flatten().nonzero()[:, 0])
+            as_query, as_key = (by_head(linear(distances) * scale).mT for linear in (self.query, self.key))
+            as_key, middle = as_key.flip(2), len(distances) // 2
+        texts = (by_head(linear(states)).split(lengths, 1) for linear in (self.query, self.key, self.value))
+        mixed = []
+        for length, query, key, value in zip(lengths, *texts, strict=True):
+            if distances is None:
+                scores = query @ key.mT * scale
+            else:
+                near = slice(middle - length + 1, middle + length)
+                bias = _skewed(query @ as_key[..., near]) + _skewed(key @ as_query[..., near]).mT
+                scores = bias.baddbmm_(query, key.mT, alpha=scale)
+            mixed.append((scores.softmax(2) @ value).transpose(0, 1))
+        return torch.cat(mixed).flatten(1)
 
 
 def _skewed(scores: Tensor) -> Tensor:
@@ -82,17 +81,28 @@ class Transformer(nn.Module):
 
     def forward(self, texts: Sequence[Tokens], *, first_only: bool = False) -> list[Tensor]:
         """Return each text's states [L, D], or only its first token's [1, D]."""
-        tokens, real = padded([torch.tensor(text, device=self.embeddings.device) for text in texts])
-        states, longest, distances = self.embeddings[tokens], tokens.shape[1], None
+        return [states for batch in _batches(texts) for states in self._encode(batch, first_only)]
+
+    def _encode(self, texts: Sequence[Tokens], first_only: bool) -> Sequence[Tensor]:
+        lengths, device = [len(text) for text in texts], self.embeddings.device
+        states, distances = self.embeddings[torch.tensor(list(chain(*texts)), device=device)], None
         if self.shape.relative:
+            longest = max(lengths)
             distances = self.positions[self.shape.positions - longest : self.shape.positions + longest - 1]
         else:
-            states = states + self.positions[:longest]
-        states = self.norm(states[real])
-        lengths, everything = real.sum(1), slice(None)
+            states = states + torch.cat([self.positions[:length] for length in lengths])
+        states, everything = self.norm(states), slice(None)
         for layer in self.layers[:-1]:
-            states = layer(states, real, distances, everything)
-        states = self.layers[-1](
-            states, real, distances, lengths.cumsum(0) - lengths if first_only else everything
-        )
-        return list(states.split(1) if first_only else states.split_with_sizes(lengths.tolist()))
+            states = layer(states, lengths, distances, everything)
+        firsts = torch.tensor([0, *accumulate(lengths[:-1])], device=device)
+        output: Tensor = self.layers[-1](states, lengths, distances, firsts if first_only else everything)
+        return output.float().split_with_sizes([1] * len(texts) if first_only else lengths)
+
+
+def _batches(texts: Sequence[Tokens]) -> Iterator[Sequence[Tokens]]:
+    start = tokens = 0
+    for end, text in enumerate(texts, 1):
+        tokens += len(text)
+        if tokens >= BATCH_TOKENS or end == len(texts):
+            yield texts[start:end]
+            start, tokens = end, 0

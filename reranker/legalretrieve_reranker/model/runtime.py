@@ -23,6 +23,17 @@ def choose_device(name: str) -> "torch.device":
     return torch.device("cuda" if name != "cpu" and _has_cuda() else "cpu")
 
 
+def fastest_dtype(device: "torch.device") -> "torch.dtype":
+    """Choose bfloat16 where the hardware has it. Emulated, it is slower than float32."""
+    import torch
+
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.bfloat16 if native else torch.float32
+
+
 def _has_cuda() -> bool:
     import torch
 

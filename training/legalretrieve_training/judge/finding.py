@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from legalretrieve_reranker.judge.answer import answer_inputs
 from legalretrieve_reranker.judge.finders import AnswerFinder, PairFinder
+from legalretrieve_reranker.judge.networks import padded
 from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
-from legalretrieve_reranker.judge.transformer import padded
 from legalretrieve_reranker.model.model import Model
 from legalretrieve_reranker.scoring.explanation import case_side
 from legalretrieve_reranker.text.language import Span

@@ -20,7 +20,8 @@ from transformers import PrinterCallback, TrainerCallback
 
 from legalretrieve_reranker.encoders.transformer.loading import quiet_logging
 from legalretrieve_reranker.encoders.transformer.pin import SENTENCE_SETTINGS, TUNED_FILES
-from legalretrieve_reranker.encoders.transformer.sentences import Prompts, SentenceEncoder, fastest_dtype
+from legalretrieve_reranker.encoders.transformer.sentences import Prompts, SentenceEncoder
+from legalretrieve_reranker.model.runtime import fastest_dtype
 from legalretrieve_training.loop import Run
 from legalretrieve_training.transformer.pairs import TextPair
 

@@ -20,9 +20,9 @@ from legalretrieve_reranker.encoders.transformer.sentences import (
     Pooling,
     Prompts,
     SentenceEncoder,
-    fastest_dtype,
 )
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.runtime import fastest_dtype
 
 MAX_WINDOW = 512
 BUILT_IN_KERNELS = ("eager", "sdpa")

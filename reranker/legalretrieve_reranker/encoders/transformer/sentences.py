@@ -35,15 +35,6 @@ class Prompts(NamedTuple):
     passage: str = ""
 
 
-def fastest_dtype(device: torch.device) -> torch.dtype:
-    """Choose bfloat16 where the hardware has it. Emulated, it is slower than float32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.bfloat16 if native else torch.float32
-
-
 class SentenceEncoder:
     """The encoder is thread-safe, and caches vectors by content within `CACHE_BYTES`."""
 
