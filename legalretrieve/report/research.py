@@ -130,10 +130,12 @@ class Research:
     def _method(self, question: Question) -> Method:
         if question.text is None:
             return "listing" if question.is_listing else "like"
+        if not isinstance(self.index, CaseIndex):
+            return "text"  # a cluster index of the user's own looks nothing up
         if not is_comparable(question.text):
             return "number"
         # Only the index can tell a case's name, or an article, from a short question.
-        if isinstance(self.index, CaseIndex) and name_in(question.text):
+        if name_in(question.text):
             with suppress(Error):
                 first = self.index.search(question.text, 1, ranker=question.ranker, explain=False).hits
                 return next((one for one in LOOK_UPS for hit in first if hit.matched_by == one), "text")
@@ -141,7 +143,7 @@ class Research:
 
     def _compared(self, text: str, ids: list[str]) -> dict[str, Hit]:
         """Compare the cases with the text, leaving out those that cannot be."""
-        if not (ids and is_comparable(text)):
+        if not (ids and (is_comparable(text) if isinstance(self.index, CaseIndex) else text.strip())):
             return {}
         try:
             hits = self.index.rerank(text, ids).hits

@@ -37,7 +37,8 @@ def search_blocks(report: Record, words: ReportWording) -> Iterator[Block]:
     yield Table((7, 16, 35, 27, 15), [[*head, *labels(words("report.found"))], *listed], has_head=True)
     ranked = (one for one, kind in zip(searches, report.methods, strict=True) if kind in RANKED)
     for ranker in dict.fromkeys(one.question.ranker for one in ranked):
-        yield Line(words("labelled", words(f"method.{ranker}"), words(f"ranker.{ranker}")), "note")
+        described = words(f"ranker.{ranker}" if report.coverage else "ranker.existing")
+        yield Line(words("labelled", words(f"method.{ranker}"), described), "note")
 
 
 def _row(report: Record, words: ReportWording, at: int, search: Search) -> list[Cell]:

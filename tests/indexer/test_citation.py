@@ -80,6 +80,7 @@ def test_a_case_with_no_title_is_named_by_its_caption():
             "No. 30-12\nIDA B. PEÑA-WEXLEY,\nPlaintiff,\nv.\nASH, BIRCH & CO.,\nDefendant.",
             "Peña-Wexley v. Ash, Birch & Co.",
         ),
+        ("Ida O'FENN, Plaintiff, v. Tom AL-TARROW, Defendant.", "O'Fenn v. Al-Tarrow"),
         ("In re Tom G. TARROW & Una L. Tarrow, Debtors.", "In re Tarrow"),
         (
             "In re Tom TARROW, Debtor. Ida WEXLEY, Plaintiff, v. Tom TARROW, Defendant.",

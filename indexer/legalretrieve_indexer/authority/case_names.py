@@ -26,7 +26,10 @@ _NEXT_PARTY = re.compile(
     r"| (?:and|&) (?=[A-Z][a-z]+ (?:[A-Z]\. )?[A-Z][a-z])| and (?=[A-Z]{2,} [A-Z])| AND THE "
 )
 _MIXED = re.compile(r"\b[A-ZÀ-Þ][a-zß-ÿ]+\b")
-_CAPITALS = re.compile(r"\b(?:Ma?c|De|La)?[A-ZÀ-Þ]{3}[A-ZÀ-Þ'’&,. -]*(?<![ ,&])(?!\w)")
+# A surname in capitals may have a short prefix: McFENN, O'FENN, AL-FENN, DE LA FENN.
+_CAPITALS = re.compile(
+    r"(?<!\S)(?:[A-Z]{2}\.? |[A-Z]\w?['’-])*(?:[A-Z][a-z]{1,2})?[A-ZÀ-Þ]{3}[A-ZÀ-Þ'’&,. -]*(?<![ ,&])(?!\w)"
+)
 _UNFINISHED = re.compile(r"(?i)\b(of|and|for|the|to|in|on)\s*(?:\n\s*|$)")
 _ORGANISATION = re.compile(rf"\b{_FORM}|\b(?i:co|company|corp|corporation|trust|estate)\b|&")
 _INITIAL = re.compile(r"^\w[\w'-]+ (?:[A-Z]\. )+(?!(?i:and) )(?=\w\w)")

@@ -15,8 +15,10 @@ function questionOf({ against, search }) {
 
 function open(control) {
   const [id, from] = [idOf(control), currentView()];
-  const against = control.closest("[data-against]")?.dataset.against ?? from.against;
   const search = (from.name === "matter" ? caseOf(id).search : from.search) ?? null;
+  const wanted = control.closest("[data-against]")?.dataset.against ?? from.against;
+  // The search that found a chosen case may have been left out of the saved matter.
+  const against = wanted && search === null ? "facts" : wanted;
   go({ name: "case", id, search, against, matchedBy: control.closest("[data-id]").dataset.matchedBy });
 }
 

@@ -9,7 +9,7 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
-from legalretrieve import CaseIndex
+from legalretrieve import CaseIndex, ExistingIndex
 from legalretrieve.service.address import listen, url_of
 from legalretrieve.service.app import create_app
 from legalretrieve.service.engine import Engine
@@ -22,8 +22,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def serving(where, **options):
-    with CaseIndex.open(where) as index, listen("127.0.0.1", 0) as listener:
+def serving(where, field=None, **options):
+    opened = ExistingIndex.open(where, field=field) if field else CaseIndex.open(where)
+    with opened as index, listen("127.0.0.1", 0) as listener:
         app = create_app(Engine(index), Threads(2, 16), check_host=True, **options)
         server = uvicorn.Server(uvicorn.Config(app, ws="none", log_config=None, access_log=False))
         thread = threading.Thread(target=server.run, args=[[listener]])

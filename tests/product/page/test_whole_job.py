@@ -11,8 +11,8 @@ from legalretrieve import CaseIndex
 from legalretrieve.service.tokens import Token
 
 from ...indexer.conftest import admin, new_name  # noqa: F401
-from ..conftest import docx_text
-from .conftest import downloaded, failing, held, search, serving, settle, submit, tab
+from ..conftest import LOANS, docx_text
+from .conftest import downloaded, failing, held, search, serving, settle, submit, tab, tick
 
 WRITER = Token("clerk", "a-token-that-may-write", frozenset({"search", "write"}))
 
@@ -103,3 +103,26 @@ def test_from_files_to_a_report(language, backend, request, public_data, tmp_pat
         page.check("#annexes")
         text = docx_text(Path(downloaded(page, "[data-format=docx]").path()).read_bytes())
         assert all(part in text for part in (story, "Read it whole", answer.strip().splitlines()[-1].strip()))
+
+
+def test_a_matter_on_a_cluster_index_of_ones_own(admin, new_name, cluster, visit):  # noqa: F811
+    name = new_name()
+    admin.request("PUT", f"{name}-theirs", body={"aliases": {name: {}}})
+    admin.bulk(name, [("index", case.id, {"title": case.title, "body": case.text}) for case in LOANS[:3]])
+    admin.refresh(name)
+    with serving(f"{cluster}/{name}", field="body") as url:
+        page = visit(url)
+        search(page)
+        tick(page, "first案").check()
+        tab(page, "matter")
+        page.uncheck("[data-keep-search]")
+        saved = downloaded(page, "[data-action=save-file]").path()
+        page = visit(url)
+        tab(page, "matter")
+        page.set_input_files("#matter-file", saved)
+        page.click("#chosen .name")
+        expect(page.locator("#case-title")).to_contain_text("first案")
+        tab(page, "matter")
+        assert "被告归还借款五万元" in docx_text(
+            Path(downloaded(page, "[data-format=docx]").path()).read_bytes()
+        )
