@@ -38,6 +38,7 @@ class Question:
 
     @property
     def is_listing(self) -> bool:
+        """Whether there is no query, so that cases are only listed by the filters."""
         return self.text is None and self.like is None
 
     def check(self, index: Index) -> None:

@@ -41,6 +41,7 @@ class Upload(NamedTuple):
     data: bytes
 
     def source(self, folder: str = "") -> Source:
+        """Wrap the bytes for the readers, as a file in `folder`."""
         name = printable_name(self.name)[-200:] or "the file"
         return Source.of_bytes(name, folder, name, self.data)
 

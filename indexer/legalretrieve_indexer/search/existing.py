@@ -68,6 +68,7 @@ class ExistingIndex:
 
     @property
     def model(self) -> "Model":
+        """The model that reranks and explains the hits."""
         return self._reranker.model
 
     def check_filters(self, filters: Filters) -> None:

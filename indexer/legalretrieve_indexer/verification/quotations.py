@@ -40,6 +40,7 @@ class Occurrence:
 
     @property
     def is_the_courts(self) -> bool:
+        """Whether all its sentences are the deciding court's own words."""
         return all(sentence.voice == "court" for sentence in self.sentences)
 
     @property
