@@ -32,19 +32,22 @@ def to_json(record: object) -> str:
 
 def _fields_of(record: Any) -> dict[str, Any]:
     """Return a record's fields without the copies of `asdict`: an answer can quote thousands of sentences."""
-    return {name: getattr(record, name) for name in _field_types(record.__class__)}
+    return {name: getattr(record, name) for name in _field_names(record.__class__)}
 
 
 @cache
-def _field_types(kind: Any) -> dict[str, Any]:
-    stored = [one.name for one in fields(kind) if one.metadata != NOT_IN_JSON]
-    types = get_type_hints(kind)
-    return {name: types[name] for name in stored} | {
-        name: get_type_hints(member.func)["return"]
-        for name, member in getmembers(kind, lambda member: isinstance(member, derived))
-    }
+def _field_names(kind: Any) -> list[str]:
+    return [one.name for one in fields(kind) if one.metadata != NOT_IN_JSON] + list(_derived_fields(kind))
+
+
+def _derived_fields(kind: Any) -> dict[str, derived[Any]]:
+    return dict(getmembers(kind, lambda member: isinstance(member, derived)))
 
 
 @cache
 def _as_plain_dataclass(kind: Any) -> type:
-    return make_dataclass(kind.__name__, _field_types(kind).items(), namespace={"__doc__": kind.__doc__})
+    types = get_type_hints(kind) | {
+        name: get_type_hints(member.func)["return"] for name, member in _derived_fields(kind).items()
+    }
+    typed = [(name, types[name]) for name in _field_names(kind)]
+    return make_dataclass(kind.__name__, typed, namespace={"__doc__": kind.__doc__})

@@ -108,7 +108,8 @@ def test_cases_before_an_error_are_kept_and_searchable(index):
 
 
 def test_cases_are_streamed(index, monkeypatch):
-    monkeypatch.setattr(ingest, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(ingest, "BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr("legalretrieve_reranker.workers.BACKLOG_A_WORKER", 500)
     steps = []
 
     def cases():

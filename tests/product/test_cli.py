@@ -400,7 +400,7 @@ def test_compare_takes_no_mistyped_file_name_for_a_text(name):
         (["search", "rent", "--csv", "--json"], 2, "choose one"),
         (["search", "rent", "--queries", "queries.jsonl"], 2, "takes the place"),
         (["report", "rent", "-o", "report.pdf"], 2, ".docx"),
-        (["report", "rent", "--case", "absent"], 1, "not among the hits"),
+        (["report", "rent", "--case", "absent"], 1, "there is no case 'absent'"),
         (["report", "rent", "-o", "missing/report.docx"], 1, "No such file"),
         (["citing", "absent"], 1, "no case 'absent'"),
         (["compare", THEFT, CHEQUE], 1, "across languages"),

@@ -276,7 +276,7 @@ def test_recalibration_restores_the_scores_of_hits_and_outsiders(start):
             [Match(None, None, score, "partial", {}) for score in scores(old.heads["facts"], own)]
             for own in best
         )
-        return trial.Outcome({}, *hits)
+        return trial.TrialResult({}, *hits)
 
     recalibrate(new, outcome(signals), outcome(shrunk))
     for way, (was, now) in product(("facts", "judgment"), zip(signals, shrunk, strict=True)):
