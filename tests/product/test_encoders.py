@@ -3,6 +3,7 @@
 import gc
 import json
 import math
+import os
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from legalretrieve import CaseIndex, Error, Reranker, read_cases
 from legalretrieve.cli import main
 from legalretrieve_reranker import errors
 from legalretrieve_reranker.encoders.transformer.passages import split_passages
-from legalretrieve_reranker.encoders.transformer.pin import Pin
+from legalretrieve_reranker.encoders.transformer.pin import TUNED_FILES, Pin
 from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.bundle import Bundle
 from legalretrieve_reranker.model.model import Model
@@ -233,6 +234,8 @@ def test_a_pin_holds_an_encoder_to_its_files(copy, tmp_path):
         pin.folder()
     with pytest.raises(Error, match="neither a folder nor a name"):
         Pin.of("not a name")
+    with pytest.raises(Error, match="is a file"):
+        Pin.of(copy / "model.safetensors")
     Pin(MINILM, "main").write(tmp_path)
     with pytest.raises(Error, match="exact revision"):
         Pin.read(tmp_path)
@@ -417,6 +420,15 @@ def test_an_index_remembers_its_encoder_until_it_is_reset(added, tiny, copy, tmp
         said = run("reindex", "--index", where, *options).stdout
         assert f"and {name}" in said
         assert "your own" not in said
+
+
+@pytest.mark.parametrize("name", TUNED_FILES)
+def test_no_index_is_made_with_a_tuned_model_that_lacks_a_file(trained, tmp_path, name):
+    model = shutil.copytree(trained, tmp_path / "model", copy_function=os.link)
+    (model / name).unlink()
+    with pytest.raises(Error, match=f"lacks {name}"):
+        CaseIndex.open(tmp_path / "cases.idx", create=True, model=model)
+    assert not (tmp_path / "cases.idx").exists()
 
 
 def test_a_tuned_encoder_travels_with_the_index(trained, tiny, tmp_path):

@@ -123,11 +123,15 @@ def _splits(base: Bundle, data: Path, settings: EncoderSettings, run: Run) -> di
         if language not in base.languages:
             run.report(f"{language}: not trained, as the model does not know it")
         elif len(texts) < FEWEST_JUDGMENTS:
-            run.report(f"{language}: not trained, as there are only {len(texts)} judgments")
+            run.report(
+                f"{language}: not trained, as it needs {FEWEST_JUDGMENTS} judgments and has {len(texts)}"
+            )
         else:
             splits[language] = _split(language, texts, settings.size, run)
     if not splits:
-        raise Error(f"too few cases: put at least {FEWEST_JUDGMENTS} judgments in {data / 'judgments'}")
+        raise Error(
+            f"too few cases: put at least {FEWEST_JUDGMENTS} judgments of a language in {data / 'judgments'}"
+        )
     return splits
 
 

@@ -41,8 +41,10 @@ class Pin:
 
     @classmethod
     def of(cls, name: str | PathLike[str]) -> Self:
-        """Pin the encoder as it is now, downloading it if need be."""
+        """Pin the encoder as it is now, downloading it if need be. Raises `Error` if there is none."""
         name = canonical(name)
+        if Path(name).is_file():
+            raise Error(f"the encoder {name} is a file: give the folder that holds its config.json")
         return cls(
             name, folder_digest(Path(name)) if Path(name).is_absolute() else _snapshot(name, "main").name
         )
@@ -55,11 +57,14 @@ class Pin:
         try:
             pin = cls(**json.loads((folder / PIN).read_bytes()))
             # A branch could move, and a path that starts with two slashes can name a server.
-            if re.fullmatch(r"[0-9a-f]{40}", pin.revision) and not re.match(r"[/\\]{2}", pin.name):
-                return pin
+            exact = re.fullmatch(r"[0-9a-f]{40}", pin.revision) and not re.match(r"[/\\]{2}", pin.name)
         except (OSError, ValueError, TypeError):
-            pass
-        raise Error(f"{folder / PIN} is damaged: it must name an encoder and an exact revision")
+            exact = False
+        if not exact:
+            raise Error(f"{folder / PIN} is damaged: it must name an encoder and an exact revision")
+        if pin.tuned and (missing := [name for name in TUNED_FILES if not (folder / name).is_file()]):
+            raise Error(f"the model in {folder} lacks {missing[0]}")
+        return pin
 
     def write(self, folder: Path) -> None:
         (folder / PIN).write_text(json.dumps(asdict(self), indent=2) + "\n", "utf-8")
@@ -122,4 +127,4 @@ def _snapshot(name: str, revision: str) -> Path:
         raise Error(f"the encoder {name!r} is neither a folder nor a name on the Hugging Face Hub") from None
     except Exception as cause:  # the Hub's client lets its HTTP library's errors through
         reason = str(cause).strip().partition("\n")[0]
-        raise Error(f"cannot download the encoder {name}: {reason}") from cause
+        raise Error(f"the encoder {name} is not a folder here, and cannot be downloaded: {reason}") from cause
