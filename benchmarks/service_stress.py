@@ -7,21 +7,22 @@
 
 import argparse
 import json
-import os
 import random
 import re
+import socket
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 from importlib.resources import files
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+
+from timings.measuring import CLI, python, service
 
 from legalretrieve import read_cases
 
@@ -32,25 +33,13 @@ CAPACITY_SECONDS = 5
 MOST_GROWTH = 1.05
 
 
-@contextmanager
-def service(scratch: Path) -> Iterator[str]:
-    command, index = [sys.executable, "-m", "legalretrieve.cli"], ["--index", str(scratch / "cases.idx")]
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("LEGALRETRIEVE_")}
-    subprocess.run([*command, "index", *SAMPLES, *index], env=environment, check=True)
-    serve, log = [*command, "serve", "--port", "0", "--threads", str(THREADS), *index], scratch / "log"
-    with log.open("w") as file, subprocess.Popen(serve, env=environment, stderr=file) as process:
-        try:
-            while not (ready := re.search(r"Listening on http://(\S+)\n", log.read_text())):
-                if process.poll() is not None:
-                    sys.exit(f"The service did not start: {log.read_text()}")
-                time.sleep(0.2)
-            yield ready[1]
-        finally:
-            process.terminate()
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
 
 
 def ask(address: str, number: int) -> int | str:
-    """The status, or the kind of failure. No two queries are the same."""
+    """Send a query that no other request has, and return the status or the kind of failure."""
     rng = random.Random(number)
     texts = rng.choice(TEXTS)
     query = f"{rng.choice(texts)[: rng.randrange(300, 900)]} {number}"
@@ -113,11 +102,15 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=900)
     parser.add_argument("--examples", type=int, default=100, help="for each route")
     options = parser.parse_args()
-    with TemporaryDirectory() as scratch, service(Path(scratch)) as address:
-        if options.trial == "soak":
-            passed = soak(address, options.seconds)
-        else:
-            passed = fuzz(address, options.examples, Path(scratch))
+    with TemporaryDirectory() as scratch:
+        index = "--index", str(Path(scratch, "cases.idx"))
+        python(*CLI, "index", *SAMPLES, *index)
+        address = f"127.0.0.1:{(port := free_port())}"
+        with service(*index, "--port", str(port), "--threads", str(THREADS)):
+            if options.trial == "soak":
+                passed = soak(address, options.seconds)
+            else:
+                passed = fuzz(address, options.examples, Path(scratch))
     sys.exit(None if passed else "FAILED")
 
 
