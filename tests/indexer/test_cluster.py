@@ -1,4 +1,4 @@
-"""What only a cluster can suffer: rejections, missing shards, and other people's indices."""
+"""Behaviour that only a cluster has: round trips, rejections, missing shards, and other people's indices."""
 
 import io
 import json
@@ -10,7 +10,7 @@ import pytest
 from elasticsearch import Elasticsearch
 
 from legalretrieve_indexer import CaseIndex, Filters
-from legalretrieve_indexer.backends.cluster import failures
+from legalretrieve_indexer.backends.cluster import failures, view
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features import cache
 from legalretrieve_reranker.records import Case
@@ -45,8 +45,47 @@ def test_a_search_takes_four_round_trips_and_reads_no_features_twice(index, prox
     index.add([BICYCLE, RENT])
     story = "The accused took a bicycle from outside the station, and sold it the next day at a market."
     assert (trips(story), trips(f"{story} He paid no rent.")) == ((4, 1), (3, 0))
+    assert trips("Who stole a bicycle?") == (4, 0)
     # A short query is first looked for word for word, and then searched with if that leaves room.
     assert trips("bicycle") == (6, 0)
+
+
+def test_citations_are_counted_without_a_round_trip_of_their_own(where, proxy, small_model):
+    def opinion(id, citations, text):
+        return Case(id, f"The court heard the appeal. {text}", metadata={"citations": citations})
+
+    cases = [
+        opinion("once", "901 F.3d 11", "The bicycle was stolen."),
+        opinion("parallel", ["902 U.S. 22", "903 S. Ct. 33"], "The rent was unpaid."),
+        opinion(
+            "citing",
+            "904 F.3d 44",
+            "See Abel v. Baker, 901 F.3d 11; Cole v. Dunn, 902 U.S. 22, 903 S. Ct. 33.",
+        ),
+    ]
+
+    def searched(text):
+        proxy.requests.clear()
+        return {hit.id: hit.cited_by for hit in index.search(text, explain=False).hits}, len(proxy.requests)
+
+    with CaseIndex.open(where, create=True, model=small_model) as index:
+        index.add(cases)
+        # One case cites both of the parallel citations, so only the cluster can tell that it is one.
+        assert searched("court heard") == ({"once": 1, "parallel": 1, "citing": 0}, 6)
+        index.remove(["parallel"])
+        assert searched("court heard") == ({"once": 1, "citing": 0}, 4)
+
+
+def test_long_texts_come_compressed(index, proxy, monkeypatch):
+    def compressed():
+        proxy.requests.clear()
+        index.search("Theft of a bicycle.", explain=False)
+        return ["metadata_json" in str(sent.body) for sent in proxy.requests if "gzip" in str(sent.headers)]
+
+    index.add([BICYCLE])
+    assert compressed() == []
+    monkeypatch.setattr(view, "COMPRESSED_FROM_BYTES", len(BICYCLE.text))
+    assert compressed() == [True]
 
 
 def test_the_cache_of_features_is_bounded(where, small_model, monkeypatch):

@@ -64,10 +64,12 @@ class Connection:
                 raise
             return None
 
-    def search(self, index: str | None, bodies: Sequence[Json], keep: Sequence[str] = ()) -> list[Json]:
+    def search(
+        self, index: str | None, bodies: Sequence[Json], keep: Sequence[str] = (), compressed: bool = False
+    ) -> list[Json]:
         """Several searches in one round trip. With `keep`, only the parts that it names come back.
 
-        Searches that name a point in time take no `index`.
+        Searches that name a point in time take no `index`. `compressed` asks for the answer in gzip.
         """
         whole: Json = {"allow_partial_search_results": False}
         # A summary needs no scores, and the cluster caches it only without this search type.
@@ -78,7 +80,7 @@ class Connection:
         params = {"filter_path": wanted} if keep else {}
 
         def attempt() -> list[Json]:
-            answers: list[Json] = self._send("POST", path, lines, params)["responses"]
+            answers: list[Json] = self._send("POST", path, lines, params, compressed=compressed)["responses"]
             for answer in answers:
                 if "error" in answer:
                     raise refusal(self.where, answer.get("status", 500), answer)
@@ -147,10 +149,11 @@ class Connection:
         body: Json | list[Json] | None,
         params: dict[str, str],
         timeout: float | None = None,
+        compressed: bool = False,
     ) -> Any:
         target = "/" + "/".join(quote(part, safe="*,") for part in path)
         target += f"?{urlencode(params)}" if params else ""
-        headers = {"accept": "application/json"}
+        headers = {"accept": "application/json"} | ({"accept-encoding": "gzip"} if compressed else {})
         if body is not None:
             headers["content-type"] = "application/x-ndjson" if isinstance(body, list) else "application/json"
         try:

@@ -1,4 +1,8 @@
-"""Reading and writing one generation on a cluster. A plain search takes at most four round trips."""
+"""Reading and writing one generation on a cluster.
+
+A plain search takes four round trips: for the candidates, their features unless all are cached, the texts of
+the hits, and the cases linked to these. A short query is first looked for word for word, in one more.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,6 +25,12 @@ from legalretrieve_indexer.backends.base import (
 )
 from legalretrieve_indexer.backends.cards import Card
 from legalretrieve_indexer.backends.cluster.connection import Connection, Json
+from legalretrieve_indexer.backends.cluster.counting import (
+    LISTS_AT_ONCE,
+    CitationCounts,
+    count_search,
+    list_counts,
+)
 from legalretrieve_indexer.backends.cluster.dialects import DIALECTS, MAX_NEIGHBOURS
 from legalretrieve_indexer.backends.cluster.documents import (
     CASE_FIELDS,
@@ -47,7 +57,7 @@ from legalretrieve_indexer.backends.cluster.requests import (
 )
 from legalretrieve_indexer.backends.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.filtering.phrases import Phrase
-from legalretrieve_indexer.filtering.selection import EVERYTHING, Condition, Selection
+from legalretrieve_indexer.filtering.selection import EVERYTHING, Selection
 from legalretrieve_indexer.ingest.batches import analysed
 from legalretrieve_indexer.ingest.origins import Origin
 from legalretrieve_indexer.ingest.records import MAX_ID_BYTES
@@ -58,6 +68,9 @@ from legalretrieve_reranker.features.terms import Floats, WeightedTerms, term_to
 
 DOCUMENTS_AT_ONCE = 250
 CARDS_AT_ONCE = 2000
+# gzip cuts texts to a third, but for fewer bytes than this the cluster's time matters more.
+COMPRESSED_FROM_BYTES = 400_000
+CHARACTER_BYTES = {"zh": 3}
 
 _NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_", "track_total_hits": False}
 _ONE_A_TEXT: Json = {"collapse": {"field": "digest"}}
@@ -94,6 +107,9 @@ class ClusterView:
         self._alias, self._dialect = layout.alias, DIALECTS[layout.dialect]
         self._reader = PhraseChecker(partial(self.representatives, selection=EVERYTHING))
         self._has_edits: bool | None = None
+        self._languages: dict[str, int] | None = None
+        self._citations = CitationCounts()
+        self._decoded: dict[str, Card] = {}
 
     def model_folder(self) -> Path:
         return self._models.folder(self._layout)
@@ -147,7 +163,7 @@ class ClusterView:
         selection: Selection,
         limit: int,
     ) -> CandidateLists:
-        bodies = {"languages": summary(_LANGUAGES), "edits": EDITS_SEARCH}
+        bodies = {}
         among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
         if selection.conditions:
             bodies["unknown"] = summary(_LANGUAGES) | filtered(unknown_clauses(selection))
@@ -156,10 +172,8 @@ class ClusterView:
         dense_query = partial(self._dialect.search, f"vector_{language}", among=among)
         if vector is not None:
             bodies["dense"] = _ranking(dense_query(vector, neighbours), limit) | {"track_total_hits": True}
-        found = self._search(list(bodies.values()), "hits.hits.sort", "hits.total", "aggregations")
-        answers = dict(zip(bodies, found, strict=True))
-        self._has_edits = self._has_edits or shows_edits(answers["edits"])
-        languages, unknown = counts_in(answers["languages"]), counts_in(answers.get("unknown", {}))
+        answers, languages = self._first_stage(bodies, "hits.total")
+        unknown = counts_in(answers.get("unknown", {}))
         words, dense = _scored(answers.get("words", {})), _scored(answers.get("dense", {}))
         # Native kNN counts copies of a text among its neighbours, so they may have crowded others out.
         is_short = self._dialect.approximate and len(dense) < limit
@@ -191,7 +205,7 @@ class ClusterView:
         selection: Selection,
         limit: int,
     ) -> Mentions:
-        bodies, having = {"languages": summary(_LANGUAGES)}, selection.having(phrases)
+        bodies, having = {}, selection.having(phrases)
         if phrases:
             among = [{"terms": {"language": [language]}}, *clauses_of(having)]
             query = filtered(among) if terms is None else _words_query(language, terms, among, 0)
@@ -203,13 +217,21 @@ class ClusterView:
             bodies["titled"] = (
                 _title_query(clues, [ANALYSED, *clauses_of(selection)]) | _NO_SOURCE | _CARD | order
             )
-        found = self._search(list(bodies.values()), "hits.hits.sort", "hits.hits.fields", "aggregations")
-        answers = dict(zip(bodies, found, strict=True))
+        answers, languages = self._first_stage(bodies, "hits.hits.fields")
         unknown = counts_in(answers.get("unknown", {})).get(language, 0)
-        texts = CandidateLists(
-            _scored(answers.get("words", {})), [], counts_in(answers["languages"]), unknown
-        )
-        return Mentions([card_from(hit) for hit in hits_in(answers.get("titled", {}))], texts)
+        texts = CandidateLists(_scored(answers.get("words", {})), [], languages, unknown)
+        return Mentions(list(map(self._card, hits_in(answers.get("titled", {})))), texts)
+
+    def _first_stage(self, bodies: dict[str, Json], keep: str) -> tuple[dict[str, Json], dict[str, int]]:
+        """Return the answers by name, and the cases by language. The first call also checks for edits."""
+        if self._languages is None:
+            bodies = bodies | {"languages": summary(_LANGUAGES), "edits": EDITS_SEARCH}
+        found = self._search(list(bodies.values()), "hits.hits.sort", "aggregations", keep) if bodies else []
+        answers = dict(zip(bodies, found, strict=True))
+        if self._languages is None:
+            self._languages = counts_in(answers["languages"])
+            self._has_edits = self._has_edits or shows_edits(answers["edits"])
+        return answers, self._languages
 
     def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]:
         """A text's features never change within a generation, so those that were read are kept."""
@@ -229,16 +251,18 @@ class ClusterView:
         wanted = [digest for digest in digests if digest in passing]
         found = {}
         for some in _chunks(wanted):
-            for hit in self._documents(_texts(some, clauses_of(selection)) | order):
+            body = _texts(some, clauses_of(selection)) | order
+            for hit in self._documents(body, self._text_bytes(some) >= COMPRESSED_FROM_BYTES):
                 # One such document must not stop a search, whose notice tells of the edit.
                 with suppress(_NoCaseError):
                     if stored := self._stored(hit, selection):
                         found[hit["_source"]["digest"]] = stored
+        self._citations.expect(card for _, card in found.values())
         return found
 
     def cards(self, selection: Selection) -> list[Card]:
         found = self._all_hits(filtered(clauses_of(selection)) | _CARD)
-        return self._reader.cards(list(map(card_from, found)), selection)
+        return self._reader.cards(list(map(self._card, found)), selection)
 
     def newest(self, selection: Selection, limit: int) -> Newest:
         body = filtered([ANALYSED, *clauses_of(selection)]) | _CARD
@@ -260,10 +284,16 @@ class ClusterView:
     def linked_counts(
         self, asked: Sequence[list[str]], field: str = "link", selection: Selection = EVERYTHING
     ) -> list[int]:
-        selections = (Selection((Condition(field, values), *selection.conditions)) for values in asked)
-        bodies = [summary(_LANGUAGES) | filtered(clauses_of(one)) for one in selections]
-        answers = self._search(bodies, "aggregations") if asked else []
-        return [sum(counts_in(answer).values()) for answer in answers]
+        is_prefetched = field == "link" and not selection
+        known = [self._citations.count(values) if is_prefetched else None for values in asked]
+        unknown = [values for values, count in zip(asked, known, strict=True) if count is None]
+        bodies = [
+            count_search(field, unknown[at : at + LISTS_AT_ONCE], clauses_of(selection))
+            for at in range(0, len(unknown), LISTS_AT_ONCE)
+        ]
+        answers = self._search(bodies, "aggregations") if bodies else []
+        counts = (count for answer in answers for count in list_counts(answer))
+        return [next(counts) if count is None else count for count in known]
 
     def fingerprints(self, ids: Sequence[str]) -> dict[str, str]:
         found = self._connection.documents(self._alias, ids, ",".join(CASE_FIELDS))
@@ -308,16 +338,19 @@ class ClusterView:
         batches = ([("delete", id, None) for id in some] for some in _chunks(possible))
         return sum(self._connection.bulk(self._alias, batch).count("deleted") for batch in batches)
 
-    def _search(self, bodies: list[Json], *keep: str) -> list[Json]:
+    def _search(self, bodies: list[Json], *keep: str, compressed: bool = False) -> list[Json]:
         if self._moment:
-            return self._connection.search(None, [body | {"pit": self._moment} for body in bodies], keep)
-        return self._connection.search(self._alias, bodies, keep)
+            bodies = [body | {"pit": self._moment} for body in bodies]
+        return self._connection.search(None if self._moment else self._alias, bodies, keep, compressed)
 
     def _all_hits(self, body: Json, order: Json = _BY_ID) -> Iterator[Json]:
         body = body | _NO_SOURCE | order | {"size": CARDS_AT_ONCE}
         while True:
-            page = hits_in(*self._search([body], "hits.hits.fields", "hits.hits.sort"))
-            yield from page
+            bodies = [body, *self._citations.searches()]
+            answer, *counted = self._search(bodies, "hits.hits.fields", "hits.hits.sort", "aggregations")
+            if counted:
+                self._citations.record(*counted)
+            yield from (page := hits_in(answer))
             if len(page) < CARDS_AT_ONCE:
                 return
             body["search_after"] = page[-1]["sort"]
@@ -329,8 +362,20 @@ class ClusterView:
             for hit in self._all_hits(body)
         ]
 
-    def _documents(self, body: Json) -> list[Json]:
-        return hits_in(*self._search([_CASE | _CARD | body]))
+    def _documents(self, body: Json, compressed: bool = False) -> list[Json]:
+        return hits_in(*self._search([_CASE | _CARD | body], compressed=compressed))
+
+    def _text_bytes(self, digests: Sequence[str]) -> int:
+        """Estimate the size of the texts whose features are cached, from where their sentences end."""
+        cached = self._features.among((self.generation, digest) for digest in digests).values()
+        return sum(int(one.spans.max(initial=0)) * CHARACTER_BYTES.get(one.language, 1) for one in cached)
+
+    def _card(self, hit: Json) -> Card:
+        """Decode a card once, though it comes with its text and again among the linked cases."""
+        encoded = "".join(hit.get("fields", {}).get("card", ()))
+        if encoded not in self._decoded:
+            self._decoded[encoded] = card_from(hit)
+        return self._decoded[encoded]
 
     def _stored(self, hit: Json, selection: Selection) -> Stored | None:
         """An edited case is analysed anew, since its stored offsets and facets are those of another.
@@ -339,7 +384,7 @@ class ClusterView:
         """
         record = record_from(hit["_id"], hit["_source"])
         if record and is_as_analysed(record, hit["_source"]) and "card" in hit.get("fields", ()):
-            return Stored(record.case, card_from(hit))
+            return Stored(record.case, self._card(hit))
         self._has_edits = True
         packed = analysed(self._models.loaded(self._layout), [record])[0] if record else None
         if record is None or not isinstance(packed, Packed):
