@@ -129,12 +129,14 @@ class Wording(Vocabulary):
 
     def name(self, case: Hit | Listing) -> str:
         """Name a case by its title; or else by its English citation, its court and number, or its id."""
-        return case.title or english_citation(case) or self.court_and_number(case.details) or case.id
+        return case.title or english_citation(case) or self.untitled(case.details, case.id)
 
-    def court_and_number(self, details: Details | None) -> str:
-        """Give a case's court and number, or nothing if it has neither a number nor a citation."""
+    def untitled(self, details: Details | None, id: str) -> str:
+        """Name a case by its court and number. With no number, give its cause too, and then its id."""
         number = self.detail(details, "number") or self.detail(details, "citations")
-        return number and self("comma").join(filter(None, [self.detail(details, "court"), number]))
+        known = self.detail(details, "court"), number or self.detail(details, "cause")
+        name = self("comma").join(filter(None, known))
+        return name if number else self("remark", name, id) if name else id
 
     def beside_name(self, case: Hit | Listing, names: Sequence[str] = IDENTIFIERS) -> list[str]:
         """List the identifiers that a case's name does not give."""

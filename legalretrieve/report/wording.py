@@ -52,7 +52,7 @@ class ReportWording(Wording):
             return title
         if isinstance(case, Hit) and case.citation:
             return case.citation
-        return self.court_and_number(case.details) or plain_id(case.id)
+        return self.untitled(case.details, plain_id(case.id))
 
     def detail(self, details: Details | None, field: str) -> str:
         value = super().detail(details, field)

@@ -81,6 +81,10 @@ def test_a_case_with_no_title_is_named_by_its_caption():
             "Peña-Wexley v. Ash, Birch & Co.",
         ),
         ("Ida O'FENN, Plaintiff, v. Tom AL-TARROW, Defendant.", "O'Fenn v. Al-Tarrow"),
+        (
+            "No. 30-12\nIN RE TOM TARROW\n\nKITE CO.,\nPlaintiff,\nv.\nTOM TARROW,\nDefendant.",
+            "In re Tom Tarrow",
+        ),
         ("In re Tom G. TARROW & Una L. Tarrow, Debtors.", "In re Tarrow"),
         (
             "In re Tom TARROW, Debtor. Ida WEXLEY, Plaintiff, v. Tom TARROW, Defendant.",

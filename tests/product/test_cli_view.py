@@ -249,6 +249,13 @@ def test_a_quotation_is_never_cut_within_a_word_or_a_figure(text, kept):
     assert excerpt(text, 8) == kept + CUT
 
 
+def test_a_case_with_neither_title_nor_number_is_not_left_to_its_id_alone():
+    details = replace(DETAILS, court="Oak Court", number=None, causes=("eviction",))
+    assert shown(Hit("c1", 1, Case("c1", B.text), [], None, details)).startswith(
+        "1. Oak Court, eviction (c1)\n"
+    )
+
+
 def test_an_untitled_case_goes_by_its_court_and_number():
     details = replace(DETAILS, court="Oak Court", number="No. 7")
     page = hit_list(

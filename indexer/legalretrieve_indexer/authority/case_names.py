@@ -72,6 +72,8 @@ def _stacked_sides(head: str) -> list[list[str]]:
     first = [*takewhile(lambda line: not _NO_PARTY.search(line), reversed(above))][::-1]
     second = [*takewhile(lambda line: not _NO_PARTY.search(line), below)]
     sides = [" ".join(lines) for lines in (first, second)]
+    if (opening := _IN_RE.search(sides[0])) and not opening["debtor"]:
+        return []  # nothing shows where the matter's name ends
     # Only its role shows where a party ends, and only a heading's line where one starts.
     is_bounded = len(first) < len(above) and all(re.search(_ROLE, side) for side in sides)
     return [sides] if is_bounded and all(map(telling_words, sides)) else []

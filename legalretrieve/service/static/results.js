@@ -1,7 +1,7 @@
 // Searching, and the list of hits. Hits come first; their explanations and outcomes are fetched after them.
 
 import { courtChecked } from "./court.js";
-import { $, element, fillSlots, on, onAction, word } from "./dom.js";
+import { $, all, element, fillSlots, on, onAction, word } from "./dom.js";
 import { draft, draftOf, filtersOf, showDraft } from "./form.js";
 import { checkRoom, idOf, recordHits, recordSearch, showChoices } from "./matter.js";
 import { Failure, messageOf, showFailure } from "./messages.js";
@@ -93,6 +93,8 @@ async function countOutcomes(fold) {
   place.replaceChildren(element("p", { textContent: word("working") }));
   try {
     place.replaceChildren(await part("outcomes", searchOf(state.lastSearch).question));
+    const said = all(":scope > .notice", fold.parentElement).map(({ textContent }) => textContent);
+    for (const notice of all(".notice", place)) if (said.includes(notice.textContent)) notice.remove();
     showChoices();
   } catch (error) {
     delete fold.dataset.asked;
