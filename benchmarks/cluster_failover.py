@@ -1,4 +1,4 @@
-"""Three OpenSearch nodes, three shards, one replica: kill a node while indexing, and another while searching.
+"""Kill one of three OpenSearch nodes while indexing, and another while searching, with one replica.
 
     python benchmarks/cluster_failover.py [--cases 1200]
 
@@ -34,7 +34,7 @@ SEARCH_SECONDS = 15
 
 
 def node(command: str, port: int) -> None:
-    """`stop` is SIGKILL, and the node's disk is lost with it."""
+    """Start or stop a node. `stop` is SIGKILL, and the node's disk is lost with it."""
     peers = " ".join(map(str, PORTS))
     settings = {"OPENSEARCH_PORT": str(port), "OPENSEARCH_PEERS": peers, "OPENSEARCH_HEAP": "512m"}
     script = ROOT / ".ci" / "opensearch"
@@ -70,7 +70,7 @@ def wait_until_green(admin: Connection) -> None:
 
 
 def kill_manager_soon(admin: Connection) -> int:
-    """The elected manager is the worst node to lose: it holds shards too, and the rest must vote."""
+    """Kill the elected manager, the worst node to lose: it holds shards too, and the rest must vote."""
     state = admin.request("GET", "_cluster", "state", "cluster_manager_node,nodes")
     port = int(state["nodes"][state["cluster_manager_node"]]["name"].removeprefix("node-"))
     sleep(0.2)
@@ -86,7 +86,7 @@ def made_up_cases(count: int) -> list[Case]:
 
 
 def index_through_a_kill(index: CaseIndex, admin: Connection, cases: list[Case]) -> tuple[int, int]:
-    """The port that was killed, and how many acknowledged cases are missing or changed."""
+    """Return the port that was killed, and how many acknowledged cases are missing or changed."""
     acknowledged, failed = [], 0
     starts = range(0, len(cases), CASES_A_CALL)
     with ThreadPoolExecutor(1) as pool:
@@ -107,7 +107,7 @@ def index_through_a_kill(index: CaseIndex, admin: Connection, cases: list[Case])
 
 
 def search_through_a_kill(index: CaseIndex, admin: Connection) -> int:
-    """How many answers differ from those of the whole cluster."""
+    """Count the answers that differ from those of the whole cluster."""
     listed = json.loads((SAMPLES / "queries.json").read_bytes())
     queries = [query["text"] for query in listed if query["language"] == "en"]
 

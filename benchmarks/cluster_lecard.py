@@ -1,4 +1,4 @@
-"""LeCaRD on a cluster beside the embedded backend: overlap and NDCG@10.
+"""Compare a cluster with the embedded backend on LeCaRD, by overlap and NDCG@10.
 
     python benchmarks/cluster_lecard.py DATA/lecard lecard.idx http://127.0.0.1:19200/lecard
 

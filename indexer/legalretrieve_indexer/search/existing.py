@@ -9,8 +9,8 @@ from legalretrieve_indexer.authority.citation import CitedCase
 from legalretrieve_indexer.authority.grouping import groups_of
 from legalretrieve_indexer.authority.standing import standing_flags
 from legalretrieve_indexer.backends.base import best_first
-from legalretrieve_indexer.backends.existing.candidates import Candidates
 from legalretrieve_indexer.backends.existing.query import UserQuery
+from legalretrieve_indexer.backends.existing.retriever import Retriever
 from legalretrieve_indexer.filtering.confinement import check_forced
 from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.ingest.records import digest_of
@@ -32,9 +32,9 @@ class ExistingIndex:
     """A cluster index that legalretrieve did not build. Safe across threads; get one from `open`."""
 
     def __init__(
-        self, candidates: Candidates, query: UserQuery, reranker: "Reranker", forced: tuple[Filters, ...] = ()
+        self, retriever: Retriever, query: UserQuery, reranker: "Reranker", forced: tuple[Filters, ...] = ()
     ) -> None:
-        self._candidates, self._query, self._reranker, self._forced = candidates, query, reranker, forced
+        self._retriever, self._query, self._reranker, self._forced = retriever, query, reranker, forced
 
     @classmethod
     def open(
@@ -59,9 +59,9 @@ class ExistingIndex:
 
         usual, connection = UserQuery.of(query), Connection(url, client)
         try:
-            candidates = Candidates(connection, field, fields or {})
-            candidates.check(usual, Filters())
-            return cls(candidates, usual, Reranker(model, device))
+            retriever = Retriever(connection, field, fields or {})
+            retriever.check(usual, Filters())
+            return cls(retriever, usual, Reranker(model, device))
         except BaseException:
             connection.close()
             raise
@@ -73,7 +73,7 @@ class ExistingIndex:
 
     def check_filters(self, filters: Filters) -> None:
         """Raise `Error` for a filter that this index's fields cannot answer."""
-        self._candidates.check(self._query, filters)
+        self._retriever.check(self._query, filters)
 
     def confined(self, filters: Filters) -> Self:
         """Return the same index, where every search must pass `filters` too.
@@ -82,7 +82,7 @@ class ExistingIndex:
         """
         self.check_filters(filters)
         check_forced(filters)
-        return type(self)(self._candidates, self._query, self._reranker, (*self._forced, filters))
+        return type(self)(self._retriever, self._query, self._reranker, (*self._forced, filters))
 
     def search(
         self,
@@ -103,10 +103,10 @@ class ExistingIndex:
         """
         window, filters = Window.checked(k, depth, offset), Filters() if filters is None else filters
         asked = self._query if query is None else UserQuery.of(query, self._query.source)
-        self._candidates.check(asked, filters)
+        self._retriever.check(asked, filters)
         [features] = self.model.feature_sets([analyse(text, Notice("the_query"))])
         text = joined(text)
-        cases, notices = self._candidates.find(text, features, asked, window.depth, filters, self._forced)
+        cases, notices = self._retriever.find(text, features, asked, window.depth, filters, self._forced)
 
         copies: dict[str, list[Case]] = {}
         for case in sorted(cases, key=lambda case: case.id):
@@ -131,7 +131,7 @@ class ExistingIndex:
             hits = [replace(hit, explanation=one) for hit, one in zip(hits, explanations, strict=True)]
 
         if blank := sum(not case.text.strip() for case in cases):
-            notices.append(Notice("without_text", count=blank, field=self._candidates.fields.text))
+            notices.append(Notice("without_text", count=blank, field=self._retriever.fields.text))
         if foreign := len(cases) - blank - sum(len(copies[digest]) for digest in matches):
             notices.append(Notice("not_comparable", count=foreign, language=features.language))
         reason = "weak" if matches else "none_in_language" if cases else "no_candidate"
@@ -141,13 +141,13 @@ class ExistingIndex:
 
     def rerank(self, text: str, ids: Sequence[str]) -> Results:
         """Search as `search` does, among these `ids`. One that the cluster does not find is left out."""
-        among = type(self)(self._candidates.among(ids), self._query, self._reranker, self._forced)
+        among = type(self)(self._retriever.among(ids), self._query, self._reranker, self._forced)
         most = min(max(len(ids), 1), MAX_DEPTH)
         return among.search(text, most, most)
 
     def close(self) -> None:
         """Release the connections to the cluster."""
-        self._candidates.connection.close()
+        self._retriever.connection.close()
 
     def __enter__(self) -> Self:
         return self
@@ -156,7 +156,7 @@ class ExistingIndex:
         self.close()
 
     def __repr__(self) -> str:
-        return f"ExistingIndex({self._candidates.connection.where!r}, field={self._candidates.fields.text!r})"
+        return f"ExistingIndex({self._retriever.connection.where!r}, field={self._retriever.fields.text!r})"
 
 
 def _described(hit: Hit) -> Hit:

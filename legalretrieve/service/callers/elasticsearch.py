@@ -13,7 +13,7 @@ _RERANK = ("_inference", "rerank")
 
 
 def definition(target: Target) -> Json:
-    """The body of `PUT _inference/rerank/NAME`."""
+    """Return the body of `PUT _inference/rerank/NAME`."""
     return {"service": SERVICE, "service_settings": {"url": f"{target.url}/rerank", "api_key": target.token}}
 
 

@@ -27,7 +27,7 @@ class Step(NamedTuple):
 
 
 def console_lines(target: Target, field: str) -> Iterator[str]:
-    """Every request, with comments, as Dev Tools takes them."""
+    """Yield every request, with comments, as Dev Tools takes them."""
     model = "<MODEL_ID>"
     steps = [
         (
@@ -96,7 +96,7 @@ def _earlier_model(connection: Connection, name: str) -> str | None:
 
 
 def _tidy(connection: Connection, step: Step) -> None:
-    """The failure that made this necessary is the one to report."""
+    """Undo a step and ignore its failure, since the one that made it necessary is the one to report."""
     with suppress(Error):
         step.send(connection)
 

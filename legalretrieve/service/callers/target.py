@@ -1,4 +1,4 @@
-"""The service as a cluster is to call it."""
+"""The service's address, name and token, as a cluster is to call it."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from legalretrieve_reranker.errors import Error
 
 @dataclass
 class Target:
-    """`url` is the service's address as the cluster sees it, and `name` what the cluster's queries call it.
+    """The service's `url` as the cluster sees it, and the `name` by which the cluster's queries call it.
 
     A faulty URL or name raises `Error`.
     """
@@ -30,7 +30,7 @@ class Target:
 
     @contextmanager
     def connected(self, cluster: str) -> Iterator[Connection]:
-        """A connection whose errors never show the token, though the server's reason may repeat it."""
+        """Open a connection whose errors never show the token, though the server's reason may repeat it."""
         with closing(Connection(cluster, with_index=False)) as connection:
             try:
                 yield connection

@@ -14,7 +14,7 @@ _FORM = "a cluster's URL looks like https://host:9200/index-name, or cloud://ind
 
 
 class Address(NamedTuple):
-    """`shown` is the URL without credentials, and `name` the index's."""
+    """A parsed URL. `shown` is the URL without credentials, and `name` the index's."""
 
     shown: str
     nodes: list[NodeConfig]
@@ -22,7 +22,7 @@ class Address(NamedTuple):
 
 
 def parse_address(url: str, *, with_index: bool) -> Address:
-    """`scheme://[user:password@]host[:port][,host[:port]...][/prefix][/index]`, or `cloud://[index]`."""
+    """Parse `scheme://[user:password@]host[:port][,host[:port]...][/prefix][/index]` or `cloud://[index]`."""
     scheme, _, rest = url.strip().partition("://")
     scheme = scheme.lower()
     # Splitting at the last @ keeps out of messages even a password with an unescaped / or #.

@@ -17,7 +17,7 @@ from legalretrieve_indexer.backends.cluster.connection import Connection
 from legalretrieve_indexer.backends.cluster.failures import RefusedError, UnavailableError
 from legalretrieve_indexer.backends.cluster.layout import Layout
 from legalretrieve_indexer.backends.cluster.model_files import ModelFiles
-from legalretrieve_indexer.backends.cluster.paging import point_in_time
+from legalretrieve_indexer.backends.cluster.point_in_time import point_in_time
 from legalretrieve_indexer.backends.cluster.view import ClusterView
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.cache import FeatureCache
@@ -51,8 +51,8 @@ class ClusterBackend:
             self._layout = None
         try:
             layout = self._current()
-            with point_in_time(self._connection, layout) if frozen else nullcontext() as moment:
-                yield ClusterView(self._connection, layout, self._models, self._features, moment)
+            with point_in_time(self._connection, layout) if frozen else nullcontext() as pit:
+                yield ClusterView(self._connection, layout, self._models, self._features, pit)
         except RefusedError as error:
             if error.kind not in _GONE:
                 raise
@@ -92,14 +92,14 @@ class ClusterBackend:
             layouts.switch(connection, old, new)
         except BaseException:
             with suppress(Error):
-                layouts.discard(connection, old, [new.index, new.companion])
+                layouts.discard(connection, old, [new.index, new.model_index])
                 connection.request("PUT", old.index, "_settings", body={"blocks": {"write": False}})
             raise
         finally:
             self._layout = None
 
     def faults(self) -> list[str]:
-        """A case is one document, so the engine's own structures cannot fall out of step with it."""
+        """Check only the model. A case is one document, so no derived structure can fall out of step."""
         self._layout = None
         self._features.clear()
         try:
@@ -109,7 +109,7 @@ class ClusterBackend:
         return []
 
     def compact(self) -> None:
-        """Only a rebuild is sure to: it deletes the old generation's files whole."""
+        """Do nothing. Only a rebuild is sure to wipe removed cases, by deleting the old files whole."""
 
     def close(self) -> None:
         self._connection.close()

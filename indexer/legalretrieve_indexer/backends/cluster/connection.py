@@ -32,14 +32,14 @@ Operation = tuple[str, str, Json | None]  # a bulk action, its document's id, an
 
 READ_TIMEOUT_SECONDS = 30
 WRITE_TIMEOUT_SECONDS = 120
-_WHOLE = ("timed_out", "_shards.total", "_shards.successful", "_shards.failed")
+_COMPLETENESS = ("timed_out", "_shards.total", "_shards.successful", "_shards.failed")
 
 # Without a handler, the transport's warnings about retries would reach standard error with tracebacks.
 logging.getLogger("elastic_transport").addHandler(logging.NullHandler())
 
 
 class Connection:
-    """Through our own transport, or the user's Elasticsearch or OpenSearch `client`, which stays open."""
+    """A connection by our own transport, or by the user's `client`, which is left open."""
 
     def __init__(self, url: str, client: Any = None, *, with_index: bool = True) -> None:
         self._transport = None
@@ -51,12 +51,12 @@ class Connection:
         self._sender = partial(through_transport, self._transport) if self._transport else sender_for(client)
 
     def request(self, method: str, *path: str, body: Json | None = None, **params: str) -> Any:
-        """For requests that can safely be repeated."""
+        """Send a request that can safely be repeated."""
         timeout = None if method == "GET" else WRITE_TIMEOUT_SECONDS
         return retrying(lambda: self._send(method, path, body, params, timeout), READ_RETRIES)
 
     def get_if_there(self, *path: str) -> Any:
-        """What a GET answers, or None for 404."""
+        """Return the answer to a GET, or None for 404."""
         try:
             return self.request("GET", *path)
         except RefusedError as error:
@@ -67,7 +67,7 @@ class Connection:
     def search(
         self, index: str | None, bodies: Sequence[Json], keep: Sequence[str] = (), compressed: bool = False
     ) -> list[Json]:
-        """Several searches in one round trip. With `keep`, only the parts that it names come back.
+        """Run several searches in one round trip. With `keep`, only the parts that it names come back.
 
         Searches that name a point in time take no `index`. `compressed` asks for the answer in gzip.
         """
@@ -76,7 +76,7 @@ class Connection:
         scored = whole | {"search_type": "dfs_query_then_fetch"}
         lines = [line for body in bodies for line in (whole if body.get("size") == 0 else scored, body)]
         path = (index, "_msearch") if index else ("_msearch",)
-        wanted = ",".join(f"responses.{part}" for part in ("status", "error", *_WHOLE, *keep))
+        wanted = ",".join(f"responses.{part}" for part in ("status", "error", *_COMPLETENESS, *keep))
         params = {"filter_path": wanted} if keep else {}
 
         def attempt() -> list[Json]:
@@ -92,7 +92,7 @@ class Connection:
         return retrying(attempt, READ_RETRIES)
 
     def documents(self, index: str, ids: Sequence[str], fields: str) -> dict[str, Json]:
-        """Some fields of the documents that exist, as last written, whether or not a search sees them yet."""
+        """Get some fields of the documents that exist, as last written, even before a refresh."""
 
         def attempt() -> dict[str, Json]:
             found = self._send("POST", (index, "_mget"), {"ids": list(ids)}, {"_source_includes": fields})
@@ -104,7 +104,7 @@ class Connection:
         return retrying(attempt, WRITE_RETRIES) if ids else {}
 
     def bulk(self, alias: str, operations: Sequence[Operation]) -> list[str]:
-        """Each operation's result. Those that the cluster rejects for now are sent again."""
+        """Run the operations and return their results. Items that are rejected for now are sent again."""
         pending, results = list(operations), []
         # Requiring an alias keeps a write from creating an index where ours has gone.
         params = {"require_alias": "true", "filter_path": "items.*.status,items.*.result,items.*.error"}

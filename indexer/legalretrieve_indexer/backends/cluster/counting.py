@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from legalretrieve_indexer.backends.cards import Card, links
 from legalretrieve_indexer.backends.cluster.dialects import Json
-from legalretrieve_indexer.backends.cluster.requests import buckets_in, filtered, summary
+from legalretrieve_indexer.backends.cluster.requests import aggregating, buckets_in, filtered
 
 # Each list is a clause, and a cluster may allow as few as 1,024 in a search.
 LISTS_AT_ONCE = 250
@@ -18,7 +18,7 @@ def count_search(field: str, value_lists: Sequence[list[str]], filters: list[Jso
 
     every = [value for values in value_lists for value in values]
     buckets = {"filters": {"filters": list(map(having, value_lists))}}
-    return summary(buckets) | filtered([having(every), *filters])
+    return aggregating(buckets) | filtered([having(every), *filters])
 
 
 def list_counts(answer: Json) -> list[int]:

@@ -26,7 +26,7 @@ return Math.max(sum, 0);
 
 
 class Dialect:
-    """In all of them, a positive inner product scores 1 more than itself, and a negative one under 1."""
+    """A server's vector search. A positive inner product scores 1 more than itself, a negative under 1."""
 
     name: str
     approximate = True
@@ -40,8 +40,8 @@ class Dialect:
     def value(self, vector: Floats) -> object:
         return vector.tolist()
 
-    def search(self, field: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
-        """Only a filter inside the vector search applies before its cut."""
+    def search(self, field: str, vector: Floats, neighbours: int, filters: list[Json]) -> Json:
+        """Return a vector search with the filters inside it, where they apply before its cut."""
         raise NotImplementedError
 
 
@@ -55,9 +55,9 @@ class Elasticsearch(Dialect):
         options = {"index": True, "similarity": "max_inner_product", "index_options": {"type": "hnsw"}}
         return {"type": "dense_vector", "dims": dimensions} | options
 
-    def search(self, field: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
+    def search(self, field: str, vector: Floats, neighbours: int, filters: list[Json]) -> Json:
         sizes = {"k": neighbours, "num_candidates": min(2 * neighbours, MAX_NEIGHBOURS)}
-        return {"knn": {"field": field, "query_vector": vector.tolist()} | sizes | _filter(among)}
+        return {"knn": {"field": field, "query_vector": vector.tolist()} | sizes | _filter(filters)}
 
 
 class OpenSearchKnn(Dialect):
@@ -68,8 +68,8 @@ class OpenSearchKnn(Dialect):
         method = {"name": "hnsw", "engine": "faiss", "space_type": "innerproduct"}
         return {"type": "knn_vector", "dimension": dimensions, "method": method}
 
-    def search(self, field: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
-        return {"query": {"knn": {field: {"vector": vector.tolist(), "k": neighbours} | _filter(among)}}}
+    def search(self, field: str, vector: Floats, neighbours: int, filters: list[Json]) -> Json:
+        return {"query": {"knn": {field: {"vector": vector.tolist(), "k": neighbours} | _filter(filters)}}}
 
 
 class OpenSearchScript(Dialect):
@@ -84,9 +84,9 @@ class OpenSearchScript(Dialect):
     def value(self, vector: Floats) -> object:
         return base64.b64encode(vector.astype("<f4").tobytes()).decode()
 
-    def search(self, field: str, vector: Floats, neighbours: int, among: list[Json]) -> Json:
+    def search(self, field: str, vector: Floats, neighbours: int, filters: list[Json]) -> Json:
         script = {"source": _INNER_PRODUCT, "params": {"field": field, "query": vector.tolist()}}
-        cases = {"bool": {"filter": [{"exists": {"field": field}}, *among]}}
+        cases = {"bool": {"filter": [{"exists": {"field": field}}, *filters]}}
         return {"query": {"script_score": {"query": cases, "script": script}}}
 
 
@@ -98,7 +98,7 @@ def _filter(clauses: list[Json]) -> Json:
 
 
 def dialects_for(server: Json) -> list[Dialect]:
-    """Those to try, best first, given the answer to `GET /`."""
+    """Return the dialects to try, best first, given the answer to `GET /`."""
     if server.get("version", {}).get("distribution") == "opensearch":
         return [OpenSearchKnn(), OpenSearchScript()]
     return [Elasticsearch()]

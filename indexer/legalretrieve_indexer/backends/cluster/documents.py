@@ -68,7 +68,7 @@ def document_of(entry: AnalysedCase, dialect: Dialect) -> Json:
 
 
 def record_from(id: str, source: Json) -> CaseRecord | None:
-    """The case as `CASE_FIELDS` now have it, with any edits. None if they no longer make a case."""
+    """Read the case from `CASE_FIELDS`, with any edits. Return None if they no longer make a case."""
     with suppress(Error), decoding():
         if source["id"] == id and source["language"] and source["digest"]:
             metadata = _with_edits(json.loads(source["metadata_json"]), source.get("metadata") or {})
@@ -77,12 +77,12 @@ def record_from(id: str, source: Json) -> CaseRecord | None:
 
 
 def is_as_analysed(record: CaseRecord | None, source: Json) -> bool:
-    """False if the case was edited on the cluster after we wrote it."""
+    """Tell whether the case is as we wrote it, with no later edit on the cluster."""
     return record is not None and record.fingerprint == source.get("fingerprint")
 
 
 def origin_from(id: str, digest: str, file: str | None, source: str | None) -> Origin:
-    """From `ORIGIN_FIELDS`. A document of format 1 has no `file`, and cannot be given one in place."""
+    """Read `ORIGIN_FIELDS`. A document of format 1 has no `file`, and cannot be given one in place."""
     return Origin(id, file_named_in({"source": source}) if file is None else file, digest)
 
 
@@ -114,7 +114,7 @@ def _shown(details: Details, text: str) -> Json:
 
 
 def _with_edits(exact: Json, flat: Json) -> Json:
-    """The metadata that was added, but for the keys that someone has since changed in the flat field."""
+    """Return the metadata as it was added, with the changes that were since made in the flat field."""
     written = _filterable(exact)
     edited = {key for key in flat.keys() | written.keys() if flat.get(key) != written.get(key)}
     kept = {key: value for key, value in exact.items() if _flat_key(key) not in edited}
@@ -126,7 +126,7 @@ def _flat_key(key: str) -> str:
 
 
 def _filterable(metadata: Mapping[str, Any]) -> dict[str, list[str]]:
-    """The values that a flat field takes on every server. `metadata_json` keeps the exact whole."""
+    """Keep the values that a flat field takes on every server. `metadata_json` has the exact whole."""
     flat = {}
     for key, value in metadata.items():
         items = [item for item in (value if isinstance(value, list) else [value]) if item is not None]

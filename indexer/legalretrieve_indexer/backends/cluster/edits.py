@@ -1,4 +1,4 @@
-"""Whether any document was changed on the cluster itself, asked of the whole index at once."""
+"""One search of the whole index that detects documents edited on the cluster itself."""
 
 from legalretrieve_indexer.backends.cluster.dialects import Json
 from legalretrieve_indexer.backends.cluster.mapping import MEASURED_TEXTS
@@ -18,7 +18,7 @@ EDITS_SEARCH: Json = {
 
 
 def shows_edits(answer: Json) -> bool:
-    """An edit that leaves the lengths as they were is found only when its case is read."""
+    """Read the answer to `EDITS_SEARCH`. An edit that keeps the lengths shows only when its case is read."""
     found = answer["aggregations"]
     present = sum(found[field]["value"] for field in _LENGTHS)
     return bool(found["unanalysed"]["doc_count"] or present != found["analysed_length"]["value"])

@@ -1,4 +1,4 @@
-"""What a cluster's refusals mean, and which are worth another try."""
+"""A cluster's errors, their messages, and the retrying of transient ones."""
 
 import random
 import re
@@ -13,13 +13,15 @@ T = TypeVar("T")
 READ_RETRIES = 5  # up to 3 s of pauses
 WRITE_RETRIES = 9  # up to 51 s
 FIRST_PAUSE_SECONDS = 0.1
-_PASSING_STATUSES = {429, 502, 503, 504}
+_TRANSIENT_STATUSES = {429, 502, 503, 504}
 # These come with status 500, or with none, while a node leaves or a shard moves.
-_PASSING_KINDS = re.compile("no_shard_available|unavailable_shards|illegal_index_shard|^node_|transport_exc")
+_TRANSIENT_KINDS = re.compile(
+    "no_shard_available|unavailable_shards|illegal_index_shard|^node_|transport_exc"
+)
 
 
 class RefusedError(Error):
-    """`kind` is the server's name for the cause."""
+    """A refusal that no retry would change. `kind` is the server's name for the cause."""
 
     def __init__(self, message: str, status: int, kind: str) -> None:
         super().__init__(message)
@@ -27,11 +29,11 @@ class RefusedError(Error):
 
 
 class UnavailableError(Error):
-    """A failure that may pass."""
+    """A transient failure."""
 
 
 def refusal(where: str, status: int, body: Any, quote: bool = True) -> Error:
-    """Without `quote` the server's reason is left out, for when it may repeat a case's text."""
+    """Turn an error answer into an `Error`. Clear `quote` where the reason may repeat a case's text."""
     error = body.get("error") if isinstance(body, dict) else None
     if not isinstance(error, dict):
         error = {"reason": error if isinstance(error, str) else ""}
@@ -43,7 +45,7 @@ def refusal(where: str, status: int, body: Any, quote: bool = True) -> Error:
         return RefusedError(
             f"the cluster at {where} blocks writes until its disk has room again", status, kind
         )
-    if status in _PASSING_STATUSES or _PASSING_KINDS.search(kind):
+    if status in _TRANSIENT_STATUSES or _TRANSIENT_KINDS.search(kind):
         state = "is overloaded" if status == 429 else "is restarting, or a shard of the index is missing"
         return UnavailableError(f"the cluster at {where} {state} ({detail})")
     if status == 401:

@@ -1,4 +1,4 @@
-"""The indices and aliases that make up a generation. Only those that carry our mark are ever changed.
+"""The indices and aliases that make up a generation. An index without our mark is never changed.
 
 For an index called `cases`:
 
@@ -32,7 +32,7 @@ PART_BYTES = 4 << 20
 
 @dataclass(frozen=True)
 class Layout:
-    """Kept in the mapping's `_meta`."""
+    """A generation's names and versions, as kept in the mapping's `_meta`."""
 
     index: str
     alias: str
@@ -49,12 +49,12 @@ class Layout:
         return Generation(self.number, self.model, self.analyser)
 
     @property
-    def companion(self) -> str:
+    def model_index(self) -> str:
         return f"{self.index}-model"
 
 
 def describe(connection: Connection, pattern: str) -> Json:
-    """The aliases, mappings and settings of the indices that a name or pattern leads to."""
+    """Get the aliases, mappings and settings of the indices that a name or pattern leads to."""
     try:
         described: Json = connection.request("GET", pattern, expand_wildcards="all")
     except RefusedError as error:
@@ -93,7 +93,7 @@ def current_layout(connection: Connection) -> Layout | None:
 
 
 def create_first(connection: Connection, bundle: Bundle) -> None:
-    """Workers may race: they all choose the same names, and the cluster lets one of them create each."""
+    """Create generation 1. Racing workers choose the same names, so only one of them creates each index."""
     index = f"{connection.index}-g1"
     _require_ours(connection, index)
     _create(connection, index, 1, bundle, [connection.index])
@@ -105,8 +105,8 @@ def create_next(connection: Connection, number: int, bundle: Bundle) -> Layout:
 
 def adopt(connection: Connection, copy: Layout, bundle: Bundle | None) -> None:
     """Make a copy an index in its own right. `bundle` is its model, unless that is lost."""
-    if bundle and not _marked(connection, copy.companion):
-        _upload_model(connection, copy.companion, bundle)
+    if bundle and not _marked(connection, copy.model_index):
+        _upload_model(connection, copy.model_index, bundle)
     # Workers may race, so the alias is no random one.
     layout = replace(copy, alias=f"{copy.index}-{copy.copy_of.rpartition('-')[2]}", copy_of="")
     aliases = {layout.alias, connection.index} - {copy.index}
@@ -126,7 +126,7 @@ def switch(connection: Connection, old: Layout, new: Layout) -> None:
     ]
     # The model may have been deleted by hand.
     actions += [
-        {"remove_index": {"index": name}} for name in (old.index, *_marked(connection, old.companion))
+        {"remove_index": {"index": name}} for name in (old.index, *_marked(connection, old.model_index))
     ]
     connection.request("POST", "_aliases", body={"actions": actions})
 
@@ -140,7 +140,7 @@ def discard(connection: Connection, live: Layout, indices: list[str]) -> None:
 
 
 def unfinished(connection: Connection) -> list[str]:
-    """The indices of rebuilds that are running or were killed."""
+    """List the indices of rebuilds that are running or were killed."""
     ours = _generations(connection)
     live = [index for index, about in ours.items() if connection.index in about["aliases"]]
     return [index for index in ours if index.removesuffix("-model") not in live]
@@ -149,18 +149,18 @@ def unfinished(connection: Connection) -> list[str]:
 def delete_all(connection: Connection) -> list[str]:
     """Delete the index, its model and what rebuilds have left, and name the indices that went."""
     layout = current_layout(connection)
-    live = [layout.index, *_marked(connection, layout.companion)] if layout else []
+    live = [layout.index, *_marked(connection, layout.model_index)] if layout else []
     indices = sorted({*live, *_generations(connection)})
     _delete(connection, indices)
     return indices
 
 
 def download_model(connection: Connection, layout: Layout, folder: Path) -> None:
-    companion = layout.companion
-    if layout.copy_of and not _marked(connection, companion):
-        companion = f"{layout.copy_of.rpartition('-')[0]}-model"
+    model_index = layout.model_index
+    if layout.copy_of and not _marked(connection, model_index):
+        model_index = f"{layout.copy_of.rpartition('-')[0]}-model"
     ids = [f"{layout.model}-{part}" for part in range(layout.model_parts)]
-    parts = connection.documents(companion, ids, "file,data")
+    parts = connection.documents(model_index, ids, "file,data")
     for id in filter(parts.__contains__, ids):
         with (folder / Path(parts[id]["file"]).name).open("ab") as file:
             file.write(base64.b64decode(parts[id]["data"]))
@@ -168,9 +168,9 @@ def download_model(connection: Connection, layout: Layout, folder: Path) -> None
 
 def _create(connection: Connection, index: str, number: int, bundle: Bundle, aliases: list[str]) -> Layout:
     dialects = dialects_for(connection.request("GET"))
-    alias, companion = f"{index}-{secrets.token_hex(4)}", f"{index}-model"
+    alias, model_index = f"{index}-{secrets.token_hex(4)}", f"{index}-model"
     try:
-        parts = _upload_model(connection, companion, bundle)
+        parts = _upload_model(connection, model_index, bundle)
         while True:
             dialect = dialects.pop(0)
             layout = Layout(index, alias, dialect.name, *generation_of(number, bundle), parts, FORMAT)
@@ -191,19 +191,19 @@ def _create(connection: Connection, index: str, number: int, bundle: Bundle, ali
         # Only after a refusal, which any racing worker meets too: one that goes on needs the model.
         with suppress(Error):
             if not describe(connection, index):
-                _delete(connection, _marked(connection, companion))
+                _delete(connection, _marked(connection, model_index))
         raise
 
 
-def _upload_model(connection: Connection, companion: str, bundle: Bundle) -> int:
+def _upload_model(connection: Connection, model_index: str, bundle: Bundle) -> int:
     properties = {"file": {"type": "keyword"}, "data": {"type": "binary"}}
-    alias = f"{companion}-parts"
+    alias = f"{model_index}-parts"
     body = {
         "settings": {"hidden": True},
-        "mappings": {"properties": properties} | _marking(connection, companion),
+        "mappings": {"properties": properties} | _marking(connection, model_index),
         "aliases": {alias: {"is_hidden": True}},
     }
-    _create_index(connection, companion, body)
+    _create_index(connection, model_index, body)
     parts = 0
     for path in bundle.files:
         with path.open("rb") as file:
@@ -229,7 +229,7 @@ def _delete(connection: Connection, indices: Iterable[str]) -> None:
 
 
 def _restored(connection: Connection) -> Json:
-    """A snapshot of `cases` that was restored as `other` comes without aliases, as `other-g1`."""
+    """Find a restored snapshot. One of `cases`, restored as `other`, is `other-g1` and has no alias."""
 
     def is_restored(index: str, about: Json) -> bool:
         mark = _mark(about)
@@ -254,15 +254,15 @@ def _require_ours(connection: Connection, name: str) -> None:
 
 
 def _is_ours(connection: Connection, index: str, about: Json) -> bool:
-    """A copy of our index carries the mark too, but under another name."""
+    """Tell our index from others, and from its copies, which carry the mark under another name."""
     mark = _mark(about)
     return (mark.get("name"), mark.get("index")) == (connection.index, index)
 
 
-def _marked(connection: Connection, companion: str) -> list[str]:
-    """The model's index if it is there, and is one of ours or a copy of one."""
-    about = describe(connection, companion).get(companion, {})
-    return [companion] if _mark(about) and "layout" not in _mark(about) else []
+def _marked(connection: Connection, model_index: str) -> list[str]:
+    """List the model's index if it is there, and is one of ours or a copy of one."""
+    about = describe(connection, model_index).get(model_index, {})
+    return [model_index] if _mark(about) and "layout" not in _mark(about) else []
 
 
 def _mark(about: Json) -> Json:

@@ -18,18 +18,18 @@ if TYPE_CHECKING:
 
 
 class ModelFiles:
-    """Its downloads last as long as it does."""
+    """The models that an open index has downloaded. The files are deleted with this object."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._loaded: Model | None = None
 
     def folder(self, layout: Layout) -> Path:
-        """The shipped model if it is the same, or else a download."""
+        """Return the shipped model's folder if the model is the same, or else download it."""
         return SHIPPED if holds_model(SHIPPED, layout.generation) else self.downloaded(layout)
 
     def loaded(self, layout: Layout) -> "Model":
-        """Only a document that was edited on the cluster needs it."""
+        """Load the model, which only a document that was edited on the cluster needs."""
         from legalretrieve_reranker.model.model import Model
 
         model = self._loaded
@@ -49,5 +49,5 @@ class ModelFiles:
             if error.kind != "index_not_found_exception" or current_layout(self._connection) != layout:
                 raise
         if not holds_model(folder, layout.generation):
-            raise DamagedError(f"the model in {layout.companion}")
+            raise DamagedError(f"the model in {layout.model_index}")
         return folder

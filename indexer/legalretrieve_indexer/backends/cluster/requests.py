@@ -17,12 +17,12 @@ def none_of(clause: Json) -> Json:
     return {"bool": {"must_not": [clause]}}
 
 
-def summary(aggregation: Json) -> Json:
+def aggregating(aggregation: Json) -> Json:
     return {"size": 0, "track_total_hits": False, "aggregations": {"summary": aggregation}}
 
 
 def buckets_in(answer: Json) -> list[Json]:
-    """Of a `summary`."""
+    """Return the buckets in the answer to an `aggregating` search."""
     return list(answer.get("aggregations", {}).get("summary", {}).get("buckets", ()))
 
 

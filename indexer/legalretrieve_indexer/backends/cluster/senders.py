@@ -15,7 +15,7 @@ from legalretrieve_reranker.errors import Error
 
 
 class Request(NamedTuple):
-    """A list as the `body` is sent as NDJSON. A user's client keeps to its own timeout."""
+    """An HTTP request. A list as the `body` is sent as NDJSON. A user's client ignores `timeout`."""
 
     method: str
     target: str
@@ -36,7 +36,7 @@ def through_transport(transport: Transport, request: Request) -> Answer:
 
 
 def sender_for(client: Any) -> Callable[[Request], Answer]:
-    """How to send through a user's client. One of another kind raises `Error`."""
+    """Return a function that sends through a user's client. A client of another kind raises `Error`."""
     kind = type(client)
     if iscoroutinefunction(getattr(getattr(client, "transport", None), "perform_request", None)):
         raise Error(

@@ -1,4 +1,4 @@
-"""Whom we trust at an https address and how we prove ourselves, by the environment's settings."""
+"""TLS settings from the environment: the trusted authority and the client certificate."""
 
 import os
 import re
@@ -20,7 +20,7 @@ def setting(name: str) -> str:
 
 
 def tls_options() -> dict[str, Any]:
-    """Options for a `NodeConfig`. A setting that cannot be used raises `Error`."""
+    """Return the options for a `NodeConfig`. A setting that cannot be used raises `Error`."""
     authority, fingerprint = setting("CA_CERT"), setting("CA_FINGERPRINT").strip()
     certificate, key = setting("CLIENT_CERT") or None, setting("CLIENT_KEY") or None
     if authority and fingerprint:
@@ -45,7 +45,7 @@ def tls_options() -> dict[str, Any]:
 
 
 def tls_failure(where: str, cause: TlsError, own: bool) -> Error:
-    """What a failed handshake means. Our settings are advised only if the transport is our `own`."""
+    """Explain a failed handshake. Our settings are advised only if the transport is our `own`."""
 
     def error(fault: str, advice: str) -> Error:
         return Error(f"{fault}; {advice if own else 'check the TLS options of the client'}")

@@ -43,19 +43,19 @@ from legalretrieve_indexer.backends.cluster.documents import (
     record_from,
 )
 from legalretrieve_indexer.backends.cluster.edits import ANALYSED, EDITS_SEARCH, shows_edits
+from legalretrieve_indexer.backends.cluster.filter_clauses import clauses_of, unknown_clauses
 from legalretrieve_indexer.backends.cluster.layout import Layout
 from legalretrieve_indexer.backends.cluster.model_files import ModelFiles
-from legalretrieve_indexer.backends.cluster.reading import PhraseChecker
+from legalretrieve_indexer.backends.cluster.phrase_checking import PhraseChecker
 from legalretrieve_indexer.backends.cluster.requests import (
     MAX_VALUES,
+    aggregating,
     buckets_in,
     counts_in,
     filtered,
     hits_in,
     none_of,
-    summary,
 )
-from legalretrieve_indexer.backends.cluster.selecting import clauses_of, unknown_clauses
 from legalretrieve_indexer.filtering.phrases import Phrase
 from legalretrieve_indexer.filtering.selection import EVERYTHING, Selection
 from legalretrieve_indexer.ingest.batches import analysed
@@ -73,7 +73,7 @@ COMPRESSED_FROM_BYTES = 400_000
 CHARACTER_BYTES = {"zh": 3}
 
 _NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_", "track_total_hits": False}
-_ONE_A_TEXT: Json = {"collapse": {"field": "digest"}}
+_COLLAPSE_COPIES: Json = {"collapse": {"field": "digest"}}
 _BY_ID: Json = {"sort": ["id"]}
 _NEWEST_FIRST: Json = {"sort": [{"facets.date": "desc"}, "id"]}
 _BY_SCORE: Json = {"sort": ["_score", "digest"]}
@@ -91,7 +91,7 @@ class _NoCaseError(DamagedError):
 
 
 class ClusterView:
-    """`features` outlasts the view. With `moment`, a point in time, it reads the index as it was then."""
+    """A view of one generation, at the point in time `pit` if given. The cache `features` outlasts it."""
 
     def __init__(
         self,
@@ -99,13 +99,13 @@ class ClusterView:
         layout: Layout,
         models: ModelFiles,
         features: FeatureCache,
-        moment: Json | None = None,
+        pit: Json | None = None,
     ) -> None:
         self.generation, self.format = layout.generation, layout.format
         self._connection, self._layout, self._models = connection, layout, models
-        self._features, self._moment = features, moment
+        self._features, self._pit = features, pit
         self._alias, self._dialect = layout.alias, DIALECTS[layout.dialect]
-        self._reader = PhraseChecker(partial(self.representatives, selection=EVERYTHING))
+        self._checker = PhraseChecker(partial(self.representatives, selection=EVERYTHING))
         self._has_edits: bool | None = None
         self._languages: dict[str, int] | None = None
         self._citations = CitationCounts()
@@ -121,7 +121,7 @@ class ClusterView:
 
     def totals(self, selection: Selection = EVERYTHING) -> dict[str, Totals]:
         sums = {name: {"sum": {"field": name}} for name in ("sentence_count", "rationale_count")}
-        body = summary(_LANGUAGES | {"aggregations": sums}) | filtered(clauses_of(selection))
+        body = aggregating(_LANGUAGES | {"aggregations": sums}) | filtered(clauses_of(selection))
         [answer] = self._search([body], "aggregations")
         return {
             bucket["key"]: Totals(bucket["doc_count"], *(round(bucket[name]["value"]) for name in sums))
@@ -151,7 +151,7 @@ class ClusterView:
         limit: int,
         selection: Selection,
     ) -> CandidateLists:
-        return self._reader.candidates(
+        return self._checker.candidates(
             partial(self._retrieved, language, terms, vector, selection), limit, selection
         )
 
@@ -164,12 +164,12 @@ class ClusterView:
         limit: int,
     ) -> CandidateLists:
         bodies = {}
-        among, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
+        filters, neighbours = clauses_of(selection), min(2 * limit, MAX_NEIGHBOURS)
         if selection.conditions:
-            bodies["unknown"] = summary(_LANGUAGES) | filtered(unknown_clauses(selection))
+            bodies["unknown"] = aggregating(_LANGUAGES) | filtered(unknown_clauses(selection))
         if terms is not None:
-            bodies["words"] = _ranking(_words_query(language, terms, among), limit)
-        dense_query = partial(self._dialect.search, f"vector_{language}", among=among)
+            bodies["words"] = _ranking(_words_query(language, terms, filters), limit)
+        dense_query = partial(self._dialect.search, f"vector_{language}", filters=filters)
         if vector is not None:
             bodies["dense"] = _ranking(dense_query(vector, neighbours), limit) | {"track_total_hits": True}
         answers, languages = self._first_stage(bodies, "hits.total")
@@ -193,8 +193,8 @@ class ClusterView:
         selection: Selection,
     ) -> Mentions:
         ask = cache(partial(self._mentions, language, terms, phrases, name, selection))
-        having = self._reader.candidates(lambda size: ask(size).having, limit, selection)
-        return Mentions(self._reader.cards(ask(limit).titled, selection), having)
+        having = self._checker.candidates(lambda size: ask(size).having, limit, selection)
+        return Mentions(self._checker.cards(ask(limit).titled, selection), having)
 
     def _mentions(
         self,
@@ -207,11 +207,11 @@ class ClusterView:
     ) -> Mentions:
         bodies, having = {}, selection.having(phrases)
         if phrases:
-            among = [{"terms": {"language": [language]}}, *clauses_of(having)]
-            query = filtered(among) if terms is None else _words_query(language, terms, among, 0)
+            filters = [{"terms": {"language": [language]}}, *clauses_of(having)]
+            query = filtered(filters) if terms is None else _words_query(language, terms, filters, 0)
             bodies["words"] = _ranking(query, limit)
             if selection.conditions:
-                bodies["unknown"] = summary(_LANGUAGES) | filtered(unknown_clauses(having))
+                bodies["unknown"] = aggregating(_LANGUAGES) | filtered(unknown_clauses(having))
         if name and (clues := name.title_clues):
             order = {"sort": ["_score", "id"], "size": MAX_TITLES}
             bodies["titled"] = (
@@ -225,7 +225,7 @@ class ClusterView:
     def _first_stage(self, bodies: dict[str, Json], keep: str) -> tuple[dict[str, Json], dict[str, int]]:
         """Return the answers by name, and the cases by language. The first call also checks for edits."""
         if self._languages is None:
-            bodies = bodies | {"languages": summary(_LANGUAGES), "edits": EDITS_SEARCH}
+            bodies = bodies | {"languages": aggregating(_LANGUAGES), "edits": EDITS_SEARCH}
         found = self._search(list(bodies.values()), "hits.hits.sort", "aggregations", keep) if bodies else []
         answers = dict(zip(bodies, found, strict=True))
         if self._languages is None:
@@ -234,7 +234,7 @@ class ClusterView:
         return answers, self._languages
 
     def feature_sets(self, digests: Sequence[str]) -> dict[str, CaseFeatures]:
-        """A text's features never change within a generation, so those that were read are kept."""
+        """Fetch the features that are not cached. A text's features never change within a generation."""
         keys = [(self.generation, digest) for digest in digests]
         found = self._features.among(keys)
         for some in _chunks([digest for _, digest in dict.fromkeys(keys).keys() - found.keys()]):
@@ -247,7 +247,7 @@ class ClusterView:
 
     def representatives(self, digests: Sequence[str], selection: Selection) -> dict[str, Stored]:
         order = {"sort": ["precedence", "id"]}
-        passing = self._reader.passing(digests, selection)
+        passing = self._checker.passing(digests, selection)
         wanted = [digest for digest in digests if digest in passing]
         found = {}
         for some in _chunks(wanted):
@@ -262,23 +262,23 @@ class ClusterView:
 
     def cards(self, selection: Selection) -> list[Card]:
         found = self._all_hits(filtered(clauses_of(selection)) | _CARD)
-        return self._reader.cards(list(map(self._card, found)), selection)
+        return self._checker.cards(list(map(self._card, found)), selection)
 
     def newest(self, selection: Selection, limit: int) -> Newest:
         body = filtered([ANALYSED, *clauses_of(selection)]) | _CARD
         found = map(card_from, self._all_hits(body, _NEWEST_FIRST))
         cards: list[Card] = []
         while len(cards) < limit and (some := list(islice(found, DOCUMENTS_AT_ONCE))):
-            cards += self._reader.cards(some, selection)
-        lacking = [summary(_LANGUAGES) | filtered(unknown_clauses(selection))]
+            cards += self._checker.cards(some, selection)
+        lacking = [aggregating(_LANGUAGES) | filtered(unknown_clauses(selection))]
         answers = self._search(lacking, "aggregations") if selection.conditions else []
         return Newest(cards[:limit], sum(sum(counts_in(answer).values()) for answer in answers))
 
     def counts(
         self, asked: Sequence[tuple[str, str]], selection: Selection = EVERYTHING
     ) -> list[dict[str, int]]:
-        among = filtered(clauses_of(selection))
-        bodies = [summary({"terms": _values(field, part)}) | among for field, part in asked]
+        filters = filtered(clauses_of(selection))
+        bodies = [aggregating({"terms": _values(field, part)}) | filters for field, part in asked]
         return [counts_in(answer) for answer in self._search(bodies, "aggregations")] if asked else []
 
     def linked_counts(
@@ -317,7 +317,7 @@ class ClusterView:
         return self._origins({"bool": {"should": ranges}})
 
     def with_origins(self, entries: Sequence[AnalysedCase]) -> list[AnalysedCase]:
-        """Stored cases that were analysed again, each with the file that this generation has for it."""
+        """Give each case that was analysed again the file that this generation has for it."""
         files = {
             origin.id: origin.file for origin in self.origins([entry.record.case.id for entry in entries], [])
         }
@@ -339,9 +339,9 @@ class ClusterView:
         return sum(self._connection.bulk(self._alias, batch).count("deleted") for batch in batches)
 
     def _search(self, bodies: list[Json], *keep: str, compressed: bool = False) -> list[Json]:
-        if self._moment:
-            bodies = [body | {"pit": self._moment} for body in bodies]
-        return self._connection.search(None if self._moment else self._alias, bodies, keep, compressed)
+        if self._pit:
+            bodies = [body | {"pit": self._pit} for body in bodies]
+        return self._connection.search(None if self._pit else self._alias, bodies, keep, compressed)
 
     def _all_hits(self, body: Json, order: Json = _BY_ID) -> Iterator[Json]:
         body = body | _NO_SOURCE | order | {"size": CARDS_AT_ONCE}
@@ -378,9 +378,9 @@ class ClusterView:
         return self._decoded[encoded]
 
     def _stored(self, hit: Json, selection: Selection) -> Stored | None:
-        """An edited case is analysed anew, since its stored offsets and facets are those of another.
+        """Read a hit. An edited case is analysed anew, since its stored offsets and facets are stale.
 
-        None if it then no longer belongs to the selection.
+        Return None if it then no longer belongs to the selection.
         """
         record = record_from(hit["_id"], hit["_source"])
         if record and is_as_analysed(record, hit["_source"]) and "card" in hit.get("fields", ()):
@@ -396,8 +396,8 @@ class ClusterView:
         return Stored(record.case, entry.card) if is_selected else None
 
 
-def _words_query(language: str, terms: WeightedTerms, among: list[Json], least: int = 1) -> Json:
-    """Weights take few values, so one `match` for each keeps the request small."""
+def _words_query(language: str, terms: WeightedTerms, filters: list[Json], least: int = 1) -> Json:
+    """Return a BM25 query. Weights take few values, so one `match` for each keeps the request small."""
     clauses = [
         {
             "match": {
@@ -409,29 +409,29 @@ def _words_query(language: str, terms: WeightedTerms, among: list[Json], least: 
         }
         for boost in sorted(set(terms.weights.tolist()))
     ]
-    return {"query": {"bool": {"should": clauses, "minimum_should_match": least, "filter": among}}}
+    return {"query": {"bool": {"should": clauses, "minimum_should_match": least, "filter": filters}}}
 
 
-def _title_query(clues: list[list[str]], among: list[Json]) -> Json:
-    """The field's analyser makes a token of each Chinese character."""
+def _title_query(clues: list[list[str]], filters: list[Json]) -> Json:
+    """Match titles that have a word of each clue. The analyser makes a token of each Chinese character."""
     every_token = {"operator": "and", "auto_generate_synonyms_phrase_query": False}
     groups = [
         {"bool": {"should": [{"match": {"title": {"query": word} | every_token}} for word in words]}}
         for words in clues
     ]
-    return {"query": {"bool": {"must": groups, "filter": among}}}
+    return {"query": {"bool": {"must": groups, "filter": filters}}}
 
 
 def _ranking(search: Json, limit: int) -> Json:
-    return search | _NO_SOURCE | _ONE_A_TEXT | _BY_SCORE | {"size": limit}
+    return search | _NO_SOURCE | _COLLAPSE_COPIES | _BY_SCORE | {"size": limit}
 
 
 def _with_ids(ids: list[str], selection: Selection) -> Json:
     return filtered([{"terms": {"id": ids}}, *clauses_of(selection)])
 
 
-def _texts(digests: list[str], among: list[Json]) -> Json:
-    return filtered([{"terms": {"digest": digests}}, *among]) | _ONE_A_TEXT | {"size": len(digests)}
+def _texts(digests: list[str], filters: list[Json]) -> Json:
+    return filtered([{"terms": {"digest": digests}}, *filters]) | _COLLAPSE_COPIES | {"size": len(digests)}
 
 
 def _values(field: str, part: str) -> Json:

@@ -1,4 +1,4 @@
-"""What an existing index's fields are, and which of them stands for what."""
+"""An existing index's fields: their types, and the filter that each serves."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -31,7 +31,7 @@ _FILTERED: dict[str, tuple[Kind, ...]] = {
 
 
 class UserFields:
-    """From the answer of `_field_caps`. `names` gives the field for the title and for some filters."""
+    """The fields that `_field_caps` reports. `names` gives the field for the title and for some filters."""
 
     def __init__(self, where: str, capabilities: Json, text: str, names: Mapping[str, str]) -> None:
         self._where, self._fields, self._names = where, capabilities["fields"], dict(names)
@@ -47,7 +47,7 @@ class UserFields:
             self.filtered(name, SourceFilter())
 
     def kind(self, field: str) -> Kind | None:
-        """None if there is no such field, or if the indices disagree on what it holds."""
+        """Return the field's kind, or None if there is no such field or the indices disagree on it."""
         holders = paths_to(field)[:-1]
         if nested := [path for path in holders if "nested" in self._fields.get(path, {})]:
             raise Error(
@@ -71,7 +71,7 @@ class UserFields:
         return name in self._names or name in self._fields
 
     def filtered(self, name: str, source: SourceFilter) -> tuple[str, Kind | None]:
-        """The field for a filter: the one that is mapped, or else its namesake.
+        """Return the field for a filter, with its kind: the one that is mapped, or else its namesake.
 
         A filter tells what a field holds, so one that `source` hides has to be mapped.
         """
@@ -96,7 +96,7 @@ class UserFields:
 
 
 def without_vectors(value: Any) -> Any:
-    """For the vectors that a mapping knows only as numbers, or not at all."""
+    """Drop the vectors that a mapping knows only as numbers, or not at all."""
     if isinstance(value, dict):
         return {key: without_vectors(item) for key, item in value.items() if not _is_vector(item)}
     return list(map(without_vectors, value)) if isinstance(value, list) else value

@@ -20,7 +20,7 @@ _DATE_UNITS = "yMd"
 
 
 class Restriction(NamedTuple):
-    """A document passes by `met`. If it fails `known`, the field that would tell is missing."""
+    """A filter's clauses. A document passes by `met`, and fails `known` if it lacks the field."""
 
     met: Json
     known: Json | None = None
@@ -29,7 +29,7 @@ class Restriction(NamedTuple):
 def restrictions(
     filters: Filters, fields: UserFields, source: SourceFilter, values_of: Callable[[str], list[str]]
 ) -> Iterator[Restriction]:
-    """`values_of` gives the distinct values of a field."""
+    """Translate each filter. `values_of` gives the distinct values of a field."""
     for name in NAMED_FIELDS:
         if values := getattr(filters, name):
             field, _ = fields.filtered(name, source)
@@ -58,7 +58,7 @@ def restrictions(
 
 
 def phrases_of(filters: Filters) -> Selection:
-    """For checking the texts that come back."""
+    """Return the phrase filters, for checking the texts that come back."""
     required, excluded = (tuple(map(Clause.of, own or ())) for own in (filters.required, filters.excluded))
     phrases = Selection((), required, excluded)
     if phrases.is_placed:
@@ -67,7 +67,7 @@ def phrases_of(filters: Filters) -> Selection:
 
 
 def left_out_as_unknown(asked: list[Restriction]) -> list[Json]:
-    """The documents that fail some restrictions, and only those whose field they lack."""
+    """Match the documents that fail some restrictions, and only those whose field they lack."""
     possible = [any_of([met, none_of(known)]) if known else met for met, known in asked]
     return [*possible, any_of([none_of(known) for _, known in asked if known])]
 

@@ -38,7 +38,7 @@ class SourceFilter:
         return included and not _covers(self.excludes, field)
 
     def without(self, fields: list[str]) -> Json | bool:
-        """As a request's `_source`."""
+        """Return the patterns as a request's `_source` that also excludes `fields`."""
         if self.includes == ():
             return False
         return {"includes": list(self.includes or ()), "excludes": [*self.excludes, *fields]}
@@ -46,14 +46,14 @@ class SourceFilter:
 
 @dataclass(frozen=True, slots=True)
 class UserQuery:
-    """`stage` has the request's `query`, `knn` and `retriever`, as far as they were given."""
+    """A user's request. `stage` has its `query`, `knn` and `retriever`, as far as they were given."""
 
     stage: Json
     source: SourceFilter
 
     @classmethod
     def of(cls, given: Mapping[str, Any] | None, source: SourceFilter | None = None) -> Self:
-        """From a bare clause or a whole search request. `source` holds unless it has a `_source`."""
+        """Parse a bare clause or a whole search request. `source` holds unless it has a `_source`."""
         request = {} if given is None else _object(given)
         if request and not _is_request(request):
             request = {"query": request}
@@ -74,12 +74,12 @@ class UserQuery:
 
     @property
     def finds_candidates(self) -> bool:
-        """Otherwise it only narrows the search by the text's words."""
+        """Tell whether the query replaces the search by the text's words, rather than narrowing it."""
         return filled(self.stage, "") != self.stage or bool(self.stage.keys() - {"query"})
 
 
 def filled(part: Any, text: str, parser: str = "") -> Any:
-    """A copy with `text` for the placeholder. It goes into parsed strings, so it cannot add a clause."""
+    """Put `text` for the placeholder, in a copy. It goes into parsed strings, so it cannot add a clause."""
     if isinstance(part, Mapping):
         return {key: filled(item, text, key if key in _PARSING else parser) for key, item in part.items()}
     if isinstance(part, list):
@@ -94,7 +94,7 @@ def filled(part: Any, text: str, parser: str = "") -> Any:
 
 
 def restricted(stage: Json, clauses: list[Json]) -> Json:
-    """A first stage among the documents that meet `clauses`. They apply before any vector search's cut."""
+    """Restrict a first stage to the documents that meet `clauses`, before any vector search's cut."""
     if not clauses:
         return stage
     found: Json = {}
@@ -117,7 +117,7 @@ def _restricted_clause(clause: Json, clauses: list[Json]) -> Json:
 
 
 def _prefiltered(part: Any, clauses: list[Json], key: str = "") -> Any:
-    """A vector search is known by its shape, since a field may be called `knn` too."""
+    """Put the clauses inside each vector search, known by its shape: a field may be called `knn` too."""
     if isinstance(part, list):
         return [_prefiltered(item, clauses) for item in part]
     if not isinstance(part, Mapping) or key in ("must_not", "nested"):
@@ -136,7 +136,7 @@ def _with_filter(options: object, clauses: list[Json]) -> Json:
 
 
 def _is_request(given: Json) -> bool:
-    """Of a request's keys only `knn` is also a clause. OpenSearch's has a field's name for its one key."""
+    """Tell a request from a clause. `knn` may be either: OpenSearch's clause has one key, a field's name."""
     knn = given.get("knn")
     is_elastic_knn = isinstance(knn, list) or (isinstance(knn, Mapping) and len(knn) > 1)
     return is_elastic_knn or bool(given.keys() & {"query", "retriever", "_source"})
@@ -163,5 +163,5 @@ def _covers(patterns: tuple[str, ...], field: str) -> bool:
 
 
 def paths_to(field: str) -> list[str]:
-    """The objects that hold a field, and the field."""
+    """List the objects that hold a field, and then the field."""
     return list(accumulate(field.split("."), "{}.{}".format))

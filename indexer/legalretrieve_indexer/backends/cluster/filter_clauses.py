@@ -13,7 +13,7 @@ def clauses_of(selection: Selection) -> list[Json]:
 
 
 def unknown_clauses(selection: Selection) -> list[Json]:
-    """The cases that fail some conditions, and only those whose field they lack."""
+    """Match the cases that fail some conditions, and only those whose field they lack."""
     conditions = selection.conditions
     possible = [any_of([_meeting(condition), _lacking(condition)]) for condition in conditions]
     return [*possible, any_of([_lacking(condition) for condition in conditions]), *_phrases(selection)]
@@ -36,14 +36,14 @@ def _lacking(condition: Condition) -> Json:
 
 
 def _phrases(selection: Selection) -> list[Json]:
-    """Where a clause's phrases stand is left to `Reader`."""
+    """Match the phrases anywhere in the text. `PhraseChecker` checks where they stand."""
     wanted = (group for clause in selection.required for group in clause.groups)
     barred = (clause.groups[0] for clause in selection.excluded if not clause.is_placed)
     return [*map(_having, wanted), *(none_of(_having(group)) for group in barred)]
 
 
 def _having(phrases: tuple[Phrase, ...]) -> Json:
-    """Grams at consecutive positions spell the phrase exactly. A shorter phrase begins a gram."""
+    """Match any phrase. Grams at consecutive positions spell it exactly, and a shorter one begins a gram."""
     return any_of(
         [
             {"match_phrase": {f"phrases_{language}": {"query": text}}}

@@ -13,7 +13,7 @@ TEXTS_AT_ONCE = 250
 
 
 class PhraseChecker:
-    """It reads no text twice for one selection. `fetch` gives a stored case for each digest."""
+    """A check that reads no text twice for one selection. `fetch` gives a stored case for each digest."""
 
     def __init__(self, fetch: Callable[[Sequence[str]], dict[str, Stored]]) -> None:
         self._fetch = fetch

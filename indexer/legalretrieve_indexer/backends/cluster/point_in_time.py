@@ -13,7 +13,7 @@ KEEP_ALIVE = "30m"  # between two pages; whoever reads an export may be slow
 
 @contextmanager
 def point_in_time(connection: Connection, layout: Layout) -> Iterator[Json]:
-    """What a search takes as its `pit`."""
+    """Open a point in time, and yield the `pit` of its searches."""
     path, key = DIALECTS[layout.dialect].point_in_time
     id = connection.request("POST", layout.alias, *path, keep_alive=KEEP_ALIVE)[key]
     try:

@@ -11,11 +11,11 @@ from legalretrieve_indexer.backends.cluster.dialects import Json
 from legalretrieve_indexer.backends.cluster.failures import RefusedError
 from legalretrieve_indexer.backends.cluster.requests import (
     MAX_VALUES,
+    aggregating,
     any_of,
     counts_in,
     filtered,
     hits_in,
-    summary,
 )
 from legalretrieve_indexer.backends.existing.fields import UserFields, without_vectors
 from legalretrieve_indexer.backends.existing.filtering import left_out_as_unknown, phrases_of, restrictions
@@ -42,8 +42,8 @@ _TOO_MANY_CLAUSES = re.compile("too_many_(nested_)?clauses|maxClauseCount")
 _PIECE = re.compile(r".{1,1000}(?:\s|[。；]|\Z)|.{1,1000}", re.DOTALL)
 
 
-class Candidates:
-    """`text` and `names` are as for `UserFields`."""
+class Retriever:
+    """The retriever of an existing index. `text` and `names` are as for `UserFields`."""
 
     def __init__(self, connection: "Connection", text: str, names: Mapping[str, str]) -> None:
         self.connection = connection
@@ -53,7 +53,7 @@ class Candidates:
         self._bounds: list[Json] = []
 
     def among(self, ids: Sequence[str]) -> Self:
-        """The same, for the cases with these ids alone. An id may start with its index's name."""
+        """Return a retriever of the cases with these ids alone. An id may start with its index's name."""
         narrowed = copy(self)
         pooled = [(index, own) for index, _, own in (id.partition("/") for id in ids) if own]
         narrowed._bounds = [any_of([{"ids": {"values": list(ids)}}, *_documents(pooled)])]
@@ -76,12 +76,12 @@ class Candidates:
         filters: Filters,
         forced: Sequence[Filters],
     ) -> tuple[list[Case], list[Notice]]:
-        """Up to `depth` documents that pass `filters` and all of `forced`, which no notice looks beyond."""
+        """Find up to `depth` documents that pass `filters` and `forced`. No notice looks beyond `forced`."""
         on_fields = partial(restrictions, fields=self.fields, source=query.source, values_of=self._values)
         asked, bounds = list(on_fields(filters)), [met for own in forced for met, _ in on_fields(own)]
         clauses = [*self._bounds, *bounds, *(met for met, _ in asked)]
         fetch = partial(self._fetch, source=query.source, clauses=clauses, depth=depth)
-        said = []
+        notices = []
         if query.finds_candidates or not self._takes_whole_texts:
             match = {"match": {self.fields.text: {"query": PLACEHOLDER}}}
             stage, sent = query.stage if query.finds_candidates else _narrowed(match, query), text
@@ -95,23 +95,23 @@ class Candidates:
                         raise
                     sent = _key_sentences(text, features, len(sent) // 2)
             if sent != text:
-                said.append(Notice("query_shortened", sent=len(sent), total=len(text)))
+                notices.append(Notice("query_shortened", sent=len(sent), total=len(text)))
         else:
             hits = fetch(_narrowed(self._like(text), query))
             if len(features.terms) > MAX_QUERY_TERMS:
-                said.append(Notice("words_chosen", limit=MAX_QUERY_TERMS))
+                notices.append(Notice("words_chosen", limit=MAX_QUERY_TERMS))
         if any(known for _, known in asked) and self._has_any([*bounds, *left_out_as_unknown(asked)]):
-            said.append(Notice("missing_field"))
+            notices.append(Notice("missing_field"))
 
         is_pooled = len(self.fields.indices) > 1 or len({hit["_index"] for hit in hits}) > 1
         cases, phrases = [self._case(hit, is_pooled) for hit in hits], phrases_of(filters)
         passing = [case for case in cases if phrases.admits(case.text.encode(errors="replace"), None)]
         if len(passing) < len(cases) and len(hits) == depth:
-            said.append(Notice("failed_phrases", count=len(cases) - len(passing)))
-        return passing, said
+            notices.append(Notice("failed_phrases", count=len(cases) - len(passing)))
+        return passing, notices
 
     def _allows_more_like_this(self) -> bool:
-        """Elasticsearch reports as `text` some types of field that this query refuses."""
+        """Try the query, since Elasticsearch reports as `text` some types of field that it refuses."""
         try:
             self._search({"query": self._like("a"), "size": 0})
         except RefusedError as error:
@@ -121,7 +121,7 @@ class Candidates:
         return True
 
     def _like(self, text: str) -> Json:
-        """Unlike `match`, `more_like_this` takes a whole judgment within the clause limit."""
+        """Return a `more_like_this`, which unlike `match` takes a whole judgment within the clause limit."""
         any_word = {"min_term_freq": 1, "min_doc_freq": 1, "minimum_should_match": 1}
         options = {"fields": [self.fields.text], "like": _PIECE.findall(text)}
         return {"more_like_this": options | any_word | {"max_query_terms": MAX_QUERY_TERMS}}
@@ -136,7 +136,7 @@ class Candidates:
         return self._passing(hits, clauses) if hits and clauses and "retriever" in stage else hits
 
     def _passing(self, hits: list[Json], clauses: list[Json]) -> list[Json]:
-        """Some retrievers add documents of their own choice, so no filter is left to them alone."""
+        """Filter the hits again, since some retrievers add documents of their own choice."""
         own = _documents((hit["_index"], hit["_id"]) for hit in hits)
         body = filtered([any_of(own), *clauses]) | {"_source": False, "size": len(hits)}
         passing = {(hit["_index"], hit["_id"]) for hit in hits_in(self._search(body))}
@@ -146,7 +146,7 @@ class Candidates:
         return bool(hits_in(self._search(filtered(clauses) | {"_source": False, "size": 1})))
 
     def _values(self, field: str) -> list[str]:
-        return list(counts_in(self._search(summary({"terms": {"field": field, "size": MAX_VALUES}}))))
+        return list(counts_in(self._search(aggregating({"terms": {"field": field, "size": MAX_VALUES}}))))
 
     def _search(self, body: Json) -> Json:
         return self.connection.search(self.connection.index, [body | {"track_total_hits": False}])[0]
@@ -167,7 +167,7 @@ class Candidates:
 
 
 def _documents(places: Iterable[tuple[str, str]]) -> list[Json]:
-    """A clause for each index, given pairs of an index and an id."""
+    """Return a clause for each index, given pairs of an index and an id."""
     ids = defaultdict(list)
     for index, id in places:
         ids[index].append(id)
@@ -183,7 +183,7 @@ def _narrowed(words: Json, query: UserQuery) -> Json:
 
 
 def _key_sentences(text: str, features: CaseFeatures, length: int) -> str:
-    """Within `length` characters, and from all parts of the text, since the holding comes last."""
+    """Pick up to `length` characters from all parts of the text, since the holding comes last."""
     sentences = [text[start:end] for start, end in features.spans[features.labels > 0]] or [text]
     step = -(-sum(len(sentence) + 1 for sentence in sentences) // length)
     return "\n".join(sentences[::-step][::-1])[-length:]
