@@ -205,4 +205,11 @@ def test_an_article_of_the_civil_code_finds_the_cases_on_what_it_replaced(index,
         assert "replaced_articles" in [notice.code for notice in results.notices]
     [hit] = index.search("婚姻法司法解释（二）第24条").hits
     assert (hit.id, hit.matched_by, hit.explanation) == ("old", "statute", None)
-    assert "listed" not in index.search(f"保证人的责任是否适用{article}").notice_codes
+    assert not {"listed", "article_not_cited"} & set(
+        index.search(f"保证人的责任是否适用{article}").notice_codes
+    )
+    whole = index.browse(Filters(statute="婚姻法解释二")).hits
+    assert {hit.id for hit in whole} == {"old", "unrelated"}
+    for uncited in "民法典第675条", "婚姻法解释二第5条":
+        results = index.search(uncited)
+        assert (results.hits, results.notice_codes[0]) == ([], "article_not_cited")

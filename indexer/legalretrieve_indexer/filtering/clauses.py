@@ -32,6 +32,7 @@ _TOKEN = re.compile(
     r"|(?<=[\u3400-\u9fff])(?<![克元升次])[/／](?P<close>[sS]|[0-9]{1,3})"
     r"(?![毫平公米天日年月万千克斤吨])(?=[\u3400-\u9fff])"
 )
+_SENTENCE_END = "\u2fe0"  # an unassigned code point
 # A Chinese character, or a word from its start.
 _UNIT = re.compile(r"[\u3400-\u9fff]|(?<![^\W\u3400-\u9fff])[^\W\u3400-\u9fff]+")
 
@@ -92,19 +93,20 @@ class Clause:
         if not self.is_placed:
             return True
         assert details is not None
-        return any(
-            self._is_chained(phrase_form(passage)) for passage in self._passages(text.decode(), details)
-        )
+        return any(map(self._is_chained, self._passages(text.decode(), details)))
 
     def _passages(self, text: str, details: Details) -> Iterator[str]:
+        """Yield the stretches that the phrases must share, in phrase form."""
         # A text whose part is not known is for its facet to leave out, and to count.
         for start, end in (self.part and parts_of(details)[self.part]) or [(0, len(text))]:
             passage = text[start:end]
             if None in self.gaps:
-                sentences = language_module(details.language).sentences(fold(passage))
-                yield from (passage[slice(*sentence)] for sentence in sentences)
+                spans = language_module(details.language).sentences(fold(passage))
+                # One call for them all is several times quicker than one for each.
+                joined = _SENTENCE_END.join([passage[start:end] for start, end in spans])
+                yield from phrase_form(joined).split(_SENTENCE_END)
             else:
-                yield passage
+                yield phrase_form(passage)
 
     def _is_chained(self, passage: str) -> bool:
         places = _places(self.groups[0], passage)
@@ -127,7 +129,8 @@ def parts_of(details: Details) -> dict[Part, tuple[Span, ...]]:
 
 def _places(group: tuple[Phrase, ...], passage: str) -> list[Span]:
     forms = {form for phrase in group for form in phrase.forms}
-    return sorted(found.span() for form in forms for found in re.finditer(re.escape(form), passage))
+    present = filter(passage.__contains__, forms)
+    return sorted(found.span() for form in present for found in re.finditer(re.escape(form), passage))
 
 
 def _near(places: list[Span], others: list[Span], gap: int, passage: str) -> list[Span]:

@@ -85,7 +85,7 @@ def typed_statute_keys(typed: str) -> list[str]:
     from legalretrieve_reranker.text.english import cues, statutes
 
     plain = _INTERPRETATION.sub(r"《关于适用\1若干问题的解释(\2)》", " ".join(fold(typed).split()))
-    names = [typed, *citations.statutes(plain)]
+    names = [typed, plain, *citations.statutes(plain)]
     names += [name for _, name in statutes.statutes(plain) if _PROVISION.search(name)]
     if plain.isascii() or "§" in plain:
         title = _SECTION.sub("", plain).strip(" ,")
@@ -93,7 +93,7 @@ def typed_statute_keys(typed: str) -> list[str]:
         statute = cues.STATUTES.get(cues.key(title)) or cues.STATUTES.get(cues.key(undated)) or undated
         section = _SECTION.search(plain)
         names += [f"{statute} {unit} {section[1]}" for unit in ("s.", "art.")] if section else [statute]
-    return [_statute_key(name) for name in names]
+    return list(dict.fromkeys(map(_statute_key, names)))
 
 
 def metadata_key(name: str, value: object = None) -> str:

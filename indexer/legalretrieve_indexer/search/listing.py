@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from legalretrieve_indexer.backends.base import Stored
 from legalretrieve_indexer.filtering.resolve import statute_values
-from legalretrieve_indexer.filtering.selection import Condition
+from legalretrieve_indexer.filtering.selection import Condition, Selection
 from legalretrieve_indexer.results import MatchedBy
 from legalretrieve_indexer.search.dedupe import DuplicateGroup
 from legalretrieve_indexer.search.lookup import NAMED_SCORE, distinct_cards, named_groups
@@ -55,13 +55,19 @@ def with_copies(scope: Scope, cases: list[Stored]) -> list[DuplicateGroup]:
     ]
 
 
-def citing_scope(scope: Scope, text: str) -> Scope | None:
-    """Narrow the scope to the cases that cite an article, if the text is one and nothing more."""
+def by_article(scope: Scope, text: str, window: Window) -> ListedPage | None:
+    """List the cases that cite an article, if the text is one and nothing more."""
     is_short = isinstance(text, str) and len(text) <= MAX_ARTICLE_LENGTH
     if not (scope.ranker.reranker and is_short and (found := _ARTICLE.fullmatch(fold(text)))):
         return None
     # In brackets, a question that ends in an article is the name of no statute.
-    law = found["law"].replace("《", "")
-    keys, notices = statute_values(f"《{law}》第{found['number']}条{found['added'] or ''}")
+    law = f"《{found['law'].replace('《', '')}》"
+    keys, notices = statute_values(f"{law}第{found['number']}条{found['added'] or ''}")
     selection = replace(scope.selection, conditions=(*scope.selection.conditions, Condition("statute", keys)))
-    return replace(scope, selection=selection, notices=(*notices, *scope.notices))
+    cases = newest(replace(scope, selection=selection), window, "statute")
+    if cases.found:
+        return cases._replace(first=[*cases.first, *notices])
+    statute = Selection((Condition("statute", statute_values(law)[0]),))
+    if notices or scope.view.newest(statute, 1)[0]:
+        return cases._replace(first=[Notice("article_not_cited"), *notices])
+    return None

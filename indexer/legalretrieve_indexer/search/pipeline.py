@@ -13,7 +13,7 @@ from legalretrieve_indexer.filters import Filters
 from legalretrieve_indexer.results import FullText, Hit, Results
 from legalretrieve_indexer.search.causes import likely_causes
 from legalretrieve_indexer.search.dedupe import CaseReader, DuplicateGroup, ids_of
-from legalretrieve_indexer.search.listing import ListedPage, citing_scope, newest, with_copies
+from legalretrieve_indexer.search.listing import ListedPage, by_article, newest, with_copies
 from legalretrieve_indexer.search.lookup import LookedUp, by_number, by_words
 from legalretrieve_indexer.search.notices import (
     about_index,
@@ -61,8 +61,8 @@ def search(scope: Scope, text: str, window: Window) -> Results:
         if reference.certain or (notice.code == "number_filtered_out" and not reference.is_mere_figure):
             return _without_its_case(scope, text, reference.rest, notice, window)
 
-    if (citing := citing_scope(scope, text)) and (cases := newest(citing, window, "statute")).found:
-        return _listed(citing, window, cases)
+    if citing := by_article(scope, text, window):
+        return _listed(scope, window, citing)
 
     query = Query.of(scope.model, text)
     exact = by_words(scope, query, query.text, window)
