@@ -145,8 +145,9 @@ def test_only_a_court_with_the_power_overrules(index):
     }
 
 
-def test_a_reported_overruling_flags_the_overruled_case_and_not_the_other(index):
-    history = f"See {CITED}, overruled on other grounds by Reel v. Spool, 960 U.S. 5 (2033)."
+@pytest.mark.parametrize("refusal", ["", ", cert. denied, 955 U.S. 901 (2032)"])
+def test_a_reported_overruling_flags_the_overruled_case_and_not_the_other(index, refusal):
+    history = f"See {CITED}{refusal}, overruled on other grounds by Reel v. Spool, 960 U.S. 5 (2033)."
     later = opinion("later", "Reel v. Spool", SUPREME, "2033-01-01", "960 U.S. 5", "Affirmed, with costs.")
     index.add([PRECEDENT, later, citer("teller", history, DISTRICT)])
     found = hits(index)

@@ -17,6 +17,9 @@ _PINS = (
 )
 _AFTER = re.compile(rf"{_PINS}\]?(?:,?\s?\([^()]{{0,40}}\d{{4}}\))?")
 _PARALLEL = re.compile(rf"{_PINS}[\s,;:=\[(]{{1,5}}")
+_REVIEW_REFUSED = re.compile(
+    r"(?: ?\([^()]{1,20}\))?, (?:cert|rev|review|reh'g|appeal)\.? (?:denied|den\.|dismissed),? "
+)
 _BEFORE = re.compile(r"[\s,:\[(]*(?:\([^()]{0,30}\d{4}\)[\s,\[(]*)?$")
 _TOKEN = re.compile(r"\S+")
 _VERSUS = re.compile(r"\s(?:v|vs|V|Vs|versus)\.?\s")
@@ -82,8 +85,8 @@ def namesakes(text: str, part: Span) -> Iterator[int]:
                     yield at
 
 
-def _full_mentions(text: str, first: int, stop: int) -> Iterator[CaseMention]:
-    """Each run of parallel citations, from the case's name to its pin cites and year."""
+def _full_mentions(text: str, first: int, stop: int) -> list[CaseMention]:
+    """Find each run of parallel citations, from the case's name to its pin cites and year."""
     runs: list[tuple[int, int, tuple[str, ...]]] = []
     for offset, name in citations(text[first:stop]):
         at = first + offset
@@ -94,10 +97,17 @@ def _full_mentions(text: str, first: int, stop: int) -> Iterator[CaseMention]:
         else:
             runs.append((at, max(end, at), (name,)))
     last = first
+    found: list[CaseMention] = []
     for at, end, cited in runs:
         start, named = _name_before(text, max(last, at - _LONGEST_NAME), max(at, last))
+        is_history = bool(found and _REVIEW_REFUSED.fullmatch(text, last, at))
         last = after.end() if (after := _AFTER.match(text, end)) else end
-        yield CaseMention(start, last, cited, " ".join(text[start:named].split()))
+        # In "cert. denied, 501 U.S. 1259, overruled by", the case is overruled, not the refusal.
+        if is_history:
+            found[-1] = found[-1]._replace(end=last)
+        else:
+            found.append(CaseMention(start, last, cited, " ".join(text[start:named].split())))
+    return found
 
 
 def parties(name: str) -> list[str]:
