@@ -282,7 +282,15 @@ AFFIRMED = "The judgment of the district court is affirmed."
             "denied",
             None,
         ),
-        (BY_DEFENDANT, WON, "We reverse the judgment in favor of Ash.", "denied", None),
+        (BY_DEFENDANT, WON, "We reverse the judgment, and the complaint is dismissed.", "denied", None),
+        (BY_DEFENDANT, WON.replace(" after a jury trial.", ".3 It was paid."), AFFIRMED, "granted", 12_500),
+        (
+            BY_DEFENDANT,
+            "Birch appeals from an order granting Ash a preliminary injunction.",
+            AFFIRMED,
+            None,
+            None,
+        ),
         (BY_DEFENDANT, WON, "We reverse the judgment and remand for a new trial.", None, None),
         (
             BY_DEFENDANT,

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from legalretrieve_reranker.details.english.claim import OUTCOMES, probabilities
+from legalretrieve_reranker.details.english.claim import OUTCOMES, READINGS, probabilities
 from legalretrieve_reranker.details.models import OutcomeModels
 from legalretrieve_reranker.errors import Error
 from legalretrieve_training.data import sources, written
-from legalretrieve_training.data.outcomes import opinion_examples, shortfall_examples
+from legalretrieve_training.data.outcomes import award_examples, opinion_examples, shortfall_examples
 from legalretrieve_training.stages.outcomes import train_outcomes
 
 COPIES = 4
@@ -34,26 +34,48 @@ def opinion(id, caption):
     return {"original_id": id, "text": f"United States Court of Appeals, Ninth Circuit.\n{text}"}
 
 
+def with_sums(row):
+    """Put a sum at each labelled offset, in words that fit its label."""
+    text = ""
+    for offset, is_awarded in row["sums"]:
+        text = (
+            f"{text}\n".ljust(offset - 15)
+            + ("Jury's award:  " if is_awarded else "She asked for  ")
+            + "$900."
+        )
+    return {"original_id": row["case"], "text": text}
+
+
 def write(path, rows):
     path.parent.mkdir()
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
-def test_both_models_learn_from_a_folder(tmp_path):
+def test_the_models_learn_from_a_folder(tmp_path):
     short = civil("原告主张的利息不予支持", "二、驳回原告的其他诉讼请求。")
     whole = civil("原告的请求于法有据", "二、被告支付原告利息。")
     write(tmp_path / "zh-train" / "civil.jsonl", [short, whole] * COPIES)
     labels = list(sources.json_lines(written.FOLDER, "outcomes-en.jsonl"))
     ids = {way: [row["case"] for row in labels if row["outcome"] == way][:COPIES] for way in CAPTIONS}
-    write(tmp_path / "us-cases" / "all.jsonl", [opinion(id, CAPTIONS[way]) for way in ids for id in ids[way]])
+    cases = [opinion(id, CAPTIONS[way]) for way in ids for id in ids[way]]
+    labelled = {row["case"] for row in labels}
+    sums = [
+        row for row in sources.json_lines(written.FOLDER, "awards-en.jsonl") if row["case"] not in labelled
+    ]
+    sums = [row | {"sums": row["sums"][:1]} for row in sums if row["sums"][0][0] < 20_000]
+    write(tmp_path / "us-cases" / "all.jsonl", cases + list(map(with_sums, sums)))
 
     counts = train_outcomes(tmp_path, tmp_path)
 
-    assert counts == {"zh": {"judgments": 2 * COPIES, "labelled": 0}, "en": {"labelled": 2 * COPIES}}
+    assert counts["zh"] == {"judgments": 2 * COPIES, "labelled": 0}
+    assert (counts["en"]["labelled"], counts["en"]["sums"]) == (2 * COPIES, len(sums))
     models = OutcomeModels.load(tmp_path)
-    opinions = list(opinion_examples(tmp_path))
-    found = probabilities(models.opinion, [example.row for example in opinions]).argmax(1)
-    assert [OUTCOMES[at] for at in found] == [example.way for example in opinions]
+    for example in opinion_examples(tmp_path):
+        found = OUTCOMES[probabilities(models.opinion, example.rows).argmax()]
+        assert {found} == {one.outcome for one, fits in zip(READINGS, example.fits, strict=True) if fits}
+    rows, awarded = zip(*award_examples(tmp_path), strict=True)
+    probable = models.award.probabilities(rows)[:, 0]
+    assert probable[list(awarded)].min() > probable[[not one for one in awarded]].max()
     first, second, *_ = shortfall_examples(tmp_path)
     assert (first.is_short, second.is_short) == (True, False)
     odds = [models.shortfall.logits([sign.row for sign in one.signs]).max() for one in (first, second)]

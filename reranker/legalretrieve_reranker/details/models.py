@@ -1,4 +1,4 @@
-"""The two linear models that read how a claim stands, and their file."""
+"""The linear models that read how a claim stands, and their file."""
 
 from functools import cache
 from pathlib import Path
@@ -14,10 +14,14 @@ FILE_NAME = "outcomes.safetensors"
 
 
 class OutcomeModels(NamedTuple):
-    """`shortfall` weighs the signs in `chinese.shortfall`, and `opinion` the row of `english.opinion`."""
+    """`shortfall` weighs the signs in `chinese.shortfall`, and `opinion` the rows of `english.evidence`.
+
+    `award` weighs the sums in `english.award`.
+    """
 
     shortfall: Linear
     opinion: Linear
+    award: Linear
 
     @classmethod
     def load(cls, folder: Path) -> Self:

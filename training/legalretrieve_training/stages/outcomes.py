@@ -7,33 +7,37 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from legalretrieve_reranker.details.english.claim import OUTCOMES
+from legalretrieve_reranker.details.english.claim import SIGNS
 from legalretrieve_reranker.details.models import OutcomeModels
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.features.linear import Linear
 from legalretrieve_training.data.outcomes import (
+    AwardExample,
     OpinionExample,
     ShortfallExample,
+    award_examples,
     opinion_examples,
     shortfall_examples,
+    written_opinion_examples,
 )
-from legalretrieve_training.linear import fit_loss
+from legalretrieve_training.linear import fit, fit_loss
 
-SHORTFALL_PENALTY, OPINION_PENALTY = 5.0, 0.5
+SHORTFALL_PENALTY, OPINION_PENALTY, AWARD_PENALTY = 5.0, 1.2, 1.0
 TOLD = 0.65  # the share of shortfalls for which the ruling refuses the rest
 LABEL_WEIGHT = 10.0  # of a model-labelled judgment, against one that labels itself
-_UNKNOWN = -1
+WRITTEN_WEIGHT = 2.0  # of a model-written passage, against a labelled opinion
 
 
 def train_outcomes(data: Path, out: Path) -> dict[str, dict[str, int]]:
     shortfalls, opinions = list(shortfall_examples(data)), list(opinion_examples(data))
-    if not (shortfalls and opinions):
+    awards, passages = list(award_examples(data)), list(written_opinion_examples())
+    if not (shortfalls and opinions and awards):
         raise Error(f"{data} lacks judgments with known outcomes: it needs zh-train and us-cases")
     out.mkdir(parents=True, exist_ok=True)
-    OutcomeModels(fit_shortfall(shortfalls), fit_opinion(opinions)).save(out)
+    OutcomeModels(fit_shortfall(shortfalls), fit_opinion(opinions + passages), fit_award(awards)).save(out)
     return {
         "zh": {"judgments": len(shortfalls), "labelled": sum(example.is_labelled for example in shortfalls)},
-        "en": {"labelled": len(opinions)},
+        "en": {"labelled": len(opinions), "written": len(passages), "sums": len(awards)},
     }
 
 
@@ -53,11 +57,16 @@ def fit_shortfall(examples: Sequence[ShortfallExample]) -> Linear:
 
 
 def fit_opinion(examples: Sequence[OpinionExample]) -> Linear:
-    is_settled = torch.tensor([float(example.is_settled) for example in examples])
-    ways = torch.tensor([OUTCOMES.index(example.way) if example.way else _UNKNOWN for example in examples])
+    """Maximise the summed probability of the readings that fit, since a label does not say who is who."""
+    misfits = ~torch.tensor([example.fits for example in examples])
+    weights = torch.tensor([WRITTEN_WEIGHT if example.is_written else 1.0 for example in examples])
 
     def loss(logits: Tensor) -> Tensor:
-        which = functional.cross_entropy(logits[:, :-1], ways, ignore_index=_UNKNOWN, reduction="sum")
-        return which + functional.binary_cross_entropy_with_logits(logits[:, -1], is_settled, reduction="sum")
+        scores = logits.reshape(len(examples), -1) @ torch.as_tensor(SIGNS)
+        return weights @ (scores.logsumexp(1) - scores.masked_fill(misfits, -torch.inf).logsumexp(1))
 
-    return fit_loss([example.row for example in examples], len(OUTCOMES) + 1, loss, OPINION_PENALTY)
+    return fit_loss([row for example in examples for row in example.rows], 3, loss, OPINION_PENALTY)
+
+
+def fit_award(examples: Sequence[AwardExample]) -> Linear:
+    return fit([one.row for one in examples], [[one.is_awarded] for one in examples], AWARD_PENALTY)

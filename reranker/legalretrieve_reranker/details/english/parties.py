@@ -6,8 +6,11 @@ from legalretrieve_reranker.details.records import Side
 
 _CAPTION, _LONGEST_SIDE, _OPENING = 2500, 700, 6000
 OTHER: dict[Side, Side] = {"claimant": "respondent", "respondent": "claimant"}
+ROLES = frozenset(("plaintiff", "defendant", "appellant", "appellee"))
+_STANDS_FOR = {"petitioner": "petitioner", "respondent": "respondent", "government": "united states"}
 
 _VERSUS = re.compile(r"\s(?:[vV][sS]?\.|v|versus)\s")
+_INITIAL = re.compile(r"[A-Z][a-z]+ V\. [A-Z]")
 _CITATION = re.compile(r"[^\n]{2,60}, \d+ [A-Z][\w. ]{1,14} \d")
 _BEFORE_CAPTION = re.compile(r"Nos?\.[^\n]*\n|(?i:court|circuit|division)[^\n]{0,60}\n")
 _AFTER_CAPTION = re.compile(
@@ -25,7 +28,9 @@ _ROLE = re.compile(
 )
 _COUNTERCLAIM = re.compile(r"counter\w*(?:\W{0,2}(?:claim\w*|plaintiffs?|defendants?))*", re.IGNORECASE)
 _NAME = re.compile(r"[A-Z][\w&'’]{2,}")
-_SHORT_NAME = re.compile(r"""\((?:hereinafter,? )?(?:the )?["“](?:the )?([A-Z]\w{2,})["”]""")
+_SHORT_NAME = re.compile(
+    r"""\((?:(?:hereinafter|hereafter|collectively|together),? )?(?:the )?["“]?(?:the )?([A-Z]\w+)["”)]"""
+)
 _NOT_NAMES = frozenset(
     """the and inc llc ltd corp company corporation appellant appellants appellee appellees
     plaintiff plaintiffs
@@ -74,14 +79,26 @@ class Sides:
         # A prisoner's petition keeps the caption of the prosecution.
         if self.prosecutor is not None and self.is_collateral:
             claiming = 1 - self.prosecutor
+        self.claiming = claiming
+        self.roles = [half & ROLES for half in own]
+        self.names = {word: half for half in (0, 1) for word in own[half] - ROLES}
+        self._add_other_names(text)
         if claiming is not None:
-            for half, side in zip((claiming, 1 - claiming), OTHER, strict=True):
-                self.sides = dict.fromkeys(own[half], side) | self.sides
-            for short in _SHORT_NAME.finditer(text, 0, _OPENING):
-                if named := self.side(
-                    " ".join(text[max(short.start() - 50, 0) : short.start()].split()[-3:])
-                ):
-                    self.sides.setdefault(short[1].lower(), named)
+            sides = dict(zip((claiming, 1 - claiming), OTHER, strict=True))
+            roles = {role: half for half in (0, 1) for role in self.roles[half]}
+            self.sides = {word: sides[half] for word, half in (self.names | roles).items()} | self.sides
+
+    def _add_other_names(self, text: str) -> None:
+        """Add the roles that mean one thing on appeal and another at trial, and the short names."""
+        lower = [half.lower() for half in self.halves]
+        for word, sign in _STANDS_FOR.items():
+            if len(halves := [half for half in (0, 1) if sign in lower[half]]) == 1:
+                self.names[word] = halves[0]
+        for short in _SHORT_NAME.finditer(text, 0, _OPENING):
+            named = _words(" ".join(text[max(short.start() - 50, 0) : short.start()].split()[-3:]))
+            halves = [self.names[word] for word in named if word in self.names]
+            if len(set(halves)) == 1 and short[1].lower() not in _NOT_NAMES:
+                self.names.setdefault(short[1].lower(), halves[0])
 
     @property
     def prosecutor(self) -> int | None:
@@ -98,7 +115,8 @@ class Sides:
 
 
 def _halves(text: str) -> tuple[str, str]:
-    versus = _VERSUS.search(text, 0, _CAPTION)
+    found = _VERSUS.finditer(text, 0, _CAPTION)
+    versus = next((one for one in found if not _INITIAL.search(text, one.start() - 12, one.end() + 1)), None)
     if not versus or _CITATION.match(text, versus.end()):
         return "", ""
     left = _BEFORE_CAPTION.split(text[max(versus.start() - _LONGEST_SIDE, 0) : versus.start()])[-1]
