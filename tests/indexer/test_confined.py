@@ -160,6 +160,14 @@ def test_a_writer_can_neither_touch_nor_detect_a_case_outside(index):
     assert list(index.cases()) == outside
 
 
+def test_a_writer_removes_a_case_by_the_id_that_it_sent(index):
+    index.add([client("Birch", "sent", RENT)])
+    confined = index.confined(ACME)
+    confined.add_uploads([Case("sent", CHEQUE)])
+    assert (confined.remove(["sent"]), confined.remove(["sent"])) == (1, 0)
+    assert [case.id for case in index.cases()] == ["sent"]
+
+
 def test_a_writer_revises_its_own_cases_and_keeps_its_namesakes(index):
     index.add([client("Acme", "given", RENT)])
     confined = index.confined(ACME)

@@ -191,7 +191,10 @@ class ConfinedWriter(ConfinedView):
         return upkeep
 
     def delete(self, ids: Sequence[str]) -> int:
-        return self._writer.delete(list(self.selected(ids)))
+        """Delete the cases inside. An id may be given as it was sent, without its prefix."""
+        stored = self.selected(ids)
+        prefixed = [self._confinement.prefix + id for id in ids if id not in stored]
+        return self._writer.delete(list(stored | self.selected(prefixed)))
 
     def _check(self, case: Case, facets: Facets) -> None:
         if not self._confinement.takes(facets, case.metadata):
