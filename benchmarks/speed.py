@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 from time import perf_counter
 
-from timings import filtering, indexing, reporting, reranking, scale, searching, transport
+from timings import filtering, indexing, interfaces, reporting, reranking, scale, searching, transport
 from timings.measuring import HEADING
 from timings.setting import LOADERS, Setting
 
@@ -20,6 +20,7 @@ DEFAULT = {
     "transport": transport.run,
     "add": indexing.add_one,
     "cold": searching.cold,
+    "interfaces": interfaces.run,
     "report": reporting.run,
     "filters": filtering.run,
 }

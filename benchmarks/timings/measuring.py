@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection
 from multiprocessing import get_context
 from threading import Event, Thread
@@ -67,8 +68,8 @@ def python(*arguments: object) -> str:
 
 
 @contextmanager
-def service(*options: str) -> Iterator[Callable[[str, dict[str, Any]], bytes]]:
-    """A running `legalretrieve serve`, as a function that posts to a route."""
+def serving(*options: str) -> Iterator[str]:
+    """Run `legalretrieve serve`, and give its host and port."""
     command = [sys.executable, *CLI, "serve", "--port", "0", *options]
     with subprocess.Popen(command, env=_ENVIRONMENT, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
@@ -79,22 +80,29 @@ def service(*options: str) -> Iterator[Callable[[str, dict[str, Any]], bytes]]:
         _, ready, address = line.partition("Listening on http://")
         log = Thread(target=process.stderr.read)  # a full pipe would stop the service
         log.start()
-
-        def post(route: str, body: dict[str, Any]) -> bytes:
-            with closing(HTTPConnection(address.strip())) as connection:
-                connection.request("POST", route, json.dumps(body), {"Content-Type": "application/json"})
-                response = connection.getresponse()
-                if response.status != 200:
-                    raise RuntimeError(f"{route} answered {response.status}: {response.read()!r}")
-                return response.read()
-
         try:
             if not ready:
                 sys.exit(f"The service did not start: {line}")
-            yield post
+            yield address.strip()
         finally:
             process.terminate()
             log.join()
+
+
+def post(address: str, route: str, body: dict[str, Any]) -> bytes:
+    with closing(HTTPConnection(address)) as connection:
+        connection.request("POST", route, json.dumps(body), {"Content-Type": "application/json"})
+        response = connection.getresponse()
+        if response.status != 200:
+            raise RuntimeError(f"{route} answered {response.status}: {response.read()!r}")
+        return response.read()
+
+
+@contextmanager
+def service(*options: str) -> Iterator[Callable[[str, dict[str, Any]], bytes]]:
+    """Run `legalretrieve serve`, and give a function that posts to a route."""
+    with serving(*options) as address:
+        yield partial(post, address)
 
 
 def shown(value: float, unit: str) -> str:

@@ -43,13 +43,14 @@ class Layer(nn.Module):
         """Attend within each text apart. With padding, its rounding would depend on the rest of the batch."""
 
         def by_head(rows: Tensor) -> Tensor:
-            return rows.unflatten(1, (self.heads, -1)).transpose(0, 1)
+            return rows.view(len(rows), self.heads, -1).transpose(0, 1)
 
         scale = (states.shape[1] // self.heads * (1 if distances is None else 3)) ** -0.5
         if distances is not None:
             as_query, as_key = (by_head(linear(distances) * scale).mT for linear in (self.query, self.key))
             as_key, middle = as_key.flip(2), len(distances) // 2
-        texts = (by_head(linear(states)).split(lengths, 1) for linear in (self.query, self.key, self.value))
+        projected = (by_head(linear(states)) for linear in (self.query, self.key, self.value))
+        texts = (rows.split_with_sizes(lengths, 1) for rows in projected)
         mixed = []
         for length, query, key, value in zip(lengths, *texts, strict=True):
             if distances is None:
