@@ -51,7 +51,8 @@ def test_a_matters_cases_are_found_again_by_id(existing, samples):
     assert ids(report.results) == ["en-cheque-2", "twin"]
     assert [case.id for case in report.removed] == ["gone"]
     assert cheque.title in report.render("html").decode()
-    assert ids(existing.within(Filters(required="no such words")).rerank(cheque.text, ["twin"])) == []
+    confined = existing.confined(Filters(metadata={"title": cheque.title}))
+    assert ids(confined.rerank(cheque.text, ["en-cheque-2", "twin"])) == ["twin"]
 
 
 def test_hits_are_scored_and_explained_as_by_compare(existing, samples, monkeypatch):
