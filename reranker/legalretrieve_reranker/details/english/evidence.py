@@ -7,11 +7,12 @@ words that tell whether the case goes on.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -50,9 +51,11 @@ class _Party(NamedTuple):
     sign: int
 
 
-class _Word(NamedTuple):
-    stem: str
-    party: _Party | None
+class _Sentence(NamedTuple):
+    """The stems of a sentence, and the party that each of some positions names."""
+
+    stems: list[str]
+    parties: dict[int, _Party]
 
 
 _ROLES = {
@@ -69,15 +72,15 @@ def evidence(opinion: Opinion) -> list[Row]:
     closing = [span for span in opinion.closing if span not in order]
     opening = [span for span in dict.fromkeys(opinion.opening + opinion.history) if span not in order]
     parties = _parties(opinion)
-    words = {span: _words(opinion.text, span, parties) for span in (*order, *closing, *opening)}
+    words = {span: _sentence(opinion.text, span, parties) for span in (*order, *closing, *opening)}
     route = opinion.route
     rows = [[named({f"{row} {route}": _ROUTE, f"{row} {opinion.is_appeal}": _ROUTE})] for row in range(4)]
     rows[CAPTION].append(named(_roles(opinion)))
     rows[CLAIM].append(named(_winners(opinion)))
     rows[FINALITY].append(named({lead + one: _FINDING for one in opinion.finality() for lead in ("", route)}))
     for part, spans in ("order", order), ("closing", closing), ("opening", opening):
-        for row, counts in _mentions(words[span] for span in spans).items():
-            rows[row].append(_signed(part, counts))
+        for row, features in _mentions(part, (words[span] for span in spans)):
+            rows[row].append(features)
     for part, spans in ("order", order), ("closing", closing), ("history", opinion.history):
         grams, length = hash_words(_grams(words[span] for span in spans)), _LENGTH[part]
         rows[CLAIM].append(grouped(f"{part} words", grams, length=0.75 * length))
@@ -85,79 +88,87 @@ def evidence(opinion: Opinion) -> list[Row]:
     return list(map(joined, rows))
 
 
-def _parties(opinion: Opinion) -> dict[str, _Word]:
-    """Map each word that stands for a party, in lower case. The names are masked."""
+def _parties(opinion: Opinion) -> dict[str, tuple[str, _Party]]:
+    """Map each word that stands for a party, in lower case, to its stem and party. Names are masked."""
     names = opinion.parties.names
     row = APPEAL if opinion.is_appeal else CLAIM
     roles = {**_ROLES, "petitioner": _Party(row, 1), "respondent": _Party(row, -1)}
     halves = {name: _Party(CAPTION, 1 - 2 * half) for name, half in names.items()}
-    found = {name: _Word("NAME", party) for name, party in halves.items() if not _VERB.match(name)}
+    found = {name: ("NAME", party) for name, party in halves.items() if not _VERB.match(name)}
     for role in {*roles, *{"government"} & halves.keys()}:
-        found[role] = found[f"{role}s"] = _Word(role, _ROLES.get(role) or halves.get(role) or roles[role])
+        found[role] = found[f"{role}s"] = role, _ROLES.get(role) or halves.get(role) or roles[role]
     return found
 
 
-def _words(text: str, span: Span, parties: Mapping[str, _Word]) -> list[_Word]:
-    """Split a sentence into stems. A verb of decision ends in "!", and is marked if it is passive."""
-    found: list[_Word] = []
-    is_passive = False
+def _sentence(text: str, span: Span, parties: Mapping[str, tuple[str, _Party]]) -> _Sentence:
+    """Split a sentence into stems, without repeats. A verb of decision is marked if it is passive."""
+    found = stems, named_at = _Sentence([], {})
+    last, last_party, is_passive = "", None, False
     for word in _WORD.findall(text, span[0], min(span[1], span[0] + _LONGEST_SENTENCE)):
-        lower = word.lower()
-        if lower in _AUXILIARIES:
-            is_passive = True
-        elif lower not in _FILLERS:
-            party = parties.get(lower)
-            one = (
-                party if party and (lower != word or party.stem != "NAME") else _plain(lower[:8], is_passive)
-            )
-            is_passive = False
-            if not found or found[-1] != one:
-                found.append(one)
+        lower, stem = _stem(word)
+        if not stem:
+            is_passive = is_passive or lower in _AUXILIARIES
+            continue
+        party = None
+        if lower in parties and (lower != word or parties[lower][0] != "NAME"):
+            stem, party = parties[lower]
+        elif is_passive and stem[-1] == "!":
+            stem = f"is_{stem}"
+        if stem != last or party != last_party:
+            if party:
+                named_at[len(stems)] = party
+            stems.append(stem)
+        last, last_party, is_passive = stem, party, False
     return found
 
 
-@lru_cache(1 << 14)
-def _plain(start: str, is_passive: bool) -> _Word:
-    stem = start[:_STEM]
-    return _Word(f"{'is_' * is_passive}{stem}!" if _VERB.match(start) else stem, None)
+@lru_cache(1 << 15)
+def _stem(word: str) -> tuple[str, str]:
+    """Return a word in lower case, and its stem: none for a filler, and with "!" for a verb of decision."""
+    lower = word.lower()
+    if lower in _FILLERS or lower in _AUXILIARIES:
+        return lower, ""
+    return lower, lower[:_STEM] + "!" * bool(_VERB.match(lower))
 
 
-def _mentions(sentences: Iterable[list[_Word]]) -> dict[int, Counter[str]]:
-    counts: dict[int, Counter[str]] = {row: Counter() for row in (CAPTION, CLAIM, APPEAL)}
-    for sentence in sentences:
-        stems = [word.stem for word in sentence]
-        for at, (_, party) in enumerate(sentence):
-            if party:
-                own = counts[party.row]
-                (own.update if party.sign > 0 else own.subtract)(_around(stems, at))
-    return counts
+def _mentions(part: str, sentences: Iterable[_Sentence]) -> Iterator[tuple[int, Row]]:
+    """Yield the features of the mentions in some sentences, for each row that has any."""
+    found = defaultdict[int, dict[int, list[str]]](lambda: {1: [], -1: []})
+    for stems, parties in sentences:
+        for at, party in parties.items():
+            found[party.row][party.sign] += _around(stems, at)
+    lead = crc32(f"{part} ".encode())
+    for row, sides in found.items():
+        counts = Counter(sides[1])
+        counts.subtract(Counter(sides[-1]))
+        terms = np.array([crc32(name.encode(), lead) for name, count in counts.items() if count], np.uint32)
+        values = np.array([count for count in counts.values() if count], np.float32)
+        sizes = np.sqrt(np.minimum(abs(values), _MOST_MENTIONS))
+        yield row, Row(terms, np.copysign(_MENTION[part] * sizes, values))
 
 
-def _around(stems: list[str], at: int) -> Iterator[str]:
-    """Yield the words around a mention, and the verb that governs it, as in "grants Ash's motion"."""
+def _around(stems: list[str], at: int) -> list[str]:
+    """List the words around a mention, and the verb that governs it, as in "grants Ash's motion"."""
     before = [*stems[max(at - _BEFORE, 0) : at][::-1], "^", "^"]
     after = [*stems[at + 1 : at + 1 + _AFTER], "|", "|"]
-    active = next((stem for stem in before if stem[-1] == "!" and not stem.startswith("is_")), "")
-    later = (stem for stem in stems[at + 1 : at + 1 + _VERB_REACH] if stem[-1] == "!" and stem != "dismis!")
-    verb = active or f">{next(later, '')}"
+    verbs = [stem for stem in before if stem[-1] == "!" and not stem.startswith("is_")]
+    if not verbs:
+        later = stems[at + 1 : at + 1 + _VERB_REACH]
+        verbs = [f">{stem}" for stem in later if stem[-1] == "!" and stem != "dismis!"] or [">"]
+    verb, left, right = verbs[0], before[0], after[0]
     moves = "motion" in after[:4] or "motion" in before[:2]
-    motion = next((stem for stem in after if stem in _MOTIONS), "")
-    yield from (f"<{before[0]}", f">{after[0]}", f"{before[0]} _ {after[0]}")
-    yield from (f"<{before[1]} {before[0]}", f">{after[0]} {after[1]}")
-    yield from (f"{verb} {moves}", f"{verb} {moves} {motion}", f"{verb} <{before[0]}", f"{verb} >{after[0]}")
-    yield from (f"<<{stem}" for stem in before[1:4])
-    yield from (f">>{stem}" for stem in after[1:5])
+    motion = next(filter(_MOTIONS.__contains__, after), "")
+    return [
+        *(f"<{left}", f">{right}", f"{left} _ {right}", f"<{before[1]} {left}", f">{right} {after[1]}"),
+        *(f"{verb} {moves}", f"{verb} {moves} {motion}", f"{verb} <{left}", f"{verb} >{right}"),
+        *map("<<".__add__, before[1:4]),
+        *map(">>".__add__, after[1:5]),
+    ]
 
 
-def _signed(part: str, counts: Counter[str]) -> Row:
-    terms, values = named({f"{part} {name}": count for name, count in counts.items() if count})
-    return Row(terms, _MENTION[part] * np.sign(values) * np.sqrt(np.minimum(abs(values), _MOST_MENTIONS)))
-
-
-def _grams(sentences: Iterable[list[_Word]]) -> dict[str, None]:
+def _grams(sentences: Iterable[_Sentence]) -> dict[str, None]:
     found: list[str] = []
-    for sentence in sentences:
-        stems = [word.stem for word in sentence]
+    for stems, _ in sentences:
         found += [*stems, *map(" ".join, pairwise(stems))]
     return dict.fromkeys(found)
 

@@ -1,6 +1,7 @@
 """The parts of an opinion that tell how the claim stands, and the findings of rules in them."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -95,16 +96,17 @@ class Opinion:
     def order(self) -> list[Span]:
         """The ruling's deciding sentences. Where it is a bare "So ordered", the last ones before it."""
         start, end = self._ruling or (self._end, 0)
-        ruling = (span for span in self._own if start <= span[0] < end)
+        first = bisect_left(self._own, (start,))
+        ruling = self._own[first : bisect_left(self._own, (end,))]
         order = [span for span in ruling if _DECIDES.search(self.text[slice(*span)].lower())]
-        before = [span for span in self._own if span[0] < start][:-_LONGEST_HISTORY:-1]
+        before = self._own[:first][:-_LONGEST_HISTORY:-1]
         return order[:_LONGEST_ORDER] or sorted(self._first(_CLOSE, _ORDERS, before))
 
     @cached_property
     def closing(self) -> list[Span]:
         """The last sentences before the footnotes, or up to the end of a ruling that closes the opinion."""
         end = self._ruling[1] if self._ruling and self._end // 2 < self._ruling[1] < self._end else self._end
-        return [span for span in self._own if span[0] < end][-_CLOSING:]
+        return self._own[: bisect_left(self._own, (end,))][-_CLOSING:]
 
     @cached_property
     def announced(self) -> list[Span]:

@@ -42,6 +42,7 @@ _BEFORE_MOVER = re.compile(r"[;:]|\b(?:and|that|den\w+|grant\w+)\b", re.IGNORECA
 _LONGEST_MOVER = 50
 
 _ENDING_STEMS = ("dismiss", "denied", "deny", "denies", "denial", "nothing", "nonsuit", "demurrer")
+_FIRST_WORDS = tuple(dict.fromkeys(stem.split()[0] for stem in (*_STEMS, *_ENDING_STEMS)))
 _PLEADING = (
     r"(?:complaint|action|case|(?:law)?suit|petitions?|bill|libel|(?:all|remaining|plaintiffs?'?s?) claims"
     r"|writ|habeas|post.?conviction relief)"
@@ -74,12 +75,15 @@ class Win(NamedTuple):
 
 def wins(text: str, sentences: Iterable[Span], parties: Sides) -> Iterator[Win]:
     for span in sentences:
+        # Most sentences end here, before their white space is tidied.
+        if not any(map(text[slice(*span)].lower().__contains__, _FIRST_WORDS)):
+            continue
         sentence = plain(text, span)
         lower = sentence.lower()
-        ending = _THROWN_OUT.search(sentence) if any(stem in lower for stem in _ENDING_STEMS) else None
+        ending = _THROWN_OUT.search(sentence) if any(map(lower.__contains__, _ENDING_STEMS)) else None
         if ending and not _NOT_SAID.search(sentence, 0, ending.start()):
             yield Win("respondent", span)
-        for clue, pattern, named_wins in _NAMING if any(stem in lower for stem in _STEMS) else ():
+        for clue, pattern, named_wins in _NAMING if any(map(lower.__contains__, _STEMS)) else ():
             for found in pattern.finditer(sentence) if clue in lower else ():
                 lead = sentence[max(found.start() - _LONGEST_MOVER, 0) : found.start()]
                 side = parties.side(found["who"] or _BEFORE_MOVER.split(lead)[-1])
