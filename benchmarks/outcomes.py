@@ -54,7 +54,7 @@ def verdict(value: object, label: str) -> str:
 
 
 def time_indexing(data: Path) -> None:
-    """What the steps in `READERS` add to the CPU time of indexing, with all the work in this process."""
+    """Print what the steps in `READERS` add to the CPU time of indexing, all in this process."""
     spent = Counter[str]()
 
     def timed(target: str) -> AbstractContextManager[object]:

@@ -1,4 +1,4 @@
-"""How the stored cases treat one that they cite."""
+"""The treatment of a case by the stored cases that cite it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class _Said(NamedTuple):
 
 
 def citing_cases(view: View, cited: Card, limit: int | None) -> list[Citing]:
-    """Newest first."""
+    """List the cases that cite one, newest first."""
     links = Links(view)
     cards = sorted(links.citing(cited), key=lambda card: card.details.date or "", reverse=True)[:limit]
     keys, found = set(links.keys(cited)), []
@@ -44,7 +44,7 @@ def citing_cases(view: View, cited: Card, limit: int | None) -> list[Citing]:
 
 
 def _citing(stored: Stored, features: CaseFeatures, cited: Card, keys: set[str]) -> Citing:
-    """By the sentence that says most: the court's own before any other, and a plain citation's first."""
+    """Quote the sentence that says most: the court's own before any other, and a plain citation's first."""
     from legalretrieve_reranker.voices.tagging import shown_voices
 
     case, card = stored
@@ -70,7 +70,7 @@ def _citing(stored: Stored, features: CaseFeatures, cited: Card, keys: set[str])
 
 
 def _treatment(label: Label | None, voice: Voice | None, has_power: bool) -> Treatment | None:
-    """A dissent, or a court without the power, can only criticise."""
+    """Name a label's treatment. A dissent, or a court without the power, can only criticise."""
     if label == "overruled" and (voice == "separate_opinion" or not has_power):
         return "criticised"
     return "reported_overruled" if label == "reported" else label
@@ -82,6 +82,6 @@ def _in_english(text: str, spans: Sequence[Span], keys: set[str]) -> list[_Said]
 
 
 def _in_chinese(text: str, spans: Sequence[Span], keys: set[str]) -> list[_Said]:
-    """No treatment: Chinese judgments cite a number as a fact of the case, and seldom as authority."""
+    """Find mentions, with no treatment: Chinese judgments seldom cite a number as authority."""
     numbered = (span for span in spans if "号" in text[slice(*span)])
     return [_Said(span) for span in numbered if keys & set(map(cited_key, cases(text[slice(*span)])))]

@@ -1,4 +1,4 @@
-"""Whether two cases that have one number are one judgment.
+"""The test of whether two cases that have one number are one judgment.
 
 A court gives several rulings under a number: an interim order, the judgment, an opinion on rehearing.
 """
@@ -25,7 +25,7 @@ class Version:
         self._text, self._details = stored.case.text, stored.card.details
 
     def agrees(self, other: "Version") -> bool:
-        """One word can turn an outcome, so the rulings must agree as well as the bulk of the texts."""
+        """Compare the rulings as well as the bulk of the texts, since one word can turn an outcome."""
         if self._result != other._result:
             return False
         ours, theirs = self._shingles, other._shingles
@@ -47,7 +47,7 @@ def details_agree(one: Details, other: Details) -> bool:
 
 
 def days(details: Details, other: Details) -> str:
-    """A date, to the precision that both have."""
+    """Return a date, to the precision that both have."""
     return (details.date or "")[: len(other.date or "")]
 
 
@@ -55,6 +55,6 @@ _RESULTS = {"zh": re.compile(chinese.RESULT), "en": re.compile(english.RESULT)}
 
 
 def result_words(text: str, details: Details) -> set[str]:
-    """The deciding words of the ruling, or of the whole text if no ruling is known."""
+    """Return the deciding words of the ruling, or of the whole text if no ruling is known."""
     ruling = text[slice(*details.ruling)] if details.ruling else text
     return set(_RESULTS[details.language].findall(fold(ruling).lower()))

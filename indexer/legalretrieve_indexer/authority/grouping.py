@@ -10,7 +10,7 @@ from legalretrieve_reranker.errors import Error
 
 
 def checked_court(court: str | None) -> Court | None:
-    """The court meant. One that cannot be placed is refused even when there are no hits to group."""
+    """Return the court meant. One that cannot be placed is refused even when there are no hits to group."""
     if court is not None and not isinstance(court, str):
         raise Error(f"court must be a court's name, not {type(court).__name__}")
     return typed_court(court) if court and court.strip() else None

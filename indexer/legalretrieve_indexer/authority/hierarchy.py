@@ -1,4 +1,4 @@
-"""Which court outside China may review or overrule which."""
+"""The powers of courts outside China to review and overrule each other."""
 
 from legalretrieve_reranker.details.courts import find_court
 from legalretrieve_reranker.details.records import Court, Details
@@ -7,7 +7,7 @@ _RANKS = {"bankruptcy": 1, "trial": 2, "appellate": 3, "supreme": 4}
 
 
 def is_above(upper: Details, lower: Details) -> bool:
-    """Whether appeals from `lower`'s court may reach `upper`'s. A court that no table knows is above none."""
+    """Tell whether appeals from `lower`'s court may reach `upper`'s. An unknown court is above none."""
     high, low = _court(upper), _court(lower)
     ranks = _rank(high), _rank(low)
     if not (ranks[0] and ranks[1]):
@@ -23,14 +23,14 @@ def is_same_court(one: Details, other: Details) -> bool:
 
 
 def may_overrule(later: Details, earlier: Details) -> bool:
-    """A court may overrule those below it, and its own or its predecessor's rulings if it hears appeals."""
+    """Allow a court to overrule those below, and itself or its predecessor if it hears appeals."""
     high, low = _court(later), _court(earlier)
     is_successor = high.level == low.level == "supreme" and high.jurisdiction == low.jurisdiction
     return is_above(later, earlier) or is_successor or (high.level == "appellate" and high == low)
 
 
 def _rank(court: Court) -> int | None:
-    """Appeals from a US bankruptcy court go to the district court."""
+    """Rank a court. Appeals from a US bankruptcy court go to the district court."""
     return _RANKS.get("bankruptcy" if "Bankruptcy Court" in court.name else court.level or "")
 
 

@@ -1,4 +1,4 @@
-"""Whether two English cases between the same parties are instances of one dispute.
+"""The test of whether two English cases between the same parties are instances of one dispute.
 
 The same parties may meet again and again, so their names alone never link two cases.
 """
@@ -32,7 +32,7 @@ def follows(later: Card, earlier: Card) -> bool:
 
 
 def probable_extent(later: Details, earlier: Details) -> Extent | None:
-    """What `later` does to `earlier`, if that is the ruling under review. A dispute may have had others."""
+    """Return what `later` does to `earlier`, if that is the ruling under review and not another."""
     skips_a_court = (later.level, earlier.level) == ("supreme", "trial")
     return EXTENTS.get(later.disposition) if _may_be_appeal(later, earlier) and not skips_a_court else None
 
@@ -50,5 +50,5 @@ def _cites(later: Details, earlier: Details) -> bool:
 
 
 def _dockets(details: Details) -> set[str]:
-    """Their figures alone: reporters spell the letters as they like."""
+    """Return the dockets' figures alone: reporters spell the letters as they like."""
     return {" ".join(re.findall(r"\d+", key)) for key in details.keys if key.startswith("no ")}

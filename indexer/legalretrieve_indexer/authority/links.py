@@ -51,13 +51,13 @@ class Links:
             cards += {card.id: card for card, _ in matched}.values()
 
     def copies(self, card: Card) -> list[Card]:
-        """Other cases that are the same judgment, highest authority first."""
+        """Return other cases that are the same judgment, highest authority first."""
         if card.id not in self._copies:
             self._copies[card.id] = self._copies_of(card)
         return list(self._copies[card.id])
 
     def standing(self, card: Card) -> Standing:
-        """Worked out once for all the copies that `rerank` may be given."""
+        """Work out a case's standing once for all the copies that `rerank` may be given."""
         if (key := (card.marks[0], card.details)) not in self._standings:
             self._standings[key] = self._standing(card)
         flags, related = self._standings[key]
@@ -74,11 +74,11 @@ class Links:
         return list({other.id: other for other in self._fetch(wanted) if other not in own}.values())
 
     def keys(self, card: Card) -> list[str]:
-        """Those by which others cite it, or a copy."""
+        """Return the keys by which others cite the case, or a copy."""
         return sorted({key for copy in self._versions(card) for key in _unique(copy.details.keys)})
 
     def cited_by(self, cards: Iterable[Card]) -> dict[str, int]:
-        """By id, for the cases that can be cited."""
+        """Count the citing cases, by id, for the cases that can be cited."""
         asked = {card.id: links("cites", keys) for card in cards if (keys := self.keys(card))}
         return dict(zip(asked, self._view.linked_counts(list(asked.values())), strict=True))
 
@@ -96,7 +96,7 @@ class Links:
         return sorted(found.values(), key=lambda other: (-authority_rank(other.details), other.id))
 
     def _same_judgment(self, card: Card, others: list[Card]) -> list[Card]:
-        """Of the cases that share a mark with `card`. Texts are read only if that mark is a number."""
+        """Find copies among the cases that share a mark with `card`. Read texts only if it is a number."""
         same = [other for other in others if other.marks[0] == card.marks[0]]
         numbered = [
             other
@@ -126,11 +126,11 @@ class Links:
         return list({flag.message["en"]: flag for flag in flags}.values()), related
 
     def _versions(self, card: Card) -> list[Card]:
-        """The card and its copies, but for any that has the same words under another number."""
+        """Return the card and its copies, but for any that has the same words under another number."""
         return [card, *(copy for copy in self.copies(card) if not numbered_apart(card, copy))]
 
     def _overruled(self, card: Card) -> list[Flag]:
-        """By the first court with the power that does so; else by the first case that tells of it."""
+        """Flag an overruling by the first court with the power; else by the first case that tells of it."""
         keys = self.keys(card)
         said = [
             (not one.is_own, other.details.date or "", _name(other))
@@ -150,7 +150,7 @@ class Links:
         ]
 
     def _matched(self, cards: list[Card], relation: Relation) -> Instances:
-        """The instances in one direction that no heading names, found by their parties."""
+        """Return the instances in one direction that no heading names, found by their parties."""
         found: Instances = []
         for card in cards:
             for other in self._having(links("parties", card.parties)):
@@ -209,7 +209,7 @@ def _ends(card: Card) -> list[str]:
 
 
 def _unique(keys: Iterable[str]) -> list[str]:
-    """Docket numbers repeat from court to court."""
+    """Keep the keys that name one case only: docket numbers repeat from court to court."""
     return [key for key in keys if not key.startswith("no ")]
 
 
@@ -218,7 +218,7 @@ def _could_review(later: Details, review: Review, earlier: Details) -> bool:
 
 
 def _retried(earlier: Details, later: Details) -> bool:
-    """Whether `later` is a second trial of the case, or reviews one."""
+    """Tell whether `later` is a second trial of the case, or reviews one."""
     if earlier.procedure != "first_instance" or earlier.language != "zh" or not earlier.keys:
         return False
     trials = [_trial_order(key) for key in later.reviewed_keys if "初" in key or "重" in key]
@@ -227,12 +227,12 @@ def _retried(earlier: Details, later: Details) -> bool:
 
 
 def _trial_order(key: str) -> tuple[str, bool]:
-    """A Chinese number starts with its year, and 重 marks a second trial."""
+    """Order trials by number. A Chinese one starts with its year, and 重 marks a second trial."""
     return key[1:5], "重" in key
 
 
 def _chain(own: list[Card], step: Step) -> Instances:
-    """Every instance in one direction, nearest first. Only the nearest can set the case aside, or be."""
+    """List the instances in one direction, nearest first. Only the nearest can set aside, or be."""
     seen, chain, cards = {card.id for card in own}, [], own
     while cards:
         direct, found, cards = cards is own, step(cards), []
@@ -245,7 +245,7 @@ def _chain(own: list[Card], step: Step) -> Instances:
 
 
 def _name(card: Card) -> str:
-    """A docket number says little outside China."""
+    """Name a case for a reader. A docket number says little outside China."""
     details = card.details
     names = (*details.citations[:1], details.number)
     return next(

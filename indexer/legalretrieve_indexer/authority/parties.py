@@ -13,7 +13,7 @@ _NEXT_PARTY = re.compile(r",(?! (?i:inc|ltd|llc)\b)|[;(]| (?i:et al)| and (?=[A-
 
 
 def party_keys(case: Case, jurisdiction: str | None) -> tuple[str, ...]:
-    """One for the title and one for the caption in the text. On appeal the sides may change places."""
+    """Make one key for the title and one for the caption. On appeal the sides may change places."""
     keys = []
     for sides in caption_sides(case.title, case.text):
         firsts = [_first(side) for side in sides]

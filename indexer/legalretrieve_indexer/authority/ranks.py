@@ -1,4 +1,4 @@
-"""Where a case stands for a given court. No group says that a case is binding: that is the lawyer's call."""
+"""A case's standing for a given court. No group says that a case is binding: that is the lawyer's call."""
 
 from datetime import date
 
@@ -38,7 +38,7 @@ _LEVELS = (None, "basic", "trial", "intermediate", "appellate", "high", "supreme
 
 
 def authority(details: Details, user: Court | None, today: date, *, set_aside: bool = False) -> Group:
-    """The group of a case for a `user` at that court. `set_aside` says that a stored ruling flags it.
+    """Return the group of a case for a `user` at that court. `set_aside` says that a stored ruling flags it.
 
     A flagged case follows all others, so that it never heads the list. A mere note moves none.
     """
@@ -64,7 +64,7 @@ def authority(details: Details, user: Court | None, today: date, *, set_aside: b
 
 
 def authority_rank(details: Details) -> int:
-    """Among copies of one judgment, keep the one for which this is highest."""
+    """Rank the copies of one judgment. The highest is kept."""
     known = sum(value is not None for value in (details.number, details.court, details.date))
     return 100 * _PUBLICATIONS.index(details.publication) + 10 * _LEVELS.index(details.level) + known
 

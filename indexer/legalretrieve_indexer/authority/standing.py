@@ -36,7 +36,7 @@ class _List:
 
 
 def standing_flags(details: Details) -> list[Flag]:
-    """Flags from the bundled list, and from the file that `LEGALRETRIEVE_STANDING` names."""
+    """Return flags from the bundled list, and from the file that `LEGALRETRIEVE_STANDING` names."""
     flags = []
     laws = {_PROVISION.sub("", statute) for statute in details.statutes}
     names = {_statute_key(name): name for name in (*details.statutes, *laws)}
@@ -49,7 +49,7 @@ def standing_flags(details: Details) -> list[Flag]:
 
 
 def set_aside_flag(by: str, extent: Extent) -> Flag:
-    """The flag for a case that the ruling named `by` sets aside."""
+    """Return the flag for a case that the ruling named `by` sets aside."""
     english, chinese = (
         ("Set aside", "撤销") if extent == "wholly" else ("Set aside in part", "部分撤销或变更")
     )
@@ -57,7 +57,7 @@ def set_aside_flag(by: str, extent: Extent) -> Flag:
 
 
 def retried_flag(by: str) -> Flag:
-    """The order that sends a case back is seldom published, but the judgment named `by` tells of it."""
+    """Flag a case that the judgment named `by` says was sent back. The order is seldom published."""
     message = {
         "en": f"Tried again afterwards, as {by} recounts, so probably set aside at least in part.",
         "zh": f"据{by}记载，该案此后经重新审理，本裁判可能已被全部或部分撤销。",
@@ -66,7 +66,7 @@ def retried_flag(by: str) -> Flag:
 
 
 def probably_set_aside_flag(by: str, extent: Extent) -> Flag:
-    """The appeal named `by` is in the same dispute, but no heading says which ruling it reviews."""
+    """Flag a case in the dispute of the appeal named `by`, whose heading does not say what it reviews."""
     english, chinese = ("", "撤销") if extent == "wholly" else (" in part", "部分撤销或变更")
     message = {
         "en": f"Probably set aside{english} by {by}, an appeal in the same dispute: "
@@ -77,7 +77,7 @@ def probably_set_aside_flag(by: str, extent: Extent) -> Flag:
 
 
 def overruled_flag(by: str, is_own: bool) -> Flag:
-    """The case named `by` overrules this one, or, unless `is_own`, says that it has been overruled."""
+    """Flag a case that the one named `by` overrules or, unless `is_own`, reports as overruled."""
     if is_own:
         english, chinese = f"Overruled, at least in part, by {by}.", f"已被{by}全部或部分推翻。"
     else:
@@ -87,7 +87,7 @@ def overruled_flag(by: str, is_own: bool) -> Flag:
 
 
 def standing_notice() -> dict[str, str]:
-    """What to show wherever flags are shown, by language code."""
+    """Return the notice to show wherever flags are shown, by language code."""
     dated = max(listed.as_of for listed in _lists())
     return {
         "en": "No flag does not mean good law: flags come only from the cases in this collection "
@@ -140,7 +140,7 @@ def _lists() -> list[_List]:
 
 @lru_cache(maxsize=4)
 def _read(path: Path, _modified: int) -> _List:
-    """`_modified` makes a running service read the file again once it is edited."""
+    """Read a list. `_modified` makes a running service read the file again once it is edited."""
     match tomllib.loads(path.read_text(encoding="utf-8-sig")):
         case {"as_of": date() as as_of, **tables} if tables.keys() <= {"withdrawn", "replaced"}:
             return _List(

@@ -1,1 +1,1 @@
-"""How judgments cite and treat each other. Nothing here imports torch."""
+"""The citations between judgments, and their treatment. Nothing here imports torch."""

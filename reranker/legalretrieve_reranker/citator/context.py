@@ -25,7 +25,7 @@ class Context(NamedTuple):
 
 
 def context_of(text: str, spans: Sequence[Span], found: Sequence[CaseMention], at: int) -> Context:
-    """That of `found[at]`. A sentence that was split within the mention is taken whole."""
+    """Return the context of `found[at]`. A sentence that was split within the mention is taken whole."""
     own = found[at]
     start = spans[max(bisect_right(spans, (own.start, len(text))) - 1, 0)][0]
     end = max(spans[bisect_left(spans, (own.end, 0)) - 1][1], own.end)
@@ -48,7 +48,7 @@ def _tokens(text: str, start: int, end: int, others: list[CaseMention]) -> list[
 
 
 def _stems(tokens: list[str]) -> list[str]:
-    """The few words after a negation are marked, so that "decline to follow" shares nothing with "follow"."""
+    """Stem, and mark the words after a negation, so that "decline to follow" is unlike "follow"."""
     stems, negated = [], 0
     for token in tokens:
         negated = negated - 1 if token.isalpha() and token.islower() else 0
@@ -59,7 +59,7 @@ def _stems(tokens: list[str]) -> list[str]:
 
 
 def _named_features(context: Context) -> Iterator[str]:
-    """The side matters: "THIS, overruled by OTHER" is not "OTHER, overruled by THIS"."""
+    """Name features by their side: "THIS, overruled by OTHER" is not "OTHER, overruled by THIS"."""
     stems = _stems([*context.before[::-1], TARGET, *context.after])
     sides = {"<": stems[: len(context.before)][::-1], ">": stems[len(context.before) + 1 :]}
     for side, tokens in sides.items():

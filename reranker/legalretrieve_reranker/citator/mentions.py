@@ -1,4 +1,4 @@
-"""Where an English judgment speaks of another: by a full citation, or elsewhere by the short name."""
+"""An English judgment's mentions of others: by a full citation, or elsewhere by the short name."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -59,7 +59,7 @@ class CaseMention(NamedTuple):
 
 
 def mentions(text: str, parts: Iterable[Span] | None = None) -> list[CaseMention]:
-    """In order, and without overlaps. `text` is folded. With `parts`, only their citations are read."""
+    """List a folded text's mentions in order, without overlaps. With `parts`, read only their citations."""
     full = [one for part in parts or [(0, len(text))] for one in _full_mentions(text, *part)]
     found: list[CaseMention] = []
     for mention in sorted([*full, *_short_mentions(text, full)], key=lambda one: (one.start, not one.name)):
@@ -71,7 +71,7 @@ def mentions(text: str, parts: Iterable[Span] | None = None) -> list[CaseMention
 
 
 def namesakes(text: str, part: Span) -> Iterator[int]:
-    """Where a capitalised word of a part of the text, outside its citations, may stand in a case's name."""
+    """Yield where a part's capitalised words, outside its citations, may stand in a case's name."""
     edges = [
         part[0],
         *(edge for one in _full_mentions(text, *part) for edge in (one.start, one.end)),
@@ -111,7 +111,7 @@ def _full_mentions(text: str, first: int, stop: int) -> list[CaseMention]:
 
 
 def parties(name: str) -> list[str]:
-    """The one or two sides of a case's name."""
+    """Return the one or two sides of a case's name."""
     return [_TITLES.sub("", side.strip(), 1) for side in _VERSUS.split(name, 1)]
 
 
@@ -124,7 +124,7 @@ def _is_common(word: str, text: str) -> bool:
 
 
 def _is_public(party: str) -> bool:
-    """No case is known by such a party's name."""
+    """Tell whether a party is a public body, by whose name no case is known."""
     return is_government(party) or bool(_OFFICE.match(party)) or party == "United"
 
 
@@ -156,7 +156,7 @@ def _name_before(text: str, first: int, at: int) -> tuple[int, int]:
 
 
 def _short_mentions(text: str, full: list[CaseMention]) -> Iterator[CaseMention]:
-    """Only by a name that is no common word, and that fits one cited case alone."""
+    """Find mentions by a short name that is no common word, and that fits one cited case alone."""
     named: dict[str, CaseMention | None] = {}
     for one in full:
         sides = parties(one.name)

@@ -1,4 +1,4 @@
-"""How a sentence treats a case that it mentions: a logistic regression over the words around the mention."""
+"""The treatment of a mentioned case: a logistic regression over the words around the mention."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -63,7 +63,7 @@ def treatments(
     is_wanted: Callable[[CaseMention], bool] = lambda mention: True,
     parts: Sequence[Span] | None = None,
 ) -> Iterator[Treated]:
-    """Of the wanted mentions in a folded text, whose sentences are `spans`. `parts` is as in `mentions`."""
+    """Judge the wanted mentions in a folded text with sentences `spans`. `parts` is as in `mentions`."""
     found = mentions(text, parts)
     for at, mention in enumerate(found):
         if is_wanted(mention):
@@ -72,7 +72,7 @@ def treatments(
 
 
 def overrulings(text: str, spans: Sequence[Span]) -> Iterator[Treated]:
-    """Those of `treatments` that tell of an overruling, at a fraction of their cost."""
+    """Yield the `treatments` that tell of an overruling, at a fraction of their cost."""
 
     def sentences(places: Iterable[int]) -> set[Span]:
         return {spans[max(bisect_right(spans, (at, len(text))) - 1, 0)] for at in places}

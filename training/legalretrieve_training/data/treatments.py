@@ -22,7 +22,7 @@ class TreatmentExample(NamedTuple):
 
 
 def labelled_examples(data: Path) -> Iterator[TreatmentExample]:
-    """A label goes to the mention that covers its offset, so it outlasts a change to where mentions end."""
+    """Give each label to the mention that covers its offset, so that it outlasts a change to their ends."""
     rows = defaultdict[sources.Key, list[tuple[int, Label]]](list)
     for row in sources.json_lines(written.FOLDER, "treatments-en.jsonl"):
         rows[row["set"], row["case"]] += row["treatments"]

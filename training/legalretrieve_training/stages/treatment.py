@@ -27,7 +27,7 @@ def train_treatment(data: Path, out: Path) -> dict[str, int]:
 
 
 def fitted(examples: Sequence[TreatmentExample]) -> TreatmentModel:
-    """The loss is convex and starts from zero, so there is no seed."""
+    """Fit the model. The loss is convex and starts from zero, so there is no seed."""
     rows = [features(example.context) for example in examples]
     buckets = torch.tensor(list(chain.from_iterable(rows)))
     offsets = torch.tensor([0, *accumulate(map(len, rows[:-1]))])

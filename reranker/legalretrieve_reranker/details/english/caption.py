@@ -68,7 +68,7 @@ def citations_below(heading: Heading) -> Iterator[str]:
 
 
 def _citations_in(line: str, may_be_unknown: bool = True) -> list[str]:
-    """A known reporter is spelt in one way. A neutral citation stays as written, with its division."""
+    """Find citations, spelling known reporters in one way. A neutral one stays as written."""
     known = {key: name for _, name in citations(line) for key in reference_keys(name)}
     written = {
         key: match[0] if match["dated"] else known.get(key, match[0])
@@ -82,7 +82,7 @@ def _citations_in(line: str, may_be_unknown: bool = True) -> list[str]:
 
 
 def _is_citations(line: str, may_be_unknown: bool) -> bool:
-    """Further down, what looks like an unknown reporter is an address or a footnote."""
+    """Tell a line of citations. Further down, a seeming unknown reporter is an address or a footnote."""
     if len(line) > _LONGEST_LINE or not re.match(r"\W{0,2}(?:AIR )?\d", line):
         return False
     if any(citations(line)):
@@ -128,7 +128,7 @@ def date(heading: Heading, court: Court) -> str | None:
 
 
 def _iso(found: re.Match[str], court: Court) -> str | None:
-    """The court's country tells whether 03/04/2020 starts with the day."""
+    """Write a date in ISO form. The court's country tells whether 03/04/2020 starts with the day."""
     if found["named"]:
         return iso_date(found["named"])
     figures = found["figures"]

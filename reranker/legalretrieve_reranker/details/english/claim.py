@@ -1,4 +1,4 @@
-"""How the claim stands after an opinion: by its own order, or by the judgment below that it affirms.
+"""The claim's outcome after an opinion: by its own order, or by the judgment below that it affirms.
 
 A conditional random field, which learned from US opinions, weighs every reading of the opinion at once: which
 half of the caption claims, which appeals, which wins here, and whether that ends the case.

@@ -32,7 +32,7 @@ _NOT_ONE_TERM = re.compile(
 
 
 def conviction(opinion: Opinion) -> dict[str, Any]:
-    """Values for fields of `Details`. Only a single fixed term is read."""
+    """Return values for fields of `Details`. Only a single fixed term is read."""
     text, parties, opening = opinion.text, opinion.parties, opinion.opening
     accused = " ".join(parties.halves[1 - (parties.prosecutor or 0)].split())
     told = next((span for span in opening if _CONVICTED.search(text, *span)), None)

@@ -34,24 +34,24 @@ def english_court(name: str) -> Court:
 
 
 def listed_court(name_or_citation: str) -> Court | None:
-    """A court in a jurisdiction's file."""
+    """Return a court in a jurisdiction's file."""
     lower = name_or_citation.lower()
     fitting = (one for one in listed_courts() if one.named.search(lower) or one.cited.search(lower))
     return next((one.court for one in fitting), None)
 
 
 def is_neutral(citation: str) -> bool:
-    """Whether a court in a jurisdiction's file gives such a citation itself."""
+    """Tell whether a court in a jurisdiction's file gives such a citation itself."""
     return any(one.cited.search(citation.lower()) for one in listed_courts())
 
 
 def date_order(court: Court) -> Order | None:
-    """What the court's country puts first in 03/04/2020."""
+    """Return the part that the court's country puts first in 03/04/2020."""
     return cast(Order | None, country_of(court.country or court.jurisdiction).get("date_order"))
 
 
 def court_abbreviation(name: str) -> str:
-    """A US court's name as it is cited, such as S.D.N.Y. Any other name stays as it is."""
+    """Return a US court's name as it is cited, such as S.D.N.Y. Any other name stays as it is."""
     return _abbreviations().get(english_court(name).name, name) if name else ""
 
 
@@ -87,7 +87,7 @@ def listed_courts() -> list[ListedCourt]:
 
 
 def sitting_courts() -> list[Court]:
-    """The US courts that have not been abolished."""
+    """Return the US courts that have not been abolished."""
     return [court for row, court in _us_courts() if not row["dates"] or not row["dates"][-1].get("end")]
 
 
@@ -109,7 +109,7 @@ def us_court(name: str) -> Court | None:
 
 
 def name_words(name: str) -> frozenset[str]:
-    """What the spellings of a name share: Ohio Supreme Court, Supreme Court of the State of Ohio."""
+    """Return the words that spellings share, as Ohio Supreme Court and Supreme Court of Ohio do."""
     plain = _FEDERAL.sub("us ", name.lower().replace("d.c.", "district columbia "))
     plain = _DISTRICT.sub(lambda match: f"{cues.DISTRICTS[match[1]]} district ", plain)
     return frozenset(cues.COURT_WORDS.get(word, word) for word in re.findall(r"[a-z\d]+", plain)) - {""}
@@ -128,7 +128,7 @@ def _us_courts() -> list[tuple[dict[str, Any], Court]]:
 
 @cache
 def _table() -> dict[Key, Court | None]:
-    """None marks a name that courts of different standing share."""
+    """Map names to courts. None marks a name that courts of different standing share."""
     table: dict[Key, Court | None] = {}
     examples: dict[Key, Court | None] = {}
     aliases: dict[Key, Court | None] = {}

@@ -4,7 +4,7 @@ from legalretrieve_reranker.jurisdictions import listed
 
 
 def _local(form: str) -> str:
-    """Further alternatives for a pattern, from the jurisdictions' files."""
+    """Return further alternatives for a pattern, from the jurisdictions' files."""
     return "".join(f"|{pattern}" for pattern in listed("heading", form))
 
 

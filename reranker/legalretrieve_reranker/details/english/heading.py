@@ -69,7 +69,7 @@ def heading(text: str) -> Heading:
 
 
 def _lines(text: str) -> Iterator[str]:
-    """Up to the first that reads as prose, unless that is a notice with more of the heading under it."""
+    """Read lines up to the first of prose, unless that is a notice with more of the heading under it."""
     lines = _unnumbered(
         list(filter(None, map(str.strip, text[:_LONGEST_HEADING].splitlines())))[:_MOST_LINES]
     )
@@ -94,7 +94,7 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _unnumbered(lines: list[str]) -> list[str]:
-    """Pleading paper counts the lines down its margin."""
+    """Remove the line numbers that pleading paper has down its margin."""
     numbers = [int(found[0]) for line in lines if (found := _LINE_NUMBER.match(line))]
     if numbers[:_FEWEST_NUMBERED] != list(range(1, _FEWEST_NUMBERED + 1)) or 2 * len(numbers) < len(lines):
         return lines
@@ -104,12 +104,12 @@ def _unnumbered(lines: list[str]) -> list[str]:
 
 
 def _cells(line: str) -> Iterator[str]:
-    """A caption may be set in columns, with brackets or spaces between them."""
+    """Split a caption that is set in columns, with brackets or spaces between them."""
     return filter(None, (" ".join(cell.split()) for cell in _COLUMN_GAP.split(line)))
 
 
 def _joined(cells: Iterator[str]) -> Iterator[str]:
-    """Each label on one line with its value."""
+    """Put each label on one line with its value."""
     label = ""
     for cell in cells:
         if label and _FIELD.match(cell):

@@ -1,4 +1,4 @@
-"""Which sentences may be the deciding court's: not a separate opinion, and not the reporter's notes."""
+"""The sentences that may be the deciding court's: not a separate opinion, nor the reporter's notes."""
 
 import re
 from bisect import bisect_left
@@ -15,7 +15,7 @@ _NOT_THE_COURTS = re.compile(cues.NOT_THE_COURTS)
 
 class Majority:
     def __init__(self, judgment: FoldedJudgment, gives_order: Callable[[int], bool], in_turn: bool) -> None:
-        """`in_turn` says that judges write one after another, so that the order may follow a dissent."""
+        """Find its end. If judges write `in_turn`, one after another, the order may follow a dissent."""
         self._judgment = judgment
         spans = judgment.analysis.spans
         self.end = len(spans)
@@ -34,7 +34,7 @@ class Majority:
 
 
 def _separate_headings(judgment: FoldedJudgment) -> list[int]:
-    """Headings that the analysis may have passed over, since it has no order before them to go by."""
+    """Find headings that the analysis may have passed over, having no order before them to go by."""
     text, starts = judgment.text, []
     for word in "concurring", "dissenting":
         at = text.find(word)

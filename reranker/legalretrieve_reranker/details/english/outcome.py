@@ -59,7 +59,7 @@ def outcome(judgment: FoldedJudgment, court: Court) -> Ruling:
 
 
 def _holding(judgment: FoldedJudgment, majority: Majority) -> Span | None:
-    """The last sentence in which the court says what it holds, or failing that what it concludes."""
+    """Return the last sentence in which the court says what it holds, or failing that what it concludes."""
     spans = [
         judgment.analysis.spans[at]
         for at in _own_sentences(judgment, majority, judgment.text, cues.HOLDING_STEMS)
@@ -75,7 +75,7 @@ def _holding(judgment: FoldedJudgment, majority: Majority) -> Span | None:
 def _decision(
     judgment: FoldedJudgment, majority: Majority, court: Court
 ) -> tuple[Disposition | None, Span | None]:
-    """The disposition and the ruling. In the United States, to dismiss an appeal is not to affirm."""
+    """Return the disposition and the ruling. In the United States, to dismiss an appeal is not to affirm."""
     is_american = court.country == "United States"
     dismissal_affirms = bool(court.jurisdiction) and not is_american
     # The one capital whose lower case is two characters would shift the offsets.
@@ -125,7 +125,7 @@ def _decision(
 
 
 def _sides(judgment: FoldedJudgment, views: dict[int, set[str]]) -> list[_Side]:
-    """Each judge's last word on the appeal, if they disagree."""
+    """Return each judge's last word on the appeal, if they disagree."""
     headings = list(_SPEECH.finditer(judgment.text))
     sides = {}
     for at, view in views.items():
@@ -137,13 +137,13 @@ def _sides(judgment: FoldedJudgment, views: dict[int, set[str]]) -> list[_Side]:
 
 
 def _is_aside(judgment: FoldedJudgment, at: int) -> bool:
-    """Whether the court goes on for long after a sentence. Only American opinions end in long footnotes."""
+    """Tell whether the court goes on long after a sentence. Only US opinions end in long footnotes."""
     following = judgment.analysis.voices[at + 1 :]
     return len(following) - following.count("separate_opinion") > _LONGEST_CLOSE
 
 
 def _ruling(judgment: FoldedJudgment, majority: Majority, order: list[int]) -> Span | None:
-    """The sentences of `order`, or else the court's last order, with the rest of their section."""
+    """Return the sentences of `order`, or else the court's last order, with the rest of their section."""
     runs = judgment.runs(Section.RULING)
     if order:
         run = next((run for run in runs if order[-1] in run), range(order[0], order[-1] + 1))
@@ -171,7 +171,7 @@ def _ruling(judgment: FoldedJudgment, majority: Majority, order: list[int]) -> S
 
 
 def _end_of_opinion(judgment: FoldedJudgment, majority: Majority) -> int:
-    """Where a concurrence, votes or footnotes show that the opinion has ended; 0 if nothing does."""
+    """Find where a concurrence, votes or footnotes show that the opinion has ended; 0 if nothing does."""
     spans = judgment.analysis.spans
     if majority.end < len(spans):
         return majority.end
@@ -183,7 +183,7 @@ def _end_of_opinion(judgment: FoldedJudgment, majority: Majority) -> int:
 
 
 def _up_to_notes(judgment: FoldedJudgment, majority: Majority, run: range) -> range:
-    """The start of a run, up to any footnotes or votes."""
+    """Return the start of a run, up to any footnotes or votes."""
     for at in run[1:]:
         if at not in majority or _AFTER_RULING.match(judgment.text, *judgment.analysis.spans[at]):
             return range(run.start, at)
@@ -204,12 +204,12 @@ def _plain(judgment: FoldedJudgment, at: int) -> str:
 def _own_sentences(
     judgment: FoldedJudgment, majority: Majority, text: str, stems: Iterable[str]
 ) -> list[int]:
-    """The positions of the sentences that hold a stem and may be the deciding court's."""
+    """Return the positions of the sentences that hold a stem and may be the deciding court's."""
     return [at for at in sentences_with(judgment.analysis, text, stems) if at in majority]
 
 
 def _effects(judgment: FoldedJudgment, lower: str, at: int) -> set[str]:
-    """What a sentence does to the decision below; nothing if it only states a rule, a wish or a quotation."""
+    """Return a sentence's effects on the decision below; none if it is a rule, a wish or a quotation."""
     span = judgment.analysis.spans[at]
     if not _SUBJECT.search(lower, *span):
         return set()
@@ -227,7 +227,7 @@ def _effects(judgment: FoldedJudgment, lower: str, at: int) -> set[str]:
 
 
 def _is_unmeant(sentence: str, start: int, end: int) -> bool:
-    """Whether the words of an order only state a rule, a wish or a quotation."""
+    """Tell whether the words of an order only state a rule, a wish or a quotation."""
     return bool(
         _HYPOTHETICAL.search(sentence, 0, start)
         or _QUESTION.search(sentence, start, end)

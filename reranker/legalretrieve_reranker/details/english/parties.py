@@ -1,4 +1,4 @@
-"""Who brought the claim and who answers it, by the caption and by how the opinion opens."""
+"""The claimant and the respondent, by the caption and by how the opinion opens."""
 
 import re
 
@@ -107,7 +107,7 @@ class Sides:
         return next((at for at, half in halves if _GOVERNMENT.match(half) and "defendant" not in half), None)
 
     def side(self, words: str) -> Side | None:
-        """That of the parties whom some words name, if they are all on one."""
+        """Return the side of the parties whom some words name, if they are all on one."""
         named = _words(words)
         roles = named & {"plaintiff", "defendant"}
         found = {self.sides[word] for word in roles or named if word in self.sides}
@@ -136,7 +136,7 @@ def _words(words: str) -> set[str]:
 
 
 def _claiming(text: str, own: list[set[str]], claims_first: bool) -> int | None:
-    """The half of the caption that brought the claim. Many appeal courts put the appellant first."""
+    """Return the half of the caption that brought the claim. Many appeal courts put the appellant first."""
     for half in 0, 1:
         if "plaintiff" in own[half] or "defendant" in own[1 - half]:
             return half

@@ -1,4 +1,4 @@
-"""Everything that an English judgment says of itself."""
+"""The details that an English judgment gives of itself."""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ from legalretrieve_reranker.details.references import reference_keys
 
 
 def read(judgment: FoldedJudgment, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Values for fields of `Details`. `given` holds those that the metadata supplies."""
+    """Return values for fields of `Details`. `given` holds those that the metadata supplies."""
     lines = heading(judgment.text)
     lower = "\n".join(line.text for line in lines.own).lower()
     citations = given.get("citations") or caption.own_citations(lines)

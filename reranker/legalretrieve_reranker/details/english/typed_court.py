@@ -36,7 +36,7 @@ _LEVELS = ("supreme", "appellate", "trial", None)
 
 
 def english_courts_meant(typed: str) -> tuple[Court | None, list[str]]:
-    """The one court that a normalised name can mean; or else None, and the likeliest full names."""
+    """Return the one court that a normalised name can mean; or else None, and the likeliest full names."""
     words = _words(typed)
     found = list(dict.fromkeys(_abroad(typed, words) or _american(typed, words) or _by_words(words)))
     # SC and CA are a state to some, and a Supreme Court or a Court of Appeal to others.
@@ -49,7 +49,7 @@ def english_courts_meant(typed: str) -> tuple[Court | None, list[str]]:
 
 
 def _abroad(typed: str, words: frozenset[str]) -> list[Court]:
-    """By a neutral citation's code, or by a pattern that leaves no other place unexplained."""
+    """Find a foreign court by its neutral code, or by a pattern that leaves no place unexplained."""
     lower = typed.lower()
     if coded := [one.court for one in listed_courts() if re.sub(r"[^a-z ]", "", lower) in one.codes]:
         return coded
@@ -75,7 +75,7 @@ def _american(typed: str, words: frozenset[str]) -> list[Court]:
 
 
 def _by_words(words: frozenset[str]) -> list[Court]:
-    """The court with the fewest further words, if its place is named and all others would rank the same."""
+    """Return the court with the fewest further words, if its place is named and all others rank alike."""
     having = sorted((court for court, own in _known().items() if words <= own), key=_plainest)
     countries = _words(" ".join(_COUNTRIES))
     if same := [court for court in having if _known()[court] - _UNSAID - countries <= words]:
@@ -85,7 +85,7 @@ def _by_words(words: frozenset[str]) -> list[Court]:
 
 
 def _nearest(words: frozenset[str]) -> list[Court]:
-    """Those that share the most words, a rare one counting for more, and misspelt ones too."""
+    """Find the courts that share the most words, a rare one counting for more, and misspelt ones too."""
     known = _known()
     vocabulary = sorted(frozenset().union(*known.values()))
     meant = {close for word in sorted(words)[:20] for close in get_close_matches(word, vocabulary, 1, 0.87)}
@@ -100,7 +100,7 @@ def _plainest(court: Court) -> tuple[int, bool, int, str]:
 
 
 def _formal_name(court: Court) -> str:
-    """courts-db leaves the country out of a federal court's name, and only describes some courts."""
+    """Complete a name: courts-db leaves the country out of federal courts, and only describes some."""
     if court.jurisdiction == UNITED_STATES["name"] and court.name.startswith(
         ("District", "Court of Appeals")
     ):
@@ -112,7 +112,7 @@ def _formal_name(court: Court) -> str:
 
 
 def _full_name(court: Court) -> str:
-    """With its place, unless the name tells it."""
+    """Name a court with its place, unless the name tells it."""
     name, place = _formal_name(court), court.region or court.jurisdiction or ""
     is_placed = court.jurisdiction == UNITED_STATES["name"] or _words(place) <= _words(name)
     return name if is_placed else f"{name}, {place}"
@@ -124,7 +124,7 @@ def _words(name: str) -> frozenset[str]:
 
 @cache
 def _known() -> dict[Court, frozenset[str]]:
-    """Each court with the words of its name and place."""
+    """Return each court with the words of its name and place."""
     abroad = {one.court: f"{one.court.region or ''} {one.court.jurisdiction}" for one in listed_courts()}
     places = abroad | {court: court.jurisdiction or "" for court in sitting_courts()}
     return {court: _words(f"{court.name} {place}") for court, place in places.items()}
