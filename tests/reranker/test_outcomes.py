@@ -83,6 +83,17 @@ def prosecution(ruling, facts="被告人甲某窃取他人手机。", reasons="�
         ("被告赔偿原告9000元（已支付的4000元应予扣除）。", "granted", None),
         ("两被告每人给付原告医疗费2000元。", "granted", None),
         ("被告支付原告货款100美元、运费200元。", "granted", None),
+        ("被告支付原告截至2020年5月18日租金600元。", "granted", 600),
+        ("被告向原告分配利润900元。", "granted", 900),
+        ("被告支付原告货款100元的三倍赔偿金计300元。", "granted", 300),
+        ("被告给付原告存款800元的一半即400元。", "granted", 400),
+        ("被告偿还原告900元及利息，其中400元从2020年1月2日起，500元从2020年3月4日起计算。", "granted", 900),
+        ("被告赔偿原告900元，其中，丁某共同赔偿400元；戊某共同赔偿500元。", "granted", 900),
+        ("一、被告赔偿原告共计500元；二、被告丁某赔偿原告共计500元。", "granted", 1000),
+        ("被告赔偿原告共计900元（扣除已经支付的100元，尚应支付800元）。", "granted", 800),
+        ("原告的损失900元，由丁某赔偿600元；由被告赔偿300元。", "granted", 900),
+        ("被告支付原告货款900元。本案鉴定费200元，由被告负担。", "granted", 900),
+        ("一、原告甲某将茶叶六盒退还被告乙某；二、驳回原告甲某的全部诉讼请求。", "denied", None),
         ("驳回原告甲某要求被告支付5000元的诉讼请求。", "denied", None),
         ("不准原告甲某与被告乙某离婚。", "denied", None),
         ("准许原告甲某撤回起诉。", None, None),
@@ -141,6 +152,42 @@ def test_less_than_was_asked_is_partly_granted(prayer, demand):
     details = read(text)
     assert details.outcome == ("partly" if demand else "granted")
     assert quoted(text, filter(None, [details.demand_span])) == demand
+
+
+@pytest.mark.parametrize(
+    ("interest", "is_whole"),
+    [
+        ("自2019年3月1日起按年利率24%", True),
+        ("自2019年3月1日起按月利率2%", True),
+        ("自2020年9月1日起按年利率24%", False),
+        ("自2019年3月1日起按年利率6%", False),
+    ],
+)
+def test_interest_from_a_later_day_or_at_a_lower_rate_is_less(interest, is_whole):
+    prayer = "判令被告偿还借款7000元及利息（自2019年3月1日起按年利率24%计算至付清之日）。"
+    text = trial(f"被告偿还原告借款7000元及利息（{interest}计算至付清之日）。")
+    text = text.replace("经审理查明", f"原告向本院提出诉讼请求：{prayer}\n经审理查明")
+    assert (read(text).outcome == "granted") == is_whole
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "经查，该院作出（2019）云0199民初77号民事判决：一、乙某支付丁某货款700元；二、驳回丁某的其他诉讼请求。\n",
+        "经查，该院于2019年5月6日作出执行裁定书，裁定：乙某支付700元。\n",
+        "据此，一审判决确认乙某欠款700元，认定正确。\n",
+    ],
+)
+def test_an_order_that_is_only_mentioned_is_not_the_one_upheld(aside):
+    assert read(appeal("驳回上诉，维持原判。", later=aside)).award == 53_000
+
+
+def test_the_reasons_may_tell_that_the_claim_was_refused_below():
+    text = appeal("驳回上诉，维持原判。").replace(f"遂判决：{ORDER_BELOW}", "")
+    text = text.replace("事实已经查清", "一审法院驳回甲某的诉讼请求并无不当")
+    assert quoted(text, read(text).outcome_spans) == ["驳回甲某的诉讼请求"]
+    assert read(text).outcome == "denied"
+    assert read(text.replace("的诉讼请求并", "的其他诉讼请求并")).outcome is None
 
 
 def test_the_reasons_below_or_the_claimants_own_appeal_show_a_shortfall():
@@ -248,6 +295,12 @@ def test_an_appeal_that_changes_one_sentence_leaves_the_other():
             None,
         ),
         ("房东不退押金3000元。", None),
+        (
+            trial("驳回原告的诉讼请求。", "蘑菇净重500克，价格90元，原告称受骗中毒，没有依据。").replace(
+                "民间借贷", "山货"
+            ),
+            None,
+        ),
     ],
 )
 def test_measures(text, expected):

@@ -54,7 +54,10 @@ def write(path, rows):
 def test_the_models_learn_from_a_folder(tmp_path):
     short = civil("原告主张的利息不予支持", "二、驳回原告的其他诉讼请求。")
     whole = civil("原告的请求于法有据", "二、被告支付原告利息。")
-    write(tmp_path / "zh-train" / "civil.jsonl", [short, whole] * COPIES)
+    known = list(sources.json_lines(written.FOLDER, "outcomes-zh.jsonl"))[:20]
+    unspoken = short | {"ruling": "一、被告偿还原告借款500元。"}
+    civils = [(whole if row["outcome"] == "granted" else unspoken) | {"id": row["case"]} for row in known]
+    write(tmp_path / "zh-train" / "civil.jsonl", [short, whole] * COPIES + civils)
     labels = list(sources.json_lines(written.FOLDER, "outcomes-en.jsonl"))
     ids = {way: [row["case"] for row in labels if row["outcome"] == way][:COPIES] for way in CAPTIONS}
     cases = [opinion(id, CAPTIONS[way]) for way in ids for id in ids[way]]
@@ -67,7 +70,7 @@ def test_the_models_learn_from_a_folder(tmp_path):
 
     counts = train_outcomes(tmp_path, tmp_path)
 
-    assert counts["zh"] == {"judgments": 2 * COPIES, "labelled": 0}
+    assert counts["zh"] == {"judgments": 2 * COPIES + 20, "labelled": 20}
     assert (counts["en"]["labelled"], counts["en"]["sums"]) == (2 * COPIES, len(sums))
     models = OutcomeModels.load(tmp_path)
     for example in opinion_examples(tmp_path):
@@ -78,8 +81,8 @@ def test_the_models_learn_from_a_folder(tmp_path):
     assert probable[list(awarded)].min() > probable[[not one for one in awarded]].max()
     first, second, *_ = shortfall_examples(tmp_path)
     assert (first.is_short, second.is_short) == (True, False)
-    odds = [models.shortfall.logits([sign.row for sign in one.signs]).max() for one in (first, second)]
-    assert odds[0] > odds[1]
+    rows = [one.evidence.row(one.evidence.odds(models.signs)) for one in (first, second)]
+    assert (models.shortfall.probabilities(rows)[:, 0] > 0.5).tolist() == [True, False]
 
 
 def test_a_folder_without_judgments_is_refused(tmp_path):

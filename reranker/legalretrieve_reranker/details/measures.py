@@ -13,19 +13,26 @@ from legalretrieve_reranker.text.analysis import Analysis
 from legalretrieve_reranker.text.language import Section, Voice
 from legalretrieve_reranker.text.measures import plain_number
 
+_HEADING = 3000
+
 
 def measures(analysis: Analysis) -> tuple[Measure, ...]:
     """Return the court's own figures, from its reasoning or else its facts. Figures at odds give none."""
     is_story = Section.REASONING not in analysis.sections
     causes = " ".join(item.name for item in analysis.basis if item.kind in ("charge", "cause"))
-    subject = analysis.folded if is_story or not causes else causes
     found = []
     for kind in import_module(f"{__package__}.{LANGUAGES[analysis.language].name.lower()}.measures").KINDS:
+        subject = analysis.folded if is_story else causes or _matter(analysis.folded, kind)
         mentions = _most_telling(analysis, kind, is_story) if re.search(kind.about, subject) else []
         if mentions and (one := _prevailing(mentions, kind.adds_up)):
             voice = None if is_story else _voice(analysis, one.span[0])
             found.append(Measure(kind.name, plain_number(one.value), one.unit, one.span, voice))
     return tuple(found)
+
+
+def _matter(text: str, kind: Kind) -> str:
+    named = kind.matter and kind.matter.search(text, 0, _HEADING)
+    return named[0] if named else text
 
 
 def _most_telling(analysis: Analysis, kind: Kind, is_story: bool) -> list[QuantityMention]:

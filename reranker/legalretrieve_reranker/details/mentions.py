@@ -1,5 +1,6 @@
 """The records with which each language describes its measures."""
 
+import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
@@ -20,9 +21,9 @@ class QuantityMention(NamedTuple):
 class Kind(NamedTuple):
     """A kind of measure, and how to find it.
 
-    `about` is looked for in a judgment's charges and causes, or in its text if it names none. Only
-    sentences with one of the `clues` are read. `mentions` takes the text, a sentence, and whether the text
-    is a story.
+    `about` is looked for in a judgment's charges and causes. If it names none, it is looked for in the words
+    that match `matter`, or else in the whole text. Only sentences with one of the `clues` are read.
+    `mentions` takes the text, a sentence, and whether the text is a story.
     """
 
     name: MeasureName
@@ -30,3 +31,4 @@ class Kind(NamedTuple):
     clues: str
     mentions: Callable[[str, Span, bool], Iterator[QuantityMention]]
     adds_up: bool = True  # so that one of several figures is only a part
+    matter: re.Pattern[str] | None = None

@@ -14,11 +14,12 @@ FILE_NAME = "outcomes.safetensors"
 
 
 class OutcomeModels(NamedTuple):
-    """`shortfall` weighs the signs in `chinese.shortfall`, and `opinion` the rows of `english.evidence`.
+    """`signs` weighs the signs in `chinese.claims.shortfall`, and `shortfall` a judgment's as a whole.
 
-    `award` weighs the sums in `english.award`.
+    `opinion` weighs the rows of `english.evidence`, and `award` the sums in `english.award`.
     """
 
+    signs: Linear
     shortfall: Linear
     opinion: Linear
     award: Linear

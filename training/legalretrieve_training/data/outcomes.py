@@ -10,7 +10,7 @@ from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.details.chinese.claims.award import award
 from legalretrieve_reranker.details.chinese.claims.orders import orders_in_force
 from legalretrieve_reranker.details.chinese.claims.parties import Parties
-from legalretrieve_reranker.details.chinese.claims.shortfall import Sign, signs
+from legalretrieve_reranker.details.chinese.claims.shortfall import Evidence, shortfall_evidence
 from legalretrieve_reranker.details.english.award import sums
 from legalretrieve_reranker.details.english.claim import READINGS
 from legalretrieve_reranker.details.english.evidence import evidence
@@ -24,14 +24,14 @@ from legalretrieve_reranker.text.normalise import fold
 from legalretrieve_training.data import sources, written
 
 _REFUSES_THE_REST = re.compile(r"\W*驳回(?:(?!反诉)[^。;,]){0,40}其[他余它][^。;,]{0,8}\W*")
-_REFUSES = re.compile("驳回|不准")
+_REFUSES = re.compile("驳回|不准|请求不予支持")
 _COURTS = {"trial": "United States District Court, D. Nevada.", "appeal": "Supreme Court of Nevada."}
 
 
 class ShortfallExample(NamedTuple):
     """Unless it `is_labelled`, `is_short` says only that the ruling refused the rest of the claim."""
 
-    signs: list[Sign]
+    evidence: Evidence
     is_short: bool
     is_labelled: bool
 
@@ -60,10 +60,12 @@ def shortfall_examples(data: Path) -> Iterator[ShortfallExample]:
         if orders and not any(_REFUSES.search(text, *order) for order in orders):
             reasons = ruling - len(fields["reasoning"]) - 1, ruling - 1
             parties = Parties(text)
-            found = signs(text, orders, award(text, orders, parties).get("award"), [reasons], parties)
+            found = shortfall_evidence(
+                text, orders, award(text, orders, parties).get("award"), [reasons], parties
+            )
             label = labels.get(source.key)
             is_short = label["outcome"] == "partly" if label else orders != every
-            if found:
+            if found.signs:
                 yield ShortfallExample(found, is_short, bool(label))
 
 

@@ -22,38 +22,43 @@ from legalretrieve_training.data.outcomes import (
 )
 from legalretrieve_training.linear import fit, fit_loss
 
-SHORTFALL_PENALTY, OPINION_PENALTY, AWARD_PENALTY = 5.0, 1.2, 1.0
+SIGN_PENALTY, SHORTFALL_PENALTY, OPINION_PENALTY, AWARD_PENALTY = 5.0, 3.0, 1.2, 1.0
 TOLD = 0.65  # the share of shortfalls for which the ruling refuses the rest
-LABEL_WEIGHT = 10.0  # of a model-labelled judgment, against one that labels itself
 WRITTEN_WEIGHT = 2.0  # of a model-written passage, against a labelled opinion
 
 
 def train_outcomes(data: Path, out: Path) -> dict[str, dict[str, int]]:
     shortfalls, opinions = list(shortfall_examples(data)), list(opinion_examples(data))
     awards, passages = list(award_examples(data)), list(written_opinion_examples())
-    if not (shortfalls and opinions and awards):
+    if not (opinions and awards) or len({example.is_labelled for example in shortfalls}) < 2:
         raise Error(f"{data} lacks judgments with known outcomes: it needs zh-train and us-cases")
     out.mkdir(parents=True, exist_ok=True)
-    OutcomeModels(fit_shortfall(shortfalls), fit_opinion(opinions + passages), fit_award(awards)).save(out)
+    OutcomeModels(*fit_shortfall(shortfalls), fit_opinion(opinions + passages), fit_award(awards)).save(out)
     return {
         "zh": {"judgments": len(shortfalls), "labelled": sum(example.is_labelled for example in shortfalls)},
         "en": {"labelled": len(opinions), "written": len(passages), "sums": len(awards)},
     }
 
 
-def fit_shortfall(examples: Sequence[ShortfallExample]) -> Linear:
-    """The odds of a judgment's signs add up. A ruling that refuses nothing may still hide a shortfall."""
-    owners = torch.tensor([at for at, example in enumerate(examples) for _ in example.signs])
+def fit_shortfall(examples: Sequence[ShortfallExample]) -> tuple[Linear, Linear]:
+    """Fit the model of signs, and then weigh its odds on the labelled examples, which it has not seen."""
+    signs = fit_signs([example for example in examples if not example.is_labelled])
+    labelled = [example for example in examples if example.is_labelled]
+    rows = [example.evidence.row(example.evidence.odds(signs)) for example in labelled]
+    return signs, fit(rows, [[example.is_short] for example in labelled], SHORTFALL_PENALTY)
+
+
+def fit_signs(examples: Sequence[ShortfallExample]) -> Linear:
+    """Add up the odds of a judgment's signs. A ruling that refuses nothing may still hide a shortfall."""
+    owners = torch.tensor([at for at, example in enumerate(examples) for _ in example.evidence.signs])
     is_short = torch.tensor([float(example.is_short) for example in examples])
-    is_labelled = torch.tensor([example.is_labelled for example in examples])
-    told, weights = torch.where(is_labelled, 0.99, TOLD), torch.where(is_labelled, LABEL_WEIGHT, 1.0)
 
     def loss(logits: Tensor) -> Tensor:
         # The floor and the ceiling keep the logarithms finite.
         odds = torch.full((len(examples),), 0.01).index_add(0, owners, logits[:, 0].clamp(max=20).exp())
-        return functional.binary_cross_entropy(told * odds / (1 + odds), is_short, weights, reduction="sum")
+        return functional.binary_cross_entropy(TOLD * odds / (1 + odds), is_short, reduction="sum")
 
-    return fit_loss([sign.row for example in examples for sign in example.signs], 1, loss, SHORTFALL_PENALTY)
+    return fit_loss([sign.row for one in examples for sign in one.evidence.signs], 1, loss, SIGN_PENALTY)
 
 
 def fit_opinion(examples: Sequence[OpinionExample]) -> Linear:

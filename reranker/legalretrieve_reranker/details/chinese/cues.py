@@ -78,7 +78,7 @@ REPORTED_ORDER = (
 # What shows that a court is giving an order, and that nobody is asking for it or reviewing it.
 DELIVERED = "作出|做出|以$|日,?$"
 UNDER_REVIEW = "撤销|维持"
-ORDER_GROUNDS = "条|规定|作出|据此|综上|日|调解"
+ORDER_GROUNDS = "条|规定|作出|据此|综上|日|调解|遂"
 PRAYER = "请求|要求|诉请|上诉称|辩称"
 DECIDING_COURT = (
     rf"(?<![一-鿿《〈])(?:据此|综上|后经?|经(?!济)|同?日(?![照喀]))?(?P<court>{COURT})"
@@ -154,6 +154,15 @@ LOWER_ORDER_END = (
 )
 LOWER_GROUNDS = r"条|[规决]定|据此|综上|作出|[原一二]审|原判|法院|日|[遂故]|^\s*(?:判决|裁定)(?:如下|:)"
 NOT_THE_ORDER = "曾|因犯|前科|另[查案]|被[^,。告]{0,24}(?:法院|以)|建议|上诉(?!人)|辩护|抗诉"
+# An order that is only mentioned is followed by a comment on it, or by the order proper.
+COMMENT = "正确|错误|不当|不妥|符合法律|事实清楚|可见|认为|判决(?:如下|:)"
+LATER_RULING = "上诉|撤销|维持|发回|再审|提审|起诉|核准"
+OTHER_PROCEEDINGS = r"(?:刑事|执行)(?:判决|裁定)书?,?(?:判决|裁定)?(?:如下)?:?,?$"
+APPROVED_REFUSAL = (
+    r"(?:[原一二]审|原判|原裁定)[^。;]{0,80}?"
+    r"(?P<order>驳回(?:(?!其[他余它]|该|此|要求|关于|上诉(?!人)|反诉)[^。;,]){0,40}(?:诉讼请求|起诉|诉请)|不予受理)"
+    r"[^。;]{0,20}?(?:(?<!不)正确|并?无不[当妥])"
+)
 APPEAL_PRAYER = "请求[^,。]{0,6}(?:撤销|改判)|上诉至本院|向本院提起上诉"
 REVIEWING_ORDER = "(?:一、)?(?:驳回[^;。]{0,20}(?:上诉|抗诉|再审申请)|维持(?:原|一审))"
 OWN_VIEW = "本院认为"

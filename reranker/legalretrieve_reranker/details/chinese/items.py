@@ -8,7 +8,7 @@ from legalretrieve_reranker.text.numerals import number_of
 _LONGEST_ITEM = 2500
 _NUMBER = r"(?:[一二三四五六七八九十]{1,3}|\d\d?)"
 _MARK = re.compile(
-    rf"(?<![^\s;。:,、“”)])(?P<open>\()?(?P<number>{_NUMBER})(?(open)\)、?|(?:、|[.,](?!\d)))"
+    rf"(?<![^\s;。:,、“”)》])(?P<open>\()?(?P<number>{_NUMBER})(?(open)\)、?|(?:、|[.,](?!\d)))"
     rf"(?!\(?{_NUMBER}\)?(?:[、项审]|两项))"
 )
 _OPENING = re.compile(r"[\s、:“]{0,6}")

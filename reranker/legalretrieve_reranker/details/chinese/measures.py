@@ -39,6 +39,8 @@ _DISABLED = re.compile(
     rf"(?<![\d十])(?P<before>{_GRADE})级(?:伤残|残疾|工伤)|(?:伤残|残疾|致残|功能障碍)[^,;。级]{{0,10}}?(?P<after>{_GRADE})级"
 )
 _LEGAL_LIMIT = re.compile("(?:超过|大于|[≥>]|不满)[^,]{0,6}(?:80|200)")
+# A suit over a sale may speak of fraud or poison, and is about neither.
+_MATTER = re.compile(r"(?<![^。\n])[^。\n]{0,400}一案")
 _LEAST_ALCOHOL = 10  # a lower figure is in another unit than it says
 _LONGEST_CLAUSE = 30
 
@@ -106,8 +108,8 @@ KINDS = (
         _alcohol,
         False,
     ),
-    Kind("amount", "[盗偷骗抢]|侵占|敲诈|贪污|[受行]贿|挪用", "元 块 万", _amount),
-    Kind("principal", "借[贷款条钱了给]", "借 贷", _principal),
-    Kind("drug_weight", "毒|海洛因|甲基苯丙胺|大麻", "克 公斤", _drugs),
+    Kind("amount", "[盗偷骗抢]|侵占|敲诈|贪污|[受行]贿|挪用", "元 块 万", _amount, matter=_MATTER),
+    Kind("principal", "借[贷款条钱了给]", "借 贷", _principal, matter=_MATTER),
+    Kind("drug_weight", "毒|海洛因|甲基苯丙胺|大麻", "克 公斤", _drugs, matter=_MATTER),
     Kind("disability_grade", "[伤残]|事故|责任|[康体]权|劳动|保险", "残 工伤 障碍", _grade, False),
 )

@@ -40,6 +40,7 @@ _REVIEWING_ORDER = re.compile(cues.REVIEWING_ORDER)
 _APPEAL_PRAYER = re.compile(cues.APPEAL_PRAYER)
 _VIEW_BELOW = re.compile(cues.VIEW_BELOW)
 _PRAYER = re.compile(cues.PRAYER)
+_APPROVED_REFUSAL = re.compile(cues.APPROVED_REFUSAL)
 
 
 def history(judgment: FoldedJudgment) -> Span:
@@ -114,8 +115,10 @@ def upheld_order(judgment: FoldedJudgment, orders: list[Span]) -> Span | None:
     return next((span for span in orders[::-1] if not _REVIEWING_ORDER.match(judgment.text, span[0])), None)
 
 
-def recounted_orders(judgment: FoldedJudgment, story: Span, is_criminal: bool) -> list[Span]:
-    """The earlier instances' orders, in turn. Outside a criminal case, a conviction is somebody else's."""
+def recounted_orders(
+    judgment: FoldedJudgment, story: Span, reviews: tuple[Review, ...], is_criminal: bool
+) -> list[Span]:
+    """List the earlier instances' orders in turn. In a civil case, a conviction is somebody else's."""
     text, before = judgment.text, story[1]
     found: list[Span] = []
     for cue in _LOWER_ORDER.finditer(text, *story):
@@ -128,6 +131,8 @@ def recounted_orders(judgment: FoldedJudgment, story: Span, is_criminal: bool) -
             continue
         if re.search(cues.NOT_THE_ORDER, lead[-60:]) and "规定" not in lead[-20:]:
             continue
+        if not is_criminal and _is_of_another_suit(lead, reviews):
+            continue
         # Parties and the appeal court go on to refer to the order in passing.
         if found and cue["passing"] is not None and not re.search(cues.ORDER_GROUNDS, lead):
             continue
@@ -135,9 +140,30 @@ def recounted_orders(judgment: FoldedJudgment, story: Span, is_criminal: bool) -
         limit = min(before, start + _LONGEST_ORDER)
         end = _LOWER_ORDER_END.search(text, items(text, (start, limit))[-1][0], limit)
         span = judgment.trimmed(start, end.start() if end else limit)
-        if span and (end or limit == before) and not _APPEAL_PRAYER.search(text, *span):
+        if not span or not (end or limit == before) or _APPEAL_PRAYER.search(text, *span):
+            continue
+        words = text[slice(*span)]
+        is_comment = cue["passing"] is not None and re.search(cues.COMMENT, words)
+        is_aside = found and cue[0].startswith("裁定") and not re.search(cues.LATER_RULING, words)
+        if not (is_comment or is_aside):
             found.append(span)
     return found
+
+
+def approved_refusal(text: str, reasons: Span) -> list[Span]:
+    """Find a refusal of the whole claim that the reasons approve, for want of the order itself."""
+    found = _APPROVED_REFUSAL.search(text, *reasons)
+    return [found.span("order")] if found else []
+
+
+def _is_of_another_suit(lead: str, reviews: tuple[Review, ...]) -> bool:
+    """Tell an order whose number is unknown, though the history names the instance at that stage."""
+    keys = [key for number in _NUMBER.findall(lead[-_LONGEST_NAMING:])[-1:] for key in reference_keys(number)]
+    known = [_digits(review.key) for review in reviews]
+    if not keys or _digits(keys[0]) in known:
+        return not keys and bool(re.search(cues.OTHER_PROCEEDINGS, lead))
+    is_taken = any(stage in keys[0] and stage in review.key for stage in cues.STAGES for review in reviews)
+    return is_taken or bool(re.search("[刑执]", keys[0]))
 
 
 def reasons_below(text: str, order: Span) -> list[Span]:

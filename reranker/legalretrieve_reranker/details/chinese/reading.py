@@ -11,6 +11,7 @@ from legalretrieve_reranker.details.chinese.claims.orders import orders_in_force
 from legalretrieve_reranker.details.chinese.defendants import defendants, with_unchanged
 from legalretrieve_reranker.details.chinese.identity import Identity, captioned, reported, summarised
 from legalretrieve_reranker.details.chinese.outcome import (
+    approved_refusal,
     history,
     instances,
     outcome,
@@ -78,11 +79,16 @@ def _result(judgment: FoldedJudgment, ruling: Span, story: Span, known: Mapping[
     text = judgment.text
     ruling = ruling[0], min(ruling[1], ruling[0] + _LONGEST_RULING)
     words, disposition = text[slice(*ruling)], known.get("disposition")
-    below = recounted_orders(judgment, story, known["case_type"] in ("criminal", None)) if disposition else []
+    may_be_criminal = known["case_type"] in ("criminal", None)
+    below = (
+        recounted_orders(judgment, story, known.get("reviews", ()), may_be_criminal) if disposition else []
+    )
     found: dict[str, Any] = {}
     if disposition == "affirmed" and not re.search(cues.QUOTED_ORDER, words):
         found["upheld"] = upheld_order(judgment, below)
     orders = orders_in_force(text, [*below, ruling], is_review=bool(disposition))
+    if disposition == "affirmed" and not (orders or may_be_criminal) and known["holding"]:
+        orders = approved_refusal(text, known["holding"])
     if "罪" in words or found.get("upheld"):
         found["defendants"] = defendants(judgment, found.get("upheld") or ruling)
     is_criminal = known["case_type"] == "criminal" or bool(found.get("defendants"))

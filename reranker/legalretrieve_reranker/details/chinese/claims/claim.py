@@ -5,7 +5,7 @@ from typing import Any
 
 from legalretrieve_reranker.details.chinese.claims.award import award, is_to_claimant, payments
 from legalretrieve_reranker.details.chinese.claims.parties import Parties
-from legalretrieve_reranker.details.chinese.claims.shortfall import shortfall, signs
+from legalretrieve_reranker.details.chinese.claims.shortfall import shortfall, shortfall_evidence
 from legalretrieve_reranker.details.chinese.items import without_brackets
 from legalretrieve_reranker.details.judgment import FoldedJudgment
 from legalretrieve_reranker.text.language import Span
@@ -25,12 +25,13 @@ _PROCEDURAL = re.compile(
     "|查封|冻结|扣押|保全|补正|更正|发回|提审|指令|再审|由本院审理|破产|恢复.{0,4}(?:程序|审理)|另行|无正文"
 )
 _ON_THE_MERITS = re.compile(
-    "驳回.{0,60}起诉|诉讼请求|支付|给付|赔偿|[偿返归]还|不得|确认|停止|缴|道歉|登报|判决书?生效"
+    "驳回.{0,60}起诉|诉讼请求|支付|给付|赔偿|[偿返归]还|不得|确认|停止|缴|道歉|登报|协助|判决书?生效"
 )
 _REFUSAL = re.compile(
     r"驳回|不予?准[许予]?[^,]{0,40}离婚|不予(?:支持|准许|受理|立案)|^\W{0,3}维持[^,]{0,60}(?:决定|行政行为)"
 )
 _THE_REST = re.compile("其[他余它]|超出|过高")
+_WHOLE_CLAIM = re.compile(r"\W*驳回(?:(?!其[他余它]|要求|关于|主张|部分|[对第项])[^,])+诉讼请求\W*")
 _NEED_NOT = re.compile("(?:不|无需|无须|不予|不需)(?:再|向[^,]{2,30}?)?(?:承担|支付|给付|赔偿|返还)")
 _SENTENCES = re.compile("有期徒刑|拘役|死刑|无期徒刑")
 _ATTACHED = re.compile("附带民事|原告人")
@@ -92,12 +93,19 @@ def claim(
     ):
         return {}
     found = award(text, orders, parties)
-    if refusals or (found and found["award"] < award(text, first_orders, parties).get("award", 0)):
+    # What is ordered beside a refusal of the whole claim is the counterclaim, or the return of goods.
+    whole = [span for span in refusals if _refuses_all(text[slice(*span)], parties)]
+    is_countered = any("反诉" in text[slice(*order)] for order in orders)
+    is_served = any(_is_for_claimant(text[slice(*span)], parties) for span in relief)
+    if whole and not found and (is_countered or not is_served):
+        return {"outcome": "denied", "outcome_spans": (whole[0],)}
+    is_known = found or not any("元" in text[slice(*order)] for order in orders)
+    if refusals or (is_known and found.get("award", 0) < award(text, first_orders, parties).get("award", 0)):
         return found | {"outcome": "partly", "outcome_spans": (relief[0], *refusals[:1])}
     # Nobody appeals who has had all that they asked for.
     if rejection and parties.has_claimant_appealed:
         return found and found | {"outcome": "partly", "outcome_spans": (relief[0], rejection)}
-    probability, sign = shortfall(signs(text, orders, found.get("award"), reasons, parties))
+    probability, sign = shortfall(shortfall_evidence(text, orders, found.get("award"), reasons, parties))
     if probability < MOST_IF_GRANTED:
         return found | {"outcome": "granted", "outcome_spans": (relief[0],)}
     if probability < LEAST_IF_PARTLY or not sign:
@@ -105,6 +113,19 @@ def claim(
     if sign.is_demand:
         return found | {"outcome": "partly", "outcome_spans": (relief[0],), "demand_span": sign.span}
     return found | {"outcome": "partly", "outcome_spans": (relief[0], sign.span)}
+
+
+def _refuses_all(words: str, parties: Parties) -> bool:
+    sides = {side for _, side in parties.mentions(words)}
+    return sides == {"claimant"} and bool(_WHOLE_CLAIM.fullmatch(words))
+
+
+def _is_for_claimant(words: str, parties: Parties) -> bool:
+    """Tell an order that may serve another claimant than the one who is refused."""
+    mentions = parties.mentions(words)
+    return [side for _, side in mentions[:1]] == ["respondent"] and any(
+        side == "claimant" for _, side in mentions
+    )
 
 
 def _is_addressed(words: str, parties: Parties) -> bool:

@@ -13,6 +13,7 @@ Instance = dict[int, list[Span]]
 _AFTER_ORDERS = re.compile(
     r"(?<![^。;\s、(])(?:[^。;,\s(]{0,14}(?:受理|诉讼)费(?!用?部分|的负担)"
     r"|(?:如|若|逾期|[^。;,\s]{0,30}[如若])[^。;,]{0,60}(?:未按|未能按|不按|不履行|未履行|未在)[^。]{0,80}(?:加倍|双倍|民事诉讼法)"
+    r"|本案(?:(?:鉴定|评估|公告|保全)费|请求标的)|负有金钱给付义务的当事人"
     r"|如不服|本(?:判决|裁定)[为系]终审|审 {0,4}判 {0,4}[长员])"
 )
 _NUMERAL = r"[一二三四五六七八九十\d]{1,3}"
@@ -25,7 +26,7 @@ _ACTION = re.compile(
 )
 _QUOTATION = re.compile(r"即(?![墨日时])[:,“]{0,2}|(?<=[项决书文])[:,]?“|(?<=项):")
 _REPLACEMENT = re.compile(r"(?:(?:变更|改判|[项”。;,)]|内容|主文|判决书?)\s?为|改为|改判)[:,“]{0,2}")
-_NEW_ORDER = re.compile(r"[,;。]\s?(?:改判为?:?|(?=驳回|发回|指令))")
+_NEW_ORDER = re.compile(r"[,;。]\s?(?:改判为?:?|(?=驳回|发回|指令|对[^;。]{0,200}不予支持))")
 _APPEAL_ENDS = re.compile(
     rf"{cues.REJECTED}|{cues.WITHDRAWN}|驳回[^;。]{{0,60}}(?:再审|申诉)请求|本(?:判决|裁定)[为系]终审"
 )
@@ -34,7 +35,7 @@ _NO_ORDER = re.compile("本院认为|认定事实如下|经审理查明")
 _RETRIAL_GRANTED = re.compile("再审本案|提审|再审期间")
 _COSTS_ONLY = re.compile(r"(?:受理|诉讼)费")
 _PART = re.compile("部分|其[他余它]|定罪|量刑")
-_STAGE = re.compile(r"(?P<first>初[字第\d]|一审)|(?P<later>[终再提][字第\d]|二审)")
+_STAGE = re.compile(r"(?P<first>[初重][字第\d]|一审)|(?P<later>[终再提][字第\d]|二审)")
 
 
 class _Unknown(Exception):  # noqa: N818

@@ -44,8 +44,10 @@ class Parties:
         if len(set(found.values())) < 2:
             for name, side in self._names.items():
                 at = words.find(name)
-                if at >= 0 and not words.endswith("被", 0, at):
-                    found.setdefault(at, side)
+                while at >= 0:
+                    if not words.endswith("被", 0, at):
+                        found.setdefault(at, side)
+                    at = words.find(name, at + len(name))
         return sorted(found.items())
 
     def with_roles(self, words: str) -> str:
