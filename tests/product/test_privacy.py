@@ -6,11 +6,12 @@ import sqlite3
 import stat
 from contextlib import closing
 from pathlib import Path
+from zipfile import ZipFile
 
 import docx
 import pytest
 
-from legalretrieve import Case, CaseIndex, Error, read_cases
+from legalretrieve import Case, CaseIndex, Error, Upload, read_cases
 from legalretrieve_indexer.backends.embedded.store import DATABASE, Store
 from legalretrieve_indexer.ingest import batches as ingest
 
@@ -66,6 +67,16 @@ def test_our_own_outputs_in_a_folder_are_named_and_left_out(language):
     named = [line.split()[1] for line in result.stderr.splitlines()]
     assert named == ["a.docx", "b.html", "c.csv", "d.docx", "e.jsonl", "f.txt", "g.json"]
     assert run("index", "e.jsonl", "--index", "restored").stdout.startswith("2 added")
+
+    with ZipFile("work.zip", "w") as archive:
+        for name in ("a.docx", "g.json"):
+            archive.write(name)
+    sent = [Upload(f"work/{name}", Path(name).read_bytes()) for name in (*named, "work.zip")]
+    with CaseIndex.open("sent", create=True) as index:
+        notices = []
+        assert index.add_uploads(sent, on_notice=notices.append).added == 0
+        assert [notice.code for notice in notices] == ["own_output"] * 9
+        assert index.add_uploads([Upload("e.jsonl", Path("e.jsonl").read_bytes())]).added == 2
 
 
 def test_links_out_of_a_folder_are_named_and_left_out():

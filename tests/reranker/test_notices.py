@@ -10,7 +10,14 @@ from legalretrieve_indexer import Filters, read_upload
 from legalretrieve_reranker.errors import Error
 from legalretrieve_reranker.notices import Notice, catalogue
 
-WORDS = {"language": "zh", "other": "en", "field": "court", "value": "{甲}", "reason": "none_passes"}
+WORDS = {
+    "output": "own_report",
+    "language": "zh",
+    "other": "en",
+    "field": "court",
+    "value": "{甲}",
+    "reason": "none_passes",
+}
 
 
 def fields(template):

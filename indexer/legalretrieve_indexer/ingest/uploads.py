@@ -9,7 +9,8 @@ from legalretrieve_indexer.ingest.importing import Import
 from legalretrieve_indexer.ingest.origins import UPLOADS
 from legalretrieve_indexer.ingest.records import CaseRecord
 from legalretrieve_indexer.readers.files import OnNotice, Upload, located_cases
-from legalretrieve_indexer.readers.source import Located
+from legalretrieve_indexer.readers.own_outputs import own_output
+from legalretrieve_indexer.readers.source import FileNotice, Located, Source
 from legalretrieve_indexer.readers.tables.columns import Fields
 from legalretrieve_indexer.results import Added, Received, Uploaded
 from legalretrieve_reranker.errors import Error
@@ -63,5 +64,12 @@ class UploadImport(Import):
         for at, case in enumerate(cases):
             # Each is a file of its own. In one file, a text under another id is a row that was renumbered.
             yield f"{UPLOADS}/{getattr(case, 'id', '')}", Located(case, f"cases[{at}]")
-        files = (item.source(UPLOADS) for item in self._items if isinstance(item, Upload))
+        files = (_unless_our_own(item) for item in self._items if isinstance(item, Upload))
         yield from located_cases(files, self._fields, self._skip, self._on_notice)
+
+
+def _unless_our_own(upload: Upload) -> Source | FileNotice:
+    """Keep out reports and matters, which hold a client's facts and lie beside the judgments."""
+    source = upload.source(UPLOADS)
+    notice = own_output(source, but_exports="/" not in upload.name)
+    return FileNotice(notice) if notice else source

@@ -182,8 +182,8 @@ def _walk(path: Path, root: Path, visited: set[Path]) -> Iterator[Path | FileNot
             yield FileNotice(
                 f"{path} is a link that leads out of {root}, and is left out; name it to read it"
             )
-        elif path != root and path.is_file() and (kind := own_output(_source(path))):
-            yield FileNotice(f"{path} is {kind} made by legalretrieve, and is left out; name it to read it")
+        elif path != root and path.is_file() and (notice := own_output(_source(path))):
+            yield FileNotice(f"{notice}; name it to read it")
         elif not path.is_dir():
             yield path if path.is_file() or not path.exists() else Error(f"{path} is not a regular file")
         elif path.resolve() not in visited and not (path / DATABASE).exists():

@@ -11,8 +11,17 @@ from legalretrieve_indexer.readers.archive import MAX_NESTING, ExpansionLimit, m
 from legalretrieve_indexer.readers.documents.akoma_ntoso import read_akoma_ntoso
 from legalretrieve_indexer.readers.documents.html import read_html
 from legalretrieve_indexer.readers.documents.text import read_markdown, read_plain
+from legalretrieve_indexer.readers.own_outputs import own_output
 from legalretrieve_indexer.readers.pdf.pages import read_pdf
-from legalretrieve_indexer.readers.source import Document, FileNotice, Found, Located, Source, printable_name
+from legalretrieve_indexer.readers.source import (
+    Document,
+    FileNotice,
+    Found,
+    LeftOut,
+    Located,
+    Source,
+    printable_name,
+)
 from legalretrieve_indexer.readers.tables.columns import Columns
 from legalretrieve_indexer.readers.tables.delimited import has_header, read_csv
 from legalretrieve_indexer.readers.tables.json_rows import read_json, read_json_lines
@@ -62,7 +71,7 @@ def is_slow_to_parse(name: str) -> bool:
 
 
 def cases_in(source: Source, columns: Columns, unnamed: str = "") -> Iterator[Found]:
-    """Yield at least one case or error. `unnamed` is the format of a file with no suffix."""
+    """Yield at least one case, error or `LeftOut`. `unnamed` is the format of a file with no suffix."""
     return _guarded(source.place, _read(source, columns, ExpansionLimit(), 0, unnamed))
 
 
@@ -70,7 +79,7 @@ def _guarded(place: str, items: Iterator[Found]) -> Iterator[Found]:
     blank = True
     try:
         for found in items:
-            blank = blank and isinstance(found, FileNotice)
+            blank = blank and isinstance(found, FileNotice) and not isinstance(found, LeftOut)
             yield found
         if blank:
             yield Error(Notice("blank", name=place))
@@ -149,7 +158,10 @@ def _unpack(
     def read(parts: list[str], member: ZipInfo, place: str) -> Iterator[Found]:
         folder = "/".join([source.path, *parts[:-1]])
         inner = Source.of_bytes(parts[-1], folder, place, member_bytes(archive, member))
-        yield from _read(inner, columns, expansion, depth, "")
+        if notice := own_output(inner, but_exports=True):
+            yield LeftOut(notice)
+        else:
+            yield from _read(inner, columns, expansion, depth, "")
 
     for parts, member in members(archive):
         if not any(map(is_clutter, parts)):

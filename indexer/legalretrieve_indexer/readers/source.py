@@ -70,6 +70,10 @@ class FileNotice(NamedTuple):
     message: str
 
 
+class LeftOut(FileNotice):
+    """A file that was passed over on purpose."""
+
+
 Found = Located | FileNotice | Error
 
 
