@@ -197,6 +197,13 @@ def test_a_short_list_is_not_paragraph_numbering():
     assert QuotedText(text, 7).locate(len(text) - 5) == Location()
 
 
+def test_numbered_headings_and_footnotes_are_not_paragraphs():
+    page = "The court weighed the evidence. " * 90
+    for mark, wanted in ("{}. See the record.", None), ("¶ {} We agree.", "4"):
+        text = "\n".join(f"{page}\n{mark.format(number)}" for number in range(1, 5))
+        assert QuotedText(text).locate(len(text) - 1).paragraph == wanted
+
+
 def test_star_pages():
     text = "Start *101 one, see id. at *3, *102 two and more *103 three."
     assert [QuotedText(text).locate(text.index(word)).page for word in ("Start", "id.", "two")] == [

@@ -14,6 +14,8 @@ _FEWEST_MARKS = 3
 _WIDEST_STEP = 3  # a few numbers may be lost in conversion
 # Numbers that cover less of the text than this belong to a list.
 _LEAST_COVER = 0.5
+_LONG_PARAGRAPH, _CAPTION = 1200, 1200  # characters
+_HEADNOTE_SHARE = 0.2
 
 Marks = list[tuple[int, str | None]]
 
@@ -93,9 +95,19 @@ def _paragraphs(text: str) -> Marks:
     first, last = chain[0][0], chain[-1][0]
     if last - first < _LEAST_COVER * len(text) * (1 - 1 / len(chain)):
         return []
+    has_sign = "¶" in text[first : first + 10]
+    if not (has_sign or _are_paragraphs(first, (last - first) / (len(chain) - 1), text)):
+        return []
     # The last paragraph does not run on into another opinion, or into notes with numbers of their own.
     end = next((mark.start() for mark in marks if mark.start() > last), len(text))
     return [*_labelled(chain), (end, None)]
+
+
+def _are_paragraphs(first: int, mean_length: float, text: str) -> bool:
+    """Tell paragraphs from numbered headings and footnotes, which start later and lie further apart."""
+    if first <= _CAPTION:
+        return mean_length <= 2 * _LONG_PARAGRAPH
+    return mean_length <= _LONG_PARAGRAPH and first <= _HEADNOTE_SHARE * len(text)
 
 
 def _labelled(chain: list[tuple[int, int]]) -> Marks:
