@@ -71,6 +71,11 @@ def test_hits_are_scored_and_explained_as_by_compare(existing, samples, monkeypa
     assert existing.search("A dishonoured cheque.", query=clause, explain=False).hits[0].explanation is None
 
 
+def test_a_citation_is_said_not_to_be_looked_up(existing):
+    assert "no_look_up" in existing.search("622 F.3d 17", explain=False).notice_codes
+    assert "no_look_up" not in existing.search("A dishonoured cheque.", explain=False).notice_codes
+
+
 def test_the_users_query_selects_the_candidates(existing):
     clause = {"ids": {"values": ["en-cheque-2", "zh-theft-1", "zh-theft-2", "bare"]}}
     for query in (clause, {"query": clause, "size": 1}):

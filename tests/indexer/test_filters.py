@@ -212,14 +212,23 @@ def test_a_cause_takes_in_its_kinds_and_may_be_a_path(index):
         "sale": "买卖合同纠纷",
         "fraud": "刑事 → 侵犯财产罪 → 诈骗罪",
         "card": "信用卡诈骗罪",
+        "debt": "信用卡纠纷",
+        "online": "网络购物合同纠纷",
+        "life": "生命权纠纷",
+        "health": "健康权纠纷",
+        "all": "生命权、健康权、身体权纠纷",
     }
     index.add(Case(id, f"被告未归还借款{id}。", metadata={"cause": cause}) for id, cause in causes.items())
     assert index.details("loan").causes == ("民间借贷纠纷",)
     for typed, wanted in [
         ("民间借贷纠纷", "loan"),
-        ("合同", "loan plain sale"),
-        ("合同纠纷", "loan plain sale"),
-        ("民事>合同纠纷>买卖合同纠纷", "sale"),
+        ("合同", "loan plain sale online debt"),
+        ("合同纠纷", "loan plain sale online debt"),
+        ("借款合同纠纷", "loan"),
+        ("银行卡纠纷", "debt"),
+        ("健康权纠纷", "health all"),
+        ("人格权", "health all life"),
+        ("民事>合同纠纷>买卖合同纠纷", "sale online"),
         ("诈骗罪", "fraud"),
         ("侵犯财产罪", "fraud"),
         ("诈骗", "fraud card"),

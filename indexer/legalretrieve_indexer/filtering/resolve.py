@@ -1,6 +1,9 @@
 """Resolve a user's filters, against the names stored in an index, into a `Selection`."""
 
+import tomllib
 from collections.abc import Collection, Iterable
+from functools import cache
+from pathlib import Path
 
 from legalretrieve_indexer.backends.base import View, has_outcomes
 from legalretrieve_indexer.filtering import spelling
@@ -72,6 +75,22 @@ def charge_keys(causes: Iterable[str]) -> set[str]:
     return {key for name in causes if name.endswith("罪") for key in spelling.cause_keys(name)}
 
 
+@cache
+def _cause_kinds() -> dict[str, list[str]]:
+    table = tomllib.loads(Path(__file__).with_name("cause_kinds.toml").read_text("utf-8"))
+    return {spelling.name_key(cause): kinds.split() for cause, kinds in table.items()}
+
+
+def _kinds_of(key: str) -> set[str]:
+    """Return the names of the kinds of every cause that contains `key`, and of their kinds in turn."""
+    # A kind leads on only by its whole name: 生命权 is no way into 生命权、健康权、身体权.
+    table = _cause_kinds()
+    waiting = [kind for cause, kinds in table.items() if key in cause and key not in kinds for kind in kinds]
+    for kind in waiting:
+        waiting += table.get(kind, [])
+    return set(waiting)
+
+
 def name_values(
     field: str, typed: str, stored: Collection[str], charges: Collection[str]
 ) -> tuple[list[str], list[Notice]]:
@@ -87,6 +106,10 @@ def name_values(
     # 买卖合同纠纷 is a kind of 合同纠纷, but 合同诈骗罪 is a kind neither of that nor of 诈骗罪.
     barred = charges if ending.endswith("纠纷") else ()
     containing = [one for one in stored if key and key in one and (one == key or one not in barred)]
+    if field == "cause" and key and (kinds := _kinds_of(key)):
+        others = (one for one in stored if key not in one and one not in charges)
+        if narrower := [one for one in others if any(kind in one for kind in kinds)]:
+            return containing + narrower, [Notice("narrower_causes", value=typed)]
     has_kinds = field == "cause" and len(containing) > 1 and not ending.endswith("罪")
     if has_kinds or key not in containing:
         return containing, [
@@ -109,7 +132,9 @@ def _court_meant(typed: str, view: View) -> tuple[list[str], list[Notice]]:
 def _named(filters: Filters, view: View, whole_names: bool) -> tuple[list[Condition], list[Notice]]:
     typed = [(name, value) for name in NAMED_FIELDS for value in getattr(filters, name)]
     partial = {(name, value): NAME_KEYS[name](value) for name, value in typed if name in NAME_KEYS}
-    asked = [(name, key) for (name, _), key in partial.items() if key] + [_CHARGES] * bool(filters.cause)
+    # A cause's kinds need not contain its name.
+    parts = {own: (own[0], "" if own[0] == "cause" else key) for own, key in partial.items() if key}
+    asked = [*dict.fromkeys(parts.values()), *[_CHARGES] * bool(filters.cause)]
     stored = {} if whole_names else dict(zip(asked, view.counts(asked), strict=True))
     charges = charge_keys(stored.get(_CHARGES, ()))
     values: dict[str, list[str]] = {}
@@ -120,7 +145,8 @@ def _named(filters: Filters, view: View, whole_names: bool) -> tuple[list[Condit
         elif whole_names:
             keys, notices = [partial[name, value]], []
         else:
-            keys, notices = name_values(name, value, stored.get((name, partial[name, value]), ()), charges)
+            known = stored[parts[name, value]] if (name, value) in parts else ()
+            keys, notices = name_values(name, value, known, charges)
         if name == "court" and partial[name, value] not in keys:
             meant, reading = _court_meant(value, view)
             if meant:

@@ -39,7 +39,7 @@ def _names(view: View, field: str, typed: str, limit: int) -> Values:
     parents = {
         names[key]: min(wider, key=lambda name: len(kept[name]))
         for key in best
-        if (wider := [name for name in kept if name != names[key] and key in kept[name]])
+        if (wider := [name for name in kept if {*kept[name]} > {*kept[names[key]]}])
     }
     return Values(_counted(view, field, kept, parents), len(fits) - len(best))
 

@@ -17,6 +17,7 @@ from legalretrieve_indexer.ingest.records import digest_of
 from legalretrieve_indexer.results import Hit, Results
 from legalretrieve_indexer.search.notices import nothing_similar
 from legalretrieve_indexer.search.ranking import MAX_DEPTH
+from legalretrieve_indexer.search.references import reference_in
 from legalretrieve_indexer.search.window import Window
 from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.notices import Notice
@@ -134,6 +135,8 @@ class ExistingIndex:
             notices.append(Notice("without_text", count=blank, field=self._retriever.fields.text))
         if foreign := len(cases) - blank - sum(len(copies[digest]) for digest in matches):
             notices.append(Notice("not_comparable", count=foreign, language=features.language))
+        if (reference := reference_in(text)) and reference.certain:
+            notices.insert(0, Notice("no_look_up"))
         reason = "weak" if matches else "none_in_language" if cases else "no_candidate"
         verdict = nothing_similar(hits, matches.values(), reason, language=features.language)
         results = Results(hits, verdict + notices, groups_of(hits, None))
