@@ -6,6 +6,7 @@ ruling sentences, or else the order that it upholds.
 """
 
 import csv
+import gc
 import json
 import time
 from collections import Counter, defaultdict
@@ -77,6 +78,7 @@ def time_indexing(data: Path) -> None:
         ):
             stack.enter_context(patch("legalretrieve_reranker.workers.CHARACTERS_A_WORKER", 1 << 60))
             index.add(cases[:WARM_UP])
+            gc.freeze()  # or a sweep of the whole corpus is charged to whichever step it interrupts
             for target in READERS:
                 stack.enter_context(timed(target))
             start = time.process_time()
