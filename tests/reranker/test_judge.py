@@ -185,6 +185,13 @@ def test_bfloat16_reads_nearly_as_float32_does(language):
     np.testing.assert_allclose(judge.read(pairs, [0.0] * len(pairs)), exact, atol=0.03)
 
 
+@pytest.mark.parametrize("term", ["借款", "借款。", "借款 逾期", "民间借贷逾期还款违约金"])
+def test_a_search_term_neither_agrees_nor_is_opposed(reranker, term):
+    found = reranker.compare(term, "本院认为，借款到期后，被告一直未偿还借款。被告应当支付逾期还款违约金。")
+    assert not found.conflicts
+    assert not any(pair.agrees for pair in found.alignments)
+
+
 @each_language
 def test_a_sentence_too_long_to_read_whole_never_agrees(language):
     sentence = pairs_of(language, "agree")[0][0]

@@ -22,6 +22,8 @@ from legalretrieve_reranker.model.runtime import fastest_dtype
 
 FOLDER = SHIPPED / "judge"
 _LOADING = Lock()
+# In tokens. These take in 99% of the written sentences, and of the written searches.
+SHORTEST_SENTENCE, LONGEST_SEARCH_TERM = 5, 9
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,12 @@ def point_logits(logits: Tensor) -> Tensor:
     return logits[:, :3].logsumexp(1) - logits[:, 3]
 
 
+def _is_search_term(text: str, tokens: Sequence[int]) -> bool:
+    """Tell words such as 借款, which take no side, from the sentences that the network learned from."""
+    is_ended = text.rstrip("”\"')） ").endswith(tuple("。.!！;；"))
+    return len(tokens) < (SHORTEST_SENTENCE if is_ended else LONGEST_SEARCH_TERM + 1)
+
+
 class Judge(nn.Module):
     def __init__(self, pieces: Pieces, network: CrossEncoder | LateCrossEncoder) -> None:
         super().__init__()
@@ -68,6 +76,9 @@ class Judge(nn.Module):
         ways = (self.calibration.sharpness * logits[:, :3]).softmax(1)
         # What was cut from a sentence may reverse it.
         ways[torch.tensor([max(map(len, pair)) > longest for pair in tokens]), 0] = 0
+        ways[
+            torch.tensor([_is_search_term(a, own) for (a, _), (own, _) in zip(pairs, tokens, strict=True)])
+        ] = 0
         return list(map(Relation, points.tolist(), *ways[:, :2].T.tolist(), read.sigmoid().tolist()))
 
     def save(self, folder: Path, language: str) -> None:
