@@ -2,7 +2,9 @@
 
 `outcomes_labels.csv` is model-labelled, from excerpts and before the output was seen. A label is empty where
 the text states nothing or leaves the claim open. A criminal case's labels are of the first defendant whom its
-ruling sentences, or else the order that it upholds.
+ruling sentences, or else the order that it upholds. The `acquittal` sample has rulings that acquit somebody. A
+sample that is named after a measure has cases of its kind, labelled with the court's one figure or total, or
+with that for the first defendant.
 """
 
 import csv
@@ -24,7 +26,9 @@ from legalretrieve_reranker.details import describe
 from legalretrieve_reranker.text.analysis import analyse
 
 LABELS = Path(__file__).with_name("outcomes_labels.csv")
-SENTENCE = ("months", "probation_months", "fine")
+SENTENCE = ("convicted", "months", "probation_months", "fine")
+MEASURES = ("blood_alcohol", "amount", "principal", "drug_weight", "disability_grade")
+FIELDS = {"criminal": SENTENCE, "acquittal": ("convicted",)} | {name: (name,) for name in MEASURES}
 QUERIES, WARM_UP, INDEXED = 40, 60, {"zh": 500, "en": 200}
 READERS = (
     "legalretrieve_reranker.details.description.measures",
@@ -41,16 +45,20 @@ def texts(data: Path, name: str, language: str) -> dict[str, str]:
         return {row["id"]: row["text"] for row in map(json.loads, lines)}
 
 
-def value_of(details: Details, field: str) -> object:
+def value_of(details: Details, field: str) -> str | float | None:
     if field in SENTENCE:
         return getattr(details.defendants[0], field) if details.defendants else None
+    if field in MEASURES:
+        return next((one.value for one in details.measures if one.name == field), None)
     return getattr(details, field)
 
 
-def verdict(value: object, label: str) -> str:
+def verdict(value: str | float | None, label: str) -> str:
     if value is None:
         return "unknown" if label else "right"
-    is_right = bool(label) and (value == label if isinstance(value, str) else value == float(label))
+    is_right = bool(label) and (
+        value == label if isinstance(value, str) else abs(value - float(label)) < 0.005
+    )
     return "right" if is_right else "wrong"
 
 
@@ -119,15 +127,16 @@ def main(data: Path, misses: bool, where: str | None, indexing: bool) -> None:
     for row in csv.DictReader(LABELS.read_text(encoding="utf-8").splitlines()):
         case = Case(row["id"], corpus[row["id"]])
         details = describe(case, analyse(case.text))
-        for field in SENTENCE if row["sample"] == "criminal" else ("outcome", "award"):
-            result = verdict(value := value_of(details, field), row[field])
-            counts[row["sample"], field].update([result, *[f"stated {result}", "stated"] * bool(row[field])])
+        for field in FIELDS.get(row["sample"], ("outcome", "award")):
+            label = row["measure" if field in MEASURES else field]
+            result = verdict(value := value_of(details, field), label)
+            counts[row["sample"], field].update([result, *[f"stated {result}", "stated"] * bool(label)])
             if misses and result != "right":
-                click.echo(f"{row['sample']} {case.id} {field}: {value}, not {row[field] or None}")
+                click.echo(f"{row['sample']} {case.id} {field}: {value}, not {label or None}")
     for (sample, field), count in counts.items():
         figures = "  ".join(f"{name} {count[name]:3}" for name in ("right", "unknown", "wrong"))
         click.echo(
-            f"{sample:15} {field:17} {figures}  right where stated {count['stated right']}/{count['stated']}"
+            f"{sample:16} {field:17} {figures}  right where stated {count['stated right']}/{count['stated']}"
         )
     if indexing:
         time_indexing(data)

@@ -136,7 +136,7 @@ class Balance:
                 kind = "costs" if _COSTS.search(near) else "firm"
             is_met = self.is_ordered(money) or self._is_sum_met(money)
             # A total says nothing more than its parts.
-            is_total = any(abs(sum(earlier[at:]) - money.value) < 1 for at in range(len(earlier) - 1))
+            is_total = any(abs(sum(earlier[at:]) - float(money.value)) < 1 for at in range(len(earlier) - 1))
             yield Demand(money, "basis" if is_total else kind, is_met)
             earlier += [float(money.value)] * (start in fixed)
 
@@ -144,7 +144,7 @@ class Balance:
         """Tell a total whose parts are each ordered."""
         parts = sorted(one for one in self._ordered if 0 < one < money.value)[-_MOST_PARTS:]
         sums = (sum(some) for count in range(2, len(parts) + 1) for some in combinations(parts, count))
-        return any(abs(one - money.value) < 1 for one in sums)
+        return any(abs(one - float(money.value)) < 1 for one in sums)
 
     def _total(self) -> float:
         """Add up the sums asked. A prayer may give both its parts and their total."""
