@@ -2,9 +2,9 @@
 
 `outcomes_labels.csv` is model-labelled, from excerpts and before the output was seen. A label is empty where
 the text states nothing or leaves the claim open. A criminal case's labels are of the first defendant whom its
-ruling sentences, or else the order that it upholds. The `acquittal` sample has rulings that acquit somebody. A
-sample that is named after a measure has cases of its kind, labelled with the court's one figure or total, or
-with that for the first defendant.
+ruling sentences, or else the order that it upholds. The `acquittal` sample has rulings that acquit somebody.
+A sample that is named after a measure has cases of its kind, labelled with the court's one figure or total,
+or with that for the first defendant.
 """
 
 import csv

@@ -25,10 +25,15 @@ _ALCOHOL_WORDS = re.compile(
     r"(?![\d.]| ?(?:[年月日时点分元块米岁公]|ml|毫升))"
 )
 _VALUED = re.compile(
-    rf"(?:价值|价格|数额|金额|[骗窃盗抢索][取得走]|收受|挪用|侵[占吞]|贪污|[受行]贿)[^,;。\d]{{0,14}}?{_MONEY}"
+    rf"(?:价值|价格|数额|金额|[骗窃盗抢索][取得走]|收受|挪用|侵[占吞]|贪污|[受行]贿)"
+    rf"(?:[^,;。]{{0,40}}?[共合总累]计)?[^,;。\d]{{0,14}}?{_MONEY}"
 )
 _TAKEN = re.compile(rf"(?:[偷骗盗窃抢贪收值]|挪用|侵占|受贿|涉案|敲诈)[^,;。\d]{{0,14}}?{_MONEY}")
-_NOT_TAKEN = re.compile("退|[赔罚还]|追[回缴]|挽回|其中|销赃|卖|获利|分得|未遂|损|毁")
+_NOT_TAKEN = re.compile("退|[赔罚还]|追[回缴]|挽回|销赃|卖|获利|分得|未遂|损|毁|票面|扣除|签[下订]")
+# A sum that is argued over, or told of by a witness, may be one that the court does not find.
+_DISPUTED = re.compile("辩护|辩称|提出|理由|不予|不能|核减|证言|供述|关于|指控(?![:,称])")
+_CONVICTS = re.compile("(?<!不)构成[^,。]{1,16}罪")
+_TAKES = re.compile("[骗窃盗抢劫贿赃]|收受|挪用|侵[占吞]|贪污|勒索|占为己有")
 _LENT = re.compile(
     rf"(?:借款(?:本金|金额)?|贷款(?:本金|金额)?|出借|借[给了到走我他她])[^,;。\d]{{0,8}}?{_MONEY}"
 )
@@ -36,13 +41,14 @@ _NOT_LENT = re.compile("[还偿欠余剩]|利息")
 _WEIGHED = re.compile(rf"{_NUMBER}[余多]?(?P<unit>千克|公斤|克|g(?![a-z]))")
 _GRADE = "[一二三四五六七八九十]|10|[1-9]"
 _DISABLED = re.compile(
-    rf"(?<![\d十])(?P<before>{_GRADE})级(?:伤残|残疾|工伤)|(?:伤残|残疾|致残|功能障碍)[^,;。级]{{0,10}}?(?P<after>{_GRADE})级"
+    rf"(?<![\d十])(?P<before>{_GRADE})级(?:伤残|残疾|工伤|(?=[、和及与](?:{_GRADE})级伤残))"
+    rf"|(?:伤残|残疾|致残|功能障碍)[^,;。级]{{0,10}}?(?P<after>{_GRADE})级"
 )
 _LEGAL_LIMIT = re.compile("(?:超过|大于|[≥>]|不满)[^,]{0,6}(?:80|200)")
 # A suit over a sale may speak of fraud or poison, and is about neither.
 _MATTER = re.compile(r"(?<![^。\n])[^。\n]{0,400}一案")
 _LEAST_ALCOHOL = 10  # a lower figure is in another unit than it says
-_LONGEST_CLAUSE = 30
+_LONGEST_CLAUSE, _FEW_SUMS = 30, 15
 
 
 def _clause(text: str, match: re.Match[str]) -> str:
@@ -76,7 +82,21 @@ def _sums(text: str, part: Span, cue: re.Pattern[str], other: re.Pattern[str]) -
 
 
 def _amount(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
-    return _sums(text, part, _TAKEN if is_story else _VALUED, _NOT_TAKEN)
+    mentions = list(_sums(text, part, _TAKEN if is_story else _VALUED, _NOT_TAKEN))
+    # What follows a sum and 其中 is a part of it.
+    parts = text.find("其中", mentions[0].span[1], part[1]) if mentions else -1
+    for one in mentions:
+        if not 0 <= parts < one.span[0] and (is_story or _is_found(text, part, one)):
+            yield one
+
+
+def _is_found(text: str, sentence: Span, amount: QuantityMention) -> bool:
+    """Tell a sum that is found to be taken. Among many, it must be a total or the conviction's."""
+    if _DISPUTED.search(text, sentence[0], amount.span[0]):
+        return False
+    if _TAKES.search(text, *sentence) and (amount.rank or _CONVICTS.search(text, *sentence)):
+        return True
+    return text.count("元") <= _FEW_SUMS
 
 
 def _principal(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
