@@ -165,6 +165,14 @@ def test_a_claim_or_a_dissent_in_the_questions_words_is_not_the_answer(reranker,
     assert not any(words in passage.text for words in ("辩称", "argues", "I would"))
 
 
+def test_a_page_number_or_a_citation_does_not_answer_a_whole_judgment(reranker):
+    cited = "11 U.S.C. § 722 (1998).\n13\nRowe v. Pell, 951 F.3d 100, 105 (6th Cir. 2031).\n"
+    held = "We hold that a debtor may redeem the car by paying its liquidation value.\n"
+    story = "The debtor moved to redeem her car, and the creditor asked for its retail value.\n"
+    passage = reranker.compare((story + cited) * 6 + held, story + cited + held + cited).passage
+    assert passage.text == held.strip()
+
+
 def test_a_case_about_something_else_has_no_passage(reranker):
     case = "经审理查明，被告人尤甲在公园窃取他人手机一部。本院认为，其行为已构成盗窃罪。"
     assert reranker.compare("股东未实缴出资是否对公司债务承担补充责任？", case).passage is None

@@ -1,5 +1,6 @@
 """The passage in which the deciding court answers what was asked."""
 
+import re
 from itertools import chain
 
 import numpy as np
@@ -11,6 +12,7 @@ from legalretrieve_reranker.judge.judge import Judge
 from legalretrieve_reranker.judge.sides import CaseSide, QuerySide
 from legalretrieve_reranker.judge.similarities import similarities
 from legalretrieve_reranker.model.parameters import LanguageParameters
+from legalretrieve_reranker.records import Sentence
 from legalretrieve_reranker.scoring.scorer import Match
 
 # Nobody is named as the speaker of a headnote, or of a text with no sections.
@@ -22,6 +24,8 @@ NEIGHBOUR_SHARE = 0.6
 # The pair finder's weight. Without it, "We conclude" on a side point beats a plain sentence on the question.
 ON_POINT = 0.75
 OPENING_WORDS = 8
+# Three words in lower case, or four Chinese characters. A page number or a bare citation has neither.
+_PROSE = re.compile(r"(?:\b[a-z]{2,}\b.*?){3}|[\u3400-\u9fff]{4}", re.DOTALL)
 
 
 def answer_inputs(parameters: LanguageParameters, query: QuerySide, case: CaseSide) -> tuple[Tensor, ...]:
@@ -46,6 +50,10 @@ def _opening(case: CaseSide, at: int) -> list[str]:
     return [f"^{token}" for token in (*tokens, " ".join(tokens[:2]), f"@{10 * at // len(case.sentences)}")]
 
 
+def _may_answer(sentence: Sentence) -> bool:
+    return sentence.voice in ANSWERING_VOICES and bool(_PROSE.search(sentence.text))
+
+
 @torch.inference_mode()
 def answering(
     judge: Judge, parameters: LanguageParameters, query: QuerySide, case: CaseSide, found: Match
@@ -55,7 +63,7 @@ def answering(
         return None
     inputs = answer_inputs(parameters, query, case)
     logits = judge.answer_finder(*inputs).cpu()
-    logits[torch.tensor([one.voice not in ANSWERING_VOICES for one in case.sentences])] = -torch.inf
+    logits[torch.tensor([not _may_answer(one) for one in case.sentences])] = -torch.inf
     if logits.logsumexp(0).sigmoid() <= ANSWERED_ABOVE[found.verdict]:
         return None
     logits += ON_POINT * judge.pair_finder(inputs[0], case.traits_at(found.score)).cpu()

@@ -17,7 +17,8 @@ from legalretrieve_reranker.text.normalise import fold
 
 TRAITS = len(VOICES) + len(Section) + 3
 # A long judgment as the query may have more. Its lightest sentences are then not looked for.
-MAX_SENTENCES, MAX_CLAUSES, MAX_QUESTION_CHARACTERS = 200, 16, 20_000
+MAX_SENTENCES, MAX_CLAUSES = 200, 16
+QUESTION_BYTES = 600  # more than any question or story that the answer finder learned from
 
 
 class CaseSide:
@@ -66,8 +67,8 @@ class QuerySide:
         self._spans = [span for own in parts for span in own]
         self._bags = partial(Bags, parameters, language, folded)
         self._parts = self._bags(self._spans)
-        # The answer finder reads the whole query as one question.
-        self.whole = self._bags([(0, min(len(folded), MAX_QUESTION_CHARACTERS))])
+        question = _question(folded, self.wanted_sentences)
+        self.whole = Bags(parameters, language, question, [(0, len(question))])
 
     def parts(self, at_once: int) -> Iterator[Bags]:
         """Yield the sentences and their clauses in batches. `owners` has each one's place in `wanted`."""
@@ -77,3 +78,14 @@ class QuerySide:
             yield from (
                 self._bags(self._spans[at : at + at_once]) for at in range(0, len(self._spans), at_once)
             )
+
+
+def _question(folded: str, heaviest: Sequence[Sentence]) -> str:
+    """Return what the answer finder reads: the whole query or, of a long one, its weightiest sentences.
+
+    A whole judgment has all the words of any page number or citation, which would then seem to answer it.
+    """
+    if len(folded.encode()) <= QUESTION_BYTES:
+        return folded
+    question = "\n".join(folded[one.start : one.end] for one in heaviest) or folded
+    return question.encode()[:QUESTION_BYTES].decode(errors="ignore")
