@@ -29,7 +29,7 @@ def chinese_court(name: str, case_number: str) -> Court:
 
 
 def is_same_court(court: Court, other: Court) -> bool:
-    """For two courts of one province, with or without the province or city before their names."""
+    """Compare two courts of one province, with or without the province or city before their names."""
     if court.level != other.level:
         return False
     if court.region in cues.MUNICIPAL_DISTRICTS and (number := _MUNICIPAL.findall(court.name)):
@@ -40,7 +40,7 @@ def is_same_court(court: Court, other: Court) -> bool:
 
 
 def is_next_higher(court: Court, lower: Court) -> bool:
-    """Whether an intermediate court hears the appeals from a basic court of its province."""
+    """Tell whether an intermediate court hears the appeals from a basic court of its province."""
     if (court.level, lower.level) != ("intermediate", "basic"):
         return False
     if districts := cues.MUNICIPAL_DISTRICTS.get(court.region or ""):
@@ -82,7 +82,7 @@ def _province(name: str, case_number: str) -> str | None:
 
 
 def _seat(court: Court) -> str:
-    """The name without its province and rank."""
+    """Return the name without its province and rank."""
     name = _NOISE.sub("", court.name)
     province = _PROVINCE.match(name) or _BARE_PROVINCE.match(name)
     # 吉林市 is a city of 吉林省.
@@ -92,19 +92,19 @@ def _seat(court: Court) -> str:
 
 
 def prefecture(court: Court) -> str:
-    """Empty if the name does not tell."""
+    """Return the court's prefecture, or nothing if the name does not tell."""
     cities = {city for province, city in _places(_seat(court)) if province == court.region}
     return cities.pop() if len(cities) == 1 else ""
 
 
 def _places(name: str) -> list[tuple[str, str]]:
-    """The province and prefecture of each division that may be the one with which `name` starts."""
+    """List the province and prefecture of each division with which `name` may start."""
     divisions = _divisions()
     return next((divisions[name[:end]] for end in range(15, 1, -1) if name[:end] in divisions), [])
 
 
 def division_names() -> dict[str, str]:
-    """By code: two figures each for the province, the prefecture and the county."""
+    """Name the divisions by code: two figures each for the province, the prefecture and the county."""
     return _address_codes() | cues.LATER_DIVISIONS
 
 
@@ -116,7 +116,7 @@ def _address_codes() -> dict[str, str]:
 
 @cache
 def _divisions() -> dict[str, list[tuple[str, str]]]:
-    """A renamed division is here under both names."""
+    """Index the divisions by name. A renamed one stands under both names."""
     every = [(code, fold(name)) for code, name in (*_address_codes().items(), *cues.LATER_DIVISIONS.items())]
     names, divisions = dict(every), defaultdict(list)
     for code, name in every:

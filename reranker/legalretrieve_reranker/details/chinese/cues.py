@@ -4,7 +4,7 @@ from legalretrieve_reranker.details.dates import CHINESE_DATE
 
 
 def _spaced(*words: str) -> str:
-    """Captions and signatures are often set with a space between characters."""
+    """Allow spaces between the characters, as captions and signatures often have."""
     return "(?:" + "|".join(" {0,4}".join(word) for word in words) + ")"
 
 

@@ -1,4 +1,4 @@
-"""Each defendant's own charges and sentence."""
+"""The charges and sentence of each defendant."""
 
 import re
 from itertools import islice
@@ -22,7 +22,7 @@ _CHANGE = re.compile("(?:撤销|改判|变更)[^;。]{0,400}")
 
 
 def defendants(judgment: FoldedJudgment, ruling: Span) -> tuple[Defendant, ...]:
-    """Those whom the ruling sentences or acquits, less the orders that it quotes only to set aside."""
+    """List those whom the ruling sentences or acquits, less the orders that it quotes only to set aside."""
     text = judgment.text
     heads = list(islice(_CONVICTED.finditer(text, *ruling), _MOST_ORDERS))
     found: dict[str, Defendant] = {}
@@ -60,7 +60,7 @@ def defendants(judgment: FoldedJudgment, ruling: Span) -> tuple[Defendant, ...]:
 def with_unchanged(
     judgment: FoldedJudgment, named: tuple[Defendant, ...], orders: list[Span], ruling: Span
 ) -> tuple[Defendant, ...]:
-    """Also those whose sentence below the ruling lets stand without repeating it."""
+    """Add the defendants whose sentence below the ruling lets stand without repeating it."""
     changes = " ".join(
         one for one in _CHANGE.findall(judgment.text, *ruling) if re.search("罪|量刑|刑[期罚]", one)
     )
@@ -73,6 +73,6 @@ def with_unchanged(
 
 
 def _is_own_order(lead: str) -> bool:
-    """Whether the order to which `lead` runs, from a 撤销, is past the quotation of what is set aside."""
+    """Tell whether the order to which `lead` runs, from a 撤销, is past the quoted order set aside."""
     # An acquittal stands wherever a conviction in its place would.
     return "即" not in lead or bool(charges("", "", f"{lead}犯盗窃罪"))

@@ -1,4 +1,4 @@
-"""Number, court, date and kind: from a judgment's caption and signature, or from a report's account."""
+"""A judgment's number, court, date and kind, from its caption and signature or a report's account."""
 
 import re
 from collections import deque
@@ -41,7 +41,7 @@ _DECIDED_ON = re.compile(cues.DECIDED_ON)
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    """`kind` is like 刑事判决."""
+    """A decision's particulars. `kind` is like 刑事判决."""
 
     number: str | None = None
     court: str | None = None
@@ -51,7 +51,7 @@ class Identity:
 
 
 def captioned(judgment: FoldedJudgment) -> Identity:
-    """What a judgment says of itself, above the parties and below the ruling."""
+    """Read what a judgment says of itself, above the parties and below the ruling."""
     text = judgment.text
     head = text[:_LONGEST_CAPTION].partition("。")[0]
     court = number = None
@@ -87,7 +87,7 @@ def captioned(judgment: FoldedJudgment) -> Identity:
 
 
 def summarised(judgment: FoldedJudgment, outcome: Span) -> Identity:
-    """The last decision in a guiding case's account of every instance."""
+    """Read the last decision in a guiding case's account of every instance."""
     text, (start, end) = judgment.text, outcome
     decisions = [
         decision
@@ -107,7 +107,7 @@ def summarised(judgment: FoldedJudgment, outcome: Span) -> Identity:
 
 
 def reported(judgment: FoldedJudgment, within: Span) -> Identity:
-    """The last order in a report that tells of the court in the third person."""
+    """Read the last order in a report that tells of the court in the third person."""
     text = judgment.text
     for order in reversed(deque(_REPORTED_ORDER.finditer(text, *within), _MOST_ORDERS)):
         lead = _lead(text, order.start(), within[0])
@@ -132,7 +132,7 @@ def reported(judgment: FoldedJudgment, within: Span) -> Identity:
 
 
 def _last_act(text: str, start: int, end: int) -> Identity:
-    """The court and date of a last instance that a report tells of in its own words."""
+    """Find the court and date of a last instance that a report tells of in its own words."""
     commentary = text.find(cues.COMMENTARY, start, end)
     end = end if commentary < 0 else commentary
     court = _last_court(text, start, end)
@@ -144,7 +144,7 @@ def _last_act(text: str, start: int, end: int) -> Identity:
 
 
 def _caption_court(before: str) -> str | None:
-    """The name with which `before` ends, which may be set with spaces between its characters.
+    """Find the name with which `before` ends, which may be set with spaces between its characters.
 
     Exports write 、 for a line break.
     """
@@ -154,7 +154,7 @@ def _caption_court(before: str) -> str | None:
 
 
 def _in_full(court: str | None, text: str) -> str | None:
-    """The name that a report has shortened, as to 南京中院."""
+    """Restore a name that a report has shortened, as to 南京中院."""
     definition = re.search(cues.SHORT_NAME.format(court), text) if court and "人民法院" not in court else None
     if not definition:
         return court
@@ -163,12 +163,12 @@ def _in_full(court: str | None, text: str) -> str | None:
 
 
 def _lead(text: str, at: int, earliest: int) -> str:
-    """The sentence up to `at`."""
+    """Return the sentence up to `at`."""
     return re.split(r"。|(?<![\d年月于\s])\s*\n", text[max(at - _LONGEST_LEAD, earliest) : at])[-1].lstrip()
 
 
 def _last_court(text: str, start: int, end: int) -> str | None:
-    """The court that last acted or was turned to, for an order given by 该院 or 二审法院."""
+    """Find the court that last acted or was turned to, for an order given by 该院 or 二审法院."""
     named = [
         (match.start(), name)
         for pattern in (_DECIDING_COURT, _APPEALED_TO)

@@ -17,7 +17,7 @@ _BRACKETED = re.compile(r"\((?:[^()]|\([^()]{0,200}\)){0,600}+\)|\[[^\[\]]{0,600
 
 
 def items(text: str, order: Span) -> list[Span]:
-    """Item 1, 2 and so on, without their numbers. An order that has none is one item."""
+    """Split an order into its items, without their numbers. An order that has none is one item."""
     start, end = order
     opening = _OPENING.match(text, start, end)
     start = opening.end() if opening else start
@@ -46,7 +46,7 @@ def items(text: str, order: Span) -> list[Span]:
 
 
 def without_brackets(text: str, kept: re.Pattern[str] | None = None) -> str:
-    """Of the same length, with spaces in place of each aside at whose start `kept` does not match."""
+    """Put spaces in place of each aside at whose start `kept` does not match, keeping the length."""
     return _BRACKETED.sub(
         lambda aside: aside[0] if kept and kept.match(text, *aside.span()) else " " * len(aside[0]), text
     )

@@ -1,4 +1,4 @@
-"""Blood alcohol, sums, drugs and disability grades, as courts and as clients write them."""
+"""Readers of blood alcohol, sums, drugs and disability grades, as courts and as clients write them."""
 
 import re
 from collections.abc import Iterator
@@ -52,7 +52,7 @@ _LONGEST_CLAUSE, _FEW_SUMS = 30, 15
 
 
 def _clause(text: str, match: re.Match[str]) -> str:
-    """The words of a match's clause, up to its end."""
+    """Return the words of a match's clause, up to its end."""
     lead = text[max(match.start() - _LONGEST_CLAUSE, 0) : match.start()]
     return re.split("[,;。:]", lead)[-1] + match[0]
 
@@ -112,7 +112,7 @@ def _drugs(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
 
 
 def _grade(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
-    """Of several injuries, the gravest counts, which has the lowest grade. A second appraisal prevails."""
+    """Yield the grades, ranking the gravest, which is the lowest, first. A second appraisal prevails."""
     for match in _DISABLED.finditer(text, *part):
         lead = text[max(match.start() - 200, 0) : match.start()].rpartition("。")[2]
         if not re.search("[至到-]$|不构成|未达", _clause(text, match).removesuffix(match[0])):

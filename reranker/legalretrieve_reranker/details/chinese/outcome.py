@@ -44,7 +44,7 @@ _APPROVED_REFUSAL = re.compile(cues.APPROVED_REFUSAL)
 
 
 def history(judgment: FoldedJudgment) -> Span:
-    """The procedural history, which follows the parties and so their earlier convictions."""
+    """Find the procedural history, which follows the parties and so their earlier convictions."""
     text = judgment.text
     parties = judgment.runs(Section.PARTIES)
     end = judgment.span(parties[-1])[1] if parties else 0
@@ -58,7 +58,7 @@ def history(judgment: FoldedJudgment) -> Span:
 
 
 def instances(text: str, within: Span) -> dict[str, str]:
-    """The numbers of the decisions told of in a passage, by key."""
+    """Return the numbers of the decisions told of in a passage, by key."""
     return {
         key: decision["number"].replace(" ", "")
         for decision in _DECISION.finditer(text, *within)
@@ -70,7 +70,7 @@ def instances(text: str, within: Span) -> dict[str, str]:
 
 
 def outcome(ruling: str, earlier: dict[str, str]) -> tuple[Disposition | None, tuple[Review, ...]]:
-    """What a reviewing court's ruling does to the latest of the earlier instances, and to each."""
+    """Tell what a reviewing court's ruling does to the latest of the earlier instances, and to each."""
     earlier = dict(earlier)
     actions: dict[str, set[str]] = defaultdict(set)
     for action, number, scope in _actions(ruling):
@@ -94,7 +94,7 @@ def outcome(ruling: str, earlier: dict[str, str]) -> tuple[Disposition | None, t
 
 
 def with_courts(judgment: FoldedJudgment, reviews: tuple[Review, ...]) -> tuple[Review, ...]:
-    """Each review with the court that the text first names before its number."""
+    """Give each review the court that the text first names before its number."""
     text = judgment.text
     unnamed = {review.key for review in reviews}
     courts: dict[str, str] = {}
@@ -111,7 +111,7 @@ def with_courts(judgment: FoldedJudgment, reviews: tuple[Review, ...]) -> tuple[
 
 
 def upheld_order(judgment: FoldedJudgment, orders: list[Span]) -> Span | None:
-    """The last of the recounted orders that is more than an appeal court's bare affirmance."""
+    """Pick the last of the recounted orders that is more than an appeal court's bare affirmance."""
     return next((span for span in orders[::-1] if not _REVIEWING_ORDER.match(judgment.text, span[0])), None)
 
 
@@ -167,13 +167,13 @@ def _is_of_another_suit(lead: str, reviews: tuple[Review, ...]) -> bool:
 
 
 def reasons_below(text: str, order: Span) -> list[Span]:
-    """The reasons that are recounted before an earlier instance's order, if there are any."""
+    """Find the reasons that are recounted before an earlier instance's order, if there are any."""
     view = _VIEW_BELOW.search(text, max(order[0] - _LONGEST_ORDER, 0), order[0])
     return [(view.end(), order[0])] if view else []
 
 
 def _actions(ruling: str) -> Iterator[tuple[str, str, str]]:
-    """Each action on a court's decision: its kind, the decision's number or stage, and the words after."""
+    """Yield each action on a decision: its kind, the decision's number or stage, and the words after."""
     actions = list(_ACTION.finditer(ruling))
     for action, following in zip(actions, [*(one.start() for one in actions[1:]), len(ruling)], strict=False):
         limit = min(following, action.end() + _LONGEST_CLAUSE)

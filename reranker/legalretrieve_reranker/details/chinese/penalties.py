@@ -40,7 +40,7 @@ _LONGEST_FINE, _LONGEST_LEAD = 40, 6
 
 
 def with_penalty(text: str, defendant: Defendant) -> Defendant:
-    """Where several terms are combined, only the one to be served counts."""
+    """Add the penalty. Where several terms are combined, only the one to be served counts."""
     offset = defendant.sentence[0]
     words = without_brackets(text[slice(*defendant.sentence)])
     combined = (found.end() for found in _COMBINED.finditer(words))
@@ -77,7 +77,7 @@ def _months(term: re.Match[str]) -> float | None:
 
 
 def _fines(words: str, start: int) -> list[tuple[float, Span]]:
-    """Each fine that is imposed, and not merely said to be paid."""
+    """List the fines that are imposed, and not merely said to be paid."""
     fines = []
     for cue in _FINE.finditer(words, start):
         clause = re.split(r"[;。]|,(?!\d)", words[cue.end() : cue.end() + _LONGEST_FINE])[0]

@@ -1,4 +1,4 @@
-"""Everything that a Chinese judgment or report says of itself."""
+"""The reader of all that a Chinese judgment or report says of itself."""
 
 import re
 from collections.abc import Mapping
@@ -38,7 +38,7 @@ _AFTER_HEADNOTE = re.compile(cues.AFTER_HEADNOTE)
 
 
 def read(judgment: FoldedJudgment, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Values for fields of `Details`. `given` holds those that the metadata supplies."""
+    """Return values for fields of `Details`. `given` holds those that the metadata supplies."""
     text = judgment.text
     front = f"{judgment.title}\n{text[:_FRONT].partition('。')[0]}"
     identity, earlier, is_report = _identity(judgment)
@@ -75,7 +75,7 @@ def read(judgment: FoldedJudgment, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _result(judgment: FoldedJudgment, ruling: Span, story: Span, known: Mapping[str, Any]) -> dict[str, Any]:
-    """What the parties are left with, by this ruling and by what it lets stand of the earlier ones."""
+    """Read what the parties are left with, by this ruling and by what it lets stand of earlier ones."""
     text = judgment.text
     ruling = ruling[0], min(ruling[1], ruling[0] + _LONGEST_RULING)
     words, disposition = text[slice(*ruling)], known.get("disposition")
@@ -107,7 +107,7 @@ def _result(judgment: FoldedJudgment, ruling: Span, story: Span, known: Mapping[
 
 
 def _identity(judgment: FoldedJudgment) -> tuple[Identity, dict[str, str], bool]:
-    """Also the earlier instances, and whether this is a report rather than the court's own document."""
+    """Return the identity, the earlier instances, and whether the text is only a report."""
     text = judgment.text
     identity = captioned(judgment)
     if account := _account(judgment, identity):
@@ -126,7 +126,7 @@ def _identity(judgment: FoldedJudgment) -> tuple[Identity, dict[str, str], bool]
 
 
 def _account(judgment: FoldedJudgment, identity: Identity) -> Span | None:
-    """Where a report that is set under headings tells what each instance decided."""
+    """Find where a report that is set under headings tells what each instance decided."""
     text = judgment.text
     if identity.ruling and re.match(cues.ACCOUNT_HEADING, text[identity.ruling[0] :][:12]):
         return identity.ruling
@@ -138,7 +138,7 @@ def _account(judgment: FoldedJudgment, identity: Identity) -> Span | None:
 
 
 def _story(judgment: FoldedJudgment, ruling: int, earlier: dict[str, str], is_report: bool) -> Span:
-    """Where the order below is recounted. A guiding case's facts may tell of other suits."""
+    """Find where the order below is recounted. A guiding case's facts may tell of other suits."""
     if not is_report:
         views = judgment.runs(Section.REASONING)
         start = judgment.span(views[-1])[0] if views else ruling
@@ -200,7 +200,7 @@ def _procedure(
 
 
 def _headnote(judgment: FoldedJudgment) -> Span | None:
-    """A guiding or gazette case's headnote, without its heading."""
+    """Find a guiding or gazette case's headnote, without its heading."""
     for start, end in map(judgment.span, judgment.runs(Section.REASONING)[:1]):
         heading = _HEADNOTE.search(judgment.text, start, min(start + 30, end))
         if heading := heading or _LATE_HEADNOTE.search(judgment.text, start, end):
@@ -224,7 +224,7 @@ def _reasoning(
 
 
 def _reported_view(judgment: FoldedJudgment, ruling: Span | None) -> Span | None:
-    """The reasons that an older report gives for its last order, as in 某某法院认为."""
+    """Find the reasons that an older report gives for its last order, as in 某某法院认为."""
     if not ruling:
         return None
     text = judgment.text

@@ -53,7 +53,7 @@ class _Seat(NamedTuple):
 
 
 def chinese_courts_meant(typed: str) -> tuple[Court | None, list[str]]:
-    """The one court that a normalised name can mean; or else None, and the likeliest full names."""
+    """Return the one court that a normalised name can mean; or else None, and the likeliest full names."""
     name = re.sub(r"\s|^中华人民共和国", "", typed).translate(_DIGITS)
     if _SUPREME.fullmatch(name):
         return chinese_court("最高人民法院", ""), []
@@ -76,14 +76,14 @@ def chinese_courts_meant(typed: str) -> tuple[Court | None, list[str]]:
 
 
 def _is_certain(court: Court, level: Level | None, there: list[Court]) -> bool:
-    """南京法院 may be any court of the city, and 海南中院 is not that of 青海's 海南 prefecture."""
+    """Tell a name with one meaning. 南京法院 is any court of the city, and 海南中院 is not in 青海."""
     if level is None:
         return court.level == "basic" or court.name in _SPECIAL
     return all(other.region == court.region for other in there if other.level == "high")
 
 
 def _unlisted(seat: str, level: Level | None) -> Court | None:
-    """One named in full after a zone or a railway, in a place that is known."""
+    """Find a court that is named in full after a zone or a railway, in a place that is known."""
     if not _UNLISTED.fullmatch(seat) or level == "high":
         return None
     rank = _RANKS[level or "basic"]
@@ -92,7 +92,7 @@ def _unlisted(seat: str, level: Level | None) -> Court | None:
 
 
 def _nearest(seat: str, level: Level | None) -> list[Court]:
-    """By the likeness of their names, preferring the level that was asked for."""
+    """Rank the courts by the likeness of their names, preferring the level that was asked for."""
     matcher = SequenceMatcher(b=seat)
 
     def likeness(one: _Seat) -> float:
@@ -109,7 +109,7 @@ def _nearest(seat: str, level: Level | None) -> list[Court]:
 
 
 def _spellings(division: str) -> frozenset[str]:
-    """红河哈尼族彝族自治州 is also 红河州 and 红河."""
+    """List the ways to write a place: 红河哈尼族彝族自治州 is also 红河州 and 红河."""
     found = _DIVISION.fullmatch(division)
     return frozenset([division, found[1], found[1] + found[2]] if found else [division])
 

@@ -71,7 +71,7 @@ class _Unclear(Exception):  # noqa: N818
 
 
 def award(text: str, orders: list[Span], parties: Parties) -> dict[str, Any]:
-    """Values for fields of `Details`. There are none unless the sums are clear and in one currency."""
+    """Return values for fields of `Details`, or none unless the sums are clear and in one currency."""
     sums: list[Quantity] = []
     try:
         for order in orders:
@@ -94,7 +94,7 @@ def _is_payment(text: str, span: Span) -> bool:
 
 
 def fixed_sums(text: str, span: Span) -> list[Quantity]:
-    """Every sum in a passage that is no rate or basis of interest, whoever is to pay it."""
+    """List the sums in a passage that are no rate or basis of interest, whoever is to pay them."""
     words = without_brackets(text[slice(*span)])
     money = money_in(words)
     return [
@@ -150,13 +150,13 @@ def money_in(words: str) -> list[Quantity]:
 
 
 def payments(words: str) -> list[Span]:
-    """A sentence may have the goods go one way, and in its next clause the price go the other."""
+    """Split a sentence at each payment. The goods may go one way, and the price the other."""
     starts = [words.rfind(",", 0, verb.start()) + 1 for verb in _PAYS.finditer(words)]
     return list(pairwise([0, *sorted(set(starts))[1:], len(words)]))
 
 
 def is_to_claimant(words: str, parties: Parties) -> bool | None:
-    """By who pays, or else by who is paid. None if the words name nobody."""
+    """Tell the way of a payment by who pays, or else by who is paid. Return None if nobody is named."""
     pays = _PAYS.search(words)
     verb, mentions = pays.start() if pays else 0, parties.mentions(words)
     clause = words.rfind(",", 0, verb)
@@ -237,7 +237,7 @@ def _is_basis(lead: str) -> bool:
 
 
 def _adding_up_to(total: Quantity, others: list[Quantity]) -> int:
-    """How many of `others`, from the first, make the total, to within rounding. 0 if no run does."""
+    """Count how many of `others`, from the first, make the total to within rounding. Return 0 if none do."""
     rest = total.value
     for count, one in enumerate(others, 1):
         rest -= one.value

@@ -63,7 +63,8 @@ class Balance:
         )
         total = self._total()
         self.total, self._excess = f"total {ratio(award, total)}", award - total
-        self.state = f"{self.total[:10]} {bool(self._amended)}"
+        self._share = self.total[: len("total less")]  # without the steps
+        self.state = f"{self._share} {bool(self._amended)}"
 
     def is_ordered(self, money: Quantity) -> bool:
         return any(abs(money.value - one) < 1 for one in self._ordered)
@@ -79,7 +80,7 @@ class Balance:
         )
         if 1 <= self._excess <= accrued - 1:
             gaps.append("less accrued")
-        share, kinds = self.total[:10], sorted(unmet - {"basis"})
+        share, kinds = self._share, sorted(unmet - {"basis"})
         found = [self.total, share, f"{share} runs {self._runs}", f"unmet {kinds}", f"{share} unmet {kinds}"]
         found += (*(f"unmet {kind}" for kind in sorted(unmet)), *gaps, f"gaps {bool(gaps)}")
         found.append(

@@ -1,4 +1,4 @@
-"""How the claim stands under the orders in force."""
+"""The outcome of the claim under the orders in force."""
 
 import re
 from typing import Any
@@ -45,7 +45,7 @@ def claim(
     rejection: Span | None,
     is_criminal: bool,
 ) -> dict[str, Any]:
-    """Values for fields of `Details`. In a criminal case, the claim is the victim's attached one.
+    """Return values for fields of `Details`. In a criminal case, the claim is the victim's attached one.
 
     `reasons` are those of the court that gave the orders: some refuse part of a claim only there.
     `first_orders` are those of the first instance, if they have been changed since. `rejection` is a ruling

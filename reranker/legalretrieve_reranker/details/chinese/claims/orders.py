@@ -43,7 +43,7 @@ class _Unknown(Exception):  # noqa: N818
 
 
 def orders_in_force(text: str, rulings: list[Span], is_review: bool) -> list[Span]:
-    """`rulings` are those of the instances in turn, ending with the court's own. Empty if it is unclear."""
+    """List the orders in force, or none if unclear. `rulings` run from the first instance up."""
     instances: list[Instance | None] = [None]
     for ruling in rulings:
         parts = [_without_costs(text, item) for item in items(text, ruling)]
@@ -115,7 +115,7 @@ def _reviewed(text: str, parts: list[Span], earlier: list[Instance | None]) -> I
 
 
 def _actions(text: str, item: Span) -> list[tuple[str | None, Span]]:
-    """An item's actions on earlier decisions, and under None its orders to the parties."""
+    """List an item's actions on earlier decisions, and under None its orders to the parties."""
     start, end = item
     words = text[start:end]
     actions = list(_ACTION.finditer(words))
@@ -140,7 +140,7 @@ def _actions(text: str, item: Span) -> list[tuple[str | None, Span]]:
 
 
 def _replacement(text: str, start: int, end: int) -> re.Match[str] | None:
-    """The 为 that leads from the old words to the new. It is outside any quotation."""
+    """Find the 为 that leads from the old words to the new, outside any quotation."""
     for found in _REPLACEMENT.finditer(text, start + 1, end):
         if text.count("“", start, found.start() + 1) <= text.count("”", start, found.start() + 1):
             return found
@@ -165,7 +165,7 @@ def _kept(instance: Instance | None, numbers: set[int]) -> list[Span]:
 
 
 def _quoted(text: str, quotation: Span) -> list[Span]:
-    """A quotation may be of an appeal court's order, which upholds another in turn."""
+    """List a quotation's orders. An appeal court's order may uphold another in turn."""
     parts = items(text, quotation)
     if any(_ACTION.match(text[slice(*part)]) for part in parts):
         return [order for own in _reviewed(text, parts, [None]).values() for order in own]
@@ -173,7 +173,7 @@ def _quoted(text: str, quotation: Span) -> list[Span]:
 
 
 def _without_costs(text: str, item: Span) -> Span:
-    """Up to the court's fees, the warning about late payment or the right of appeal."""
+    """Cut an item at the court's fees, the warning about late payment or the right of appeal."""
     start, end = item
     after = _AFTER_ORDERS.search(text, start, end)
     return start, start + len(text[start : after.start() if after else end].rstrip(" \r\n、("))

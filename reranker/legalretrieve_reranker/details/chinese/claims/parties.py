@@ -1,4 +1,4 @@
-"""Who brought the claim and who answers it, under the names that a ruling may call them by."""
+"""The two sides of a claim, under the names that a ruling may call them by."""
 
 import re
 from functools import cached_property
@@ -24,7 +24,7 @@ class Parties:
 
     @property
     def are_numbered(self) -> bool:
-        """Whether anonymised names end in a figure, as 张某1 does."""
+        """Tell whether anonymised names end in a figure, as 张某1 does."""
         return bool(re.search(r"某\d(?![\d.,]*万?元)", self._text[:_HEADING]))
 
     @property
@@ -32,7 +32,7 @@ class Parties:
         return bool(re.search(r"(?<!被)上诉人\((?:[原一]审)(?:本诉)?原告", self._text[:_HEADING]))
 
     def mentions(self, words: str) -> list[tuple[int, Side]]:
-        """Where some words name a party, by role or by name, in order."""
+        """List the places where some words name a party, by role or by name."""
         found: dict[int, Side] = {}
         for role in _ROLE.finditer(words):
             if not role["review"]:
@@ -51,14 +51,14 @@ class Parties:
         return sorted(found.items())
 
     def with_roles(self, words: str) -> str:
-        """The words with 原告 or 被告 in place of each party's name, or of its role on appeal."""
+        """Put 原告 or 被告 in place of each party's name, or of its role on appeal."""
         for name in sorted(self._names, key=len, reverse=True):
             words = words.replace(name, "原告" if self._names[name] == "claimant" else "被告")
         return _REPEATED_ROLE.sub(r"\1", words)
 
     @cached_property
     def _names(self) -> dict[str, Side]:
-        """Names and short names, and 上诉人 and the like if all who have that role are on one side."""
+        """Map names and short names to sides, and 上诉人 and the like if all in that role are on one side."""
         heading = self._text[:_HEADING]
         if (end := heading.find("一案")) > 0:
             heading = heading[: max(end, heading.find("一案", end + 1, end + 400))]
