@@ -194,7 +194,7 @@ def main() -> None:
     parser.add_argument("--cases", type=int, default=INDEXED_CASES[DEVICE], help="how many to index")
     parser.add_argument("--skip", nargs="+", choices=PARTS, default=[])
     options = parser.parse_args()
-    os.environ["HF_HUB_OFFLINE"] = "1"
+    os.environ |= {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [*SOURCES, os.environ.get("PYTHONPATH")]))
 
     card = torch.cuda.get_device_name() if DEVICE == "cuda" else NO_CARD
