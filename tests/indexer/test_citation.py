@@ -90,6 +90,10 @@ def test_a_case_with_no_title_is_named_by_its_caption():
             "In re Tom TARROW, Debtor. Ida WEXLEY, Plaintiff, v. Tom TARROW, Defendant.",
             "Wexley v. Tarrow (In re Tarrow)",
         ),
+        (
+            "In re Tom TARROW, Debtor/Appellee. Ida WEXLEY, Plaintiff/Appellant, v. Tom TARROW, Defendant.",
+            "Wexley v. Tarrow (In re Tarrow)",
+        ),
         ("WEXLEY & Others v. QUO ROOFING, INC.\nThey say that QUO built it.", "Wexley v. QUO Roofing, Inc."),
     ],
 )

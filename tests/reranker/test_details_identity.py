@@ -170,6 +170,10 @@ HEADINGS = {
         "Kite v. String\nFiled Jan. 8, 2031.\nOpinion Withdrawn Aug. 28, 2031.\nFiled Aug. 23, 2032.",
         (None, (), None, "2032-08-23"),
     ),
+    "court and date in brackets": (
+        "(District Court, D. Colorado.\nKite v. String.\nJuly 1, 2031.)",
+        (None, (), "District Court, D. Colorado", "2031-07-01"),
+    ),
     "a motion's date": (
         "Kite v. String\nJuly 1, 2031.\n"
         "Before the Court is String's Motion to Dismiss, filed November 1, 2030.",

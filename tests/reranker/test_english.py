@@ -28,6 +28,7 @@ def named(text, kind):
     "expected",
     [
         ["See Roe v. Acme Co., 12 F.3d 45 (2d Cir. 1994).", "We affirm."],
+        ["See Roe v. Acme, 3 B. & Ald. 88, 93 (1820).", "22 Kite Bull. 559 (1977) agrees.", "12 were hurt."],
         ["Mr. A. K. Rao was fined Rs. 500 u/s. 138 and S. 3.", "He appealed."],
         ["She worked for Acme Inc.", "The firm dismissed her."],
         ["Respondent No. 2 left at 5 p.m. on Jan. 3.", "Nobody saw him."],

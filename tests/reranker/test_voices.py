@@ -182,6 +182,20 @@ def test_a_heading_is_found_after_an_abbreviation():
     assert analysis.voices[-2:] == ["separate_opinion"] * 2
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Opinion concurring in part and dissenting in part filed by Circuit Judge MOSS.",
+        "Dissenting opinion filed by Circuit Judge MOSS.",
+    ],
+)
+def test_a_captions_note_of_a_dissent_opens_no_opinion(note):
+    caption = "Ann Oak argued the cause.\n" * 5 + f"Opinion for the Court filed by Chief Judge ELM.\n{note}\n"
+    majority = "ELM, Chief Judge:\n" + "We hold that the lease has ended.\n" * 5
+    analysis = analyse(f"{caption}{majority}MOSS, Circuit Judge, dissenting:\nThe lease stands.")
+    assert analysis.voices.index("separate_opinion") == len(analysis.voices) - 2
+
+
 def test_a_cited_dissent_opens_no_opinion():
     citation = "C See Doe v. Bolt, 12 F.3d 45 (Moss, J., dissenting).\nC We agree."
     analysis, expected = read(AMERICAN.replace("C We agree.", citation))

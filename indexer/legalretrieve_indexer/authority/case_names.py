@@ -18,7 +18,7 @@ _NO_PARTY = re.compile(
     r"|^(?:in the |for the )?(?:united states|supreme|district)\b.*\b(?:court|of [a-z ]+\.)|\bcircuit\W*$"
     r"|\b(?:district of [a-z ]+|division|publication)\W*$"
 )
-_IN_RE = re.compile(r"(?i)\b(?:in re|in the matter of):? (?P<debtor>.*?\bdebtors?\b\W*)?")
+_IN_RE = re.compile(r"(?i)\b(?:in re|in the matter of):? (?P<debtor>.*?\bdebtors?\b(?:[/-]appell\w+)?\W*)?")
 # A comma stays before a form of company, and within a firm's name: Ash, Birch & Co.
 _NEXT_PARTY = re.compile(
     rf",(?! {_FORM}|(?: [\w']+,)? [\w']+ & (?:(?i:co)\b|\w+, {_FORM}))|;| ?\((?!\w+\),? {_FORM})|,? {_ROLE}"

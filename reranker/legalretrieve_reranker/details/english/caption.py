@@ -103,6 +103,8 @@ def court(heading: Heading, own: tuple[str, ...]) -> str | None:
             # A name may run over two lines, and the second may make it another court's.
             runs_on = re.match(cues.SECOND_LINE_OF_COURT, following, re.IGNORECASE)
             name = (f"{line.rstrip(',.')}, {following}" if runs_on else line).rstrip(".,")
+            if ")" not in name:  # old reports put the court and the date in one pair of brackets
+                name = name.removeprefix("(")
             if find_court(name).jurisdiction:
                 return re.sub("(?i)^in the ", "", name)
     return None

@@ -173,7 +173,8 @@ SIGNATURE = _any(r"""
 JUDGE = r"(?i:judge|justice|chancellor|commissioner|member)|\b[CL]?JJ?\b|^\w+,\n"
 _NAME_WORD = r"(?:[A-Z][^\s\d(]{0,24}+|with|whom|and|join(?:s|ed)?,?|by|&)"
 _NAME_GAP = r"(?>\ {1,3}(?!\s)|(?<=[,.])\s{1,3}|\s{1,3}(?=[(a-z]|[DC][iIoO][sSnN]))"
-_APART = r"(?i:(?:specially\ )?(?:dissenting|concurring)(?:[a-z,/\ ]{0,80}))"
+# "Dissenting opinion filed by Judge Moss" is a caption's note, and the majority's opinion follows it.
+_APART = r"(?i:(?:specially\ )?(?:dissenting|concurring)(?![a-z,/\ ]{0,80}filed\ by)[a-z,/\ ]{0,80})"
 # The last line of the opinion before a heading, which has capitals as a name does.
 ORDER_LINE = r"(?i)[^\n]*\b(?:affirmed|reversed|vacated|remanded|dismissed|denied|granted|ordered)\b.*\n"
 OPINION_START = rf"""

@@ -16,8 +16,10 @@ _LONGEST_ABBREVIATION = 16
 # After a stop: closing marks, a footnote mark, and the next word. One pattern a stop, since a pattern that
 # starts with a literal is searched for several times faster.
 _AFTER_STOP = r"""(["'”)\]]{0,4})(?:\[\d{1,3}\]|\*\d{1,4}|(?<=[a-z][."”])\d{1,2})?()\s+(?=(\S{1,16}))"""
+# Pages and a year in brackets follow the name of a reporter or journal, even of one that we do not know.
+_PAGES = r" \d{1,5}(?:, ?\d[\d–-]{0,10}){0,3} \([^()\n]{0,30}\d{4}\)"
 # The commonest stops that end nothing are passed over in the pattern already.
-_NO_END = r"(?<! v\.)(?!(?<=[ .][A-Z]\.) [\d§(a-z])"
+_NO_END = rf"(?<! v\.)(?!(?<=[ .][A-Z]\.) [\d§(a-z]|{_PAGES})"
 _STOPS = {stop: re.compile(re.escape(stop) + _NO_END + _AFTER_STOP) for stop in ".?!"}
 _LINE_END = re.compile(r"\n\s*(?=(\S{1,16}))")
 _NUMBER = r"(?:\d{1,3}(?:\.\d{1,2}){0,3}|[IVX]{1,5}|[ivx]{1,5}|[A-Za-z])"
