@@ -151,7 +151,8 @@ def test_no_route_shows_or_changes_anything_outside_the_filter(services):
     reading = {route.path for _, route in routes_of(full.app) if right_of(route) == "search"}
     assert reading - telling == {"/v1/read", "/v1/matter", "/page/court"}
     assert [index.get(case.id) for case in OUTSIDE] == OUTSIDE
-    assert len(index) == len(OUTSIDE) + len(index.confined(ACME)) == len(OUTSIDE) + len(INSIDE) + 2
+    # The uploaded file stays. The writer's own "appeal" was added, and then removed.
+    assert len(index) == len(OUTSIDE) + len(index.confined(ACME)) == len(OUTSIDE) + len(INSIDE) + 1
 
 
 def test_every_route_needs_its_right_and_only_empty_ones_need_no_token(services):
