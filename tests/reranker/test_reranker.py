@@ -118,6 +118,24 @@ def test_everyday_talk_is_not_similar_to_a_case_that_has_its_words(reranker, tex
     assert reranker.compare(text, case).verdict == "mismatch"
 
 
+@pytest.mark.parametrize(
+    ("story", "case"),
+    [
+        (
+            "My landlord is keeping my deposit for faded paint and a worn carpet.",
+            "The landlord kept the tenant's deposit, saying that the paint was faded and the carpet worn. "
+            "We hold that this is ordinary wear, and that the deposit must be returned.",
+        ),
+        (
+            "在饭店喝汤吃出玻璃划破了嘴。",
+            "经审理查明，原告在被告的饭店喝汤，被汤中的玻璃划破嘴。本院认为，被告应当赔偿。",
+        ),
+    ],
+)
+def test_a_grievance_with_no_legal_word_is_a_legal_matter(reranker, story, case):
+    assert reranker.compare(story, case).verdict != "mismatch"
+
+
 def test_a_sentence_that_is_no_string_is_named(reranker):
     with pytest.raises(Error, match="sentence 1 of text A must be a string, not NoneType"):
         reranker.compare(["The tenant paid no rent.", None], "rent")

@@ -73,6 +73,11 @@ def everyday_texts(language: str) -> list[str]:
     return (FOLDER / f"everyday-{language}.txt").read_text("utf-8").splitlines()
 
 
+def grievances(language: str) -> list[str]:
+    """Return short lay stories of ordinary troubles that could be a claim or a charge."""
+    return (FOLDER / f"grievances-{language}.txt").read_text("utf-8").splitlines()
+
+
 def short_searches(language: str) -> list[str]:
     """Return legal searches of a few words, from no particular judgment."""
     return (FOLDER / f"searches-{language}.txt").read_text("utf-8").splitlines()

@@ -6,12 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from legalretrieve_reranker.features.case_features import CaseFeatures
 from legalretrieve_reranker.model.parameters import LanguageParameters
 from legalretrieve_reranker.scoring.alignment import align
 from legalretrieve_reranker.scoring.head import Head, Way
 from legalretrieve_reranker.scoring.signals import RANKING_SIGNALS, SIGNALS
-from legalretrieve_training.data import written
 from legalretrieve_training.data.corpus import analysed
 from legalretrieve_training.data.material import Material
 from legalretrieve_training.data.written import Example
@@ -27,7 +25,7 @@ from legalretrieve_training.stages.pair_head import (
     named,
 )
 from legalretrieve_training.stages.pool import features_of
-from legalretrieve_training.stages.searches import Searches, opening_facts
+from legalretrieve_training.stages.searches import Searches
 
 # Each head's shares of the ways of asking. Long facts may be a client's too, and turn on one point.
 LEARNS_FROM: dict[Way, dict[Way, float]] = {
@@ -35,7 +33,6 @@ LEARNS_FROM: dict[Way, dict[Way, float]] = {
     "facts": {"facts": 1.0, "ask": 0.4},
     "judgment": {"judgment": 1.0},
 }
-MOST_OF_A_KIND = 2500
 # "Closely similar" is said where the case is at least this likely to be on the issue.
 MATCH_FROM = 0.75
 # "Not similar" may hide a case, so it needs odds of three to one against the same kind of dispute.
@@ -58,28 +55,14 @@ def fit_heads(parameters: LanguageParameters, material: Material, run: Run) -> d
 
 
 def gather(parameters: LanguageParameters, material: Material, run: Run) -> Searches:
-    corpus, taught, held_out = material.corpus, material.taught, material.held_out
+    corpus, held_out = material.corpus, material.held_out
     language, random = corpus.language, run.random(f"{corpus.language} searches")
     starts = TRAINING[language].heads
     parameters.heads = {
         way: starts[way] for way in starts if way != "ask" or len(held_out) >= FEWEST_EXAMPLES
     }
-
-    def queries(texts: Sequence[str]) -> list[CaseFeatures]:
-        some = (texts[at] for at in random.permutation(len(texts))[:MOST_OF_A_KIND])
-        return features_of(parameters, filter(None, (analysed(language, text) for text in some)))
-
     if "ask" in parameters.heads:
-        kinds = [
-            [example.story for example in taught],
-            [example.question for example in taught] + [question for question, _ in material.questions],
-            [text for example in taught for text in (example.same, example.other)],
-            written.short_searches(language)
-            + [item.name for item in parameters.labels if item.kind != "statute"],
-            [opening_facts(corpus.judgments[example.judgment].text) for example in taught[::10]],
-        ]
-        everyday = queries(written.everyday_texts(language))
-        train_legal_matter(parameters, list(map(queries, kinds)), everyday, f"{language} legal matter", run)
+        train_legal_matter(parameters, material, run)
     searches = Searches(parameters, corpus, held_out, random)
     searches.add_pairs(material.pairs, random)
     return searches
