@@ -20,8 +20,11 @@ def measures(analysis: Analysis) -> tuple[Measure, ...]:
     """Return the court's own figures, from its reasoning or else its facts. Figures at odds give none."""
     is_story = Section.REASONING not in analysis.sections
     causes = " ".join(item.name for item in analysis.basis if item.kind in ("charge", "cause"))
+    charges = {item.name for item in analysis.basis if item.kind == "charge"}
     found = []
     for kind in import_module(f"{__package__}.{LANGUAGES[analysis.language].name.lower()}.measures").KINDS:
+        if kind.adds_up and not is_story and sum(bool(re.search(kind.about, one)) for one in charges) > 1:
+            continue  # each charge has a figure of its own
         subject = analysis.folded if is_story else causes or _matter(analysis.folded, kind)
         mentions = _most_telling(analysis, kind, is_story) if re.search(kind.about, subject) else []
         if mentions and (one := _prevailing(mentions, kind.adds_up)):

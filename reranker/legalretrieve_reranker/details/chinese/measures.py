@@ -32,6 +32,7 @@ _TAKEN = re.compile(rf"(?:[偷骗盗窃抢贪收值]|挪用|侵占|受贿|涉案
 _NOT_TAKEN = re.compile("退|[赔罚还]|追[回缴]|挽回|销赃|卖|获利|分得|未遂|损|毁|票面|扣除|签[下订]")
 # A sum that is argued over, or told of by a witness, may be one that the court does not find.
 _DISPUTED = re.compile("辩护|辩称|提出|理由|不予|不能|核减|证言|供述|关于|指控(?![:,称])")
+_REASONS = re.compile("院(?:经?审理后?)?认为")
 _CONVICTS = re.compile("(?<!不)构成[^,。]{1,16}罪")
 _TAKES = re.compile("[骗窃盗抢劫贿赃]|收受|挪用|侵[占吞]|贪污|勒索|占为己有")
 _LENT = re.compile(
@@ -91,10 +92,14 @@ def _amount(text: str, part: Span, is_story: bool) -> Iterator[QuantityMention]:
 
 
 def _is_found(text: str, sentence: Span, amount: QuantityMention) -> bool:
-    """Tell a sum that is found to be taken. Among many, it must be a total or the conviction's."""
+    """Tell a sum that is found to be taken. Among many, it must be the reasons' total or the conviction's.
+
+    A total in the facts may be that of one episode, or of a whole gang.
+    """
     if _DISPUTED.search(text, sentence[0], amount.span[0]):
         return False
-    if _TAKES.search(text, *sentence) and (amount.rank or _CONVICTS.search(text, *sentence)):
+    is_total = amount.rank and _REASONS.search(text, 0, amount.span[0])
+    if _TAKES.search(text, *sentence) and (is_total or _CONVICTS.search(text, *sentence)):
         return True
     return text.count("元") <= _FEW_SUMS
 
