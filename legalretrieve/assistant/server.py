@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Callable
+from functools import partial, wraps
 from importlib.metadata import version
 from inspect import cleandoc
 from typing import Annotated, Any
@@ -18,6 +20,7 @@ from legalretrieve.service.requests import MAX_DEPTH, MAX_OFFSET, FiltersRequest
 from legalretrieve_indexer import CaseIndex, Filters
 from legalretrieve_indexer.filters import CHOICES
 from legalretrieve_reranker.errors import Error
+from legalretrieve_reranker.model.runtime import in_new_thread
 
 INSTRUCTIONS = """\
 Search and read one collection of Chinese or English judgments. It is not all the law: a case that is not \
@@ -127,7 +130,10 @@ class Server(MCPServer[None]):
         tools, hints = Tools(index), ToolAnnotations(read_only_hint=True, open_world_hint=False)
         for tool in (getattr(tools, name) for name in vars(Tools) if not name.startswith("_")):
             self.add_tool(
-                tool, description=cleandoc(tool.__doc__), annotations=hints, structured_output=False
+                _threaded(tool),
+                description=cleandoc(tool.__doc__),
+                annotations=hints,
+                structured_output=False,
             )
 
     async def call_tool(
@@ -146,6 +152,14 @@ class Server(MCPServer[None]):
                 log.critical("%s in %s\n%s", type(cause).__name__, name, frames)
             message = str(cause if isinstance(cause, Error) else failure)
             raise ToolError(shortened(" ".join(message.split()), ERROR_TOKENS)) from None
+
+
+def _threaded(tool: Callable[..., str]) -> Callable[..., str]:
+    @wraps(tool)
+    def call(**arguments: object) -> str:
+        return in_new_thread(partial(tool, **arguments)).result()
+
+    return call
 
 
 def _filters(given: FiltersRequest | None) -> Filters:

@@ -16,6 +16,7 @@ from legalretrieve.service.engine import Engine
 from legalretrieve.service.monitoring import log
 from legalretrieve.service.tokens import Token
 from legalretrieve.service.workload import Threads
+from legalretrieve_reranker.model.runtime import in_new_thread
 
 SHUTDOWN_SECONDS = 30
 # Longer than callers' pools keep an idle connection, so that none sends on one that we are closing.
@@ -37,7 +38,7 @@ def run(
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     engine.reranker.workers.start()
-    engine.warm_up()
+    in_new_thread(engine.warm_up).result()
     config = uvicorn.Config(
         create_app(engine, threads, tokens=tokens, check_host=is_loopback(host), read_only=read_only),
         ws="none",

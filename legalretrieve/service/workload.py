@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from fastapi import Request
@@ -12,6 +11,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from legalretrieve.service.responses import failure
+from legalretrieve_reranker.model.runtime import in_new_thread
 
 MAX_BODY_BYTES = 32 << 20
 # Commas and opening brackets bound the number of JSON values. Millions take seconds and gigabytes to parse.
@@ -24,14 +24,13 @@ class Threads:
         self.capacity = threads + queue
         self.admitted = 0
         self._free = asyncio.Semaphore(threads)
-        self._pool = ThreadPoolExecutor(threads, "worker")
 
     async def run(self, request: Request, job: Callable[[], Response]) -> Response:
         async with self._free:
             # Callers that time out and retry would otherwise fill the queue with work that nobody awaits.
             if await request.is_disconnected():
                 return failure(499, "the client left")
-            return await asyncio.wrap_future(self._pool.submit(job))
+            return await asyncio.wrap_future(in_new_thread(job))
 
 
 @dataclass

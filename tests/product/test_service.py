@@ -380,6 +380,11 @@ class TestRefusals:
 
         assert (asyncio.run(post()).status_code, workers.admitted) == (408, 0)
 
+    def test_a_thread_ends_with_its_job(self):
+        thread = workload.in_new_thread(threading.current_thread).result()
+        thread.join(30)
+        assert not thread.is_alive()
+
     def test_a_declared_oversized_body_is_refused_unread(self, bare):
         with bare.begin({"Content-Length": workload.MAX_BODY_BYTES + 1}) as connection:
             assert connection.getresponse().status == 413

@@ -1,11 +1,15 @@
-"""The choice of device, and the check for the optional transformers package."""
+"""The choice of device and thread, and the check for the optional transformers package."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, TypeVar
 
 from legalretrieve_reranker.errors import Error, require_extra
 
 if TYPE_CHECKING:
     import torch
+
+T = TypeVar("T")
 
 
 def check_device(name: str) -> None:
@@ -38,6 +42,18 @@ def _has_cuda() -> bool:
     import torch
 
     return torch.cuda.is_available()
+
+
+def in_new_thread(job: Callable[[], T]) -> Future[T]:
+    """Run `job` in a thread that ends with it.
+
+    A thread that has used torch keeps its OpenMP team. Once the teams outnumber the cores, their members
+    sleep between operations, and an explained search takes twice as long.
+    """
+    pool = ThreadPoolExecutor(1, "worker")
+    future = pool.submit(job)
+    pool.shutdown(wait=False)
+    return future
 
 
 def require_transformers() -> None:
