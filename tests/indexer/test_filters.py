@@ -266,7 +266,7 @@ def test_phrases_agree_with_pythons_in(index):
     st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8")).map("".join), st.slices(30), st.text()
 )
 def test_shortcuts_never_change_whether_a_phrase_occurs(text, cut, other):
-    for typed in (text[cut.start : cut.stop], other):
+    for typed in (text[cut.start : cut.stop], phrase_form(text)[cut.start : cut.stop], other):
         occurs = any(form in phrase_form(text) for form in Phrase(typed).forms)
         assert Phrase(typed).occurs_in(text.encode()) == occurs
         has_grams = set(Phrase(typed).grams()) <= set(grams(phrase_form(text)))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -20,6 +20,9 @@ _HYPHEN = re.compile("(?<=[a-z])-(?=[a-z])")
 _CHINESE = "[\u3001-\u303f\u3400-\u9fff\U00020000-\U0003ffff]"
 _SPACE_IN_CHINESE = re.compile(f" (?:(?={_CHINESE})|(?<={_CHINESE} ))")
 _FIRST_WIDE = 0x80
+_ASCII = bytes(range(_FIRST_WIDE))
+_NOT_ALPHANUMERIC = bytes(code for code in range(256) if not bytes([code]).isalnum())
+_LOWER_CASE = bytes(range(256)).lower()
 _LAST_PAIRED = 0xFFFF
 # Normalised ASCII is printable, so four characters fit where a pair would begin with a surrogate.
 _ASCII_BASE, _ASCII_DIGITS, _ASCII_ZERO = 0xD800_0000, 96, 31
@@ -77,6 +80,7 @@ class Phrase:
             dict.fromkeys((self.normalised, _HYPHEN.sub("", self.normalised), normalise(typed)))
         )
         self._bytes = typed.encode(errors="surrogatepass")
+        self._skeletons = {_skeleton(form.encode(errors="surrogatepass")) for form in self.forms}
 
     def grams(self) -> Hashes:
         """Return the grams that every text with the phrase has."""
@@ -97,8 +101,17 @@ class Phrase:
         return (
             self._bytes in text
             or self._bytes.lower() in text.lower()
-            or any(map(phrase_form(text.decode()).__contains__, self.forms))
+            or (self._may_occur_in(text) and any(map(phrase_form(text.decode()).__contains__, self.forms)))
         )
+
+    def _may_occur_in(self, text: bytes) -> bool:
+        """Rule most English texts out by their skeletons, several times quicker than by normalising."""
+        if not all(self._skeletons):
+            return True
+        for character in set(text.translate(None, _ASCII).decode()):
+            if letters := _normalised_skeleton(character):
+                text = text.replace(character.encode(), letters)
+        return any(map(_skeleton(text).__contains__, self._skeletons))
 
     def stands_in(self, text: str) -> bool:
         """Test for the phrase as whole words: Ram is in "Kalu Ram's", and not in "programme"."""
@@ -113,6 +126,17 @@ def as_name(query: str) -> Phrase | None:
     """Return the query as one phrase, if it is short enough to be a name or a term of art."""
     phrase = Phrase(query.strip().strip(_SURROUNDING))
     return phrase if 0 < len(phrase.normalised) <= MAX_NAME_LENGTH else None
+
+
+def _skeleton(text: bytes) -> bytes:
+    """Return only the ASCII letters, in lower case, and digits."""
+    return text.translate(_LOWER_CASE, _NOT_ALPHANUMERIC)
+
+
+@lru_cache(maxsize=1 << 14)
+def _normalised_skeleton(character: str) -> bytes:
+    """Return the letters that a character such as ﬁ or é becomes."""
+    return _skeleton(phrase_form(character).encode())
 
 
 def _is_latin(character: str) -> bool:
