@@ -427,3 +427,16 @@ def test_any_text_and_metadata_give_exact_spans_that_survive_json(text, metadata
         assert 0 <= start < end <= len(text)
         assert text[start:end] == text[start:end].strip()
     assert Details.from_dict(json.loads(json.dumps(found.to_dict()))) == found
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "There will be judgment for the claimant for £3,300.",
+        "Judgment for possession shall enter for the tenant.",
+        "Judgment for defendant.",
+    ],
+)
+def test_a_ruling_starts_at_the_award_of_judgment(order):
+    text = ENGLISH_APPEAL.format(f"The price was paid.\n{order} The counterclaim is dismissed.")
+    assert text[slice(*read(text).ruling)] == f"{order} The counterclaim is dismissed."

@@ -151,6 +151,9 @@ DISPOSITION = _any(rf"""
     (?:appeals?|petitions?|judgment) (?:part[a-z]+ )?(?:{_OUTCOMES}|fails?)\b
     (?:claim|complaint|action|suit|appeal) (?:[a-z]+ ){{0,4}}?(?:fails|succeeds|succeed|decreed)\b
     judgment (?:is |will be |shall be )?entered for|(?:give|enter) judgment for
+    there (?:will|shall|must),? {_ADVERBS}be (?:a )?judgment (?:for|in favou?r|against)\b
+    judgment (?:[a-z]+ ){{0,3}}?(?:will|shall) (?:enter|be entered)\b
+    (?<=^.)judgment for (?:the )?(?:plaintiff|claimant|defendant)s?(?:\.?$|,? (?:for|in|with|on) )
     no orders? as to costs|so ordered|ordered accordingly|hereby ordered|will be entered|in the result
     (?:affirmed|reversed|vacated|remanded)(?: in part)?\.?$
 """)
