@@ -433,3 +433,11 @@ def test_an_affirmed_conviction_is_no_claim():
     assert (details.outcome, one.name, one.convicted, one.months) == (None, "Elm OAK", True, 41)
     assert text[slice(*one.penalty_span)] == "sentenced him to 41 months"
     assert not read(text.replace(AFFIRMED, "We reverse the conviction.")).defendants
+
+
+def test_a_fine_for_obstructing_the_court_is_no_award():
+    text = trial("对乙某罚款人民币10万元，限于本决定生效之日起10日内交纳。", "乙某伪造证据。")
+    details = read(
+        text.replace("民事判决书", "罚款决定书").replace("判决如下", "决定如下").replace("民初", "司惩")
+    )
+    assert (details.document_type, details.outcome, details.award) == ("decision", None, None)

@@ -94,7 +94,12 @@ def _result(judgment: FoldedJudgment, ruling: Span, story: Span, known: Mapping[
     is_criminal = known["case_type"] == "criminal" or bool(found.get("defendants"))
     if is_criminal and disposition and not (found.get("upheld") and found["defendants"]):
         found["defendants"] = with_unchanged(judgment, found.get("defendants", ()), orders, ruling)
-    if orders and known["case_type"] != "enforcement" and known["document_type"] != "mediation":
+    # A decision (决定书) is mostly the court's own fine or detention, which no party has claimed.
+    if (
+        orders
+        and known["case_type"] != "enforcement"
+        and known["document_type"] not in ("mediation", "decision")
+    ):
         first = orders_in_force(text, below[:1], False) if disposition in ("varied", "reversed") else []
         # An order that is let stand rests on the reasons below.
         is_kept = below and (disposition != "reversed" or min(orders)[0] < below[0][1])
