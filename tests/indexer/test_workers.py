@@ -33,14 +33,24 @@ def started(folder, monkeypatch):
     return workers
 
 
-@pytest.fixture(scope="module")
-def workers(small_model):
+def two_workers(small_model):
     with pytest.MonkeyPatch.context() as patch, closing(started(small_model, patch)) as two:
         deadline = time.monotonic() + 180
         while two.ready < 2 and time.monotonic() < deadline:
             time.sleep(0.05)
         assert two.ready == 2
         yield two
+
+
+@pytest.fixture(scope="module")
+def workers(small_model):
+    yield from two_workers(small_model)
+
+
+@pytest.fixture
+def idle_workers(small_model):
+    """The shared ones may still be busy with the batches of an `add` that failed."""
+    yield from two_workers(small_model)
 
 
 @pytest.fixture
@@ -122,20 +132,19 @@ def test_cases_before_a_failure_are_kept_and_those_after_it_are_not(parallel, sa
     assert len(parallel) == 20
 
 
-def test_reranking_agrees_and_outlives_the_workers(workers, small_model, samples, caplog):
+def test_reranking_agrees_and_outlives_the_workers(idle_workers, small_model, samples, caplog):
     texts = [case.text for case in samples.values()] + [""]
 
     def scores(shared):
         reranker = Reranker(small_model, "cpu")
-        reranker.workers = workers if shared else reranker.workers
+        reranker.workers = idle_workers if shared else reranker.workers
         with pytest.raises(TooLongError, match="document 1 "):
             reranker.rerank(texts[0], ["", "a" * (MAX_CHARACTERS + 1)])
         return dict(sorted((ranked.index, ranked.score) for ranked in reranker.rerank(texts[0], texts)))
 
     expected = pytest.approx(scores(shared=False), abs=1e-4)
     assert scores(shared=True) == expected
-    assert workers.ready == 2
-    for process in workers._processes._all:
+    for process in idle_workers._processes._all:
         process.kill()
     assert not caplog.messages
     assert scores(shared=True) == expected
