@@ -144,8 +144,10 @@ def test_reranking_agrees_and_outlives_the_workers(idle_workers, small_model, sa
 
     expected = pytest.approx(scores(shared=False), abs=1e-4)
     assert scores(shared=True) == expected
-    for process in idle_workers._processes._all:
-        process.kill()
+    others = {job() for job in [idle_workers.run(os.getpid) for _ in range(200)]}
+    assert len(others - {os.getpid()}) == 2
+    for process in others:
+        os.kill(process, 9)
     assert not caplog.messages
     assert scores(shared=True) == expected
     assert caplog.messages == ["a worker failed (exit status -9), so the main process did its work"] * 2
