@@ -150,7 +150,7 @@ DISPOSITION = _any(rf"""
     (?:is|are|be|stands?),? {_ADVERBS}(?:{_OUTCOMES})
     (?:appeals?|petitions?|judgment) (?:part[a-z]+ )?(?:{_OUTCOMES}|fails?)\b
     (?:claim|complaint|action|suit|appeal) (?:[a-z]+ ){{0,4}}?(?:fails|succeeds|succeed|decreed)\b
-    judgment (?:is |will be |shall be )?entered for|(?:give|enter) judgment for
+    judgment (?:is )?entered for|(?:give|enter) judgment for
     there (?:will|shall|must),? {_ADVERBS}be (?:a )?judgment (?:for|in favou?r|against)\b
     judgment (?:[a-z]+ ){{0,3}}?(?:will|shall) (?:enter|be entered)\b
     (?<=^.)judgment for (?:the )?(?:plaintiff|claimant|defendant)s?(?:\.?$|,? (?:for|in|with|on) )
